@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Tethered } from '../../src/sandbox/tether.js';
 import { newCookie, writeAuthority, xvfbArguments } from '../../src/sandbox/x-server.js';
+import { DependentProcess } from '../../src/util/dependent-process.js';
 import { commandLine, descendants } from '../../tests/support/processes.js';
 import { NO_DESKTOP, removeFolder, startServer, type TestServer, temporaryFolder } from '../../tests/support/server.js';
 import { until } from '../../tests/support/wait.js';
@@ -14,10 +14,10 @@ export class Rig {
   readonly dataDir: string;
   /** The data folder is a small disk of its own, which can be filled. Only root can make one. */
   hasOwnDisk = false;
-  display!: Tethered;
-  manager!: Tethered;
+  display!: DependentProcess;
+  manager!: DependentProcess;
   server!: TestServer;
-  private terminal: Tethered | undefined;
+  private terminal: DependentProcess | undefined;
 
   private constructor(readonly folder: string) {
     const display = { DISPLAY: `:${randomInt(2000, 20_000)}`, XAUTHORITY: join(folder, 'Xauthority') };
@@ -37,16 +37,20 @@ export class Rig {
 
   async startDisplay(): Promise<void> {
     const { env } = this;
-    this.display = new Tethered('Xvfb', xvfbArguments({ width: 1024, height: 768 }, env.XAUTHORITY, env.DISPLAY), {
-      env,
-    });
+    this.display = new DependentProcess(
+      'Xvfb',
+      xvfbArguments({ width: 1024, height: 768 }, env.XAUTHORITY, env.DISPLAY),
+      {
+        env,
+      },
+    );
     await this.display.firstLine();
     await this.startManager();
   }
 
   async startManager(): Promise<void> {
     await this.manager?.stop();
-    this.manager = new Tethered('openbox', ['--startup', 'echo ready'], { env: this.env });
+    this.manager = new DependentProcess('openbox', ['--startup', 'echo ready'], { env: this.env });
     await this.manager.firstLine();
   }
 
@@ -58,7 +62,7 @@ export class Rig {
   async openTerminal(title: string, file: string): Promise<void> {
     await this.terminal?.stop();
     const args = ['-u8', '-title', title, '-e', '/bin/sh', '-c', 'exec cat >"$1"', 'sh', file];
-    this.terminal = new Tethered('xterm', args, { env: this.env });
+    this.terminal = new DependentProcess('xterm', args, { env: this.env });
     const { api } = this.server;
     await api.post('/api/window', { action: 'focus', hwnd: (await api.window(title)).hwnd });
   }

@@ -1,11 +1,11 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import { ScreenControlError } from '../protocol/errors.js';
-import { Brake } from './brake.js';
 import type { Caller, Scope } from './caller.js';
-import { hasExpired } from './expiry.js';
-import type { StoredKey } from './key-file.js';
-import type { KeyStore } from './key-store.js';
+import { hasExpired } from './keys/expiry.js';
+import type { StoredKey } from './keys/key-file.js';
+import type { KeyStore } from './keys/key-store.js';
 import { hashOf, newSecret, sameHash } from './secrets.js';
+import { WrongTokenDelay } from './wrong-token-delay.js';
 
 /** How soon the streams of a key end once its line is edited away, or the clock jumps past its expiry. */
 const REVIEW_MS = 1000;
@@ -56,7 +56,7 @@ function checkKey(key: StoredKey, { scope, inUrl }: Presented): void {
 export class Credentials extends EventEmitter<{ ended: [Caller] }> {
   readonly sessionToken = newSecret();
   private readonly sessionHash = hashOf(this.sessionToken);
-  private readonly brake = new Brake();
+  private readonly wrongTokenDelay = new WrongTokenDelay();
   private readonly inUse = new Map<string, { key: StoredKey; caller: Caller; end: AbortController }>();
   private timer: NodeJS.Timeout | undefined;
 
@@ -77,7 +77,7 @@ export class Credentials extends EventEmitter<{ ended: [Caller] }> {
     }
     const [key] = this.review().filter((each) => sameHash(hash, each.hash));
     if (!key) {
-      await this.brake.afterFailure();
+      await this.wrongTokenDelay.afterFailure();
       throw unauthorized('The token is wrong or has expired.');
     }
     checkKey(key, presented);

@@ -1,4 +1,4 @@
-import { Lru } from '../util/lru.js';
+import { LRUCache } from 'lru-cache';
 import type { Caller } from './caller.js';
 import { newSecret } from './secrets.js';
 
@@ -7,7 +7,7 @@ const MOST_TICKETS = 1000;
 
 /** One-use stand-ins for a credential, for `<img src>`, which cannot send a header. */
 export class Tickets {
-  private readonly open = new Lru<string, { caller: Caller; expires: number }>(MOST_TICKETS);
+  private readonly open = new LRUCache<string, { caller: Caller; expires: number }>({ max: MOST_TICKETS });
 
   issue(caller: Caller): string {
     const ticket = newSecret();

@@ -1,6 +1,6 @@
 /** Questions about windows that still have an answer on a desktop which hides some or all of them. */
-import type { Services } from '../actions/services.js';
-import { caseless, requireWindow, titleHas } from '../actions/window-lookup.js';
+import type { Services } from '../api/services.js';
+import { caseless, requireWindow, titleHas } from '../desktop/find-window.js';
 import { requireDevice } from '../platform/require.js';
 import type { Surface, WindowId, WindowInfo } from '../platform/types.js';
 import { type ErrorCode, hasCode, invalidArgument, ScreenControlError } from '../protocol/errors.js';

@@ -1,7 +1,7 @@
-import { type Runtime, readToken } from '../client/data-folder.js';
 import { type Fields, requestJson } from '../client/request.js';
 import { ScreenControlError } from '../protocol/errors.js';
 import type { Route } from '../protocol/operation.js';
+import { type Runtime, readToken } from '../util/data-folder.js';
 
 export const ANSWER_MS = 10_000;
 

@@ -1,14 +1,14 @@
 /** The commands that talk to a running server. */
 import { mkdirSync } from 'node:fs';
-import { ensureServer, type Started } from '../client/background.js';
-import { dataFolder, type Runtime, readToken } from '../client/data-folder.js';
 import { findEndpoint, notRunningError, runningServer, SERVER_LOCK } from '../client/discovery.js';
 import { requestJson } from '../client/request.js';
 import { requireSandbox } from '../client/require-sandbox.js';
+import { ensureServer, type Started } from '../client/start-server.js';
 import { PauseFile } from '../input/pause.js';
 import { ScreenControlError } from '../protocol/errors.js';
 import type { ReplyOf } from '../protocol/index.js';
 import { ignore, poll } from '../util/async.js';
+import { dataFolder, type Runtime, readToken } from '../util/data-folder.js';
 import { isLocked } from '../util/lock.js';
 import { ANSWER_MS, ask } from './ask.js';
 import { type FolderFlags, type ServeFlags, serveArguments } from './options.js';

@@ -1,5 +1,5 @@
-import { dataFolder } from '../client/data-folder.js';
 import { type Check, examine } from '../doctor/index.js';
+import { dataFolder } from '../util/data-folder.js';
 import type { DesktopFlags } from './options.js';
 import { print } from './output.js';
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 /** The command line. Each command's code is loaded only when it runs, so that `mcp` answers quickly. */
 import { Argument, Option, program } from 'commander';
-import { MCP_CLIENTS } from '../client/mcp-config.js';
+import { MCP_CLIENTS } from '../mcp/client-config.js';
 import { DEFAULT_MCP_PORT } from '../protocol/limits.js';
 import { ignore } from '../util/async.js';
 import { VERSION } from '../util/version.js';

@@ -1,5 +1,5 @@
-import { dataFolder } from '../client/data-folder.js';
-import { type McpClient, mcpConfig } from '../client/mcp-config.js';
+import { type McpClient, mcpConfig } from '../mcp/client-config.js';
+import { dataFolder } from '../util/data-folder.js';
 import type { FolderFlags } from './options.js';
 import { print } from './output.js';
 

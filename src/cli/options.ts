@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { TOOL_SETS, type ToolSet } from '../mcp/tool.js';
 import { DEFAULT_MCP_PORT, DEFAULT_PORT, LIMITS, TUNNEL_KEY_HOURS } from '../protocol/limits.js';
-import { BACKEND_CHOICES, DEFAULT_SANDBOX, type DesktopOptions } from '../server/desktop.js';
+import { BACKEND_CHOICES, DEFAULT_SANDBOX, type DisplayOptions } from '../server/display.js';
 import type { Size } from '../util/geometry.js';
 
 export interface FolderFlags {
@@ -11,7 +11,7 @@ export interface FolderFlags {
 
 /** The flags that `mcp` passes on to a server that it starts. */
 export interface DesktopFlags extends FolderFlags {
-  backend: DesktopOptions['backend'];
+  backend: DisplayOptions['backend'];
   sandbox?: Size;
   watchdog: number;
   tools: ToolSet;

@@ -1,5 +1,5 @@
-import type { Runtime } from '../client/data-folder.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
+import type { Runtime } from '../util/data-folder.js';
 
 export function print(...lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);

@@ -1,5 +1,4 @@
 import { join, resolve } from 'node:path';
-import { dataFolder, TOKEN_FILE } from '../client/data-folder.js';
 import { isLoopbackHost } from '../http/headers.js';
 import { hasCode } from '../protocol/errors.js';
 import { TUNNEL_KEY_HOURS } from '../protocol/limits.js';
@@ -7,6 +6,7 @@ import { LOG_FILE } from '../server/data-folder.js';
 import { type RunningServer, startServer } from '../server/index.js';
 import { createLogger } from '../server/log.js';
 import { ignore } from '../util/async.js';
+import { dataFolder, TOKEN_FILE } from '../util/data-folder.js';
 import type { Logger } from '../util/log.js';
 import { saveGivenKey } from './keys.js';
 import type { ServeFlags } from './options.js';

@@ -1,7 +1,7 @@
 import { ScreenControlError } from '../protocol/errors.js';
 import { DEFAULT_PORT } from '../protocol/limits.js';
+import { type Runtime, readRuntime, readToken } from '../util/data-folder.js';
 import { isLocked } from '../util/lock.js';
-import { type Runtime, readRuntime, readToken } from './data-folder.js';
 
 export const SERVER_LOCK = 'server';
 

@@ -6,7 +6,7 @@ import { loadBackend, loadHost } from '../platform/select.js';
 import type { Backend } from '../platform/types.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { prepareDataFolder } from '../server/data-folder.js';
-import { type Desktop, type DesktopOptions, openDesktop } from '../server/desktop.js';
+import { type DisplayOptions, type OpenDisplay, openDisplay } from '../server/display.js';
 import { ignore } from '../util/async.js';
 import { silentLogger } from '../util/log.js';
 import { VERSION } from '../util/version.js';
@@ -62,7 +62,7 @@ async function loadOcr(): Promise<string> {
   return 'the engine loads';
 }
 
-async function desktopChecks(desktop: Desktop, dataDir: string): Promise<Check[]> {
+async function desktopChecks(desktop: OpenDisplay, dataDir: string): Promise<Check[]> {
   const { server, env, display, sandbox } = desktop;
   const backend = await loadBackend(server, { env, dataDir, leftovers: { set: ignore }, log: silentLogger });
   try {
@@ -90,7 +90,7 @@ async function serverCheck(dataDir: string): Promise<Check> {
   };
 }
 
-export async function examine(options: DesktopOptions & { dataDir: string }): Promise<Check[]> {
+export async function examine(options: DisplayOptions & { dataDir: string }): Promise<Check[]> {
   const { dataDir } = options;
   return [
     {
@@ -101,7 +101,7 @@ export async function examine(options: DesktopOptions & { dataDir: string }): Pr
     await attempt('data_folder', async () => prepareDataFolder(dataDir, await loadHost()).then(() => dataDir)),
     ...(await accessChecks(dataDir)),
     await serverCheck(dataDir),
-    ...(await openDesktop(options, silentLogger)
+    ...(await openDisplay(options, silentLogger)
       .then((desktop) => desktopChecks(desktop, dataDir))
       .catch((error: unknown) => [failure('desktop', error)])),
     await attempt('ocr', loadOcr, 'limited'),

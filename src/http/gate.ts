@@ -2,7 +2,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import { authorize, type Caller } from '../access/caller.js';
-import type { Services } from '../actions/services.js';
+import type { Services } from '../api/services.js';
 import type { Host } from '../platform/host.js';
 import { ScreenControlError } from '../protocol/errors.js';
 import { ROUTES } from '../protocol/index.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { finished } from 'node:stream';
-import { Media, type Result } from '../actions/action.js';
+import { Media, type Result } from '../api/handler.js';
 import { cancelledError, type ScreenControlError } from '../protocol/errors.js';
 import { abortable, ignore } from '../util/async.js';
 

@@ -24,7 +24,7 @@ export async function planChord(job: Job, keys: readonly Key[]): Promise<HeldKey
     for (const modifier of modifiers) {
       const position = await locate(job, modifier);
       if (!plan.has(position.code))
-        plan.set(position.code, { key: modifier, code: position.code, owner, servant: code });
+        plan.set(position.code, { key: modifier, code: position.code, owner, pressedFor: code });
     }
     plan.set(code, { key, code, owner });
   }
@@ -104,9 +104,9 @@ export async function keyUp(
   const code = held.keys.find((each) => each.key === key)?.code ?? (await keyboard.locate(key))?.code;
   if (code === undefined) return;
   const lift = (keys: HeldKey[]): Promise<void> => held.releaseKeys(keys.map((each) => each.code));
-  const staying = held.keys.filter((each) => each.code !== code && each.servant !== code);
+  const staying = held.keys.filter((each) => each.code !== code && each.pressedFor !== code);
   if (!policy.allows(staying)) await lift(staying.filter((each) => !modifierOf(each.key)));
   await held.releaseKey(code);
-  await lift(held.keys.filter(({ servant }) => servant === code));
+  await lift(held.keys.filter(({ pressedFor }) => pressedFor === code));
   if (!policy.allows(held.keys)) await lift(held.keys);
 }

@@ -8,7 +8,7 @@ const CORNER_PIXELS = 2;
 const STALE_READ_MS = 250;
 
 /** Tells whether the person has put the pointer in the top-left corner of the primary monitor. */
-export class Corner {
+export class FailsafeCorner {
   /** Our latest moves, the newest last. */
   private placed: { point: Point; at: number }[] = [];
 

@@ -1,7 +1,7 @@
 import type { Button, Keyboard, Pointer } from '../platform/types.js';
+import type { LocatedKey } from '../policy/key-policy.js';
 import type { Point } from '../util/geometry.js';
 import { displayName, modifierOf } from './key-names.js';
-import type { LocatedKey } from './key-policy.js';
 
 /** The lease that pressed it, if any. */
 export type Owner = string | undefined;
@@ -9,7 +9,7 @@ export type Owner = string | undefined;
 export interface HeldKey extends LocatedKey {
   owner: Owner;
   /** For a modifier that was pressed only to make a character: that character's key. */
-  servant?: number | undefined;
+  pressedFor?: number | undefined;
 }
 
 export interface HeldSnapshot {

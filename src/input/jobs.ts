@@ -1,10 +1,10 @@
 import { requireDevice } from '../platform/require.js';
 import type { Backend, BackgroundDevices, Pointer, WindowId } from '../platform/types.js';
+import type { KeyPolicy } from '../policy/key-policy.js';
 import { ignore } from '../util/async.js';
 import type { Point } from '../util/geometry.js';
 import { HeldInput, type Owner } from './held.js';
 import { checkpoint, type Job } from './job.js';
-import type { KeyPolicy } from './key-policy.js';
 import type { Supervisor } from './supervisor.js';
 import { type Trace, traced } from './trace.js';
 

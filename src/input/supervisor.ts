@@ -4,7 +4,7 @@ import { cancelledError, messageOf, type ScreenControlError } from '../protocol/
 import type { HeldState } from '../protocol/operations/system.js';
 import { ignore, sleep } from '../util/async.js';
 import type { Logger } from '../util/log.js';
-import { Corner, failsafeError } from './failsafe.js';
+import { FailsafeCorner, failsafeError } from './failsafe.js';
 import { GameMode } from './game.js';
 import { everyOne, HeldInput, type HeldSnapshot } from './held.js';
 import { watchHotkeys } from './hotkeys.js';
@@ -13,7 +13,7 @@ import { type PauseFile, pausedError } from './pause.js';
 import { InputQueue } from './queue.js';
 import { Watchdog } from './watchdog.js';
 
-const PATROL_MS = 25;
+const INSPECT_MS = 25;
 /** Long enough for a cancelled job's last batch to go out, so that nothing arrives after a stop has replied. */
 const STOP_WAIT_MS = 250;
 
@@ -43,13 +43,13 @@ interface Events {
 export class Supervisor extends EventEmitter<Events> {
   readonly held: HeldInput;
   readonly game: GameMode;
-  readonly corner: Corner;
+  readonly corner: FailsafeCorner;
   readonly watchdog: Watchdog;
   private readonly queue = new InputQueue();
   private paused: boolean;
   private pauseCount = 0;
   private tripped = false;
-  private patrolling = false;
+  private isInspecting = false;
   private closed = false;
 
   constructor(private readonly options: SupervisorOptions) {
@@ -58,7 +58,7 @@ export class Supervisor extends EventEmitter<Events> {
     this.setMaxListeners(0);
     this.paused = options.pauseFile.exists();
     this.game = new GameMode(backend);
-    this.corner = new Corner(backend);
+    this.corner = new FailsafeCorner(backend);
     this.watchdog = new Watchdog(options.watchdogSeconds);
     this.held = new HeldInput(backend, (held) => {
       options.recordHeld(held);
@@ -104,7 +104,7 @@ export class Supervisor extends EventEmitter<Events> {
         this.emit('change');
       }
     }, callerSignal);
-    void this.patrol();
+    void this.inspectWhileActive();
     return result;
   }
 
@@ -215,14 +215,14 @@ export class Supervisor extends EventEmitter<Events> {
   }
 
   /** Runs only while there is something to guard, so an idle server does no work. */
-  private async patrol(): Promise<void> {
-    if (this.patrolling) return;
-    this.patrolling = true;
+  private async inspectWhileActive(): Promise<void> {
+    if (this.isInspecting) return;
+    this.isInspecting = true;
     do {
-      await sleep(PATROL_MS);
+      await sleep(INSPECT_MS);
       if (this.isActive || this.tripped) await this.inspect();
     } while (!this.closed && (this.isActive || this.tripped));
-    this.patrolling = false;
+    this.isInspecting = false;
   }
 
   private async inspect(): Promise<void> {

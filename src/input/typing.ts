@@ -182,7 +182,9 @@ export async function typeText(job: Job, request: TypeRequest): Promise<Typed> {
     if (chars === 0) return { chars };
     if (request.method === 'physical') await requireOnKeyboard(job, request.text);
     const wasHeld = job.held.keys;
-    const modifiers = wasHeld.filter(({ key, servant }) => modifierOf(key) !== undefined && servant === undefined);
+    const modifiers = wasHeld.filter(
+      ({ key, pressedFor }) => modifierOf(key) !== undefined && pressedFor === undefined,
+    );
     const kept = await job.held.liftKeeping(job.policy.allows(modifiers) ? modifiers : []);
     const isUnaimed = job.windows !== undefined && (await receiverOf(job)) === null;
     await typing.run();

@@ -11,7 +11,7 @@ import type { AuditLog } from '../access/audit/log.js';
 import { recordRefusal } from '../access/audit/record.js';
 import type { Caller } from '../access/caller.js';
 import type { Credentials } from '../access/credentials.js';
-import type { Dispatcher } from '../actions/dispatcher.js';
+import type { Dispatcher } from '../api/dispatcher.js';
 import { decodeBody, readBody, requireJsonType } from '../http/body.js';
 import { header, isLoopbackHost, presentedSecret } from '../http/headers.js';
 import { lifeOf, sendError, sendJson } from '../http/reply.js';

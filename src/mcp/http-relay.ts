@@ -1,10 +1,10 @@
 import { request as httpRequest, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { pipeline } from 'node:stream/promises';
-import type { Relay } from '../client/relay.js';
 import { lifeOf, sendError } from '../http/reply.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { MCP_PATH, RELAYED_PREFIX } from './paths.js';
+import type { Relay } from './relay.js';
 
 async function forward(relay: Relay, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const [asked = ''] = (request.url ?? '').split('?');

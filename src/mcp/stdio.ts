@@ -1,6 +1,6 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Relay } from '../client/relay.js';
 import { LIMITS } from '../protocol/limits.js';
+import type { Relay } from './relay.js';
 import { createMcpServer } from './server.js';
 import type { Invoke, ToolSet } from './tool.js';
 import { TOOLS } from './tool-sets.js';

@@ -7,12 +7,12 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { ignore, poll } from '../util/async.js';
+import { DependentProcess } from '../util/dependent-process.js';
 import type { Size } from '../util/geometry.js';
 import type { Logger } from '../util/log.js';
 import { sandboxEnvironment } from './environment.js';
 import { openboxArguments } from './openbox.js';
 import { requirePrograms } from './requirements.js';
-import { Tethered } from './tether.js';
 import { freeDisplay, isDisplayTaken, newCookie, writeAuthority, xvfbArguments } from './x-server.js';
 
 export interface SandboxOptions extends Size {
@@ -54,7 +54,7 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
 class PrivateDesktop implements Sandbox {
   readonly env: NodeJS.ProcessEnv;
   display = '';
-  private readonly programs: Tethered[] = [];
+  private readonly programs: DependentProcess[] = [];
   private readonly sweeper;
 
   constructor(
@@ -82,8 +82,8 @@ class PrivateDesktop implements Sandbox {
     this.sweeper.kill();
   }
 
-  private run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): Tethered {
-    const running = new Tethered(program, args, { env: { ...this.env, ...env } });
+  private run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): DependentProcess {
+    const running = new DependentProcess(program, args, { env: { ...this.env, ...env } });
     this.programs.push(running);
     return running;
   }

@@ -1,8 +1,8 @@
-import { dataFolder, readToken } from '../client/data-folder.js';
 import { type Endpoint, notRunningError, runningServer } from '../client/discovery.js';
 import { requestJson } from '../client/request.js';
 import { invalidArgument } from '../protocol/errors.js';
 import { DEFAULT_PORT } from '../protocol/limits.js';
+import { dataFolder, readToken } from '../util/data-folder.js';
 import type { ClientOptions } from './types.js';
 
 /** What the caller and the environment have settled. The rest is looked up, and may change with a restart. */

@@ -1,8 +1,8 @@
 import { AuditFiles } from '../access/audit/files.js';
 import { AuditLog } from '../access/audit/log.js';
 import { Credentials } from '../access/credentials.js';
-import { KeyStore } from '../access/key-store.js';
-import type { Services } from '../actions/services.js';
+import { KeyStore } from '../access/keys/key-store.js';
+import type { Services } from '../api/services.js';
 import { messageOf } from '../protocol/errors.js';
 import { Tunnel } from '../tunnel/index.js';
 import { ignore } from '../util/async.js';

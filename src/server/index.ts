@@ -1,23 +1,23 @@
 /** Puts a server together, and takes it apart again. */
 import type { RequestListener } from 'node:http';
 import { recordOutcome } from '../access/audit/record.js';
-import { loadPolicy } from '../access/policy-file.js';
-import { Dispatcher, type Outcome } from '../actions/dispatcher.js';
-import type { Leases } from '../actions/leases.js';
-import type { Services } from '../actions/services.js';
-import type { Runtime } from '../client/data-folder.js';
+import { Dispatcher, type Outcome } from '../api/dispatcher.js';
+import type { Leases } from '../api/leases.js';
+import type { Services } from '../api/services.js';
 import { Listener } from '../http/listener.js';
 import { createRestHandler } from '../http/rest.js';
 import { createMcpEndpoint } from '../mcp/endpoint.js';
 import { RELAYED_PREFIX } from '../mcp/paths.js';
 import type { ToolSet } from '../mcp/tool.js';
 import { loadHost } from '../platform/select.js';
+import { loadPolicy } from '../policy/policy-file.js';
 import { ignore } from '../util/async.js';
+import type { Runtime } from '../util/data-folder.js';
 import type { Logger } from '../util/log.js';
 import { loadSharp } from '../vision/codec.js';
 import { connectAccess } from './access.js';
 import { announce, claimDataFolder, prepareDataFolder, withdraw } from './data-folder.js';
-import { type DesktopOptions, openDesktop } from './desktop.js';
+import { type DisplayOptions, openDisplay } from './display.js';
 import { createServices } from './services.js';
 import { Teardown } from './teardown.js';
 
@@ -25,7 +25,7 @@ import { Teardown } from './teardown.js';
 const LAST_LEASE_MS = 5000;
 const FIRST_LEASE_MS = 30_000;
 
-export interface ServerOptions extends DesktopOptions {
+export interface ServerOptions extends DisplayOptions {
   dataDir: string;
   host: string;
   port: number;
@@ -94,7 +94,7 @@ async function assemble(
       ? undefined
       : await openPort(teardown, { host: '127.0.0.1', port: mcpPort, flag: '--mcp-port', orAny });
 
-  const desktop = await openDesktop(options, log);
+  const desktop = await openDisplay(options, log);
   teardown.add(() => desktop.close());
   const services = await createServices({
     dataDir,

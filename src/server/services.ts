@@ -1,35 +1,35 @@
-import type { Policy } from '../access/policy.js';
-import { hidePrivateWindows } from '../access/privacy/index.js';
+import { LRUCache } from 'lru-cache';
 import { Tickets } from '../access/tickets.js';
-import { Leases } from '../actions/leases.js';
-import type { Services } from '../actions/services.js';
-import { SessionLog } from '../actions/session-log.js';
 import { Refs } from '../agent/see/refs.js';
+import { Leases } from '../api/leases.js';
+import type { Services } from '../api/services.js';
+import { SessionLog } from '../desktop/session-log.js';
 import { Guardian, undoOldJournals } from '../input/guardian.js';
 import { Jobs } from '../input/jobs.js';
 import { Journal } from '../input/journal.js';
-import { KeyPolicy } from '../input/key-policy.js';
 import { PauseFile } from '../input/pause.js';
 import { Supervisor } from '../input/supervisor.js';
 import { createOcr } from '../ocr/index.js';
 import type { Host } from '../platform/host.js';
 import { loadBackend } from '../platform/select.js';
 import type { Backend } from '../platform/types.js';
+import { KeyPolicy } from '../policy/key-policy.js';
+import type { Policy } from '../policy/policy.js';
+import { hidePrivateWindows } from '../policy/privacy/index.js';
 import type { Logger } from '../util/log.js';
-import { Lru } from '../util/lru.js';
 import { Camera } from '../vision/camera.js';
 import type { Baseline } from '../vision/diff.js';
 import { Frames } from '../vision/frames.js';
 import { Streams } from '../vision/streams.js';
 import { openAccess } from './access.js';
-import type { Desktop } from './desktop.js';
+import type { OpenDisplay } from './display.js';
 import type { Teardown } from './teardown.js';
 
 const BASELINE_BYTES = 128 * 1024 * 1024;
 
 export interface ServiceOptions {
   dataDir: string;
-  desktop: Desktop;
+  desktop: OpenDisplay;
   host: Host;
   policy: Policy;
   /** The MCP port's address, if there is one. */
@@ -94,7 +94,10 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     refs: new Refs(),
     frames: new Frames(backend),
     streams: new Streams(camera),
-    baselines: new Lru<string, Baseline>(BASELINE_BYTES, ({ data }) => Math.max(data.length, BASELINE_BYTES / 1000)),
+    baselines: new LRUCache<string, Baseline>({
+      maxSize: BASELINE_BYTES,
+      sizeCalculation: ({ data }) => Math.max(data.length, BASELINE_BYTES / 1000),
+    }),
     ocr,
     guardianPid: () => guardian.pid,
     requestShutdown,

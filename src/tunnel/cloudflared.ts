@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { Tethered } from '../sandbox/tether.js';
 import { poll } from '../util/async.js';
+import { DependentProcess } from '../util/dependent-process.js';
 
 const CONNECT_MS = 60_000;
 /** A later cloudflared may word its success differently. One that cannot connect complains sooner than this. */
@@ -20,7 +20,7 @@ interface Running {
 
 /** It must not outlive the server, or it would expose whatever takes the port next. Windows sees to that by itself. */
 function run(program: string, args: string[], env: NodeJS.ProcessEnv): Running {
-  if (process.platform !== 'win32') return new Tethered(program, args, { env });
+  if (process.platform !== 'win32') return new DependentProcess(program, args, { env });
   const child = spawn(program, args, { env, windowsHide: true, stdio: ['ignore', 'ignore', 'pipe'] });
   const ended = new Promise<void>((resolve) => child.once('exit', () => resolve()).once('error', () => resolve()));
   const stop = (): Promise<void> => {

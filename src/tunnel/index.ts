@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { AuditLog } from '../access/audit/log.js';
-import { hoursFromNow } from '../access/expiry.js';
-import { termsOf } from '../access/key-replies.js';
-import type { KeyStore } from '../access/key-store.js';
-import type { TunnelControl } from '../actions/access.js';
+import { hoursFromNow } from '../access/keys/expiry.js';
+import { termsOf } from '../access/keys/key-replies.js';
+import type { KeyStore } from '../access/keys/key-store.js';
+import type { TunnelControl } from '../api/handlers/access.js';
 import type { Host } from '../platform/host.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import type { ReplyOf } from '../protocol/index.js';

@@ -27,7 +27,7 @@ export function removeIfExists(path: string): void {
 }
 
 /** Windows refuses to replace a file for as long as a reader or a virus scanner has it open. */
-async function renamePatiently(from: string, to: string): Promise<void> {
+async function renameWithRetries(from: string, to: string): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await rename(from, to);
@@ -54,7 +54,7 @@ export async function writeAtomically(
     } finally {
       await file.close();
     }
-    await renamePatiently(draft, path);
+    await renameWithRetries(draft, path);
   } catch (error) {
     await rm(draft, { force: true }).catch(ignore);
     throw error;

@@ -1,9 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import { requireDevice } from '../platform/require.js';
 import type { Backend, Pixels, WindowId } from '../platform/types.js';
 import { invalidArgument } from '../protocol/errors.js';
 import type { Region } from '../protocol/fields.js';
-import { intersect, type Rect, union } from '../util/geometry.js';
-import { Lru } from '../util/lru.js';
+import { clamp, intersect, type Rect, union } from '../util/geometry.js';
 import { encodeJpeg } from './codec.js';
 import { encodeForClients, type Jpeg, modelSize, scaledSize } from './fit.js';
 import { type Raster, toRaster } from './raster.js';
@@ -60,7 +60,11 @@ interface Recent {
 /** Takes pictures of monitors, regions and windows. */
 export class Camera {
   /** A JPEG is reused only if nothing was drawn since, or the pixels are those it was made from. So it is never stale. */
-  private readonly recent = new Lru<string, Recent>(CACHE_BYTES, ({ bytes }) => Math.max(bytes, CACHE_BYTES / 64));
+  private readonly recent = new LRUCache<string, Recent>({
+    maxSize: CACHE_BYTES,
+    // A picture larger than the whole cache is still kept, alone.
+    sizeCalculation: ({ bytes }) => clamp(bytes, CACHE_BYTES / 64, CACHE_BYTES),
+  });
   private readonly spares = new Map<1 | 3, Buffer>();
   private readonly forget = setTimeout(() => {
     this.recent.clear();

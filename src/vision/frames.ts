@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { Backend, WindowId } from '../platform/types.js';
 import { invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { contains, type Point, type Rect, type Size } from '../util/geometry.js';
-import { Lru } from '../util/lru.js';
 
 /** The frame whose pixels are the desktop's own. */
 export const SCREEN_FRAME = 'screen';
@@ -34,7 +34,7 @@ export function desktopToFrame({ rect, width, height }: Frame, { x, y }: Point):
 
 /** Remembers what pictures showed, so that a point read from one is converted here and not by a model. */
 export class Frames {
-  private readonly known = new Lru<string, { frame: Frame; geometry: string }>(MOST_FRAMES);
+  private readonly known = new LRUCache<string, { frame: Frame; geometry: string }>({ max: MOST_FRAMES });
 
   constructor(private readonly backend: Pick<Backend, 'screen' | 'windows'>) {}
 

@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { Tethered } from '../../src/sandbox/tether.js';
 import { newCookie, writeAuthority, xvfbArguments } from '../../src/sandbox/x-server.js';
+import { DependentProcess } from '../../src/util/dependent-process.js';
 import type { Size } from '../../src/util/geometry.js';
 import { refusal } from '../support/api.js';
 import { forThisTest, test } from '../support/fixtures.js';
@@ -16,8 +16,8 @@ test('the server fails cleanly while the display is away, and works when it retu
   // A low number would be taken by another test as soon as it fell free.
   const env = { ...NO_DESKTOP, DISPLAY: `:${randomInt(2000, 20_000)}`, XAUTHORITY: join(folder, 'Xauthority') };
   await writeAuthority(env.XAUTHORITY, newCookie(), env.DISPLAY.slice(1));
-  const startDisplay = async (size: Size): Promise<Tethered> => {
-    const xvfb = new Tethered('Xvfb', xvfbArguments(size, env.XAUTHORITY, env.DISPLAY), { env });
+  const startDisplay = async (size: Size): Promise<DependentProcess> => {
+    const xvfb = new DependentProcess('Xvfb', xvfbArguments(size, env.XAUTHORITY, env.DISPLAY), { env });
     onTestFinished(() => xvfb.stop());
     await xvfb.firstLine();
     return xvfb;

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type Sandbox, startSandbox } from '../../src/sandbox/index.js';
-import { Tethered } from '../../src/sandbox/tether.js';
+import { DependentProcess } from '../../src/util/dependent-process.js';
 import type { Size } from '../../src/util/geometry.js';
 import { silentLogger } from '../../src/util/log.js';
 import { removeFolder, temporaryFolder } from './server.js';
@@ -51,8 +51,8 @@ export class Desktop {
   }
 
   /** Starts a program. It does not wait for a window: `Api.window` does. */
-  launch(program: string, args: string[] = []): Tethered {
-    const running = new Tethered(program, args, { env: this.env, cwd: this.home });
+  launch(program: string, args: string[] = []): DependentProcess {
+    const running = new DependentProcess(program, args, { env: this.env, cwd: this.home });
     this.cleanUps.push(() => running.stop());
     return running;
   }
@@ -70,16 +70,16 @@ export class Desktop {
     return witness;
   }
 
-  mousepad(...files: string[]): Tethered {
+  mousepad(...files: string[]): DependentProcess {
     return this.launch('mousepad', ['--disable-server', ...files]);
   }
 
   /** A terminal that writes each line typed into it to `file`. */
-  xterm(title: string, file: string): Tethered {
+  xterm(title: string, file: string): DependentProcess {
     return this.launch('xterm', ['-u8', '-title', title, '-e', '/bin/sh', '-c', 'exec cat >"$1"', 'sh', file]);
   }
 
-  async chromium(url: string, flags: string[] = []): Promise<Tethered> {
+  async chromium(url: string, flags: string[] = []): Promise<DependentProcess> {
     return this.launch('chromium', [...(await chromiumFlags(this.home)), ...flags, `--app=${url}`]);
   }
 

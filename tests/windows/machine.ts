@@ -7,8 +7,8 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { bootWine, prepareWine, WINESERVER, windowsPath, wineVersion } from '../../scripts/wine/setup.mjs';
-import { Tethered } from '../../src/sandbox/tether.js';
 import { poll } from '../../src/util/async.js';
+import { DependentProcess } from '../../src/util/dependent-process.js';
 import type { PlatformDesktop, PlatformServer } from '../conformance/fixture.js';
 import type { Body } from '../support/api.js';
 import { Desktop } from '../support/desktop.js';
@@ -76,7 +76,7 @@ export class Machine implements PlatformDesktop {
     const desktop = await Desktop.start();
     await arrange(desktop, wine.env.WINEPREFIX, display);
     const env = { ...desktop.env, ...wine.env };
-    const sweeper = new Tethered('/bin/sh', ['-c', END_WINE_ON_SIGNAL, WINESERVER], { env });
+    const sweeper = new DependentProcess('/bin/sh', ['-c', END_WINE_ON_SIGNAL, WINESERVER], { env });
     bootWine(env, { stay: true });
     return new Machine(env, wine.node, wine.nodeFile, await temporaryFolder(), async () => {
       spawnSync(WINESERVER, ['--kill'], { env });

@@ -4,21 +4,21 @@ import { type AuditEntry, MOST_AUDIT_ENTRIES } from '../../protocol/operations/a
 import type { Logger } from '../../util/log.js';
 import type { AuditFiles } from './files.js';
 
-const SPELL_MS = 60_000;
+const SUMMARY_MS = 60_000;
 
-export type Happening = Omit<AuditEntry, 'seq' | 'time'>;
+export type NewEntry = Omit<AuditEntry, 'seq' | 'time'>;
 
 /** A run of entries of one kind. It lasts until a minute passes with nothing to sum up. */
-interface Spell {
+interface Repeats {
   seen: number;
-  folded: number;
-  last: Happening;
+  unreported: number;
+  last: NewEntry;
   timer: NodeJS.Timeout;
 }
 
 /** What was done and refused. A disk that fails never stops an action: the newest entries are also kept in memory. */
 export class AuditLog extends EventEmitter<{ entry: [AuditEntry] }> {
-  private readonly spells = new Map<string, Spell>();
+  private readonly repeatsByKind = new Map<string, Repeats>();
   private isFailing = false;
 
   private constructor(
@@ -42,19 +42,19 @@ export class AuditLog extends EventEmitter<{ entry: [AuditEntry] }> {
     return this.recent.at(-1)?.seq ?? 0;
   }
 
-  add(happening: Happening): void {
-    const entry = { seq: this.lastSeq + 1, time: new Date().toISOString(), ...happening };
+  add(newEntry: NewEntry): void {
+    const entry = { seq: this.lastSeq + 1, time: new Date().toISOString(), ...newEntry };
     if (this.recent.push(entry) > MOST_AUDIT_ENTRIES) this.recent.shift();
     this.write(entry);
     this.emit('entry', entry);
   }
 
   /** For what can come in floods. After `singly` entries of one kind, the rest are summed up once a minute. */
-  addRepeating(kind: string, singly: number, happening: Happening): void {
-    const spell = this.spells.get(kind) ?? this.beginSpell(kind, happening);
-    spell.last = happening;
-    if (++spell.seen <= singly) this.add(happening);
-    else spell.folded++;
+  addRepeating(kind: string, singly: number, newEntry: NewEntry): void {
+    const repeats = this.repeatsByKind.get(kind) ?? this.beginRepeats(kind, newEntry);
+    repeats.last = newEntry;
+    if (++repeats.seen <= singly) this.add(newEntry);
+    else repeats.unreported++;
   }
 
   async read(after: number | undefined, limit: number): Promise<AuditEntry[]> {
@@ -66,27 +66,30 @@ export class AuditLog extends EventEmitter<{ entry: [AuditEntry] }> {
   }
 
   close(): void {
-    for (const [kind, spell] of this.spells) {
-      this.sumUp(spell);
-      this.endSpell(kind);
+    for (const [kind, repeats] of this.repeatsByKind) {
+      this.sumUp(repeats);
+      this.endRepeats(kind);
     }
   }
 
-  private beginSpell(kind: string, last: Happening): Spell {
-    const timer = setInterval(() => (spell.folded ? this.sumUp(spell) : this.endSpell(kind)), SPELL_MS).unref();
-    const spell = { seen: 0, folded: 0, last, timer };
-    this.spells.set(kind, spell);
-    return spell;
+  private beginRepeats(kind: string, last: NewEntry): Repeats {
+    const timer = setInterval(
+      () => (repeats.unreported ? this.sumUp(repeats) : this.endRepeats(kind)),
+      SUMMARY_MS,
+    ).unref();
+    const repeats = { seen: 0, unreported: 0, last, timer };
+    this.repeatsByKind.set(kind, repeats);
+    return repeats;
   }
 
-  private sumUp(spell: Spell): void {
-    if (spell.folded) this.add({ ...spell.last, count: spell.folded });
-    spell.folded = 0;
+  private sumUp(repeats: Repeats): void {
+    if (repeats.unreported) this.add({ ...repeats.last, count: repeats.unreported });
+    repeats.unreported = 0;
   }
 
-  private endSpell(kind: string): void {
-    clearInterval(this.spells.get(kind)?.timer);
-    this.spells.delete(kind);
+  private endRepeats(kind: string): void {
+    clearInterval(this.repeatsByKind.get(kind)?.timer);
+    this.repeatsByKind.delete(kind);
   }
 
   private write(entry: AuditEntry): void {

@@ -1,13 +1,14 @@
 /** What goes into the audit log, and how often. */
-import type { Outcome } from '../../actions/dispatcher.js';
+
+import { vendorSteps } from '../../agent/vendors/as-steps.js';
+import type { Outcome } from '../../api/dispatcher.js';
 import type { Trace } from '../../input/trace.js';
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { OperationName } from '../../protocol/index.js';
 import type { Caller } from '../caller.js';
 import { CredentialRefused } from '../credentials.js';
 import { characters, describeInput, type Fields } from './detail.js';
-import type { AuditLog, Happening } from './log.js';
-import { vendorSteps } from './vendor-steps.js';
+import type { AuditLog, NewEntry } from './log.js';
 
 /** They show nothing of the screen, and pages ask for them all the time. Only their failures are recorded. */
 const UNRECORDED = new Set<OperationName>([
@@ -22,7 +23,7 @@ const REFUSING_STATUSES = [401, 403, 421, 423, 429];
 /** How many of a kind in a row get an entry each. */
 const SINGLY = { read: 1, motion: 10, failure: 20, stranger: 3 };
 
-function endOf(error: ScreenControlError | undefined): Pick<Happening, 'outcome' | 'code'> {
+function endOf(error: ScreenControlError | undefined): Pick<NewEntry, 'outcome' | 'code'> {
   if (!error) return { outcome: 'ok' };
   return { outcome: REFUSING_STATUSES.includes(error.status) ? 'refused' : 'failed', code: error.code };
 }
@@ -45,7 +46,7 @@ function detailOf({ operation, result, error }: Outcome, input: Fields): string 
   return parts.filter(Boolean).join(', ');
 }
 
-function happeningOf(outcome: Outcome): Happening {
+function entryOf(outcome: Outcome): NewEntry {
   const { caller, operation, route, input: given = {}, error, trace, takeover } = outcome;
   const input: Fields = operation?.name === 'computer' ? { steps: vendorSteps(given) } : given;
   const hwnd = (input.hwnd ?? input.expect_hwnd ?? trace.window) as number | undefined;
@@ -78,17 +79,17 @@ function allowanceOf({ operation, error, trace }: Outcome): number | undefined {
 
 export function recordOutcome(audit: AuditLog, outcome: Outcome): void {
   if (!outcome.error && isRoutine(outcome)) return;
-  const happening = happeningOf(outcome);
+  const newEntry = entryOf(outcome);
   const singly = allowanceOf(outcome);
   // Each window that is read is a kind of its own. A failure could name any number as its window.
-  const kind = [outcome.caller.id, happening.action, happening.code ?? happening.hwnd].join(' ');
-  if (singly === undefined) audit.add(happening);
-  else audit.addRepeating(kind, singly, happening);
+  const kind = [outcome.caller.id, newEntry.action, newEntry.code ?? newEntry.hwnd].join(' ');
+  if (singly === undefined) audit.add(newEntry);
+  else audit.addRepeating(kind, singly, newEntry);
 }
 
 /** A request that never reached the dispatcher. `action` is a known route: a URL as it came may hold a credential. */
 export function recordRefusal(audit: AuditLog, action: string, error: ScreenControlError, caller?: Caller): void {
   const name = caller?.name ?? (error instanceof CredentialRefused ? error.callerName : 'unknown');
-  const happening = { caller: name, action, ...endOf(error) };
-  audit.addRepeating(['gate', name, error.code].join(' '), caller ? SINGLY.failure : SINGLY.stranger, happening);
+  const newEntry = { caller: name, action, ...endOf(error) };
+  audit.addRepeating(['gate', name, error.code].join(' '), caller ? SINGLY.failure : SINGLY.stranger, newEntry);
 }

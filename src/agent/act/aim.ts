@@ -1,5 +1,5 @@
 /** Turns a step's target into a point where a click will reach it, and nothing else. */
-import { requireOnScreen } from '../../actions/pointer-input.js';
+import { requireOnScreen } from '../../desktop/pointer-fields.js';
 import { move } from '../../input/mouse.js';
 import type { Surface } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
@@ -11,7 +11,7 @@ import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup, isIn
 import type { Match, Use } from '../see/labels.js';
 import { elementLine, quoted } from '../text.js';
 import { type Batch, timeoutOf } from './batch.js';
-import { enterWindowOf, findOnce, patiently, type Query } from './find.js';
+import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js';
 import { modalOver, nudge, reach, rivalAt } from './overlay.js';
 import { reveal } from './reveal.js';
 import { covered, unusable } from './target-errors.js';
@@ -107,7 +107,7 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
   };
 
   for (; ; reveals++) {
-    const found = await patiently(batch, timeoutMs, attempt);
+    const found = await retryUntilUsable(batch, timeoutMs, attempt);
     if ('point' in found) return found;
     if (reveals === MOST_REVEALS || !(await reveal(batch, found))) {
       throw unusable(refs, found, 'has no place on the screen', 'Open or scroll what holds it, or use a label.');

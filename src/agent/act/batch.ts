@@ -1,5 +1,5 @@
-import type { Context } from '../../actions/action.js';
-import { focusWindow } from '../../actions/window-control.js';
+import type { Context } from '../../api/handler.js';
+import { focusWindow } from '../../desktop/window-control.js';
 import { catchUp, type Job } from '../../input/job.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';

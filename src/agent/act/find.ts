@@ -73,7 +73,7 @@ export async function findOnce(batch: Batch, query: Query, attempt: number): Pro
 }
 
 /** Waits until `attempt` gives something other than an error, and fails with its last error. */
-export async function patiently<T>(
+export async function retryUntilUsable<T>(
   batch: Batch,
   timeoutMs: number,
   attempt: (count: number) => Promise<T | ScreenControlError>,

@@ -1,10 +1,10 @@
 /** Checks every step before the first one runs, so that a mistake in the last leaves nothing half done. */
-import type { Context } from '../../actions/action.js';
-import { checkedChord, checkedText } from '../../actions/keyboard.js';
-import { checkAppName, checkUrl } from '../../actions/launch-rules.js';
-import { pointOf } from '../../actions/pointer-input.js';
+import type { Context } from '../../api/handler.js';
+import { checkedChord, checkedText } from '../../api/handlers/keyboard.js';
+import { pointOf } from '../../desktop/pointer-fields.js';
 import { modifierOf } from '../../input/key-names.js';
 import { requireDevice } from '../../platform/require.js';
+import { checkAppName, checkUrl } from '../../policy/launch-rules.js';
 import { invalidArgument, toScreenControlError } from '../../protocol/errors.js';
 import type { Step, StepKind } from '../../protocol/operations/agent.js';
 import { staleRef } from './target-errors.js';

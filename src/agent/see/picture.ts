@@ -1,5 +1,5 @@
 /** Pictures for vision models. */
-import { pictureReply } from '../../actions/screen.js';
+import { pictureReply } from '../../api/handlers/screen.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import type { ReplyOf } from '../../protocol/index.js';

@@ -1,8 +1,8 @@
+import { LRUCache } from 'lru-cache';
 import type { Role, State } from '../../platform/accessibility.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { SeenElement, SeenWindow } from '../../protocol/operations/agent.js';
 import type { Rect } from '../../util/geometry.js';
-import { Lru } from '../../util/lru.js';
 import { type Element, isFromOcr } from './element.js';
 
 const MOST_REFS = 50_000;
@@ -27,8 +27,8 @@ function goesWithoutSaying(role: Role, state: State): boolean {
 
 /** Short names for the elements that callers have been shown. A ref is never given to a second element. */
 export class Refs {
-  private readonly byId = new Lru<string, string>(MOST_REFS);
-  private readonly byRef = new Lru<string, Referent>(MOST_REFS);
+  private readonly byId = new LRUCache<string, string>({ max: MOST_REFS });
+  private readonly byRef = new LRUCache<string, Referent>({ max: MOST_REFS });
   private count = 0;
 
   /** The element as a reply gives it. */

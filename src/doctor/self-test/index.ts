@@ -6,7 +6,7 @@ import { PauseFile } from '../../input/pause.js';
 import { loadTestWindow } from '../../platform/select.js';
 import type { Capabilities, DisplayServer } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
-import type { DesktopOptions } from '../../server/desktop.js';
+import type { DisplayOptions } from '../../server/display.js';
 import { startServer } from '../../server/index.js';
 import { ignore } from '../../util/async.js';
 import { silentLogger } from '../../util/log.js';
@@ -95,7 +95,7 @@ async function tidily(trial: Trial, work: () => Promise<Check[]>): Promise<Check
   }
 }
 
-async function withOwnServer(options: DesktopOptions, dataDir: string): Promise<Check[]> {
+async function withOwnServer(options: DisplayOptions, dataDir: string): Promise<Check[]> {
   const { runtime, services, stop } = await startServer({ ...SERVER, ...options, dataDir, log: silentLogger });
   try {
     const { backend, env } = services;
@@ -109,7 +109,7 @@ async function withOwnServer(options: DesktopOptions, dataDir: string): Promise<
 }
 
 /** With a server of its own in a folder of its own, so that a running one and its log are left alone. */
-export async function selfTest({ dataDir, ...desktop }: DesktopOptions & { dataDir: string }): Promise<Check[]> {
+export async function selfTest({ dataDir, ...desktop }: DisplayOptions & { dataDir: string }): Promise<Check[]> {
   if (new PauseFile(dataDir).exists()) {
     return [{ name: 'self_test', status: 'failed', detail: 'Input is paused.', fix: 'Run `screen-control resume`.' }];
   }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { XConnection } from '../../../src/platform/x11/wire/connection.js';
 import { listDevices } from '../../../src/platform/x11/wire/devices.js';
-import { Tethered } from '../../../src/sandbox/tether.js';
 import { newCookie, writeAuthority, xvfbArguments } from '../../../src/sandbox/x-server.js';
+import { DependentProcess } from '../../../src/util/dependent-process.js';
 import type { Desktop } from '../../support/desktop.js';
 import { forThisTest } from '../../support/fixtures.js';
 import { NO_DESKTOP } from '../../support/server.js';
@@ -48,15 +48,15 @@ export function freeze(pid: number): () => void {
 
 export interface BareServer {
   env: NodeJS.ProcessEnv;
-  xvfb: Tethered;
-  launch(program: string, args: string[]): Tethered;
+  xvfb: DependentProcess;
+  launch(program: string, args: string[]): DependentProcess;
 }
 
 /** An 800 by 600 Xvfb with a cookie and no window manager, for the rest of the test. */
 export async function startBareServer(folder: string, args: string[] = [], display?: string): Promise<BareServer> {
   const env: NodeJS.ProcessEnv = { ...NO_DESKTOP, HOME: folder, XAUTHORITY: join(folder, 'cookie'), LANG: 'C.UTF-8' };
-  const launch = (program: string, programArgs: string[]): Tethered => {
-    const running = new Tethered(program, programArgs, { env });
+  const launch = (program: string, programArgs: string[]): DependentProcess => {
+    const running = new DependentProcess(program, programArgs, { env });
     onTestFinished(() => running.stop());
     return running;
   };

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { describeInput } from '../../../src/access/audit/detail.js';
 import { AuditFiles } from '../../../src/access/audit/files.js';
-import { AuditLog, type Happening } from '../../../src/access/audit/log.js';
+import { AuditLog, type NewEntry } from '../../../src/access/audit/log.js';
 import { recordRefusal } from '../../../src/access/audit/record.js';
-import { vendorSteps } from '../../../src/access/audit/vendor-steps.js';
+import { vendorSteps } from '../../../src/agent/vendors/as-steps.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
 import { silentLogger } from '../../../src/util/log.js';
 import { scratchFolder } from './saved.js';
 
-const CLICK: Happening = { caller: 'session', action: 'click', outcome: 'ok' };
+const CLICK: NewEntry = { caller: 'session', action: 'click', outcome: 'ok' };
 const open = (folder: string, fileBytes?: number) => AuditLog.open(new AuditFiles(folder, fileBytes), silentLogger);
 const seqs = (entries: { seq: number }[]) => entries.map(({ seq }) => seq);
 

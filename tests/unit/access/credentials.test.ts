@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Credentials } from '../../../src/access/credentials.js';
-import { KeyStore, type NewKey } from '../../../src/access/key-store.js';
+import { KeyStore, type NewKey } from '../../../src/access/keys/key-store.js';
 import { hashOf } from '../../../src/access/secrets.js';
 import { scratchFolder } from './saved.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { localTime, parseExpiry } from '../../../src/access/expiry.js';
+import { localTime, parseExpiry } from '../../../src/access/keys/expiry.js';
 import {
   formatKeyFile,
   lineOf,
@@ -9,7 +9,7 @@ import {
   problemsOf,
   type StoredKey,
   usableKeys,
-} from '../../../src/access/key-file.js';
+} from '../../../src/access/keys/key-file.js';
 import { hashOf } from '../../../src/access/secrets.js';
 import { accessOperations } from '../../../src/protocol/operations/access.js';
 import { anyWayOfSaving, SEEDED } from './saved.js';

@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DEFAULT_POLICY } from '../../../src/access/policy.js';
-import { loadPolicy, parsePolicy } from '../../../src/access/policy-file.js';
+import { DEFAULT_POLICY } from '../../../src/policy/policy.js';
+import { loadPolicy, parsePolicy } from '../../../src/policy/policy-file.js';
 import { anyWayOfSaving, SEEDED, scratchFolder } from './saved.js';
 
 const parse = (text: string) => parsePolicy(Buffer.from(text));

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import type { PrivateRule } from '../../../src/access/policy.js';
-import { hidePrivateWindows } from '../../../src/access/privacy/index.js';
 import type { AccessibleNode } from '../../../src/platform/accessibility.js';
 import type { Backend, Surface, WindowInfo, Windows } from '../../../src/platform/types.js';
+import type { PrivateRule } from '../../../src/policy/policy.js';
+import { hidePrivateWindows } from '../../../src/policy/privacy/index.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
 import { contains, type Rect } from '../../../src/util/geometry.js';
 import { MemoryDesktop, memoryWindow } from '../core/memory-backend.js';

@@ -1,8 +1,8 @@
 /** A desktop in memory whose window 1 has a tree, and text for OCR, that a test may change. */
 import { onTestFinished, vi } from 'vitest';
-import type { Call } from '../../../src/actions/action.js';
-import { Dispatcher } from '../../../src/actions/dispatcher.js';
 import { Refs } from '../../../src/agent/see/refs.js';
+import { Dispatcher } from '../../../src/api/dispatcher.js';
+import type { Call } from '../../../src/api/handler.js';
 import type { Box, OcrItem } from '../../../src/ocr/types.js';
 import type { AccessibleNode, Role } from '../../../src/platform/accessibility.js';
 import type { ScreenControlError } from '../../../src/protocol/errors.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { displayName, parseChord, parseKey } from '../../../src/input/key-names.js';
-import { KeyPolicy } from '../../../src/input/key-policy.js';
 import { FUNCTIONAL_KEYS, POSITIONAL_KEYS } from '../../../src/platform/keys.js';
+import { KeyPolicy } from '../../../src/policy/key-policy.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
 import { MemoryDesktop } from './memory-backend.js';
 import { memoryServer } from './memory-server.js';

@@ -1,8 +1,8 @@
 import { symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { checkAppName } from '../../../src/actions/launch-rules.js';
 import { findProgram } from '../../../src/platform/posix/host.js';
+import { checkAppName } from '../../../src/policy/launch-rules.js';
 import { removeFolder, temporaryFolder } from '../../support/server.js';
 import { failure, memoryServer } from './memory-server.js';
 

@@ -1,18 +1,19 @@
 /** The dispatcher and all below it, on a desktop in memory. */
+
+import { LRUCache } from 'lru-cache';
 import { expect, onTestFinished } from 'vitest';
 import type { Caller } from '../../../src/access/caller.js';
-import type { Call } from '../../../src/actions/action.js';
-import { Dispatcher } from '../../../src/actions/dispatcher.js';
-import { Leases } from '../../../src/actions/leases.js';
-import type { Services } from '../../../src/actions/services.js';
-import { SessionLog } from '../../../src/actions/session-log.js';
+import { Dispatcher } from '../../../src/api/dispatcher.js';
+import type { Call } from '../../../src/api/handler.js';
+import { Leases } from '../../../src/api/leases.js';
+import type { Services } from '../../../src/api/services.js';
+import { SessionLog } from '../../../src/desktop/session-log.js';
 import { Jobs } from '../../../src/input/jobs.js';
-import { KeyPolicy } from '../../../src/input/key-policy.js';
 import { Supervisor } from '../../../src/input/supervisor.js';
+import { KeyPolicy } from '../../../src/policy/key-policy.js';
 import type { ScreenControlError } from '../../../src/protocol/errors.js';
 import type { Route } from '../../../src/protocol/operation.js';
 import { silentLogger } from '../../../src/util/log.js';
-import { Lru } from '../../../src/util/lru.js';
 import { Camera } from '../../../src/vision/camera.js';
 import { Frames } from '../../../src/vision/frames.js';
 import { Streams } from '../../../src/vision/streams.js';
@@ -47,7 +48,7 @@ export function memoryServer({ watchdogSeconds = 30, allowKeys = [] as string[] 
     sessionLog: new SessionLog(),
     frames: new Frames(backend),
     streams: new Streams(camera),
-    baselines: new Lru(100),
+    baselines: new LRUCache({ max: 100 }),
   } as Services;
   const dispatcher = new Dispatcher(services);
   onTestFinished(() => supervisor.close().catch(() => {}));

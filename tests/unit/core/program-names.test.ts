@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ruleCovers } from '../../../src/actions/program-names.js';
+import { ruleCovers } from '../../../src/policy/program-names.js';
 
 test.each([
   ['firefox', { name: 'Firefox.exe' }, true],

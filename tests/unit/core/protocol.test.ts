@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { requestSchema } from '../../../src/api/openapi.js';
 import { decodeBody, parseBody } from '../../../src/http/body.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
 import { findOperation, OPERATIONS, ROUTES } from '../../../src/protocol/index.js';
-import { requestSchema } from '../../../src/protocol/openapi.js';
 import { parseInput } from '../../../src/protocol/operation.js';
 
 const SEED = { seed: 20_261_225 };

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Relay } from '../../../src/client/relay.js';
+import { Relay } from '../../../src/mcp/relay.js';
 import type { Route } from '../../../src/protocol/operation.js';
 import { serveLocally } from './local-port.js';
 import { failure } from './memory-server.js';

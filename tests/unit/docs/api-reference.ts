@@ -1,7 +1,7 @@
 /** Writes docs/api.md from the protocol. */
 import type { z } from 'zod';
+import { replySchema, requestSchema } from '../../../src/api/openapi.js';
 import { type NamedOperation, ROUTES } from '../../../src/protocol/index.js';
-import { replySchema, requestSchema } from '../../../src/protocol/openapi.js';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

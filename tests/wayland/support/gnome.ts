@@ -4,8 +4,8 @@ import { createInterface } from 'node:readline';
 import { BUS_DAEMON } from '../../../src/platform/linux/dbus.js';
 import { portal } from '../../../src/platform/wayland/portal/portal.js';
 import { REMEMBERS_FROM } from '../../../src/platform/wayland/portal/session.js';
-import type { Tethered } from '../../../src/sandbox/tether.js';
 import { sleep } from '../../../src/util/async.js';
+import type { DependentProcess } from '../../../src/util/dependent-process.js';
 import { startServer, type TestServer } from '../../support/server.js';
 import { until } from '../../support/wait.js';
 import type { Witness } from '../../support/witness.js';
@@ -31,7 +31,7 @@ export async function writeQuietSettings({ env }: Session): Promise<void> {
 }
 
 /** Until then a cover takes the pointer, and it stays for good if the overview is closed too early. */
-export function startedUp(shell: Tethered): Promise<unknown> {
+export function startedUp(shell: DependentProcess): Promise<unknown> {
   const log = createInterface(shell.errorOutput);
   return shell.until(
     new Promise((resolve) => log.on('line', (line) => /GNOME Shell started/.test(line) && resolve(line))),

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
-import { Tethered } from '../../../src/sandbox/tether.js';
 import { ignore } from '../../../src/util/async.js';
+import { DependentProcess } from '../../../src/util/dependent-process.js';
 import { chromiumFlags } from '../../support/desktop.js';
 import { removeFolder, temporaryFolder } from '../../support/server.js';
 import { until } from '../../support/wait.js';
@@ -32,7 +32,7 @@ async function choosePortals(folder: string, forKde: boolean): Promise<string> {
 
 /** What every private Wayland desktop has: a runtime folder, an empty home and a bus. What runs in it ends with it. */
 export class Session {
-  private readonly programs: Tethered[] = [];
+  private readonly programs: DependentProcess[] = [];
 
   private constructor(
     readonly folder: string,
@@ -67,14 +67,19 @@ export class Session {
     return session;
   }
 
-  launch(program: string, args: string[] = [], variables: NodeJS.ProcessEnv = {}): Tethered {
-    const running = new Tethered(program, args, { env: { ...this.env, ...variables }, cwd: this.folder });
+  launch(program: string, args: string[] = [], variables: NodeJS.ProcessEnv = {}): DependentProcess {
+    const running = new DependentProcess(program, args, { env: { ...this.env, ...variables }, cwd: this.folder });
     this.programs.push(running);
     return running;
   }
 
   /** Starts a program and waits for the socket that it serves in the runtime folder. */
-  async serve(socket: string, program: string, args: string[] = [], variables?: NodeJS.ProcessEnv): Promise<Tethered> {
+  async serve(
+    socket: string,
+    program: string,
+    args: string[] = [],
+    variables?: NodeJS.ProcessEnv,
+  ): Promise<DependentProcess> {
     const running = this.launch(program, args, variables);
     await running.until(until(`${program} to listen`, () => existsSync(join(this.folder, socket))));
     return running;
@@ -121,7 +126,7 @@ export class Session {
   }
 
   /** Starts a program that ends with the running test. */
-  launchForTest(program: string, args: string[], variables?: NodeJS.ProcessEnv): Tethered {
+  launchForTest(program: string, args: string[], variables?: NodeJS.ProcessEnv): DependentProcess {
     const running = this.launch(program, args, variables);
     onTestFinished(() => running.stop());
     return running;

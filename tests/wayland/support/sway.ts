@@ -1,7 +1,7 @@
 import { chown, rm, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import type { Tethered } from '../../../src/sandbox/tether.js';
+import type { DependentProcess } from '../../../src/util/dependent-process.js';
 import { hideCursor } from './cursor.js';
 import { REPORT_DISPLAY, Session } from './session.js';
 
@@ -20,7 +20,7 @@ exec xhost +si:localuser:${userInfo().username} && ${REPORT_DISPLAY}`;
 
 /** Sway with no hardware: software drawing, one monitor, no keyboard or mouse. Its windows float. */
 export class Sway {
-  private compositor: Tethered | undefined;
+  private compositor: DependentProcess | undefined;
 
   private constructor(
     readonly session: Session,

@@ -1,9 +1,9 @@
 /** Accessibility trees on Linux, from AT-SPI. X11 and Wayland share it. */
 import { readFile } from 'node:fs/promises';
+import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../../protocol/errors.js';
 import { abortable, ignore, poll, sleep } from '../../../util/async.js';
 import type { Point, Rect } from '../../../util/geometry.js';
-import { Lru } from '../../../util/lru.js';
 import type { Accessibility, AccessibleTree, TreeLimits } from '../../accessibility.js';
 import type { BackendContext, Json, WindowId, WindowInfo } from '../../types.js';
 import { Reconnecting } from '../dbus.js';
@@ -42,7 +42,7 @@ export class Atspi implements Accessibility {
   private readonly bus = new Reconnecting(() => this.connect());
   private readonly awakeSince = new Map<string, number>();
   private readonly askedForText = new Set<string>();
-  private readonly lastWalks = new Lru<WindowId, Walk>(REMEMBERED_WINDOWS);
+  private readonly lastWalks = new LRUCache<WindowId, Walk>({ max: REMEMBERED_WINDOWS });
   private switchedOn = false;
 
   constructor(

@@ -1,7 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import { ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, withDeadline } from '../../../util/async.js';
 import { type Rect, union } from '../../../util/geometry.js';
-import { Lru } from '../../../util/lru.js';
 import type { Atspi } from '../../linux/atspi/index.js';
 import { scaled } from '../../linux/atspi/placement.js';
 import type { Program } from '../../linux/atspi/registry.js';
@@ -62,7 +62,7 @@ export class Census {
   private matched = new Map<string, Actor>();
   /** Programs that have yet to answer an earlier count, and are not waited for again. */
   private readonly overdue = new Set<string>();
-  private readonly ids = new Lru<string, WindowId>(REMEMBERED_WINDOWS);
+  private readonly ids = new LRUCache<string, WindowId>({ max: REMEMBERED_WINDOWS });
   private shell: Program | undefined;
   private lastId: WindowId = 0;
 

@@ -1,6 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import { windowNotFound } from '../../../protocol/errors.js';
 import { intersect, type Rect } from '../../../util/geometry.js';
-import { Lru } from '../../../util/lru.js';
 import { activityOf } from '../../linux/activity.js';
 import type { Reconnecting } from '../../linux/dbus.js';
 import type { Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
@@ -23,7 +23,7 @@ export interface KWinWindowsParts {
 
 /** Windows on KDE, as KWin itself knows them. */
 export class KWinWindows implements WaylandWindows {
-  private readonly ids = new Lru<string, WindowId>(REMEMBERED_WINDOWS);
+  private readonly ids = new LRUCache<string, WindowId>({ max: REMEMBERED_WINDOWS });
   private lastId: WindowId = 0;
 
   constructor(private readonly parts: KWinWindowsParts) {}

@@ -1,6 +1,7 @@
 /** Where windows have lately been. One can leave and come back between two reads, and only events tell of that. */
+
+import { LRUCache } from 'lru-cache';
 import { type Rect, sameRect, union } from '../../../util/geometry.js';
-import { Lru } from '../../../util/lru.js';
 import type { Surface } from '../../types.js';
 import { perConnection } from '../wire/connection.js';
 import { watchRoot } from './catch-up.js';
@@ -11,7 +12,7 @@ const MOST_PLACES = 100;
 type Places = NonNullable<Surface['left']>;
 
 class Moves {
-  private readonly frames = new Lru<number, { rect: Rect; left: Places }>(MOST_FRAMES);
+  private readonly frames = new LRUCache<number, { rect: Rect; left: Places }>({ max: MOST_FRAMES });
 
   note(frame: number, rect: Rect): void {
     const known = this.frames.get(frame);

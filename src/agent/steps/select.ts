@@ -1,0 +1,158 @@
+import type { Step } from '../../protocol/operations/agent.js';
+import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
+import { type Aim, aim, aimAtElement } from '../act/aim.js';
+import { type Batch, type Done, type StepRunner, timeoutOf } from '../act/batch.js';
+import { type Query, readBack, search } from '../act/find.js';
+import { setSlider } from '../act/slider.js';
+import { notConfirmed } from '../act/target-errors.js';
+import { ancestorsOf, type Element, FIELDS, ITEMS, is, isFromOcr, isInPopup, isInside } from '../see/element.js';
+import { fold } from '../see/labels.js';
+import { press } from './keys.js';
+import { boxBeside, checkStateOf, clickAt, fieldPoint, isTall, openPopups, withDetail } from './pointer.js';
+import { scrollToLabel } from './scroll.js';
+import { typeStep } from './type.js';
+
+const LISTS = ['listbox', 'list', 'table', 'tree', 'tablist'];
+const OPEN_MS = 2000;
+const SELECTION_MS = 1500;
+const SEARCH_MS = 30_000;
+/** How far from its right end a drop-down list has its arrow. The rest may be a text field. */
+const ARROW_INSET = 10;
+
+/** Looks both ways through a list that may show only some of its items. */
+async function findOption(batch: Batch, query: Query, at: Point, step: Step): Promise<Aim> {
+  for (const direction of ['down', 'up'] as const) {
+    if ((await search(batch, query)).length > 0) break;
+    await scrollToLabel(batch, query, { at, direction, timeoutMs: SEARCH_MS });
+  }
+  return aimAtElement(batch, query, timeoutOf(step));
+}
+
+async function chooseInList(batch: Batch, list: Element, at: Point, step: Step): Promise<Done> {
+  const among = (each: Element): boolean =>
+    each.words ? !!list.rect && !!each.rect && contains(list.rect, centerOf(each.rect)) : isInside(each, list);
+  const { point, element, detail } = await findOption(batch, { label: step.option, among, presses: true }, at, step);
+  const item = element && ITEMS.has(element.role) ? element : undefined;
+  if (item && is(item, 'selected')) return { outcome: 'confirmed', detail };
+  await clickAt(batch, point);
+  if (!item) return withDetail(await batch.effect(), detail);
+  const effect = await batch.effect();
+  const { isRight, now } = await readBack(batch, item, (each) => is(each, 'selected'), SELECTION_MS);
+  if (isRight) return { outcome: 'confirmed', detail };
+  // Some lists never tell what is selected, so only another item's selection proves a failure.
+  const others = now ? (await batch.view('tree')).elements.filter((each) => isInside(each, list)) : [];
+  const selected = others.filter((each) => is(each, 'selected'));
+  if (selected.length === 0) return withDetail(effect, detail);
+  if (selected.some((each) => each.id === item.id || isInside(item, each))) return { outcome: 'confirmed', detail };
+  throw notConfirmed('The item was clicked, but another is selected.', selected[0]?.name);
+}
+
+/** Whether the list is as it was before the click, and a second one cannot undo the first, as it would a tick. */
+async function mayClickAgain(batch: Batch, option: Aim, before: Element, now: Element | undefined): Promise<boolean> {
+  const { element, point } = option;
+  if (!element || isFromOcr(element) || now?.value === undefined || now.value !== before.value) return false;
+  if ([element, ...ancestorsOf(element)].some(checkStateOf)) return false;
+  return (await openPopups(batch)).some(({ rect }) => contains(rect, point));
+}
+
+/** GTK 4.8 now and then drops a click in an open list, so a list that shows no sign of it gets a second. */
+async function confirmChoice(batch: Batch, combo: Element, option: Aim, query: Query, step: Step): Promise<Done> {
+  const chosen = option.element && !isFromOcr(option.element) ? option.element.name : (step.option ?? '');
+  const readChoice = () => readBack(batch, combo, ({ value = '' }) => fold(value) === fold(chosen));
+  let { isRight, now } = await readChoice();
+  if (!isRight && (await mayClickAgain(batch, option, combo, now))) {
+    await clickAt(batch, (await aimAtElement(batch, query, timeoutOf(step))).point);
+    ({ isRight, now } = await readChoice());
+  }
+  if (isRight) return { outcome: 'confirmed' };
+  if (now?.value === undefined) return { outcome: 'sent' };
+  throw notConfirmed('The list does not show that option as chosen.', now.value);
+}
+
+/** Firefox leaves a page's combo box closed, and opens a copy of it among its own controls. */
+async function openList(batch: Batch, combo: Element): Promise<Element> {
+  const { elements } = await batch.view('tree');
+  const open = elements.filter((each) => each.role === 'combobox' && is(each, 'expanded'));
+  const copy = open.find(({ rect, value }) => rect === null && value === combo.value);
+  return copy && !open.some(({ id }) => id === combo.id) ? copy : combo;
+}
+
+/** Opens a drop-down list or a menu, and clicks the option in it. */
+async function chooseInPopup(batch: Batch, target: Aim, step: Step): Promise<Done> {
+  const { option = '' } = step;
+  const combo = target.element?.role === 'combobox' ? target.element : undefined;
+  if (combo?.value === option) return { outcome: 'confirmed' };
+  const arrow = combo && target.rect && { ...target.point, x: target.rect.x + target.rect.width - ARROW_INSET };
+  const opener = arrow ?? (await fieldPoint(batch, target));
+  await clickAt(batch, opener, { x: step.x });
+
+  let popups: Rect[] = [];
+  await batch.until(OPEN_MS, async () => {
+    popups = (await openPopups(batch)).map(({ rect }) => rect);
+    return popups.length > 0 || undefined;
+  });
+  const list = combo && (await openList(batch, combo));
+  // A page may draw its list within its own window, and some platforms do not tell of popups.
+  const among = (each: Element): boolean => {
+    if (each.id === target.element?.id) return false;
+    if (list && isInside(each, list)) return each.role !== 'textbox';
+    if (combo && isInside(each, combo)) return false;
+    if (popups.length === 0) return !is(each, 'offscreen') || !isInPopup(each);
+    const { rect } = each;
+    return (
+      (!!each.words || isInPopup(each) || ITEMS.has(each.role)) &&
+      popups.some((at) => rect && contains(at, centerOf(rect)))
+    );
+  };
+  const query = { label: option, among, presses: true };
+  try {
+    const inside = popups[0] ? centerOf(popups[0]) : undefined;
+    const found = inside
+      ? await findOption(batch, query, inside, step)
+      : await aimAtElement(batch, query, timeoutOf(step));
+    await clickAt(batch, found.point);
+    return withDetail(
+      combo ? await confirmChoice(batch, combo, found, query, step) : { outcome: 'sent' },
+      found.detail,
+    );
+  } catch (error) {
+    // An open list would swallow the caller's next click.
+    if (!batch.context.signal.aborted && (await openPopups(batch)).length > 0) await press(batch, 'esc');
+    throw error;
+  }
+}
+
+/** With no tree, a box that holds several lines is a list that is already open. */
+async function isOpenList(batch: Batch, box: Rect, target: Aim): Promise<boolean> {
+  if (!isTall(box, target)) return false;
+  const { elements } = await batch.view('normal');
+  const middle = centerOf(box).y;
+  const lines = elements.flatMap(({ rect, quiet }) => (rect && !quiet && contains(box, centerOf(rect)) ? [rect] : []));
+  // A drop-down list that is stretched has its one line in the middle.
+  return lines.some(({ y, height }) => y > middle || y + height < middle);
+}
+
+async function chooseInBox(batch: Batch, box: Rect, step: Step): Promise<Done> {
+  const among = ({ rect }: Element): boolean => rect !== null && contains(box, centerOf(rect));
+  const { point, detail } = await findOption(batch, { label: step.option, among, presses: true }, centerOf(box), step);
+  await clickAt(batch, point);
+  return withDetail(await batch.effect(), detail);
+}
+
+export const selectStep: StepRunner = async (batch, step) => {
+  const { option = '' } = step;
+  const target = await aim(batch, step, { suits: ({ role }) => FIELDS.has(role) || LISTS.includes(role) });
+  const { element, point, detail } = target;
+  if (element?.role === 'spinbutton') return typeStep(batch, { ...step, text: option, replace: true });
+  if (element?.role === 'slider') return withDetail(await setSlider(batch, element, option), detail);
+  if (element && LISTS.includes(element.role))
+    return withDetail(await chooseInList(batch, element, point, step), detail);
+  const box = await boxBeside(batch, target);
+  if (box && (await isOpenList(batch, box, target))) {
+    return withDetail(await chooseInBox(batch, box, step), detail);
+  }
+  // Words that are neither a field nor its caption are pressed as they stand, and may be a part of some command.
+  const isDoubtful = detail !== undefined && !box && !(element && FIELDS.has(element.role));
+  const opener = isDoubtful ? await aim(batch, step, { presses: true }) : target;
+  return withDetail(await chooseInPopup(batch, opener, step), opener.detail);
+};

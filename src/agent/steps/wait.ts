@@ -1,0 +1,139 @@
+import { titleHas } from '../../desktop/find-window.js';
+import { toMs } from '../../desktop/pointer-fields.js';
+import { requireDevice } from '../../platform/require.js';
+import type { WindowInfo } from '../../platform/types.js';
+import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
+import type { Step } from '../../protocol/operations/agent.js';
+import { poll } from '../../util/async.js';
+import { type Batch, type Done, type StepRunner, timeoutOf } from '../act/batch.js';
+import { awaitChange, awaitQuiet } from '../act/watch.js';
+import { focusedId, focusedWindow, listWindows, nameWindows, onlyWindow } from '../desk.js';
+import { type Element, is } from '../see/element.js';
+import { fold, holdsText, saysText } from '../see/labels.js';
+import type { View } from '../see/view.js';
+import { quoted } from '../text.js';
+
+const WAIT_SECONDS = 10;
+const STABLE_SECONDS = 0.5;
+/** How long an old window in the background must wait before it passes for the one that is expected. */
+const NEW_WINDOW_MS = 1500;
+const FOCUS_MS = 1000;
+const WINDOW_POLL_MS = 50;
+
+type Wait = (batch: Batch, step: Step, timeoutMs: number) => Promise<Done | undefined>;
+
+const CONFIRMED: Done = { outcome: 'confirmed' };
+
+function showing({ elements }: View, text: string, holds = holdsText): Element | undefined {
+  return elements.find((each) => each.role !== 'window' && !is(each, 'offscreen') && holds(each, text));
+}
+
+/** A wait for "saved" is also ended by "Not saved", so the reply tells when the text is only a part of a name. */
+function sighting(view: View, text: string): Done | undefined {
+  const element = showing(view, text, ({ name }) => fold(name) === fold(text)) ?? showing(view, text, saysText);
+  if (!element) return undefined;
+  const isPart = fold(element.name) !== fold(text) && saysText({ ...element, value: undefined }, text);
+  return isPart ? { ...CONFIRMED, detail: `matched ${quoted(element.name, 80)}` } : CONFIRMED;
+}
+
+const text: Wait = (batch, { label = '' }, timeoutMs) =>
+  batch.until(timeoutMs, async (attempt) => {
+    const inTree = sighting(await batch.view('tree'), label);
+    if (inTree) return inTree;
+    let view = await batch.view('normal');
+    // OCR of a window that has a tree is a last resort, and costs too much for every try.
+    if (!sighting(view, label) && attempt % 4 === 1) view = await batch.view('thorough');
+    if (view.unread && view.elements.every(({ quiet }) => quiet)) throw view.unread;
+    return sighting(view, label);
+  });
+
+const textGone: Wait = (batch, { label = '' }, timeoutMs) =>
+  batch.until(timeoutMs, async () => {
+    await batch.settle();
+    if (!(await batch.isOpen())) return { ...CONFIRMED, detail: 'its window has closed' };
+    const view = await batch.view('normal');
+    if (showing(view, label)) return undefined;
+    const whole = await batch.view('thorough');
+    // What could not be read may still be there.
+    if (whole.unread && (view.unread || view.truncated)) throw whole.unread;
+    return showing(whole, label) ? undefined : CONFIRMED;
+  });
+
+export function entered(batch: Batch, window: WindowInfo): Done {
+  batch.enter(window);
+  batch.disturb();
+  return { ...CONFIRMED, detail: `window ${nameWindows([window])}` };
+}
+
+const window: Wait = async (batch, { label = '' }, timeoutMs) => {
+  const { context } = batch;
+  const windows = requireDevice(context.backend, 'windows');
+  const oldOnesCountFrom = performance.now() + Math.min(NEW_WINDOW_MS, timeoutMs);
+  const find = async (): Promise<WindowInfo | undefined> => {
+    const matches = (await windows.list()).filter((each) => titleHas(each, label));
+    const focused = await focusedId(context);
+    const hadTitle = ({ id }: WindowInfo): boolean =>
+      batch.windowsBefore.some((old) => old.id === id && titleHas(old, label));
+    const fresh = matches.filter((each) => !hadTitle(each));
+    const pool = fresh.length > 0 || performance.now() < oldOnesCountFrom ? fresh : matches;
+    return pool.find(({ id }) => id === focused) ?? onlyWindow(pool, label);
+  };
+  const found = await poll(find, { timeoutMs, intervalMs: WINDOW_POLL_MS, signal: context.signal });
+  return found && entered(batch, found);
+};
+
+/** After a window has closed, the focus takes a moment to arrive at the next. */
+export async function followFocus(batch: Batch): Promise<void> {
+  const { context } = batch;
+  const hasWindows = (await listWindows(context)).some(({ minimized }) => !minimized);
+  const timeoutMs = hasWindows ? FOCUS_MS : 0;
+  batch.follow(await poll(() => focusedWindow(context), { timeoutMs, signal: context.signal }));
+  batch.disturb();
+}
+
+const windowGone: Wait = async (batch, { label }, timeoutMs) => {
+  const { backend, signal } = batch.context;
+  const windows = requireDevice(backend, 'windows');
+  const current = batch.window;
+  if (label === undefined && !current) throw invalidArgument('label', 'is required, as no window has the focus');
+  const isGone = async (): Promise<boolean> => {
+    const open = await windows.list();
+    // The batch's own window is meant if it fits, whatever others have such a title.
+    if (current && (label === undefined || titleHas(current, label))) return !(await batch.isOpen());
+    return !open.some((each) => titleHas(each, label as string));
+  };
+  if (!(await poll(isGone, { timeoutMs, intervalMs: WINDOW_POLL_MS, signal }))) return undefined;
+  await followFocus(batch);
+  return CONFIRMED;
+};
+
+const change: Wait = async (batch, _step, timeoutMs) => {
+  const since = batch.beforeInput ?? (await batch.glance());
+  batch.beforeInput = undefined;
+  if (!(await awaitChange(batch.context, batch.window, since, timeoutMs))) return undefined;
+  batch.disturb();
+  return CONFIRMED;
+};
+
+const stable: Wait = async (batch, { seconds = STABLE_SECONDS }, timeoutMs) =>
+  (await awaitQuiet(batch.context, batch.window, toMs(seconds), timeoutMs)) ? CONFIRMED : undefined;
+
+const WAITS: Record<NonNullable<Step['condition']>, [wait: Wait, failure: string]> = {
+  text: [text, 'The text did not show'],
+  text_gone: [textGone, 'The text did not go'],
+  window: [window, 'No window had that in its title'],
+  window_gone: [windowGone, 'The window did not close'],
+  change: [change, 'Nothing changed'],
+  stable: [stable, 'The screen did not come to rest'],
+};
+
+export const waitStep: StepRunner = async (batch, step) => {
+  const [wait, failure] = WAITS[step.condition ?? 'stable'];
+  const timeoutMs = timeoutOf(step, WAIT_SECONDS);
+  const done = await wait(batch, step, timeoutMs);
+  if (done) return done;
+  const subject = step.label === undefined ? '' : `: ${quoted(step.label)}`;
+  throw new ScreenControlError('OPERATION_TIMEOUT', `${failure} within ${timeoutMs / 1000} s${subject}.`, {
+    remediation: 'See what happened instead, or wait again with a longer timeout.',
+  });
+};

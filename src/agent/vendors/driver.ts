@@ -1,0 +1,133 @@
+/** Mouse and keyboard in the pixels of the screenshot that a vendor's model sees: the primary monitor, made to fit. */
+import type { Context } from '../../api/handler.js';
+import { checkedChord, checkedText } from '../../api/handlers/keyboard.js';
+import { tapKeys, withKeys } from '../../input/chords.js';
+import { catchUp, checkpoint, type Job } from '../../input/job.js';
+import { buttonDown, click, drag, move, scroll } from '../../input/mouse.js';
+import { typeText } from '../../input/typing.js';
+import type { Button, Monitor } from '../../platform/types.js';
+import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
+import { sleep } from '../../util/async.js';
+import { contains, type Point, type Rect, type Size } from '../../util/geometry.js';
+import { encodeJpeg } from '../../vision/codec.js';
+import { modelSize } from '../../vision/fit.js';
+import { desktopToFrame, type Frame, frameToDesktop } from '../../vision/frames.js';
+import { awaitQuiet } from '../act/watch.js';
+import { focusedId } from '../desk.js';
+import { MODEL_QUALITY, zoomedSize } from '../see/picture.js';
+import { grab } from '../see/pixels.js';
+
+const SETTLE = { quietMs: 200, timeoutMs: 2000 };
+
+/** Keys that are held during a mouse action, as the vendor names them. */
+type Held = string | string[] | null | undefined;
+
+export class VendorDriver {
+  private hasActed = false;
+
+  private constructor(
+    private readonly context: Context,
+    private readonly frame: Frame,
+  ) {}
+
+  static async open(context: Context): Promise<VendorDriver> {
+    const { rect } = (await context.backend.screen.monitors())[0] as Monitor;
+    return new VendorDriver(context, { rect, ...modelSize(rect) });
+  }
+
+  /** A JPEG in base64, once the screen has settled. Its size never varies, as coordinates depend on it. */
+  screenshot(): Promise<string> {
+    return this.picture(this.frame.rect, this.frame);
+  }
+
+  /** `end` is the corner just outside the area. */
+  zoom(start: Point, end: Point): Promise<string> {
+    if (end.x <= start.x || end.y <= start.y) throw invalidArgument('region', 'must be x0,y0,x1,y1, from the top left');
+    const first = this.toDesktop(start);
+    const last = this.toDesktop({ x: end.x - 1, y: end.y - 1 });
+    const rect = { ...first, width: last.x - first.x + 1, height: last.y - first.y + 1 };
+    return this.picture(rect, zoomedSize(rect));
+  }
+
+  async cursor(): Promise<Point> {
+    const position = await this.context.backend.pointer.position();
+    if (position) return desktopToFrame(this.frame, position);
+    throw new ScreenControlError('BACKEND_UNAVAILABLE', 'This desktop does not tell where the pointer is.');
+  }
+
+  move(to: Point, held?: Held): Promise<void> {
+    const point = this.toDesktop(to);
+    return this.withHeld(held, (job) => move(job, point));
+  }
+
+  click(where: Point | undefined, button: Button, clicks: number, held?: Held): Promise<void> {
+    const at = where && this.toDesktop(where);
+    return this.withHeld(held, (job) => click(job, { at, button, clicks }));
+  }
+
+  drag(points: readonly Point[], held?: Held): Promise<void> {
+    const path = points.map((point) => this.toDesktop(point));
+    return this.withHeld(held, (job) => drag(job, { path, button: 'left' }));
+  }
+
+  /** `notches` is positive to the right and upwards. */
+  scroll(where: Point | undefined, notches: Point, held?: Held): Promise<void> {
+    const at = where && this.toDesktop(where);
+    return this.withHeld(held, (job) => scroll(job, notches, at));
+  }
+
+  setButton(down: boolean): Promise<void> {
+    return this.send(async (job) => {
+      await checkpoint(job);
+      await (down ? buttonDown(job, 'left') : job.held.releaseButton('left'));
+    });
+  }
+
+  press(names: string | string[], repeat = 1, holdMs = 0): Promise<void> {
+    const keys = checkedChord(names, 'keys', this.context);
+    return this.send(async (job) => {
+      for (let count = 0; count < repeat; count++) await tapKeys(job, keys, holdMs);
+    });
+  }
+
+  /** The vendors name no window, so the text is guarded for the one that has the focus as it begins. */
+  async type(text: string): Promise<string | undefined> {
+    const request = checkedText({ text, method: 'auto' }, this.context);
+    await this.settle();
+    const focused = await focusedId(this.context);
+    return (await this.send((job) => typeText(job, request), focused ?? undefined)).note;
+  }
+
+  wait(ms: number): Promise<void> {
+    return sleep(ms, this.context.signal);
+  }
+
+  private toDesktop(point: Point): Point {
+    const { width, height } = this.frame;
+    if (contains({ x: 0, y: 0, width, height }, point)) return frameToDesktop(this.frame, point);
+    throw invalidArgument('coordinate', `${point.x},${point.y} is outside the ${width}x${height} screenshot`);
+  }
+
+  private async settle(): Promise<void> {
+    if (this.hasActed) await awaitQuiet(this.context, undefined, SETTLE.quietMs, SETTLE.timeoutMs);
+    this.hasActed = false;
+  }
+
+  private async picture(rect: Rect, size: Size): Promise<string> {
+    await this.settle();
+    return (await encodeJpeg(await grab(this.context, rect, 3), size, MODEL_QUALITY)).toString('base64');
+  }
+
+  private withHeld(held: Held, work: (job: Job) => Promise<void>): Promise<void> {
+    const keys = held?.length ? checkedChord(held, 'keys', this.context) : [];
+    return this.send((job) => withKeys(job, keys, () => work(job)));
+  }
+
+  private async send<T>(work: (job: Job) => Promise<T>, expected?: number): Promise<T> {
+    const job = await this.context.jobs.foreground(this.context, expected);
+    this.hasActed = true;
+    const result = await work(job);
+    await catchUp(job);
+    return result;
+  }
+}

@@ -1,0 +1,117 @@
+import { EventEmitter } from 'node:events';
+import { authorize, type Caller } from '../access/caller.js';
+import type { Trace } from '../input/trace.js';
+import { ScreenControlError, toScreenControlError } from '../protocol/errors.js';
+import { findOperation, type NamedOperation, type OperationName } from '../protocol/index.js';
+import { LIMITS } from '../protocol/limits.js';
+import { parseInput, type Route } from '../protocol/operation.js';
+import { abortable } from '../util/async.js';
+import { linkSignals } from '../util/signals.js';
+import { type Call, type Context, type Handler, Media, type Result } from './handler.js';
+import { HANDLERS } from './handlers/index.js';
+import { refuseDeadWindow } from './handlers/post.js';
+import { Idempotency, noRecordError } from './idempotency.js';
+import type { Services } from './services.js';
+
+type Fields = Record<string, unknown>;
+
+/** How one request ended. `input` may hold typed text. */
+export interface Outcome {
+  caller: Caller;
+  route: Route;
+  operation: NamedOperation | undefined;
+  /** Absent when the request was refused before it was understood. */
+  input: Fields | undefined;
+  takeover: boolean;
+  trace: Trace;
+  result?: Result;
+  error?: ScreenControlError;
+}
+
+/** The one way in, for every transport: it authorises, validates, queues and runs a request, and reports its end. */
+export class Dispatcher extends EventEmitter<{ outcome: [Outcome] }> {
+  private readonly idempotency = new Idempotency();
+
+  constructor(private readonly services: Services) {
+    super();
+  }
+
+  /** Nothing here waits before the request has its place in the queue, so requests run in the order they came. */
+  async dispatch(route: Route, fields: Fields, call: Call): Promise<Result> {
+    const { caller, takeover = false } = call;
+    const trace: Trace = { points: [] };
+    const outcome: Outcome = { caller, route, operation: undefined, input: undefined, takeover, trace };
+    let isReplay = false;
+    try {
+      const operation = findOperation(route, fields.action);
+      outcome.operation = operation;
+      authorize(call.caller, call.takeover ? 'session' : operation.needs);
+      let input: Fields;
+      try {
+        input = parseInput(operation.input, fields);
+      } catch (error) {
+        if (route === 'POST /api/window/post') await refuseDeadWindow(fields, this.services.backend);
+        throw error;
+      }
+      outcome.input = input;
+      const key = route.startsWith('POST') && !isRelease(operation.name) ? call.idempotencyKey : undefined;
+      const retry = key === undefined ? undefined : { callerId: call.caller.id, key, request: [operation.name, input] };
+      const firstReply = retry && this.idempotency.recall(retry);
+      isReplay = firstReply !== undefined;
+      if (retry && call.replayOnly && !isReplay) throw noRecordError();
+      const reply = firstReply ?? this.run(operation.name, input, call, trace);
+      if (retry && !isReplay) this.idempotency.remember(retry, reply);
+      outcome.result = await reply;
+      return outcome.result;
+    } catch (cause) {
+      outcome.error = toScreenControlError(cause);
+      if (outcome.error.code === 'INTERNAL')
+        this.services.log.error({ route, err: outcome.error.cause }, 'Request failed');
+      throw outcome.error;
+    } finally {
+      if (!isReplay) this.emit('outcome', outcome);
+    }
+  }
+
+  private async run(name: OperationName, input: Fields, call: Call, trace: Trace): Promise<Result> {
+    const { leases } = this.services;
+    const lease = call.lease === undefined || isRelease(name) ? undefined : leases.signalOf(call.lease, call.caller.id);
+    const link = linkSignals([call.signal, call.caller.ended, lease]);
+    const seconds = Math.min(call.timeoutSeconds ?? LIMITS.callSeconds, LIMITS.callSeconds);
+    // A little over the limit, so that a hold of exactly that length can finish.
+    const timer = setTimeout(() => link.abort(timeoutError(seconds)), seconds * 1000 + 500);
+    let result: Result | undefined;
+    try {
+      const owner = call.lease ?? call.caller.id;
+      const context: Context = { ...this.services, call, signal: link.signal, owner, trace };
+      result = await this.perform(HANDLERS[name] as Handler<OperationName>, input, context);
+      return result;
+    } finally {
+      clearTimeout(timer);
+      // A streamed reply still follows its signals. They are unlinked when the transport aborts at its end.
+      if (!(result instanceof Media) || Buffer.isBuffer(result.body)) link.unlink();
+    }
+  }
+
+  private async perform(action: Handler<OperationName>, input: Fields, context: Context): Promise<Result> {
+    const { supervisor, signal, call } = context;
+    const run = async (turnSignal: AbortSignal) => action.run(input, { ...context, signal: turnSignal });
+    let running: ReturnType<typeof run>;
+    if (action.lane === 'input') running = supervisor.run(run, signal, call.takeover);
+    else if (action.lane === 'release') running = supervisor.runRelease(() => run(new AbortController().signal));
+    else running = abortable(run(signal), signal);
+    const result = await running;
+    return typeof result === 'function' ? result(context) : result;
+  }
+}
+
+/** Letting go twice does no harm, and a stop must never be refused or answered from memory. */
+function isRelease(name: OperationName): boolean {
+  return HANDLERS[name].lane === 'release' || name === 'releaseAll' || name === 'pause';
+}
+
+function timeoutError(seconds: number): ScreenControlError {
+  return new ScreenControlError('OPERATION_TIMEOUT', `The call was ended after ${seconds} s.`, {
+    remediation: 'See how far it got, and send the rest in smaller calls.',
+  });
+}

@@ -1,0 +1,54 @@
+import type { Caller } from '../access/caller.js';
+import type { Turn } from '../input/jobs.js';
+import type { InputOf, OperationName, ReplyOf } from '../protocol/index.js';
+import type { Services } from './services.js';
+
+/** One request, as a transport hands it over. */
+export interface Call {
+  caller: Caller;
+  /** Aborts when the client disconnects or cancels. For a streamed reply, also when that ends. */
+  signal: AbortSignal;
+  /** Less than the usual limit, for a client that will give up sooner. */
+  timeoutSeconds?: number | undefined;
+  lease?: string | undefined;
+  /** The person's own input, which a pause does not stop. Only the session token may ask for it. */
+  takeover?: boolean;
+  idempotencyKey?: string | undefined;
+  /** Asks only for the reply kept under that key. If there is none, nothing runs. */
+  replayOnly?: boolean;
+  /** A POST's `region` came in the query, as the original's diff takes it. */
+  regionInQuery?: boolean;
+}
+
+/** A reply that is not JSON. */
+export class Media {
+  constructor(
+    readonly type: string,
+    readonly body: Buffer | AsyncIterable<Buffer | string>,
+  ) {}
+}
+
+export type Result = Record<string, unknown> | Media;
+
+export interface Context extends Services, Turn {
+  call: Call;
+}
+
+/** The rest of an input action that has only waiting left. It runs after the queue has moved on. */
+export type Afterwards<N extends OperationName> = (context: Context) => Promise<ReplyOf<N>>;
+
+export interface Handler<N extends OperationName> {
+  /**
+   * `input` waits for its turn, and is subject to stop, pause and the failsafe. `release` waits for its turn too, but
+   * is never refused or cancelled. With no lane, it runs at once.
+   */
+  lane?: 'input' | 'release';
+  run(input: InputOf<N>, context: Context): Promise<ReplyOf<N> | Media | Afterwards<N>> | ReplyOf<N> | Media;
+}
+
+export type Handlers<N extends OperationName = OperationName> = { [Name in N]: Handler<Name> };
+
+/** Types a group of actions from the names of its operations. */
+export function defineHandlers<N extends OperationName>(actions: Handlers<N>): Handlers<N> {
+  return actions;
+}

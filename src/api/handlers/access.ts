@@ -1,0 +1,37 @@
+import { eventStream } from '../../access/audit/events.js';
+import { createKey, listKeys } from '../../access/keys/key-replies.js';
+import { hasCode } from '../../protocol/errors.js';
+import type { ReplyOf } from '../../protocol/index.js';
+import type { TunnelState } from '../../protocol/operations/access.js';
+import { defineHandlers, Media } from '../handler.js';
+
+export interface TunnelControl {
+  readonly state: TunnelState;
+  open(keyHours: number): Promise<ReplyOf<'openTunnel'>>;
+  close(): Promise<void>;
+}
+
+export const accessHandlers = defineHandlers({
+  listKeys: { run: (_input, { credentials }) => listKeys(credentials.keys) },
+  createKey: { run: (input, { credentials }) => createKey(credentials.keys, input) },
+  revokeKey: {
+    async run({ name }, { credentials }) {
+      await credentials.keys.revoke(name).catch((error: unknown) => {
+        if (!hasCode(error, 'STORAGE_FAILED') || error.details.saved !== false) throw error;
+        const message = `${error.message} The key is refused from now on, but would work again if the server ended before it is saved.`;
+        throw error.with({ message, details: { revoked: name } });
+      });
+      return { revoked: name };
+    },
+  },
+  tunnel: { run: (_input, { tunnel }) => tunnel.state },
+  openTunnel: { run: ({ expires_in_hours }, { tunnel }) => tunnel.open(expires_in_hours) },
+  closeTunnel: { run: (_input, { tunnel }) => tunnel.close().then(() => ({})) },
+  audit: { run: async ({ after, limit }, { audit }) => ({ entries: await audit.read(after, limit) }) },
+  events: {
+    run({ after }, context) {
+      const { lastSeq } = context.audit;
+      return new Media('text/event-stream', eventStream(context, Math.min(after ?? lastSeq, lastSeq), context.signal));
+    },
+  },
+});

@@ -1,0 +1,36 @@
+import { act } from '../../agent/act/index.js';
+import { look } from '../../agent/look.js';
+import { vendorSteps } from '../../agent/vendors/as-steps.js';
+import { computer } from '../../agent/vendors/index.js';
+import { toScreenControlError } from '../../protocol/errors.js';
+import type { StepResult } from '../../protocol/operations/agent.js';
+import { type Context, defineHandlers } from '../handler.js';
+
+/** A step's `value` and `detail` may hold typed text, and are left out. */
+function logSteps(steps: StepResult[] | undefined, { sessionLog }: Context): void {
+  if (steps) sessionLog.add('act', { steps: steps.map((step) => ({ do: step.do, outcome: step.outcome })) });
+}
+
+export const agentHandlers = defineHandlers({
+  look: { run: (input, context) => look(context, input, context.sandbox) },
+  act: {
+    lane: 'input',
+    async run(input, context) {
+      const reply = await act(input, context).catch((error: unknown) => {
+        // The steps before the one that stopped the batch did happen.
+        logSteps(toScreenControlError(error).details.steps as StepResult[] | undefined, context);
+        throw error;
+      });
+      logSteps(reply.steps, context);
+      return reply;
+    },
+  },
+  computer: {
+    lane: 'input',
+    async run(input, context) {
+      const reply = await computer(input, context);
+      context.sessionLog.add('computer', { actions: vendorSteps(input).map((step) => step.do) });
+      return reply;
+    },
+  },
+});

@@ -1,0 +1,86 @@
+import { dragEnds, notchesOf, pointOf, requireOnScreen, toButton, toMs } from '../../desktop/pointer-fields.js';
+import { checkpoint, type Job } from '../../input/job.js';
+import { buttonDown, click, drag, move, scroll } from '../../input/mouse.js';
+import { ScreenControlError } from '../../protocol/errors.js';
+import type { Point } from '../../util/geometry.js';
+import { type Context, defineHandlers } from '../handler.js';
+
+interface Placed {
+  x?: number | undefined;
+  y?: number | undefined;
+  frame?: string | undefined;
+  expect_hwnd?: number | undefined;
+}
+
+async function onDesktop(context: Context, point: Point, frame: string | undefined, field?: string): Promise<Point> {
+  return requireOnScreen(context.backend, frame ? await context.frames.toDesktop(frame, point) : point, field);
+}
+
+/** Finds the point, if one was given, and runs `work` on the real pointer. */
+async function withPointer(
+  action: string,
+  { x, y, frame, expect_hwnd }: Placed,
+  context: Context,
+  work: (job: Job, at: Point | undefined) => Promise<void>,
+): Promise<Record<string, never>> {
+  const given = pointOf(x, y);
+  const at = given && (await onDesktop(context, given, frame));
+  await work(await context.jobs.foreground(context, expect_hwnd, { sendsKeys: false }), at);
+  context.sessionLog.add('mouse', { action, x: at?.x ?? null, y: at?.y ?? null });
+  return {};
+}
+
+export const mouseHandlers = defineHandlers({
+  move: {
+    lane: 'input',
+    run: (input, context) =>
+      withPointer('move', input, context, (job, at) => move(job, at as Point, toMs(input.duration))),
+  },
+  click: {
+    lane: 'input',
+    run: (input, context) =>
+      withPointer('click', input, context, (job, at) =>
+        click(job, { at, button: toButton(input.button), clicks: input.clicks, holdMs: toMs(input.hold) }),
+      ),
+  },
+  scroll: {
+    lane: 'input',
+    run: (input, context) => withPointer('scroll', input, context, (job, at) => scroll(job, notchesOf(input), at)),
+  },
+  drag: {
+    lane: 'input',
+    async run(input, context) {
+      const { from, to } = dragEnds(input);
+      const start = await onDesktop(context, from, input.frame, 'x1, y1');
+      return withPointer('drag', { ...input, ...to }, context, (job, end) =>
+        drag(job, { path: [start, end as Point], button: toButton(input.button), durationMs: toMs(input.duration) }),
+      );
+    },
+  },
+  buttonDown: {
+    lane: 'input',
+    run: (input, context) =>
+      withPointer('down', input, context, async (job, at) => {
+        if (at) await move(job, at);
+        await checkpoint(job);
+        await buttonDown(job, toButton(input.button), at);
+      }),
+  },
+  buttonUp: {
+    lane: 'release',
+    async run({ button }, { supervisor, sessionLog }) {
+      await supervisor.held.releaseButton(toButton(button));
+      sessionLog.add('mouse', { action: 'up', x: null, y: null });
+      return {};
+    },
+  },
+  cursor: {
+    async run(_input, { backend }) {
+      const position = await backend.pointer.position();
+      if (position) return position;
+      throw new ScreenControlError('BACKEND_UNAVAILABLE', 'This desktop does not tell where the pointer is.', {
+        remediation: 'Move it to a known place.',
+      });
+    },
+  },
+});

@@ -1,0 +1,137 @@
+import { requireWindow } from '../../desktop/find-window.js';
+import type { Box, OcrItem } from '../../ocr/types.js';
+import type { Backend, WindowId } from '../../platform/types.js';
+import { invalidArgument } from '../../protocol/errors.js';
+import type { InputOf, ReplyOf } from '../../protocol/index.js';
+import type { Point } from '../../util/geometry.js';
+import type { Shot } from '../../vision/camera.js';
+import { decodePicture, encodePng } from '../../vision/codec.js';
+import { diffRasters, noChange } from '../../vision/diff.js';
+import type { Jpeg } from '../../vision/fit.js';
+import { type Raster, toGray } from '../../vision/raster.js';
+import { type Context, defineHandlers, Media } from '../handler.js';
+
+const NO_OFFSET: Point = { x: 0, y: 0 };
+
+export async function listMonitors(backend: Backend): Promise<ReplyOf<'monitors'>['monitors']> {
+  return (await backend.screen.monitors()).map(({ rect, primary, scale }, index) => ({
+    id: index + 1,
+    name: `Monitor ${index + 1}`,
+    left: rect.x,
+    top: rect.y,
+    width: rect.width,
+    height: rect.height,
+    is_primary: primary,
+    scale,
+  }));
+}
+
+/** A picture as JSON, with the frame id that turns its pixels back into the desktop's. */
+export async function pictureReply(
+  { frames }: Pick<Context, 'frames'>,
+  { bytes, width, height, rect }: Shot<Jpeg>,
+  { type = 'image/jpeg', hwnd }: { type?: string; hwnd?: WindowId } = {},
+): Promise<ReplyOf<'frame'>> {
+  const frame = await frames.register({ rect, width, height, hwnd });
+  const shows = [rect.x, rect.y, rect.width, rect.height];
+  return { width, height, b64: bytes.toString('base64'), media_type: type, frame, shows };
+}
+
+async function picture(input: InputOf<'frame'>, context: Context): Promise<ReplyOf<'frame'> | Media> {
+  const shot = await context.camera.jpeg(input, input, context.signal);
+  return input.format === 'base64' ? pictureReply(context, shot) : new Media('image/jpeg', shot.bytes);
+}
+
+function ocrReply(found: OcrItem[], origin: Point, withWords: boolean): ReplyOf<'ocr'> {
+  const shift = ([x, y, width, height]: Box): Box => [x + origin.x, y + origin.y, width, height];
+  const items = found.map(({ text, box, confidence, words }) => {
+    const [x, y, width, height] = shift(box);
+    const centre = { x: x + Math.floor(width / 2), y: y + Math.floor(height / 2) };
+    const parts = withWords ? { words: words.map((word) => ({ text: word.text, box: shift(word.box) })) } : {};
+    return { text, ...centre, box: shift(box), confidence: Number(confidence.toFixed(3)), ...parts };
+  });
+  const lines = items.map(({ text }) => text);
+  return { text: lines.join('\n'), lines, items };
+}
+
+/** Each part ends with the next boundary, as browsers show a frame only once they have seen it. */
+async function* multipart(first: Buffer, rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const boundary = Buffer.from('--frame\r\n');
+  const part = (jpeg: Buffer): Buffer[] => [
+    Buffer.from('Content-Type: image/jpeg\r\n\r\n'),
+    jpeg,
+    Buffer.from('\r\n'),
+    boundary,
+  ];
+  yield* [boundary, ...part(first)];
+  for await (const jpeg of rest) yield* part(jpeg);
+}
+
+function requireSameSize(given: Raster, now: Raster): Raster {
+  if (given.width === now.width && given.height === now.height) return given;
+  const problem = `is ${given.width}x${given.height}, but the area compared is ${now.width}x${now.height}`;
+  throw invalidArgument('b64_prev', problem, 'Send a picture of the same area, at scale 1.');
+}
+
+export const screenHandlers = defineHandlers({
+  monitors: {
+    async run(_input, { backend }) {
+      const monitors = await listMonitors(backend);
+      return { monitors, count: monitors.length };
+    },
+  },
+  screenshot: { run: picture },
+  frame: { run: picture },
+  stream: {
+    async run({ hwnd, monitor, region, ...options }, { streams, signal }) {
+      const frames = streams.watch({ ...options, area: hwnd === undefined ? { monitor, region } : { hwnd } }, signal);
+      // The first frame is awaited here, so that a bad request gets its error and not an empty stream.
+      const { value: first } = await frames.next();
+      return new Media('multipart/x-mixed-replace; boundary=frame', multipart(first, frames));
+    },
+  },
+  streamTicket: { run: (_input, { tickets, call }) => ({ ticket: tickets.issue(call.caller) }) },
+  diff: {
+    async run({ monitor, region, grab, b64_prev }, { camera, baselines, call }) {
+      const given = b64_prev === undefined ? undefined : toGray(await decodePicture(b64_prev, 'b64_prev'));
+      const { rect, stamp, gray } = await camera.preview({ monitor, region });
+      const key = JSON.stringify([call.caller.id, rect]);
+      if (!given && stamp !== undefined && baselines.get(key)?.stamp === stamp) return noChange();
+      const now = { ...(await gray()), stamp };
+      const before = given ? requireSameSize(given, now) : baselines.get(key);
+      if (grab || !before) baselines.set(key, now);
+      if (!before)
+        return { changed: false, note: 'There was no frame to compare with. This one is stored for the next call.' };
+      const diff = diffRasters(before, now, call.regionInQuery ? NO_OFFSET : rect);
+      camera.recycle(grab ? before : now);
+      return diff;
+    },
+  },
+  ocr: {
+    async run({ monitor, region, b64, words }, { camera, ocr, signal }) {
+      if (b64 !== undefined && region)
+        throw invalidArgument('region', 'is a part of the screen, so it cannot go with b64');
+      if (b64 !== undefined) return ocrReply(await ocr.read(await decodePicture(b64, 'b64'), signal), NO_OFFSET, words);
+      const shot = await camera.raster({ monitor, region }, 3, signal);
+      return ocrReply(await ocr.read(shot, signal), shot.rect, words);
+    },
+  },
+  captureWindow: {
+    async run({ hwnd, client, ocr: wantsText, words, format, fit }, context) {
+      const { backend, camera, frames, ocr, signal } = context;
+      await requireWindow(backend, hwnd, 409);
+      if (fit && !wantsText) {
+        const shot = await camera.jpeg({ hwnd, client }, { quality: 85, fit }, signal);
+        return format === 'base64' ? pictureReply(context, shot, { hwnd }) : new Media('image/jpeg', shot.bytes);
+      }
+      const shot = await camera.raster({ hwnd, client }, 3, signal);
+      if (wantsText) {
+        const frame = await frames.register({ ...shot, hwnd });
+        return { ...ocrReply(await ocr.read(shot, signal), NO_OFFSET, words), frame };
+      }
+      const bytes = await encodePng(shot);
+      const type = 'image/png';
+      return format === 'base64' ? pictureReply(context, { ...shot, bytes }, { type, hwnd }) : new Media(type, bytes);
+    },
+  },
+});

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { ERROR_STATUS } from '../protocol/errors.js';
+import { type NamedOperation, ROUTES, splitRoute } from '../protocol/index.js';
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+function toSchema(type: z.ZodObject, io: 'input' | 'output'): Schema {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(type, { io, unrepresentable: 'any' });
+  return schema;
+}
+
+export function requestSchema({ input, action, isDefault, summary }: NamedOperation): Schema {
+  const schema = toSchema(input, 'input');
+  const required = Object.keys(input.shape).filter((field) => !input.shape[field].safeParse(undefined).success);
+  if (!action) return { ...schema, required };
+  return {
+    ...schema,
+    description: summary,
+    properties: { action: { const: action }, ...schema.properties },
+    required: isDefault ? required : ['action', ...required],
+  };
+}
+
+export function replySchema({ output }: NamedOperation): Schema {
+  // Later releases may add fields to a reply.
+  const { additionalProperties: _closed, ...schema } = toSchema(output, 'output');
+  return { ...schema, properties: { ok: { const: true }, ...schema.properties } };
+}
+
+function anyOf(schemas: Schema[]): Schema {
+  return schemas.length === 1 ? (schemas[0] as Schema) : { anyOf: schemas };
+}
+
+function queryParameters(operation: NamedOperation): object[] {
+  const { properties = {}, required = [] } = requestSchema(operation);
+  return Object.entries(properties).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    required: required.includes(name),
+    explode: false,
+    schema,
+  }));
+}
+
+function describeRoute(method: string, operations: NamedOperation[]): object {
+  const first = operations[0] as NamedOperation;
+  const request =
+    method === 'GET'
+      ? { parameters: queryParameters(first) }
+      : { requestBody: { content: { 'application/json': { schema: anyOf(operations.map(requestSchema)) } } } };
+  const content = {
+    ...(first.media ? { [first.media]: {} } : {}),
+    'application/json': { schema: anyOf(operations.map(replySchema)) },
+  };
+  return {
+    operationId: first.action ? first.route.replace('POST /api/', '').replaceAll('/', '_') : first.name,
+    summary: first.action ? `Actions: ${operations.map(({ action }) => action).join(', ')}` : first.summary,
+    'x-needs': first.needs,
+    ...request,
+    responses: { 200: { description: 'Done', content }, default: { $ref: '#/components/responses/Error' } },
+  };
+}
+
+const ERROR_RESPONSE = {
+  description: 'Refused or failed',
+  content: {
+    'application/json': {
+      schema: {
+        type: 'object',
+        required: ['ok', 'error', 'code'],
+        properties: {
+          ok: { const: false },
+          error: { type: 'string' },
+          code: { enum: Object.keys(ERROR_STATUS) },
+          remediation: { type: 'string' },
+        },
+      },
+    },
+  },
+};
+
+const TOKEN_ROUTE = {
+  operationId: 'token',
+  summary: 'The session token, for a local peer running as the same user',
+  security: [],
+  responses: { 200: { description: 'Done' }, default: { $ref: '#/components/responses/Error' } },
+};
+
+export function openApiDocument(version: string): Record<string, unknown> {
+  const paths: Record<string, object> = { '/token': { get: TOKEN_ROUTE } };
+  for (const [route, operations] of ROUTES) {
+    const { method, path } = splitRoute(route);
+    paths[path] = { ...paths[path], [method.toLowerCase()]: describeRoute(method, operations) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Screen Control', version, license: { name: 'MIT', identifier: 'MIT' } },
+    security: [{ token: [] }, { bearer: [] }],
+    paths,
+    components: {
+      securitySchemes: {
+        token: { type: 'apiKey', in: 'header', name: 'X-Auth-Token' },
+        bearer: { type: 'http', scheme: 'bearer' },
+      },
+      responses: { Error: ERROR_RESPONSE },
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ScreenControlError } from '../protocol/errors.js';
+import { poll } from '../util/async.js';
+import type { Runtime } from '../util/data-folder.js';
+import { readIfExists } from '../util/files.js';
+import { isLocked, tryLock } from '../util/lock.js';
+import { runningServer, SERVER_LOCK } from './discovery.js';
+
+/** Only a hang waits this long. A first start on a busy machine, or under a virus scanner, can take a minute. */
+const START_MS = 120_000;
+export const OUTPUT_FILE = 'server.log';
+
+export interface Started {
+  runtime: Runtime;
+  /** False when a running server was reused. */
+  started: boolean;
+}
+
+function startFailed(reason: string): ScreenControlError {
+  return new ScreenControlError('SERVER_UNREACHABLE', `The server did not start: ${reason}`, {
+    remediation: 'Fix that, or run `screen-control doctor`.',
+  });
+}
+
+/** Undefined if another server took the folder first, as one does whose starter was killed a moment ago. */
+async function spawnServer(dataDir: string, args: string[]): Promise<Runtime | undefined> {
+  const outputPath = join(dataDir, OUTPUT_FILE);
+  const output = openSync(outputPath, 'w', 0o600);
+  const main = fileURLToPath(new URL('../cli/main.js', import.meta.url));
+  const child = spawn(process.execPath, [main, 'serve', '--data-dir', dataDir, ...args], {
+    cwd: homedir(),
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', output, output],
+  });
+  closeSync(output);
+  child.unref();
+  let ended = false;
+  for (const event of ['exit', 'error']) child.once(event, () => (ended = true));
+
+  const outcome = await poll(async () => (await runningServer(dataDir)) ?? ended, { timeoutMs: START_MS });
+  if (typeof outcome === 'object') return outcome;
+  if (outcome && (await isLocked(dataDir, SERVER_LOCK))) return undefined;
+  if (!outcome) child.kill();
+  const said = (await readIfExists(outputPath))?.trim().slice(-1000);
+  throw startFailed(said || (outcome ? 'it exited without a word.' : 'it was not ready in time.'));
+}
+
+/** The running server, or a new one in the background. `args` are more arguments for `serve`. */
+export async function ensureServer(dataDir: string, args: string[]): Promise<Started> {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const outcome = await poll(
+    async (): Promise<Started | undefined> => {
+      const runtime = await runningServer(dataDir);
+      if (runtime) return { runtime, started: false };
+      const lock = await tryLock(dataDir, 'start');
+      if (!lock) return undefined;
+      try {
+        // A server that holds its lock but has no address is starting or stopping.
+        if (await isLocked(dataDir, SERVER_LOCK)) return undefined;
+        const spawned = await spawnServer(dataDir, args);
+        return spawned && { runtime: spawned, started: true };
+      } finally {
+        lock.release();
+      }
+    },
+    { timeoutMs: START_MS, intervalMs: 100 },
+  );
+  if (outcome) return outcome;
+  throw startFailed(`another process holds the data folder ${dataDir}, and does not serve.`);
+}

@@ -1,0 +1,112 @@
+/** Requests to a window, each watched until it has taken effect. */
+import { focusMismatch } from '../input/job.js';
+import { requireDevice } from '../platform/require.js';
+import type { Backend, WindowChange, WindowId, WindowInfo } from '../platform/types.js';
+import { ScreenControlError } from '../protocol/errors.js';
+import { poll } from '../util/async.js';
+import { type Rect, sameRect } from '../util/geometry.js';
+import { requireWindow } from './find-window.js';
+
+/** Only a refusal waits this long: a busy window manager can be seconds behind. */
+const EFFECT_MS = 4000;
+const CLOSE_MS = 1000;
+
+/** Gives the top-level window that now has the focus. */
+export async function focusWindow(backend: Backend, hwnd: WindowId, signal: AbortSignal): Promise<WindowId> {
+  const windows = requireDevice(backend, 'windows');
+  const { root } = await requireWindow(backend, hwnd, 409);
+  await windows.focus(root, signal);
+  const isInFront = async (): Promise<boolean> =>
+    !(await requireWindow(backend, root, 409)).minimized && (await windows.focused()) === root;
+  if (await poll(isInFront, { timeoutMs: EFFECT_MS, signal })) return root;
+  throw (await focusMismatch(windows, root, await windows.focused())).with({
+    remediation: 'The system refused to focus it. A dialog or menu may be open above it: deal with that first.',
+  });
+}
+
+async function awaitEffect(
+  backend: Backend,
+  hwnd: WindowId,
+  isDone: (window: WindowInfo) => boolean,
+  signal: AbortSignal,
+): Promise<WindowInfo | undefined> {
+  const probe = async (): Promise<WindowInfo | false> => {
+    const window = await requireWindow(backend, hwnd, 409);
+    return isDone(window) && window;
+  };
+  return poll(probe, { timeoutMs: EFFECT_MS, signal });
+}
+
+function refused(hwnd: WindowId, verb: string): ScreenControlError {
+  return new ScreenControlError('OPERATION_FAILED', `Window ${hwnd} did not respond to "${verb}".`, {
+    remediation: 'The program or the window manager may not allow it. List the windows to see its state.',
+  });
+}
+
+export async function changeWindow(
+  backend: Backend,
+  hwnd: WindowId,
+  change: WindowChange,
+  signal: AbortSignal,
+): Promise<void> {
+  const before = await requireWindow(backend, (await requireWindow(backend, hwnd, 409)).root, 409);
+  const isDone: Record<WindowChange, (window: WindowInfo) => boolean> = {
+    maximize: ({ maximized, minimized }) => maximized && !minimized,
+    minimize: ({ minimized }) => minimized,
+    // A minimised window comes back as it was, which may be maximised.
+    restore: ({ maximized, minimized }) => !minimized && (before.minimized || !maximized),
+    topmost: ({ topmost }) => topmost,
+    untopmost: ({ topmost }) => !topmost,
+  };
+  await requireDevice(backend, 'windows').change(before.id, change);
+  if (!(await awaitEffect(backend, before.id, isDone[change], signal))) throw refused(hwnd, change);
+}
+
+export function placeOf({ id }: WindowInfo, rect: Rect | null): Rect {
+  if (rect) return rect;
+  throw new ScreenControlError('BACKEND_UNAVAILABLE', `This desktop does not tell where window ${id} is.`, {
+    remediation: 'Take a screenshot and use desktop coordinates.',
+  });
+}
+
+export interface Moved {
+  rect: Rect;
+  /** False when the program or window manager chose a nearby size or place. */
+  exact: boolean;
+}
+
+export async function moveWindow(
+  backend: Backend,
+  hwnd: WindowId,
+  to: Partial<Rect>,
+  signal: AbortSignal,
+): Promise<Moved> {
+  let window = await requireWindow(backend, hwnd, 409);
+  for (let tries = 0; tries < 2 && (window.minimized || window.maximized); tries++) {
+    await changeWindow(backend, hwnd, 'restore', signal);
+    window = await requireWindow(backend, hwnd, 409);
+  }
+  const from = placeOf(window, window.rect);
+  const wanted = {
+    x: to.x ?? from.x,
+    y: to.y ?? from.y,
+    width: to.width ?? from.width,
+    height: to.height ?? from.height,
+  };
+  if (sameRect(from, wanted)) return { rect: from, exact: true };
+  await requireDevice(backend, 'windows').move(hwnd, wanted);
+  if (!(await awaitEffect(backend, hwnd, ({ rect }) => rect !== null && !sameRect(rect, from), signal))) {
+    throw refused(hwnd, 'move');
+  }
+  // The place and the size may arrive one after the other.
+  const current = async (): Promise<Rect> => placeOf(window, (await requireWindow(backend, hwnd, 409)).rect);
+  const exact = await poll(async () => sameRect(await current(), wanted), { timeoutMs: 300, signal });
+  return { rect: await current(), exact: exact === true };
+}
+
+/** False if it is still open after a second, as when it asks about unsaved work. */
+export async function closeWindow(backend: Backend, hwnd: WindowId, signal: AbortSignal): Promise<boolean> {
+  const windows = requireDevice(backend, 'windows');
+  await windows.close(hwnd);
+  return (await poll(async () => !(await windows.get(hwnd)), { timeoutMs: CLOSE_MS, signal })) ?? false;
+}

@@ -1,0 +1,142 @@
+/** Keeps private windows from everything above the backend, by standing in for the backend. */
+import type { Accessibility, AccessibleNode } from '../../platform/accessibility.js';
+import type { Host } from '../../platform/host.js';
+import type { Backend, Background, Keyboard, Pointer, WindowId, Windows } from '../../platform/types.js';
+import type { Point } from '../../util/geometry.js';
+import type { PrivateRule } from '../policy.js';
+import { MaskedScreen } from './mask.js';
+import { PrivateWindows, privateError } from './private-windows.js';
+
+type Check = () => Promise<void>;
+
+/** Devices are classes with getters and optional methods, which a spread would lose. */
+function overriding<T extends object>(device: T, changes: Partial<T>): T {
+  return new Proxy(device, {
+    get(_device, name) {
+      if (Object.hasOwn(changes, name)) return Reflect.get(changes, name);
+      const member = Reflect.get(device, name);
+      return typeof member === 'function' ? member.bind(device) : member;
+    },
+  });
+}
+
+/** Checks before each key and each batch of text. A release is never refused. */
+function guardKeyboard(keyboard: Keyboard, check: Check): Keyboard {
+  return overriding(keyboard, {
+    async send(code, down) {
+      if (down) await check();
+      await keyboard.send(code, down);
+    },
+    async startTyping(...args) {
+      await check();
+      const typist = await keyboard.startTyping(...args);
+      return overriding(typist, { write: (text, signal) => check().then(() => typist.write(text, signal)) });
+    },
+  });
+}
+
+/** Plain motion is free, so that a drag can pass over a private window. `Backend.checkPoint` guards its ends. */
+function guardPointer(pointer: Pointer, checkPress: (aim?: Point) => Promise<void>, checkTurn: Check): Pointer {
+  return overriding(pointer, {
+    async button(button, down, count, aim) {
+      if (down) await checkPress(aim);
+      await pointer.button(button, down, count, aim);
+    },
+    scroll: (dx, dy, aim) => checkPress(aim).then(() => pointer.scroll(dx, dy, aim)),
+    moveBy: (dx, dy) => checkTurn().then(() => pointer.moveBy(dx, dy)),
+  });
+}
+
+/** `focused` and `surfaces` stay true, as the focus guard needs them. They give ids and places, which a mask shows too. */
+function guardWindows(windows: Windows, privateWindows: PrivateWindows): Windows {
+  const check = (id: WindowId): Promise<void> => privateWindows.refuseWindow(id);
+  return overriding(windows, {
+    async list() {
+      const all = await windows.list();
+      const hidden = await Promise.all(all.map((window) => privateWindows.matchesWithOwners(window)));
+      return all.filter((_window, index) => !hidden[index]);
+    },
+    async get(id) {
+      const window = await windows.get(id);
+      if (window && (await privateWindows.isPrivate(window))) throw privateError(`Window ${id} is private`);
+      return window;
+    },
+    async children(id) {
+      await check(id);
+      return (await windows.children(id)).filter(({ title }) => !privateWindows.isPrivateTitle(title));
+    },
+    focus: (id, signal) => check(id).then(() => windows.focus(id, signal)),
+    close: (id) => check(id).then(() => windows.close(id)),
+    change: (id, change) => check(id).then(() => windows.change(id, change)),
+    move: (id, rect) => check(id).then(() => windows.move(id, rect)),
+    async capture(id, area, use, signal) {
+      await check(id);
+      const result = await windows.capture(id, area, use, signal);
+      await check(id);
+      return result;
+    },
+  });
+}
+
+function guardBackground(background: Background, privateWindows: PrivateWindows): Background {
+  return overriding(background, {
+    async open(id, signal) {
+      const check = (): Promise<void> => privateWindows.refuseWindow(id);
+      await check();
+      const devices = await background.open(id, signal);
+      const keyboard = guardKeyboard(devices.keyboard, check);
+      return overriding(devices, { keyboard, pointer: guardPointer(devices.pointer, check, check) });
+    },
+  });
+}
+
+/** On Windows and macOS a dialog is part of its owner's tree. */
+function withoutPrivateDialogs(nodes: AccessibleNode[], privateWindows: PrivateWindows): AccessibleNode[] {
+  const hidden = new Set<string | null>();
+  for (const { id, parent, role, name } of nodes) {
+    const isWindow = role === 'window' || role === 'dialog' || role === 'alert';
+    if (hidden.has(parent) || (isWindow && privateWindows.isPrivateTitle(name))) hidden.add(id);
+  }
+  return nodes.filter(({ id }) => !hidden.has(id));
+}
+
+function guardAccessibility(accessibility: Accessibility, privateWindows: PrivateWindows): Accessibility {
+  return overriding(accessibility, {
+    async read(window, limits, signal) {
+      await privateWindows.refuseWindow(window.id);
+      const tree = await accessibility.read(window, limits, signal);
+      await privateWindows.refuseWindow(window.id);
+      return { ...tree, nodes: withoutPrivateDialogs(tree.nodes, privateWindows) };
+    },
+  });
+}
+
+/** With no rules it gives the backend itself, so they cost nothing until they are used. */
+export function hidePrivateWindows(
+  backend: Backend,
+  rules: readonly PrivateRule[],
+  host: Pick<Host, 'process'>,
+): Backend {
+  if (rules.length === 0) return backend;
+  const { pointer, background, accessibility } = backend;
+  const privateWindows = new PrivateWindows(rules, backend.windows, host);
+  const windows = backend.windows && guardWindows(backend.windows, privateWindows);
+  const checkFocus = (): Promise<void> => privateWindows.refuseFocused();
+  return overriding(backend, {
+    windows,
+    screen: new MaskedScreen(backend.screen, privateWindows, windows?.capture),
+    keyboard: guardKeyboard(backend.keyboard, checkFocus),
+    pointer: guardPointer(
+      pointer,
+      async (aim) => privateWindows.refusePoint(aim ?? (await pointer.position())),
+      checkFocus,
+    ),
+    background: background && guardBackground(background, privateWindows),
+    accessibility: accessibility && guardAccessibility(accessibility, privateWindows),
+    checkPoint: (point) => privateWindows.refusePoint(point),
+    async checkInput(target) {
+      if (target !== null) await privateWindows.refuseWindow(target);
+      await backend.checkInput?.(target);
+    },
+  });
+}

@@ -1,0 +1,42 @@
+/** Where a server leaves its address and token for local clients. */
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { readIfExists } from './files.js';
+
+export const TOKEN_FILE = '.token';
+export const RUNTIME_FILE = 'runtime.json';
+
+export interface Runtime {
+  pid: number;
+  url: string;
+  mcp_url: string | null;
+  display: string | null;
+}
+
+function perUserFolder(env: NodeJS.ProcessEnv): string {
+  if (process.platform === 'win32') return env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local');
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  // Not XDG_DATA_HOME: MCP clients drop it, and the relay would then miss the running server and its policy.
+  return join(homedir(), '.local', 'share');
+}
+
+export function dataFolder(given?: string, env: NodeJS.ProcessEnv = process.env): string {
+  const chosen = given || env.SCREEN_CONTROL_DATA_DIR;
+  // MCP clients pass arguments without a shell, so nothing else would expand the tilde.
+  if (chosen) return resolve(chosen.replace(/^~(?=$|[/\\])/, () => homedir()));
+  return join(perUserFolder(env), 'screen-control');
+}
+
+export async function readRuntime(dataDir: string): Promise<Runtime | undefined> {
+  const text = await readIfExists(join(dataDir, RUNTIME_FILE));
+  try {
+    const runtime = JSON.parse(text ?? '') as Runtime;
+    return typeof runtime.url === 'string' && Number.isInteger(runtime.pid) ? runtime : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export async function readToken(dataDir: string): Promise<string | undefined> {
+  return (await readIfExists(join(dataDir, TOKEN_FILE)))?.trim();
+}
