@@ -40,6 +40,7 @@ async function awaitEffect(
 function refused(hwnd: WindowId, verb: string): ScreenControlError {
   return new ScreenControlError('OPERATION_FAILED', `Window ${hwnd} did not respond to "${verb}".`, {
     remediation: 'The program or the window manager may not allow it. List the windows to see its state.',
+    forPerson: 'The program or the window manager may not allow it.',
   });
 }
 
@@ -66,6 +67,7 @@ export function placeOf({ id }: WindowInfo, rect: Rect | null): Rect {
   if (rect) return rect;
   throw new ScreenControlError('BACKEND_UNAVAILABLE', `This desktop does not tell where window ${id} is.`, {
     remediation: 'Take a screenshot and use desktop coordinates.',
+    forPerson: 'Watch a monitor instead.',
   });
 }
 

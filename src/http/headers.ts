@@ -10,6 +10,10 @@ export function presentedSecret(request: IncomingMessage): string | undefined {
   return header(request, 'x-auth-token') ?? /^bearer\s+(\S+)$/i.exec(header(request, 'authorization') ?? '')?.[1];
 }
 
+export function isTakeover(request: IncomingMessage): boolean {
+  return header(request, 'x-takeover') === '1';
+}
+
 export function isLoopbackAddress(address: string | undefined = ''): boolean {
   const plain = address.replace(/^::ffff:/i, '');
   return plain === '::1' || (isIPv4(plain) && plain.startsWith('127.'));

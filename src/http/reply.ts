@@ -4,6 +4,7 @@ import { finished } from 'node:stream';
 import { Media, type Result } from '../api/handler.js';
 import { cancelledError, type ScreenControlError } from '../protocol/errors.js';
 import { abortable, ignore } from '../util/async.js';
+import { isTakeover } from './headers.js';
 
 const HEADERS = { 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' };
 const CLIENT_GONE = cancelledError('the client disconnected');
@@ -20,9 +21,11 @@ export function sendJson(response: ServerResponse, status: number, body: object)
   sendBytes(response, status, 'application/json; charset=utf-8', JSON.stringify(body));
 }
 
+/** A takeover request is the person's own, from the web page. */
 export function sendError(response: ServerResponse, error: ScreenControlError): void {
+  const for_person = isTakeover(response.req) ? error.forPerson : undefined;
   if (response.headersSent) response.destroy();
-  else sendJson(response, error.status, error.toBody());
+  else sendJson(response, error.status, { ...error.toBody(), for_person });
 }
 
 /** Aborts when the client goes away, and also once the reply has ended. */

@@ -12,7 +12,7 @@ import { nearestNames, type Route } from '../protocol/operation.js';
 import { linkSignals } from '../util/signals.js';
 import { decodeBody, parseBody, tooLarge } from './body.js';
 import { admit, checkHost, checkTokenPeer } from './gate.js';
-import { header } from './headers.js';
+import { header, isTakeover } from './headers.js';
 import { addPageRoutes } from './page.js';
 import { lifeOf, sendError, sendJson, sendResult } from './reply.js';
 
@@ -87,7 +87,7 @@ function callOf({ raw, caller }: FastifyRequest, signal: AbortSignal): Call {
     signal,
     timeoutSeconds: timeout > 0 ? timeout : undefined,
     lease: header(raw, 'x-lease'),
-    takeover: header(raw, 'x-takeover') === '1',
+    takeover: isTakeover(raw),
     idempotencyKey: header(raw, 'idempotency-key'),
     replayOnly: header(raw, 'x-replay') === '1',
   };

@@ -11,7 +11,9 @@ async function locate({ keyboard }: Job, key: Key): Promise<KeyPosition> {
   const position = await keyboard.locate(key);
   if (position) return position;
   const problem = `${quote(displayName(key))} is not on this keyboard in its present layout`;
-  throw invalidArgument('key', problem, 'To enter a character, use the type action.');
+  throw invalidArgument('key', problem, 'To enter a character, use the type action.').with({
+    forPerson: 'Type it as text.',
+  });
 }
 
 /** The physical keys to press, in order, with the modifiers that characters need. Refuses a blocked combination. */

@@ -53,7 +53,7 @@ export function parseKey(name: string, field = 'key'): Key {
     field,
     `${quote(name)} is not a key`,
     `Nearest names: ${nearest}. To enter text, use the type action.`,
-  );
+  ).with({ forPerson: `Nearest names: ${nearest}.` });
 }
 
 /** In "Ctrl+S" the capital is only how shortcuts are written. Alone, or as a list's item, a capital adds Shift. */

@@ -86,6 +86,7 @@ class Typing {
         if (await loan.collected(job.signal)) return;
         throw new ScreenControlError('INPUT_FAILED', 'The program did not take the pasted text.', {
           remediation: 'Check that a text field has the focus, or use method "keys".',
+          forPerson: 'Check that a text field has the focus.',
         });
       });
     } finally {

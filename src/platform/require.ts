@@ -18,6 +18,7 @@ export function requireDevice<K extends keyof typeof NAMES>(backend: Backend, de
     `${NAMES[device]} is not available on this desktop (${backend.name}).`,
     {
       remediation: 'GET /api/capabilities or `screen-control doctor` says why, and what works here.',
+      forPerson: '`screen-control doctor` says why, and what works here.',
     },
   );
 }

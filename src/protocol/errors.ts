@@ -50,6 +50,8 @@ export interface ErrorBody {
   error: string;
   code: ErrorCode;
   remediation?: string;
+  /** Only in replies to the web page. */
+  for_person?: string;
   /** Fields of one kind of error, such as `sent`. */
   [detail: string]: unknown;
 }
@@ -57,6 +59,8 @@ export interface ErrorBody {
 export interface ErrorOptions {
   /** What the caller should do next. */
   remediation?: string | undefined;
+  /** The next step for a person, where only a program could follow `remediation`. Never sent to an agent. */
+  forPerson?: string | undefined;
   /** For the few routes where the contract gives a code another status. */
   status?: number | undefined;
   /** Extra fields of the reply, beside `code`. */
@@ -70,6 +74,7 @@ export class ScreenControlError extends Error {
   readonly code: ErrorCode;
   readonly status: number;
   readonly remediation: string | undefined;
+  readonly forPerson: string | undefined;
   readonly details: Record<string, unknown>;
 
   constructor(code: ErrorCode, message: string, options: ErrorOptions = {}) {
@@ -77,6 +82,7 @@ export class ScreenControlError extends Error {
     this.code = code;
     this.status = options.status ?? ERROR_STATUS[code];
     this.remediation = options.remediation;
+    this.forPerson = options.forPerson;
     this.details = options.details ?? {};
   }
 
@@ -84,6 +90,7 @@ export class ScreenControlError extends Error {
   with({ message = this.message, ...changes }: ErrorOptions & { message?: string }): ScreenControlError {
     return new ScreenControlError(this.code, message, {
       remediation: changes.remediation ?? this.remediation,
+      forPerson: changes.forPerson ?? this.forPerson,
       status: changes.status ?? this.status,
       details: { ...this.details, ...changes.details },
       cause: this.cause,

@@ -51,6 +51,7 @@ export class Streams {
     if (this.viewers >= LIMITS.streams) {
       throw new ScreenControlError('RESOURCE_LIMIT', `${LIMITS.streams} streams are already open.`, {
         remediation: 'Close one, or poll /api/vision/frame.',
+        forPerson: 'Close another page or program that is watching.',
       });
     }
     const key = JSON.stringify(request);

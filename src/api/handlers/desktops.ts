@@ -8,6 +8,7 @@ const EFFECT_MS = 4000;
 function unanswered(what: string): ScreenControlError {
   return new ScreenControlError('DESKTOPS_UNAVAILABLE', `The system did not ${what}.`, {
     remediation: 'List the desktops to see their state.',
+    forPerson: 'Check the desktops in the Windows panel.',
   });
 }
 
@@ -16,6 +17,7 @@ function desktopsOf({ desktops, name }: Backend): Desktops {
   if (desktops) return desktops;
   throw new ScreenControlError('DESKTOPS_UNAVAILABLE', `Virtual desktops cannot be controlled here (${name}).`, {
     remediation: 'GET /api/capabilities or `screen-control doctor` says why, and what works here.',
+    forPerson: '`screen-control doctor` says why, and what works here.',
   });
 }
 

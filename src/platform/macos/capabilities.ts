@@ -20,8 +20,8 @@ async function problemWith(check: () => unknown): Promise<string | undefined> {
     await check();
     return undefined;
   } catch (error) {
-    const { message, remediation } = toScreenControlError(error);
-    return remediation ? `${message} ${remediation}` : message;
+    const { message, remediation, forPerson = remediation } = toScreenControlError(error);
+    return forPerson ? `${message} ${forPerson}` : message;
   }
 }
 

@@ -41,6 +41,7 @@ export class MacClipboard implements Clipboard {
         'No readable text field has the focus, so a paste cannot be checked.',
         {
           remediation: 'Click in a text field first, or use method "keys" under a plain layout such as ABC.',
+          forPerson: 'Click in a text field first.',
         },
       );
     }

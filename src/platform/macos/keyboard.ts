@@ -49,6 +49,7 @@ export class MacKeyboard implements Keyboard {
     if (isComposing(this.native)) {
       throw new ScreenControlError('INPUT_FAILED', 'An input method is on, and would turn the keys into other text.', {
         remediation: 'Use method "paste", or switch the input source to a plain layout such as ABC.',
+        forPerson: 'Switch the input source to a plain layout such as ABC.',
       });
     }
     const layout = readLayout(this.native, 'current');

@@ -92,6 +92,7 @@ export class Pasteboard {
       late.abort();
       return new ScreenControlError('OPERATION_TIMEOUT', 'The program that holds the clipboard is not answering.', {
         remediation: 'If macOS is asking whether to allow pasting, have the user answer. Then retry.',
+        forPerson: 'If macOS is asking whether to allow pasting, answer it at the Mac. Then try again.',
       });
     };
     return abortable(withDeadline(work, TIMEOUT_MS, giveUp), signal);

@@ -49,7 +49,10 @@ export function requireSession(native: Native): void {
     });
   }
   if (session.CGSSessionScreenIsLocked) {
-    throw new ScreenControlError('SESSION_LOCKED', 'The Mac is locked.', { remediation: 'Ask the user to unlock it.' });
+    throw new ScreenControlError('SESSION_LOCKED', 'The Mac is locked.', {
+      remediation: 'Ask the user to unlock it.',
+      forPerson: 'It must be unlocked at the Mac itself.',
+    });
   }
 }
 

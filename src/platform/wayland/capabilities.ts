@@ -6,7 +6,7 @@ const EVERYWHERE = {
   pause_hotkey: 'Wayland shows no program the keys that the person presses. Bind a shortcut to `screen-control pause`.',
   private_windows:
     'Wayland hides where menus are, so pictures and clicks are refused while a private window may be open.',
-  background_input: 'Wayland sends input only to the focused window. Use mode "focused".',
+  background_input: 'Wayland sends input only to the focused window.',
   virtual_desktops: "Wayland has no common way to switch desktops. Press the compositor's own shortcuts.",
   game_mode: 'Motion is relative, but only the game can confine the pointer, and Esc does not end game mode.',
 };

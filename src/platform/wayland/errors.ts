@@ -13,6 +13,7 @@ export function cannotCapture(why: string): ScreenControlError {
     `On Wayland only a window in plain view can be captured, and ${why}.`,
     {
       remediation: 'Bring the window to the front and retry, or take a screenshot.',
+      forPerson: 'Bring the window to the front, or watch a monitor.',
     },
   );
 }
@@ -26,5 +27,6 @@ export function notResponding(): ScreenControlError {
 export function screenLocked(): ScreenControlError {
   return new ScreenControlError('SESSION_LOCKED', 'The screen is locked.', {
     remediation: 'Ask the person at the desk to unlock it.',
+    forPerson: 'It must be unlocked at that computer.',
   });
 }

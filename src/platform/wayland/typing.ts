@@ -9,6 +9,7 @@ export type KeyboardDevice = Required<Omit<Keyboard, 'paceMs' | 'pasteFrom'>>;
 export function wouldBeLost(why: string): ScreenControlError {
   return new ScreenControlError('INPUT_FAILED', `The text cannot be typed with keys: ${why}.`, {
     remediation: 'Use method "paste", or "auto" with no interval.',
+    forPerson: 'Leave out the characters that the keyboard layout lacks.',
   });
 }
 

@@ -119,6 +119,7 @@ export class VirtualDesktops implements Desktops {
         'Shift, Ctrl or Alt is down, which would change the desktop shortcut.',
         {
           remediation: 'Call release_all, then retry.',
+          forPerson: 'Press Stop, then try again.',
         },
       );
     }

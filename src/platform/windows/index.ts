@@ -48,7 +48,7 @@ function capabilitiesOf(api: Win32, desktops: VirtualDesktops, dpiScope: DpiScop
     clipboard: works,
     accessibility: works,
     limits: {
-      ...(problem && { platform: `${problem.message} ${problem.remediation}` }),
+      ...(problem && { platform: `${problem.message} ${problem.forPerson ?? problem.remediation}` }),
       ...(!desktops.available && { virtual_desktops: NO_DESKTOPS }),
       ...(dpiScope === 'none' && { screen_capture: SCALED }),
     },

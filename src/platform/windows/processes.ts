@@ -86,5 +86,6 @@ export function killProcess(api: Win32, pid: number): void {
   const code = error === c.ERROR_ACCESS_DENIED ? 'PERMISSION_REQUIRED' : 'OPERATION_FAILED';
   throw new ScreenControlError(code, `Windows refused to end process ${pid} (Windows error ${error}).`, {
     remediation: 'It may run as administrator or as another user. Ask the person at the desk to end it.',
+    forPerson: 'It may run as administrator or as another user. End it at that computer.',
   });
 }

@@ -11,8 +11,8 @@ const KEEP_REMOTE_DESKTOP_OPEN = 'Connect to this machine with Remote Desktop, a
 
 const inactive = (message: string, remediation: string): ScreenControlError =>
   new ScreenControlError('SESSION_INACTIVE', message, { remediation });
-const locked = (message: string, remediation: string): ScreenControlError =>
-  new ScreenControlError('SESSION_LOCKED', message, { remediation });
+const locked = (message: string, remediation: string, forPerson: string): ScreenControlError =>
+  new ScreenControlError('SESSION_LOCKED', message, { remediation, forPerson });
 
 /** This one never passes, unlike the other problems. */
 export function serviceProblem(api: Win32): ScreenControlError | undefined {
@@ -36,7 +36,11 @@ function stateProblem(api: Win32): ScreenControlError | undefined {
     return inactive('This Windows session is disconnected.', `Sign in again. ${KEEP_REMOTE_DESKTOP_OPEN}`);
   }
   if (SessionFlags !== c.WTS_SESSIONSTATE_LOCK) return undefined;
-  return locked('Windows is locked.', 'Ask the person at the desk to unlock it, then retry.');
+  return locked(
+    'Windows is locked.',
+    'Ask the person at the desk to unlock it, then retry.',
+    'It must be unlocked at that computer.',
+  );
 }
 
 /** Why the pointer cannot be read. Asked only then, because OpenInputDesktop alone raises false alarms. */
@@ -51,6 +55,7 @@ function desktopProblem(api: Win32): ScreenControlError {
   return locked(
     'Windows is showing a secure screen, such as a User Account Control prompt, which programs cannot see or drive.',
     `Ask the person at the desk to answer it, then retry.${remote}`,
+    `It must be answered at that computer.${remote}`,
   );
 }
 

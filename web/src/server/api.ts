@@ -38,9 +38,9 @@ export function setToken(given: string): void {
 }
 
 async function refusalOf(response: Response): Promise<ApiError> {
-  const body: Partial<ErrorBody> | undefined = await response.json().catch(ignore);
+  const body: ErrorBody | undefined = await response.json().catch(ignore);
   if (body?.code) {
-    const { message, next } = adviceOn(body.code, body.error ?? body.code, body.remediation);
+    const { message, next } = adviceOn(body);
     return new ApiError(body.code, message, next);
   }
   return new ApiError('SERVER_UNREACHABLE', `The server answered ${response.status}.`, 'Check that it is running.');

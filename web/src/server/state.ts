@@ -2,7 +2,6 @@
 import type { HeldState } from '../../../src/protocol/operations/system.js';
 import type { WindowEntry } from '../../../src/protocol/operations/windows.js';
 import { Store, useStore } from '../store.js';
-import { forPerson } from './advice.js';
 import { call, type ReplyOf } from './api.js';
 
 export type { HeldState, WindowEntry };
@@ -49,5 +48,5 @@ export function useLimit(capability: string): string | undefined {
   const { limits } = known;
   if (capability === 'ocr') return limits.ocr;
   if (known.capabilities[capability]) return undefined;
-  return forPerson(limits[capability] ?? limits.platform ?? '') || 'This desktop does not offer it.';
+  return limits[capability] ?? limits.platform ?? 'This desktop does not offer it.';
 }

@@ -17,6 +17,7 @@ const KEEP_ALIVE_MS = 10_000;
 function failed(reason: string): ScreenControlError {
   return new ScreenControlError('BACKEND_UNAVAILABLE', `KWin's scripting failed: ${reason}.`, {
     remediation: 'Retry. If it fails again, take a screenshot and use the mouse.',
+    forPerson: 'Try again. If it fails again, take control and use the mouse.',
   });
 }
 

@@ -27,7 +27,15 @@ const ALLOW_ON_KDE = 'press Share';
 const NOT_STARTED =
   'The sharing did not start: its dialog was closed, or the desktop could not cast its screen, which needs PipeWire and OpenGL.';
 const VIEW_ONLY = 'The person at the desk shared the screen, but not the keyboard and mouse.';
-const SHARE_AGAIN = `Ask them to stop the sharing from the top bar, and the next time to ${ALLOW}.`;
+const SHARE_AGAIN = `stop the sharing from the top bar, and the next time ${ALLOW}.`;
+
+/** For what only the person at that computer can do. */
+function personMust(step: string, message: string): ScreenControlError {
+  return new ScreenControlError('PERMISSION_REQUIRED', message, {
+    remediation: `Ask the person at the desk to ${step}`,
+    forPerson: `At that computer, ${step}`,
+  });
+}
 
 function permissionRequired(message: string, remediation: string): ScreenControlError {
   return new ScreenControlError('PERMISSION_REQUIRED', message, { remediation });
@@ -84,9 +92,9 @@ export class Consent {
       this.asking = undefined;
     });
     return withDeadline(this.asking, ANSWER_MS, () =>
-      permissionRequired(
+      personMust(
+        `${isKde(this.context.env) ? ALLOW_ON_KDE : ALLOW}, then retry.`,
         'The desktop is asking for consent to remote control, and has had no answer yet.',
-        `Ask the person at the desk to ${isKde(this.context.env) ? ALLOW_ON_KDE : ALLOW}, then retry.`,
       ),
     );
   }
@@ -101,7 +109,7 @@ export class Consent {
   forInput(): RemoteSession {
     const session = this.current;
     if (!session) throw this.denied ?? permissionRequired('The desktop has ended the sharing.', 'Retry, to ask again.');
-    if (!session.allowsInput) throw permissionRequired(VIEW_ONLY, SHARE_AGAIN);
+    if (!session.allowsInput) throw personMust(SHARE_AGAIN, VIEW_ONLY);
     return session;
   }
 
@@ -114,10 +122,11 @@ export class Consent {
   async standing(): Promise<Standing> {
     const version = await this.portal.get().then((portal) => portal.version('RemoteDesktop'), ignore);
     const obstacle = version
-      ? this.denied && `${this.denied.message} ${this.denied.remediation}`
+      ? this.denied && `${this.denied.message} ${this.denied.forPerson}`
       : `${NO_PORTAL} ${INSTALL}`;
     if (obstacle) return { noScreen: obstacle, noInput: obstacle };
-    if (this.current) return this.current.allowsInput ? {} : { noInput: `${VIEW_ONLY} ${SHARE_AGAIN}` };
+    if (this.current)
+      return this.current.allowsInput ? {} : { noInput: `${VIEW_ONLY} At that computer, ${SHARE_AGAIN}` };
     const when = (version ?? 0) < REMEMBERS_FROM ? 'at the first use after each start' : 'at the first use';
     if (isKde(this.context.env)) return { note: `The desktop may ask for consent ${when}: ${ALLOW_ON_KDE}.` };
     return { note: `The desktop asks for consent ${when}: ${ALLOW}.` };
@@ -135,7 +144,7 @@ export class Consent {
 
   private deny(message: string): ScreenControlError {
     const again = `The desktop can be asked again ${QUIET_MS / 1000} s after that, by any request.`;
-    const error = permissionRequired(message, `Stop and tell them. ${again}`);
+    const error = permissionRequired(message, `Stop and tell them. ${again}`).with({ forPerson: again });
     this.denial = { error, until: performance.now() + QUIET_MS };
     return error;
   }

@@ -54,6 +54,7 @@ export class Presses {
       'The sharing has ended, and a key or button may still be down.',
       {
         remediation: 'Tell the person at the desk. It comes up when they next allow the sharing.',
+        forPerson: 'It comes up when the sharing is next allowed at that computer.',
       },
     );
   }

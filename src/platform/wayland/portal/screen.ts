@@ -41,6 +41,7 @@ export function sharedOutputs(outputs: Output[], { streams }: RemoteSession): Sh
   throw new ScreenControlError('PERMISSION_REQUIRED', 'None of the present monitors is shared.', {
     remediation:
       'Ask the person at the desk to stop the sharing from the top bar or the tray, and the next time to choose one.',
+    forPerson: 'At that computer, stop the sharing from the top bar or the tray, and choose a monitor the next time.',
   });
 }
 

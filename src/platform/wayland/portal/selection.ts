@@ -96,6 +96,7 @@ async function open(session: RemoteSession): Promise<Selection> {
   if (!mutter && !isShared) {
     throw new ScreenControlError('PERMISSION_REQUIRED', 'The desktop has not shared its clipboard.', {
       remediation: 'Ask the person at the desk to stop the sharing, and the next time to allow clipboard access.',
+      forPerson: 'At that computer, stop the sharing, and allow clipboard access the next time.',
     });
   }
   const selection = new SessionSelection(

@@ -31,6 +31,7 @@ export async function withClipboard<T>(api: Win32, owner: number, use: () => T):
   if (!(await poll(() => api.OpenClipboard(owner), { timeoutMs: CONTENTION_MS }))) {
     throw new ScreenControlError('OPERATION_FAILED', 'Another program is keeping the clipboard open.', {
       remediation: 'Retry. To type without the clipboard, use method "keys".',
+      forPerson: 'Try again.',
     });
   }
   try {

@@ -41,6 +41,7 @@ function checkSize(bytes: number): void {
   if (bytes <= MOST_BYTES) return;
   throw new ScreenControlError('OPERATION_FAILED', `The clipboard holds more than ${MOST_BYTES >> 20} MiB.`, {
     remediation: 'Put something smaller on it, or type with method "keys".',
+    forPerson: 'Put something smaller on it.',
   });
 }
 

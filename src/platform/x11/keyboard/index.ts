@@ -68,6 +68,7 @@ export class SeatKeyboard implements Keyboard {
         'Java programs drop emoji and rare CJK characters that come as keys.',
         {
           remediation: 'Use method "paste", with the window in front.',
+          forPerson: 'Focus the window, and send to the focused window.',
         },
       );
     }

@@ -102,7 +102,7 @@ export class XTypist implements Typist {
     throw typingFailed(
       'The keyboard layout lacks a character of the text, and no spare key could be borrowed for it.',
       'Send the rest with method "paste".',
-    );
+    ).with({ forPerson: 'Switch that computer to a layout that has the character.' });
   }
 
   /** The layout, once no modifier is held, latched or locked. */

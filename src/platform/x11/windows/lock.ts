@@ -21,5 +21,6 @@ export async function refuseIfLocked(display: Display): Promise<void> {
   if (!locker) return;
   throw new ScreenControlError('SESSION_LOCKED', `The screen is locked by ${locker}. Nothing was sent.`, {
     remediation: 'Ask the person at the desk to unlock it.',
+    forPerson: 'It must be unlocked at that computer.',
   });
 }
