@@ -1,4 +1,4 @@
-/** npm run bench:tasks [-- --seed N] [--transcript] [--only TEXT]. docs/agent-guide.md has the method. */
+/** npm run bench:tasks [-- --seed N] [--transcript] [--only TEXT]. docs/benchmarks.md has the method. */
 import { cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { Agent } from '../../tests/e2e/agent/tasks/agent.js';

@@ -1,4 +1,4 @@
-/** npm run bench:web [-- --minutes N]: the web page's memory while it watches. docs/web-ui.md has the method. */
+/** npm run bench:web [-- --minutes N]: the web page's memory while it watches. docs/benchmarks.md has the method. */
 import assert from 'node:assert/strict';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
