@@ -1,4 +1,4 @@
-/** Chinese, Japanese and Korean, which the first recogniser only outlines. */
+/** Chinese, Japanese and Korean, of which the first recogniser tells only the script. */
 import { confidenceOf, type Glyph } from './ctc.js';
 import type { GrayImage } from './gray.js';
 import { onFirstUse } from './network.js';
@@ -9,7 +9,7 @@ const HAN = /\p{Script=Han}/u;
 const KANA = /[\u3041-\u30ff]/;
 const HANGUL = /\p{Script=Hangul}/u;
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/;
-const SURE = 0.9;
+const HIGH_CONFIDENCE = 0.9;
 
 const count = (glyphs: Glyph[], script: RegExp): number => glyphs.filter(({ text }) => script.test(text)).length;
 
@@ -91,7 +91,7 @@ export class CjkReader {
   private async readJapanese(read: Read, line: TextLine): Promise<Glyph[]> {
     const reading = await read(this.japanese);
     if (reading.length > 0 && reading.every(({ confidence }) => confidence > 0.7)) return reading;
-    const sure = (await read(this.ppOcr)).filter(({ confidence }) => confidence > SURE);
+    const sure = (await read(this.ppOcr)).filter(({ confidence }) => confidence > HIGH_CONFIDENCE);
     return merge(reading, sure, line, (own, other) => (own.confidence > 0.7 || KANA.test(own.text) ? own : other));
   }
 
@@ -102,7 +102,7 @@ export class CjkReader {
     const reading = await read(this.ppOcr);
     const inTraditional = reading.some(isTraditional);
     const complete = reading.length >= outline.filter(({ text }) => text !== ' ').length;
-    if (!inTraditional && complete && reading.every(({ confidence }) => confidence > SURE)) return reading;
+    if (!inTraditional && complete && reading.every(({ confidence }) => confidence > HIGH_CONFIDENCE)) return reading;
     const second = await read(this.traditional);
     return merge(reading, second, line, (first, other) => {
       const favoured = inTraditional && isTraditional(other) && !isTraditional(first);

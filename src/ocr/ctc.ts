@@ -9,16 +9,16 @@ export interface Glyph {
   confidence: number;
 }
 
-export interface Emission extends Omit<Glyph, 'text'> {
+export interface DecodedLabel extends Omit<Glyph, 'text'> {
   label: number;
 }
 
 /** The likeliest label of each frame, without blanks and repeats. The frames span `area` from left to right. */
-export function decodeCtc({ data, dims }: Tensor, area: Rect, blank = 0): Emission[] {
+export function decodeCtc({ data, dims }: Tensor, area: Rect, blank = 0): DecodedLabel[] {
   const labels = dims.at(-1) as number;
   const frames = data.length / labels;
   const frameWidth = area.width / frames;
-  const emissions: Emission[] = [];
+  const emissions: DecodedLabel[] = [];
   let previous = blank;
   for (let frame = 0; frame < frames; frame++) {
     const scores = data.subarray(frame * labels, (frame + 1) * labels);
@@ -44,8 +44,8 @@ function indexOfMax(values: Float32Array): number {
   return best;
 }
 
-export function spell(emissions: Emission[], alphabet: readonly string[]): Glyph[] {
-  return emissions.map(({ label, x, confidence }) => ({ text: alphabet[label] ?? '', x, confidence }));
+export function toGlyphs(labels: DecodedLabel[], alphabet: readonly string[]): Glyph[] {
+  return labels.map(({ label, x, confidence }) => ({ text: alphabet[label] ?? '', x, confidence }));
 }
 
 export function textOf(glyphs: readonly Glyph[]): string {

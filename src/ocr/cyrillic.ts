@@ -11,7 +11,7 @@ const LETTERS = /[\p{Script=Latin}\p{Script=Cyrillic}]+/gu;
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
 /** Above zero for Cyrillic, below for Latin, and zero when every letter could be either. */
-function cyrillicLean(text: string): number {
+function cyrillicScore(text: string): number {
   return count(text, ONLY_CYRILLIC) - count(text, ONLY_LATIN);
 }
 
@@ -19,14 +19,14 @@ function swapped(word: string, from: string, to: string): string {
   return word.replace(/./g, (letter) => to[from.indexOf(letter)] ?? letter);
 }
 
-/** A word of twins alone follows its line, unless it is an acronym. */
-function respell(line: string): string {
-  const lineIsCyrillic = cyrillicLean(line) > 0;
+/** A word whose letters all look the same in both alphabets takes its line's alphabet, unless it is an acronym. */
+function inOneAlphabet(line: string): string {
+  const lineIsCyrillic = cyrillicScore(line) > 0;
   const inCapitals = line === line.toUpperCase();
   return line.replace(LETTERS, (word) => {
-    const lean = cyrillicLean(word);
+    const score = cyrillicScore(word);
     const acronym = !inCapitals && /^[A-Z]{2,}$/.test(word);
-    if (lean > 0 || (lean === 0 && lineIsCyrillic && !acronym)) {
+    if (score > 0 || (score === 0 && lineIsCyrillic && !acronym)) {
       return swapped(word, LATIN_TWINS + LATIN_COUSINS, CYRILLIC_TWINS + CYRILLIC_COUSINS);
     }
     return swapped(word, CYRILLIC_COUSINS, LATIN_COUSINS);
@@ -35,6 +35,6 @@ function respell(line: string): string {
 
 /** The recogniser gives the Cyrillic letters that have a Latin twin as that twin. */
 export function restoreCyrillic(glyphs: Glyph[]): Glyph[] {
-  const text = respell(textOf(glyphs));
+  const text = inOneAlphabet(textOf(glyphs));
   return glyphs.map((glyph, index) => ({ ...glyph, text: text.charAt(index) }));
 }

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { CjkReader, hasCjk, looksJapanese } from './cjk.js';
 import { restoreCyrillic } from './cyrillic.js';
 import type { GrayImage } from './gray.js';
-import { coversSmallText, withHeadlines } from './headlines.js';
 import { itemOf } from './items.js';
+import { coversSmallText, withLargeText } from './large-text.js';
 import { LineFinder } from './line-finder.js';
 import { type Checkpoint, loadNetwork, onFirstUse } from './network.js';
 import { ownModelFile } from './packages.js';
@@ -27,7 +27,7 @@ export class Engine {
     const [finder] = await Promise.all([this.finder(), this.recogniser()]);
     const items = await this.readLines(image, await finder.find(image, checkpoint), checkpoint);
     const large = (await finder.findLarge(image, checkpoint)).filter((line) => !coversSmallText(line, items));
-    return inReadingOrder(withHeadlines(items, await this.readLines(image, large, checkpoint)));
+    return inReadingOrder(withLargeText(items, await this.readLines(image, large, checkpoint)));
   }
 
   private async readLines(image: GrayImage, lines: TextLine[], checkpoint: Checkpoint): Promise<OcrItem[]> {

@@ -19,7 +19,7 @@ export function cut(image: GrayImage, { x, y, width, height }: Rect): GrayImage 
 }
 
 /** A quarter as wide and as high. Only large text matters there, so four pixels stand for each sixteen. */
-export function quarter(image: GrayImage): GrayImage {
+export function quarterSize(image: GrayImage): GrayImage {
   const [width, height] = [image.width >> 2, image.height >> 2];
   const data = new Uint8Array(width * height);
   const pair = (at: number): number => (image.data[at] as number) + (image.data[at + 2] as number);

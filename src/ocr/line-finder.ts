@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Rect } from '../util/geometry.js';
-import { cut, type GrayImage, quarter } from './gray.js';
+import { cut, type GrayImage, quarterSize } from './gray.js';
 import type { Checkpoint, Network } from './network.js';
 import { CELL, type LineMaps, scaled, type TextLine, traceLines } from './text-line.js';
 
 const TILE = { width: 448, height: 192 };
 /** Pixels of context around a tile. */
-const HALO = 32;
+const TILE_MARGIN = 32;
 /** The network halves its input four times. */
 const SIZE_STEP = 16;
 /** In pixels. The network sees too little around a larger letter. */
@@ -30,21 +30,21 @@ function nextEdge(data: Uint8Array, from: number, to: number): number {
   return at;
 }
 
-/** The part of a tile that has upright edges, as all text does, with its halo. Undefined if there is none. */
-function busyPart({ width, height, data }: GrayImage): Rect | undefined {
+/** The part of a tile that has upright edges, as all text does, with its margin. Undefined if there is none. */
+function partWithEdges({ width, height, data }: GrayImage): Rect | undefined {
   let [left, right, top, bottom] = [width, 0, height, 0];
-  for (let y = HALO; y < height - HALO; y += 2) {
+  for (let y = TILE_MARGIN; y < height - TILE_MARGIN; y += 2) {
     const row = y * width;
-    const first = nextEdge(data, row + HALO, row + width - HALO) - row;
-    if (first === width - HALO) continue;
+    const first = nextEdge(data, row + TILE_MARGIN, row + width - TILE_MARGIN) - row;
+    if (first === width - TILE_MARGIN) continue;
     left = Math.min(left, first);
-    right = nextEdge(data, row + width - HALO - 1, row + Math.max(first, right)) - row;
+    right = nextEdge(data, row + width - TILE_MARGIN - 1, row + Math.max(first, right)) - row;
     top = Math.min(top, y);
     bottom = y;
   }
   if (left > right) return undefined;
-  const from = (edge: number): number => Math.max(0, roundUp(edge - SLACK + 1, SIZE_STEP) - SIZE_STEP - HALO);
-  const to = (edge: number, size: number): number => Math.min(size, roundUp(edge + SLACK, SIZE_STEP) + HALO);
+  const from = (edge: number): number => Math.max(0, roundUp(edge - SLACK + 1, SIZE_STEP) - SIZE_STEP - TILE_MARGIN);
+  const to = (edge: number, size: number): number => Math.min(size, roundUp(edge + SLACK, SIZE_STEP) + TILE_MARGIN);
   const [x, y] = [from(left), from(top)];
   return { x, y, width: to(right, width) - x, height: to(bottom, height) - y };
 }
@@ -68,7 +68,7 @@ export class LineFinder {
     sizeCalculation: ({ data }) => data.byteLength + ENTRY_BYTES,
   });
   /** Filled for each tile, since fresh memory of this size costs more than filling it. */
-  private readonly input = new Float32Array((TILE.width + 2 * HALO) * (TILE.height + 2 * HALO));
+  private readonly input = new Float32Array((TILE.width + 2 * TILE_MARGIN) * (TILE.height + 2 * TILE_MARGIN));
 
   constructor(private readonly network: Network) {}
 
@@ -78,19 +78,19 @@ export class LineFinder {
     const maps = { image, columns, rows, presence: plane(), offset: plane(), logSize: plane() };
     for (let y = 0; y < image.height; y += TILE.height) {
       for (let x = 0; x < image.width; x += TILE.width) {
-        const width = Math.min(TILE.width, roundUp(image.width - x, SIZE_STEP)) + 2 * HALO;
-        const height = Math.min(TILE.height, roundUp(image.height - y, SIZE_STEP)) + 2 * HALO;
-        const tile = cut(image, { x: x - HALO, y: y - HALO, width, height });
+        const width = Math.min(TILE.width, roundUp(image.width - x, SIZE_STEP)) + 2 * TILE_MARGIN;
+        const height = Math.min(TILE.height, roundUp(image.height - y, SIZE_STEP)) + 2 * TILE_MARGIN;
+        const tile = cut(image, { x: x - TILE_MARGIN, y: y - TILE_MARGIN, width, height });
         const { part, data } = await this.mapsOf(tile, checkpoint);
-        paste(data, { ...part, x: x - HALO + part.x, y: y - HALO + part.y }, maps);
+        paste(data, { ...part, x: x - TILE_MARGIN + part.x, y: y - TILE_MARGIN + part.y }, maps);
       }
     }
     return traceLines(maps);
   }
 
-  /** Headlines, found in a smaller copy of the picture. */
+  /** Very large text, found in a smaller copy of the picture. */
   async findLarge(image: GrayImage, checkpoint: Checkpoint): Promise<TextLine[]> {
-    const lines = await this.find(quarter(image), checkpoint);
+    const lines = await this.find(quarterSize(image), checkpoint);
     return lines
       .map((line) => scaled(line, 4))
       .filter((line) => line.capHeight >= LARGE_CAP_HEIGHT && line.score > 0.8);
@@ -101,7 +101,7 @@ export class LineFinder {
     const known = this.tiles.get(key);
     if (known) return known;
     await checkpoint();
-    const part = busyPart(tile);
+    const part = partWithEdges(tile);
     const maps = part ? { part, data: await this.run(cut(tile, part)) } : NOTHING;
     this.tiles.set(key, maps);
     return maps;
@@ -114,16 +114,16 @@ export class LineFinder {
   }
 }
 
-/** Copies the maps of the tile at `area`, without its halo, into those of the whole picture. */
+/** Copies the maps of the tile at `area`, without its margin, into those of the whole picture. */
 function paste(tileMaps: Float32Array, area: Rect, maps: LineMaps): void {
-  const halo = HALO / CELL;
+  const margin = TILE_MARGIN / CELL;
   const [tileColumns, tileRows] = [area.width / CELL, area.height / CELL];
-  const [left, top] = [area.x / CELL + halo, area.y / CELL + halo];
-  const columns = Math.min(tileColumns - 2 * halo, maps.columns - left);
-  const rows = Math.min(tileRows - 2 * halo, maps.rows - top);
+  const [left, top] = [area.x / CELL + margin, area.y / CELL + margin];
+  const columns = Math.min(tileColumns - 2 * margin, maps.columns - left);
+  const rows = Math.min(tileRows - 2 * margin, maps.rows - top);
   for (const [index, plane] of [maps.presence, maps.offset, maps.logSize].entries()) {
     for (let row = 0; row < rows; row++) {
-      const start = (index * tileRows + halo + row) * tileColumns + halo;
+      const start = (index * tileRows + margin + row) * tileColumns + margin;
       plane.set(tileMaps.subarray(start, start + columns), (top + row) * maps.columns + left);
     }
   }

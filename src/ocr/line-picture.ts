@@ -3,7 +3,7 @@ import { type GrayImage, resample } from './gray.js';
 import { areaOf, type TextLine } from './text-line.js';
 
 /** How a recogniser wants a line drawn. Lengths are in the model's pixels. */
-export interface Framing {
+export interface LineFormat {
   height: number;
   capHeight: number;
   baseline: number;
@@ -50,18 +50,18 @@ function normalise(pixels: Float32Array, body: Float32Array): void {
   }
 }
 
-export function pictureOf(image: GrayImage, line: TextLine, framing: Framing): LinePicture {
-  const { height, capHeight, baseline, frameWidth } = framing;
+export function pictureOf(image: GrayImage, line: TextLine, format: LineFormat): LinePicture {
+  const { height, capHeight, baseline, frameWidth } = format;
   const above = baseline / capHeight - 0.5;
-  const area = areaOf(line, { beside: framing.margin, above, below: height / capHeight - above });
-  const width = Math.ceil(((area.width * height) / area.height / frameWidth) * framing.stretch) * frameWidth;
+  const area = areaOf(line, { beside: format.margin, above, below: height / capHeight - above });
+  const width = Math.ceil(((area.width * height) / area.height / frameWidth) * format.stretch) * frameWidth;
   const ink = resample(image, area, { width, height });
   normalise(ink, ink.subarray(Math.floor(baseline - capHeight) * width, Math.ceil(baseline) * width));
   return { ink, width, area };
 }
 
 /** Black on white from -1 to 1, as models trained on paper expect. */
-export function onPaper(ink: Float32Array, gain: number): Float32Array {
+export function blackOnWhite(ink: Float32Array, gain: number): Float32Array {
   const paper = new Float32Array(ink.length);
   for (let at = 0; at < ink.length; at++) paper[at] = Math.max(-1, Math.min(1, 1 - gain * (ink[at] as number)));
   return paper;

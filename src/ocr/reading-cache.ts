@@ -7,8 +7,8 @@ import { areaOf, type TextLine } from './text-line.js';
 const CACHE_BYTES = 32 * 2 ** 20;
 /** Roughly what a glyph and an entry take on the heap. */
 const [GLYPH_BYTES, ENTRY_BYTES] = [80, 600];
-/** All that a recogniser is shown. */
-const SEEN = { beside: 0.7, above: 0.95, below: 0.95 };
+/** Around a line, enough to cover every pixel that any recogniser is shown. */
+const RECOGNISER_MARGINS = { beside: 0.7, above: 0.95, below: 0.95 };
 
 export interface Reading {
   line: TextLine;
@@ -23,7 +23,7 @@ interface Entry extends Reading {
 
 /** Row `y` of the line, without the background at its ends, and where that starts. */
 function slice(image: GrayImage, line: TextLine, y: number): { key: string; anchor: Point } {
-  const { x, width } = areaOf(line, { ...SEEN, beside: 0.4 });
+  const { x, width } = areaOf(line, { ...RECOGNISER_MARGINS, beside: 0.4 });
   const start = clamp(y, 0, image.height - 1) * image.width;
   const row = Buffer.from(image.data.buffer, image.data.byteOffset + start, image.width);
   let from = clamp(Math.floor(x), 0, image.width - 1);
@@ -41,7 +41,7 @@ function moved({ line, glyphs }: Reading, dx: number, dy: number): Reading {
 }
 
 function sameExtent(a: TextLine, b: TextLine): boolean {
-  return Math.max(Math.abs(a.left - b.left), Math.abs(a.right - b.right)) < SEEN.beside * a.capHeight;
+  return Math.max(Math.abs(a.left - b.left), Math.abs(a.right - b.right)) < RECOGNISER_MARGINS.beside * a.capHeight;
 }
 
 /**
@@ -72,7 +72,7 @@ export class ReadingCache {
     const { key, anchor } = slice(image, reading.line, Math.floor(reading.line.middle));
     // A flat row says nothing of where the line is.
     if (key === '') return;
-    const { x, y, width, height } = areaOf(reading.line, SEEN);
+    const { x, y, width, height } = areaOf(reading.line, RECOGNISER_MARGINS);
     const area = { x: Math.floor(x), y: Math.floor(y), width: Math.ceil(width) + 1, height: Math.ceil(height) + 1 };
     this.entries.set(key, { ...reading, anchor, area, pixels: cut(image, area).data });
   }

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { BeamSearch } from './beam-search.js';
-import { decodeCtc, type Glyph, spell } from './ctc.js';
+import { decodeCtc, type Glyph, toGlyphs } from './ctc.js';
 import type { GrayImage } from './gray.js';
 import { LetterModel } from './letter-model.js';
-import { type Framing, onPaper, pictureOf } from './line-picture.js';
+import { blackOnWhite, type LineFormat, pictureOf } from './line-picture.js';
 import { loadNetwork } from './network.js';
 import { fuseActivations } from './onnx/fuse-activations.js';
 import { ownModelFile, ppOcrFile, type TesseractLanguage, tesseractFile } from './packages.js';
@@ -14,10 +14,10 @@ import type { TextLine } from './text-line.js';
 export type Recogniser = (image: GrayImage, line: TextLine) => Promise<Glyph[]>;
 
 /** As in training/samples.py. */
-const OWN: Framing = { height: 24, capHeight: 13, baseline: 18.5, stretch: 1.1, margin: 0.7, frameWidth: 4 };
+const OWN: LineFormat = { height: 24, capHeight: 13, baseline: 18.5, stretch: 1.1, margin: 0.7, frameWidth: 4 };
 /** It reads narrowed characters as well as square ones, and its time goes by the width. Tesseract's model does not. */
-const PP_OCR: Framing = { height: 48, capHeight: 27, baseline: 37, stretch: 0.75, margin: 0.5, frameWidth: 8 };
-const TESSERACT: Framing = { height: 48, capHeight: 26, baseline: 37, stretch: 1, margin: 0.25, frameWidth: 3 };
+const PP_OCR: LineFormat = { height: 48, capHeight: 27, baseline: 37, stretch: 0.75, margin: 0.5, frameWidth: 8 };
+const TESSERACT: LineFormat = { height: 48, capHeight: 26, baseline: 37, stretch: 1, margin: 0.25, frameWidth: 3 };
 
 /** Latin, Cyrillic, digits and symbols. For Chinese, Japanese and Korean it only names the script. */
 export async function loadOwnRecogniser(): Promise<Recogniser> {
@@ -36,10 +36,10 @@ export async function loadPpOcr(): Promise<Recogniser> {
   const alphabet = ['', ...keys.split(/\r?\n/).filter(Boolean), ' '];
   return async (image, line) => {
     const { ink, width, area } = pictureOf(image, line, PP_OCR);
-    const plane = onPaper(ink, 2);
+    const plane = blackOnWhite(ink, 2);
     const data = new Float32Array(3 * plane.length);
     for (let channel = 0; channel < 3; channel++) data.set(plane, channel * plane.length);
-    return spell(decodeCtc(await network({ data, dims: [1, 3, PP_OCR.height, width] }), area), alphabet);
+    return toGlyphs(decodeCtc(await network({ data, dims: [1, 3, PP_OCR.height, width] }), area), alphabet);
   };
 }
 
@@ -49,7 +49,7 @@ export async function loadTesseract(language: TesseractLanguage): Promise<Recogn
   const network = await loadNetwork(toOnnx(layers));
   return async (image, line) => {
     const { ink, width, area } = pictureOf(image, line, TESSERACT);
-    const scores = await network({ data: onPaper(ink, 2.6), dims: [1, 1, TESSERACT.height, width] });
+    const scores = await network({ data: blackOnWhite(ink, 2.6), dims: [1, 1, TESSERACT.height, width] });
     return spellCodes(decodeCtc(scores, area, blank));
   };
 }

@@ -35,7 +35,7 @@ const TERMINAL = 'env LC_ALL=C.UTF-8 xterm -u8 -fa Monospace -fs 11 -geometry 10
 const SWITCH_ON_ACCESSIBILITY = `--session --print-reply --dest=org.a11y.Bus /org/a11y/bus
   org.freedesktop.DBus.Properties.Set string:org.a11y.Status string:IsEnabled variant:boolean:true`;
 /** Removes the folder if we die. The pause lets the programs that write there end first. */
-const SWEEP = 'read -r _; sleep 1; exec rm -rf -- "$1"';
+const REMOVE_ON_EXIT = 'read -r _; sleep 1; exec rm -rf -- "$1"';
 
 export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
   await requirePrograms(options.env);
@@ -62,7 +62,7 @@ class PrivateDesktop implements Sandbox {
     private readonly options: SandboxOptions,
   ) {
     this.env = sandboxEnvironment(options.env, folder);
-    this.sweeper = spawn('/bin/sh', ['-c', SWEEP, 'sh', folder], {
+    this.sweeper = spawn('/bin/sh', ['-c', REMOVE_ON_EXIT, 'sh', folder], {
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
     });

@@ -118,5 +118,5 @@ test('with no portal, the error says what to install', async () => {
   const consent = await newConsent({ XDG_RUNTIME_DIR: join(session.folder, 'home') });
   const remediation = expect.stringContaining('xdg-desktop-portal');
   await expect(consent.obtain()).rejects.toMatchObject({ code: 'UNSUPPORTED_DISPLAY_SERVER', remediation });
-  expect(await consent.standing()).toMatchObject({ noScreen: remediation });
+  expect(await consent.status()).toMatchObject({ noScreen: remediation });
 });

@@ -1,6 +1,6 @@
 /** Reads the line model out of a Tesseract `.traineddata.gz` file with 8-bit weights. */
 import { gunzipSync } from 'node:zlib';
-import type { Emission, Glyph } from '../ctc.js';
+import type { DecodedLabel, Glyph } from '../ctc.js';
 import { ByteReader } from './byte-reader.js';
 
 /** One row for each output. A row's last value is the bias. */
@@ -14,7 +14,7 @@ export type Layer =
 export interface LineModel {
   layers: Layer[];
   blank: number;
-  spellCodes(emissions: Emission[]): Glyph[];
+  spellCodes(emissions: DecodedLabel[]): Glyph[];
 }
 
 /** Positions in the file's table of contents. */
@@ -78,7 +78,7 @@ function readSpellings(reader: ByteReader, characterTable: string): Map<string, 
   return new Map(codes.map((code, index) => [code, characters[index] ?? ''] as const).reverse());
 }
 
-function spellCodes(emissions: Emission[], spellings: Map<string, string>, longest: number): Glyph[] {
+function spellCodes(emissions: DecodedLabel[], spellings: Map<string, string>, longest: number): Glyph[] {
   const glyphs: Glyph[] = [];
   for (let start = 0; start < emissions.length; start++) {
     for (let length = longest; length > 0; length--) {

@@ -6,7 +6,7 @@ export interface Activity {
   asleep: boolean;
   stopped: boolean;
   /** How often its main thread has gone to sleep. */
-  naps: number;
+  sleepCount: number;
   threads: number;
 }
 
@@ -15,12 +15,12 @@ const readProc = (pid: number | string, file: string) => readFile(`/proc/${pid}/
 export async function activityOf(pid: number | string): Promise<Activity | undefined> {
   const status = await readProc(pid, 'status');
   const field = (name: string): string | undefined => status?.match(new RegExp(`^${name}:\\s*(\\w+)`, 'm'))?.[1];
-  const naps = field('voluntary_ctxt_switches');
-  if (naps === undefined) return undefined;
+  const sleepCount = field('voluntary_ctxt_switches');
+  if (sleepCount === undefined) return undefined;
   return {
     asleep: /[SZ]/.test(field('State') ?? ''),
     stopped: field('State') === 'T',
-    naps: Number(naps),
+    sleepCount: Number(sleepCount),
     threads: Number(field('Threads')),
   };
 }

@@ -39,15 +39,15 @@ const LISTENING = '00010000';
  */
 export async function findLogin(env: Env, proc = new Proc()): Promise<Login | undefined> {
   if (env[PRIVATE_DESKTOP]) return classify(env);
-  const machine = await Machine.survey(proc);
-  const xServer = machine.xServerOf(env);
+  const processes = await UserProcesses.read(proc);
+  const xServer = processes.xServerOf(env);
 
   // xvfb-run in a Wayland terminal leaves WAYLAND_DISPLAY set, yet does not mean the person's own desktop.
-  if (SIDE_SERVERS.includes(xServer) && machine.hasWayland(env)) {
+  if (SIDE_SERVERS.includes(xServer) && processes.hasWayland(env)) {
     return { server: 'x11', env: { ...env, WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: 'x11' } };
   }
 
-  const login = (await machine.logins()).find((candidate) => agrees(env, candidate));
+  const login = (await processes.logins()).find((candidate) => agrees(env, candidate));
   const completed = { ...env };
   for (const name of SESSION_VARIABLES) {
     if (!env[name] && login?.[name]) completed[name] = login[name];
@@ -81,7 +81,7 @@ function waylandSocket(env: Env): string | undefined {
 }
 
 /** The user's processes, and the display sockets that are being served. */
-class Machine {
+class UserProcesses {
   private constructor(
     private readonly proc: Proc,
     private readonly uid: number,
@@ -90,7 +90,7 @@ class Machine {
     private readonly listeners: Map<string | undefined, string>,
   ) {}
 
-  static async survey(proc: Proc): Promise<Machine> {
+  static async read(proc: Proc): Promise<UserProcesses> {
     const uid = process.getuid?.() ?? -1;
     const pids = await proc.pidsOf(uid);
     const holders = new Map<string, string>();
@@ -103,7 +103,7 @@ class Machine {
     for (const [, , , flags, , , inode = '', path] of await proc.socketTable('unix')) {
       if (flags === LISTENING && path) listeners.set(path.replace(/^@/, ''), holders.get(inode) ?? '');
     }
-    return new Machine(proc, uid, pids, listeners);
+    return new UserProcesses(proc, uid, pids, listeners);
   }
 
   xServerOf(env: Env): string {

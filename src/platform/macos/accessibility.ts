@@ -5,7 +5,7 @@ import type { WindowInfo } from '../types.js';
 import { appWindows, ifFrozen, keyWindow, wakeTree } from './app-windows.js';
 import { type Displays, readDisplays } from './displays.js';
 import { ElementIds } from './element-ids.js';
-import { asElement, asElements, asText, type Element, type Elements, frameOf, type Lane } from './elements.js';
+import { asElement, asElements, asText, type CallQueue, type Element, type Elements, frameOf } from './elements.js';
 import type { Native } from './native/bindings.js';
 import { ATTRIBUTES, type Attributes, interpret } from './roles.js';
 
@@ -90,7 +90,7 @@ export class MacAccessibility implements Accessibility {
 
   constructor(
     private readonly native: Native,
-    private readonly lane: Lane,
+    private readonly queue: CallQueue,
   ) {
     this.ids = new ElementIds(native.cf);
   }
@@ -102,7 +102,7 @@ export class MacAccessibility implements Accessibility {
     const either = AbortSignal.any([signal, deadline.signal]);
     const walk = new TreeWalk(this.ids, displays, limits.maxNodes, either);
     try {
-      await this.lane.run((ax) => walk.read(ax, window), either);
+      await this.queue.run((ax) => walk.read(ax, window), either);
       return { nodes: walk.nodes, truncated: walk.truncated };
     } catch (error) {
       signal.throwIfAborted();
@@ -114,7 +114,7 @@ export class MacAccessibility implements Accessibility {
   }
 
   reveal(id: string, signal: AbortSignal): Promise<boolean> {
-    return this.lane.run(async (ax) => {
+    return this.queue.run(async (ax) => {
       const element = this.ids.element(id);
       return Boolean(element && (await ax.perform(ax.keep(element), 'AXScrollToVisible').catch(ifFrozen)));
     }, signal);

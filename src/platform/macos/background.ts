@@ -4,7 +4,7 @@ import { ScreenControlError, windowNotFound } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import type { Background, BackgroundDevices, BackgroundKind, Keyboard, Pointer, WindowId } from '../types.js';
 import { type Field, focusedField, ifFrozen, keyWindow } from './app-windows.js';
-import type { Lane } from './elements.js';
+import type { CallQueue } from './elements.js';
 import { EventPoster } from './events.js';
 import { MacKeyboard } from './keyboard.js';
 import type { Native } from './native/bindings.js';
@@ -37,7 +37,7 @@ async function dropsPostedKeys(bundle: string): Promise<boolean> {
 export class MacBackground implements Background {
   constructor(
     private readonly native: Native,
-    private readonly lane: Lane,
+    private readonly queue: CallQueue,
   ) {}
 
   async accepts(id: WindowId, kind: BackgroundKind): Promise<boolean> {
@@ -65,7 +65,7 @@ export class MacBackground implements Background {
   /** Stops as soon as another of the app's windows, such as an alert, would get the keys. */
   private aim(keyboard: MacKeyboard, { id, pid }: ServerWindow, signal: AbortSignal): Keyboard {
     const check = async (): Promise<void> => {
-      if ((await this.lane.run((ax) => keyWindow(ax, ax.application(pid)), signal)) === id) return;
+      if ((await this.queue.run((ax) => keyWindow(ax, ax.application(pid)), signal)) === id) return;
       throw new ScreenControlError('FOCUS_MISMATCH', `Focus mismatch: window ${id} no longer gets its app's keys.`, {
         remediation: 'List the windows, and deal with the one that has come up.',
       });
@@ -87,7 +87,7 @@ export class MacBackground implements Background {
   }
 
   private fieldOf({ id, pid }: ServerWindow, signal?: AbortSignal): Promise<Field | undefined> {
-    return this.lane.run(async (ax) => {
+    return this.queue.run(async (ax) => {
       const app = ax.application(pid);
       return (await keyWindow(ax, app)) === id ? focusedField(ax, app) : undefined;
     }, signal);

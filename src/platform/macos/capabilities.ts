@@ -7,7 +7,7 @@ import { requireAccessibility, requireScreenRecording, requireSession } from './
 const UNTRIED =
   'The macOS backend has not yet been run on a Mac. Check it here with `screen-control doctor --self-test`.';
 
-const STANDING_LIMITS = {
+const FIXED_LIMITS = {
   window_enumeration: 'Windows on other Spaces are not listed, and none can be kept on top.',
   background_input: "Only text and single keys, to a text field in a native app's front window.",
   game_mode: "Only the server's own moves are confined, not the real mouse.",
@@ -42,7 +42,7 @@ export async function readCapabilities(native: Native, keyTapProblem: string | u
   };
   const limits: Record<string, string> = { platform: desktop ? `${desktop} ${UNTRIED}` : UNTRIED };
   if (!desktop) {
-    Object.assign(limits, STANDING_LIMITS);
+    Object.assign(limits, FIXED_LIMITS);
     const missing = native.missingSymbols().join(', ');
     if (missing) limits.platform = `This macOS lacks ${missing}, so some requests may be refused. ${UNTRIED}`;
     for (const [name, problem] of Object.entries(problems)) if (problem) limits[name] = problem;

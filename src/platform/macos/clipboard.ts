@@ -2,7 +2,7 @@ import { ScreenControlError } from '../../protocol/errors.js';
 import { poll } from '../../util/async.js';
 import type { Clipboard, ClipboardLoan, WindowId } from '../types.js';
 import { type Field, focusedField, frontApplication, ifFrozen, wakeTree } from './app-windows.js';
-import type { Lane } from './elements.js';
+import type { CallQueue } from './elements.js';
 import type { Native } from './native/bindings.js';
 import { type Item, Pasteboard } from './pasteboard.js';
 
@@ -18,7 +18,7 @@ export class MacClipboard implements Clipboard {
 
   constructor(
     private readonly native: Native,
-    private readonly lane: Lane,
+    private readonly queue: CallQueue,
   ) {
     this.board = new Pasteboard(native);
   }
@@ -68,7 +68,7 @@ export class MacClipboard implements Clipboard {
   }
 
   private frontField(signal: AbortSignal): Promise<Field | undefined> {
-    return this.lane.run(async (ax) => {
+    return this.queue.run(async (ax) => {
       const app = await frontApplication(ax, this.native);
       if (!app) return undefined;
       const field = await focusedField(ax, app);

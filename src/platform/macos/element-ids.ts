@@ -1,7 +1,7 @@
 import type { Element } from './elements.js';
 import type { Native } from './native/bindings.js';
 
-interface Known {
+interface KnownElement {
   element: Element;
   hash: number | bigint;
 }
@@ -9,7 +9,7 @@ interface Known {
 /** Gives an element the same id at each read. Every read brings new references, which only the system can compare. */
 export class ElementIds {
   /** The one seen longest ago comes first. */
-  private readonly byId = new Map<string, Known>();
+  private readonly byId = new Map<string, KnownElement>();
   private readonly byHash = new Map<number | bigint, string[]>();
   private issued = 0;
 

@@ -28,8 +28,8 @@ export function frameOf({ AXPosition, AXSize }: { AXPosition: unknown; AXSize: u
   return Object.values(frame).every(Number.isFinite) ? frame : undefined;
 }
 
-/** Makes one call at a time, so frozen programs can tie up only one pool thread for each lane. */
-export class Lane {
+/** Makes one call at a time, so frozen programs can tie up only one pool thread for each queue. */
+export class CallQueue {
   private readonly turns = new Mutex();
 
   constructor(private readonly native: Native) {}

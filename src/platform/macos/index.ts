@@ -4,7 +4,7 @@ import { MacBackground } from './background.js';
 import { readCapabilities } from './capabilities.js';
 import { MacScreen } from './capture.js';
 import { MacClipboard } from './clipboard.js';
-import { Lane } from './elements.js';
+import { CallQueue } from './elements.js';
 import { EventPoster } from './events.js';
 import { MacKeyboard } from './keyboard.js';
 import { bindNative } from './native/bindings.js';
@@ -16,18 +16,18 @@ import { MacWindows } from './windows.js';
 
 export function createBackend({ log }: BackendContext, native = bindNative(), tools = SYSTEM_TOOLS): Backend {
   const poster = new EventPoster(native);
-  const lanes = { input: new Lane(native), reads: new Lane(native) };
+  const queues = { input: new CallQueue(native), reads: new CallQueue(native) };
   const screen = new MacScreen(native, tools.screencapture);
   const physicalKeys = new KeyTap(native, log);
-  const accessibility = new MacAccessibility(native, lanes.reads);
+  const accessibility = new MacAccessibility(native, queues.reads);
   return {
     name: 'macos',
     screen,
     pointer: new MacPointer(native, poster),
     keyboard: new MacKeyboard(native, poster),
-    windows: new MacWindows(native, lanes, screen),
-    background: new MacBackground(native, lanes.input),
-    clipboard: new MacClipboard(native, lanes.input),
+    windows: new MacWindows(native, queues, screen),
+    background: new MacBackground(native, queues.input),
+    clipboard: new MacClipboard(native, queues.input),
     physicalKeys,
     accessibility,
     capabilities: () => readCapabilities(native, physicalKeys.problem),

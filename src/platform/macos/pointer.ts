@@ -27,7 +27,7 @@ const near = (a: Point, b: Point): boolean => Math.abs(a.x - b.x) < 1 && Math.ab
 /** Its private methods work in points. */
 export class MacPointer implements Pointer {
   private readonly held = new Set<Button>();
-  private fence: Rect | null = null;
+  private confinement: Rect | null = null;
   /** Where the last move aimed, and where the cursor was just afterwards. */
   private lastMove: { aimed: Point; seen: Point } | undefined;
 
@@ -42,7 +42,7 @@ export class MacPointer implements Pointer {
   }
 
   async moveTo(pixel: Point): Promise<void> {
-    const to = readDisplays(this.native).toPoint(this.fenced(pixel));
+    const to = readDisplays(this.native).toPoint(this.confined(pixel));
     const from = this.here();
     this.move(to, Math.round(to.x - from.x), Math.round(to.y - from.y));
     await poll(() => near(this.cursor(), to), { timeoutMs: ARRIVAL_MS });
@@ -52,7 +52,7 @@ export class MacPointer implements Pointer {
   async moveBy(dx: number, dy: number): Promise<void> {
     const displays = readDisplays(this.native);
     const { x, y } = displays.toPixel(this.here());
-    const to = displays.toPoint(this.fenced({ x: x + dx, y: y + dy }));
+    const to = displays.toPoint(this.confined({ x: x + dx, y: y + dy }));
     // Games read the deltas, which stay whole when the cursor is against an edge.
     this.move(to, dx, dy);
     this.lastMove = { aimed: to, seen: this.cursor() };
@@ -80,11 +80,11 @@ export class MacPointer implements Pointer {
 
   /** macOS lets only the app in front hold the cursor. This bounds our own moves, and so leaves nothing to undo. */
   async confine(rect: Rect | null): Promise<void> {
-    this.fence = rect;
+    this.confinement = rect;
   }
 
-  private fenced(pixel: Point): Point {
-    return this.fence ? clampInto(pixel, this.fence) : pixel;
+  private confined(pixel: Point): Point {
+    return this.confinement ? clampInto(pixel, this.confinement) : pixel;
   }
 
   private cursor(): Point {

@@ -5,7 +5,7 @@ import type { Pixels, Surface, WindowChange, WindowId, WindowInfo, Windows } fro
 import { type AppWindow, appWindows, frontApplication, ifFrozen, keyWindow } from './app-windows.js';
 import type { MacScreen } from './capture.js';
 import { type Displays, readDisplays } from './displays.js';
-import { asElement, type Element, type Elements, type Lane } from './elements.js';
+import { asElement, type CallQueue, type Element, type Elements } from './elements.js';
 import { Maximizer, refused, setFrame } from './frames.js';
 import type { Native } from './native/bindings.js';
 import { requireScreenRecording } from './permissions.js';
@@ -18,10 +18,10 @@ import {
   visibleWindows,
 } from './window-server.js';
 
-/** Input never waits for reads, so each has a lane of its own. */
-export interface Lanes {
-  input: Lane;
-  reads: Lane;
+/** Input never waits for reads, so each has a queue of its own. */
+export interface CallQueues {
+  input: CallQueue;
+  reads: CallQueue;
 }
 
 /** A frozen app costs a whole timeout, so listing leaves it alone for this long. */
@@ -33,7 +33,7 @@ export class MacWindows implements Windows {
 
   constructor(
     private readonly native: Native,
-    private readonly lanes: Lanes,
+    private readonly queues: CallQueues,
     private readonly screen: MacScreen,
   ) {}
 
@@ -47,7 +47,7 @@ export class MacWindows implements Windows {
     const apps = new Map<number, Map<WindowId, AppWindow> | undefined>();
     for (const pid of new Set(windows.map((window) => window.pid))) {
       if (performance.now() < (this.frozenUntil.get(pid) ?? 0)) continue;
-      apps.set(pid, await this.ask(pid, this.lanes.reads));
+      apps.set(pid, await this.ask(pid, this.queues.reads));
     }
     return windows
       .map((window) => ({ window, own: apps.get(window.pid)?.get(window.id) }))
@@ -59,14 +59,14 @@ export class MacWindows implements Windows {
   async get(id: WindowId): Promise<WindowInfo | undefined> {
     const window = await serverWindow(this.native, id);
     if (!window) return undefined;
-    const app = await this.ask(window.pid, this.lanes.input);
+    const app = await this.ask(window.pid, this.queues.input);
     // The window server keeps many a closed window. Only its app can tell that from a minimised one.
     if (!window.onScreen && app && !app.has(id)) return undefined;
     return this.describe(window, app?.get(id), readDisplays(this.native));
   }
 
   focused(): Promise<WindowId | null> {
-    return this.lanes.input.run(async (ax) => {
+    return this.queues.input.run(async (ax) => {
       const app = await frontApplication(ax, this.native);
       return (app && (await keyWindow(ax, app).catch(ifFrozen))) || null;
     });
@@ -145,7 +145,7 @@ export class MacWindows implements Windows {
   async catchUp(id: WindowId, signal: AbortSignal): Promise<void> {
     const window = await serverWindow(this.native, id);
     if (!window) return;
-    await this.lanes.input.run((ax) => ax.get(ax.application(window.pid), 'AXFocusedUIElement'), signal).catch(ignore);
+    await this.queues.input.run((ax) => ax.get(ax.application(window.pid), 'AXFocusedUIElement'), signal).catch(ignore);
     signal.throwIfAborted();
   }
 
@@ -156,9 +156,9 @@ export class MacWindows implements Windows {
   }
 
   /** Undefined when the app cannot be asked. The elements in the answer are already released. */
-  private async ask(pid: number, lane: Lane): Promise<Map<WindowId, AppWindow> | undefined> {
+  private async ask(pid: number, queue: CallQueue): Promise<Map<WindowId, AppWindow> | undefined> {
     if (!this.native.ax.trusted()) return undefined;
-    const windows = await lane.run((ax) => appWindows(ax, pid)).catch(ifFrozen);
+    const windows = await queue.run((ax) => appWindows(ax, pid)).catch(ifFrozen);
     if (windows) this.frozenUntil.delete(pid);
     else this.frozenUntil.set(pid, performance.now() + FROZEN_REST_MS);
     return windows;
@@ -169,7 +169,7 @@ export class MacWindows implements Windows {
     job: (ax: Elements, window: AppWindow, app: Element) => Promise<void>,
     signal?: AbortSignal,
   ): Promise<void> {
-    return this.lanes.input.run(async (ax) => {
+    return this.queues.input.run(async (ax) => {
       const window = await serverWindow(this.native, id);
       if (!window) throw windowNotFound(id);
       const own = (await appWindows(ax, window.pid)).get(id);

@@ -25,7 +25,7 @@ const PORTAL_TYPING = 'Text that the keyboard layout may lack is pasted, or refu
 export async function capabilitiesOf(desktop: Desktop, accessibilityProblem?: string): Promise<Capabilities> {
   const { routes } = desktop;
   const usesPortal = Object.values(routes).includes('portal');
-  const { noScreen, noInput, note } = usesPortal ? await desktop.consent.standing() : {};
+  const { noScreen, noInput, note } = usesPortal ? await desktop.consent.status() : {};
   const through = (route: string, obstacle: string | undefined) => (route === 'portal' ? obstacle : undefined);
   const obstacles = {
     screen_capture: through(routes.screen, noScreen),

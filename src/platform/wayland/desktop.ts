@@ -17,7 +17,7 @@ import { PortalKeyboard } from './portal/keyboard.js';
 import { PortalPointer } from './portal/pointer.js';
 import { PortalScreen } from './portal/screen.js';
 import { PortalSelection } from './portal/selection.js';
-import { type KeyboardDevice, sparingFrozen } from './typing.js';
+import { type KeyboardDevice, stoppingIfFrozen } from './typing.js';
 import type { WaylandWindows } from './window-info.js';
 import { Connection, type WaylandObject } from './wire/connection.js';
 import { mayBeChromium } from './wlroots/chromium.js';
@@ -148,7 +148,7 @@ export class Desktop {
 
   async startTyping(text: string, target: WindowId | null, signal: AbortSignal): Promise<Typist> {
     const typist = await this.keyboard.startTyping(text, target, signal);
-    return target === null ? typist : sparingFrozen(typist, () => this.windows.isFrozen(target));
+    return target === null ? typist : stoppingIfFrozen(typist, () => this.windows.isFrozen(target));
   }
 
   async close(): Promise<void> {

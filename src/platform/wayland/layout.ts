@@ -14,7 +14,7 @@ export interface OutputState {
   bufferScale: number;
 }
 
-export type Placed<T extends OutputState = OutputState> = T &
+export type PlacedOutput<T extends OutputState = OutputState> = T &
   Monitor & {
     /** Desktop pixels to one of the compositor's units. */
     density: number;
@@ -24,7 +24,7 @@ export type Placed<T extends OutputState = OutputState> = T &
  * Lays monitors out in physical pixels, for which Wayland has no common plane. Distances between them are multiplied
  * by the highest density, so each keeps its own pixels and none overlap. Mixed scales leave gaps.
  */
-export function arrange<T extends OutputState>(outputs: T[]): Placed<T>[] {
+export function arrange<T extends OutputState>(outputs: T[]): PlacedOutput<T>[] {
   const sized = outputs.map((output) => {
     const { width, height } = output.mode;
     const size = output.transform % 2 === 0 ? { width, height } : { width: height, height: width };
@@ -44,24 +44,24 @@ export function arrange<T extends OutputState>(outputs: T[]): Placed<T>[] {
   }));
 }
 
-export function toMonitor({ rect, primary, scale }: Placed): Monitor {
+export function toMonitor({ rect, primary, scale }: PlacedOutput): Monitor {
   return { rect, primary, scale };
 }
 
-export function outputAt<T extends Placed>(outputs: T[], point: Point): T {
+export function outputAt<T extends PlacedOutput>(outputs: T[], point: Point): T {
   const output = outputs.find(({ rect }) => contains(rect, point));
   if (!output) throw new ScreenControlError('INVALID_ARGUMENT', `The point ${point.x},${point.y} is on no monitor.`);
   return output;
 }
 
 /** Where a pixel lies in the compositor's units, from its monitor's corner. Nudged inwards against rounding. */
-export function withinOutput({ rect, density }: Placed, point: Point): Point {
+export function withinOutput({ rect, density }: PlacedOutput, point: Point): Point {
   const NUDGE = 0.1;
   return { x: (point.x - rect.x + NUDGE) / density, y: (point.y - rect.y + NUDGE) / density };
 }
 
 /** The monitor that holds most of a rectangle in the compositor's units, or else the nearest. */
-export function outputOf<T extends Placed>(outputs: T[], logical: Rect): T {
+export function outputOf<T extends PlacedOutput>(outputs: T[], logical: Rect): T {
   const middle = centerOf(logical);
   const distance = (output: T): number => {
     const { x, y } = centerOf(output.logical);
@@ -79,17 +79,17 @@ function convert(rect: Rect, from: Point, to: Point, factor: number): Rect {
   };
 }
 
-export function toDesktop(outputs: Placed[], logical: Rect): Rect {
+export function toDesktop(outputs: PlacedOutput[], logical: Rect): Rect {
   const output = outputOf(outputs, logical);
   return convert(logical, output.logical, output.rect, output.density);
 }
 
 /** The monitor under the middle of a rectangle on the desktop, or else the primary. */
-export function outputUnder<T extends Placed>(outputs: T[], rect: Rect): T {
+export function outputUnder<T extends PlacedOutput>(outputs: T[], rect: Rect): T {
   return outputs.find((output) => contains(output.rect, centerOf(rect))) ?? (outputs[0] as T);
 }
 
-export function toLogical(outputs: Placed[], rect: Rect): Rect {
+export function toLogical(outputs: PlacedOutput[], rect: Rect): Rect {
   const output = outputUnder(outputs, rect);
   return convert(rect, output.rect, output.logical, 1 / output.density);
 }

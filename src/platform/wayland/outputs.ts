@@ -1,21 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ScreenControlError } from '../../protocol/errors.js';
-import { arrange, type OutputState, type Placed } from './layout.js';
+import { arrange, type OutputState, type PlacedOutput } from './layout.js';
 import type { Connection, Global, WaylandObject } from './wire/connection.js';
 
 const CURRENT_MODE = 1;
 
-interface Watched extends OutputState {
+interface WatchedOutput extends OutputState {
   object: WaylandObject;
   /** Higher for a monitor that the compositor announced later. */
   order: number;
 }
 
-export type Output = Placed<Watched>;
+export type Output = PlacedOutput<WatchedOutput>;
 
 /** The compositor's monitors, kept current by its events. */
 export class Outputs {
-  private readonly watched = new Map<number, Watched>();
+  private readonly watched = new Map<number, WatchedOutput>();
   private readonly manager: WaylandObject;
   private changes = 0;
 
@@ -46,7 +46,7 @@ export class Outputs {
     if (global.type !== 'wl_output') return;
     const object = this.connection.bind('wl_output', 2, global);
     const nothing = { x: 0, y: 0, width: 0, height: 0 };
-    const output: Watched = {
+    const output: WatchedOutput = {
       object,
       order: global.name,
       logical: nothing,

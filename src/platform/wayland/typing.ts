@@ -14,7 +14,7 @@ export function wouldBeLost(why: string): ScreenControlError {
 }
 
 /** A compositor disconnects a program whose input piles up, which ends it with its work unsaved. */
-export function sparingFrozen(typist: Typist, isFrozen: () => Promise<boolean>): Typist {
+export function stoppingIfFrozen(typist: Typist, isFrozen: () => Promise<boolean>): Typist {
   return {
     async write(characters, signal) {
       if (await abortable(isFrozen(), signal)) throw notResponding();

@@ -13,7 +13,7 @@ const LONGEST_TEXT = 1_000_000;
 const USUAL_TEXT = 4096;
 
 /** The error for a request to a window that Windows has just refused. */
-export function refusal(api: Win32, hwnd: number): Error {
+export function refusedError(api: Win32, hwnd: number): Error {
   if (api.GetLastError() === ERROR_ACCESS_DENIED) return elevatedError(`The program of window ${hwnd}`);
   const what = `Window ${hwnd} did not take the request`;
   const error = lastFailure(api, 'OPERATION_FAILED', what, 'Its program may be frozen. Wait, then retry.');
@@ -21,7 +21,7 @@ export function refusal(api: Win32, hwnd: number): Error {
 }
 
 export function post(api: Win32, hwnd: number, message: number, wParam = 0, lParam = 0): void {
-  if (!api.PostMessageW(hwnd, message, wParam, lParam)) throw refusal(api, hwnd);
+  if (!api.PostMessageW(hwnd, message, wParam, lParam)) throw refusedError(api, hwnd);
 }
 
 /** The window's answer, or undefined if none came in time. */

@@ -9,7 +9,7 @@ import { PROCESS_BASIC_INFORMATION, PROCESSENTRY32W } from './native/structs.js'
 import { wideText } from './native/values.js';
 import { withProcess } from './tokens.js';
 
-type Identity = Pick<ProcessInfo, 'name' | 'parent'>;
+type ProcessIdentity = Pick<ProcessInfo, 'name' | 'parent'>;
 
 /** Windows itself, and the parts of the shell whose end would take other programs' windows along. */
 const SYSTEM_NAMES = new Set([
@@ -46,7 +46,7 @@ function hasEnded(api: Win32, handle: number): boolean {
   return api.GetExitCodeProcess(handle, status) !== 0 && status[0] !== c.STILL_ACTIVE;
 }
 
-function identify(api: Win32, handle: number): Identity | undefined {
+function identify(api: Win32, handle: number): ProcessIdentity | undefined {
   const path = Buffer.alloc(LONGEST_PATH * 2);
   const length: Out = [LONGEST_PATH];
   if (!api.QueryFullProcessImageNameW(handle, 0, path, length)) return undefined;
@@ -54,7 +54,7 @@ function identify(api: Win32, handle: number): Identity | undefined {
 }
 
 /** Slower, but it also names the processes that are closed to us. */
-function findInSnapshot(api: Win32, pid: number): Identity | undefined {
+function findInSnapshot(api: Win32, pid: number): ProcessIdentity | undefined {
   const snapshot = api.CreateToolhelp32Snapshot(c.TH32CS_SNAPPROCESS, 0);
   if (snapshot === c.INVALID_HANDLE_VALUE) return undefined;
   const entry = { dwSize: koffi.sizeof(PROCESSENTRY32W), th32ProcessID: 0, th32ParentProcessID: 0, szExeFile: '' };

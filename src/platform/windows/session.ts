@@ -14,7 +14,7 @@ const inactive = (message: string, remediation: string): ScreenControlError =>
 const locked = (message: string, remediation: string, forPerson: string): ScreenControlError =>
   new ScreenControlError('SESSION_LOCKED', message, { remediation, forPerson });
 
-/** This one never passes, unlike the other problems. */
+/** Unlike the other problems, this one does not end with time. */
 export function serviceProblem(api: Win32): ScreenControlError | undefined {
   const station = { dwFlags: 0 };
   const size = koffi.sizeof(USEROBJECTFLAGS);

@@ -29,7 +29,7 @@ export function isPopup(api: Win32, hwnd: number): boolean {
   return (styleOf(api, hwnd) & c.WS_CAPTION) !== c.WS_CAPTION && !titleOf(api, hwnd) && !isShell(api, hwnd);
 }
 
-/** Graphics drivers and chat programs keep a clear sheet over the whole screen. It hides nothing. */
+/** Graphics drivers and chat programs keep a transparent window over the whole screen. It hides nothing. */
 function isOverlay(api: Win32, hwnd: number, { width, height }: Rect): boolean {
   if ((extendedStyleOf(api, hwnd) & CLICK_THROUGH) !== CLICK_THROUGH) return false;
   return width > api.GetSystemMetrics(c.SM_CXSCREEN) / 2 && height > api.GetSystemMetrics(c.SM_CYSCREEN) / 2;

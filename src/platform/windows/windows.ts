@@ -6,7 +6,7 @@ import type { VirtualDesktops } from './desktops.js';
 import { bringToFront } from './foreground.js';
 import type { Helper } from './helper/client.js';
 import * as window from './hwnd.js';
-import { catchUp, post, refusal } from './messaging.js';
+import { catchUp, post, refusedError } from './messaging.js';
 import type { Win32 } from './native/api.js';
 import * as c from './native/constants.js';
 import { WM_CLOSE } from './native/messages.js';
@@ -16,7 +16,7 @@ import type { WindowCapture } from './window-capture.js';
 
 const SHOW_COMMANDS = { maximize: c.SW_MAXIMIZE, minimize: c.SW_MINIMIZE, restore: c.SW_RESTORE };
 /** Every request is posted, not sent, so that a frozen program cannot hold us up. */
-const QUIETLY = c.SWP_ASYNCWINDOWPOS | c.SWP_NOACTIVATE;
+const POSTED_WITHOUT_FOCUS = c.SWP_ASYNCWINDOWPOS | c.SWP_NOACTIVATE;
 const EFFECT_MS = 2000;
 
 export class TopLevelWindows implements Windows {
@@ -88,8 +88,8 @@ export class TopLevelWindows implements Windows {
     this.requireChangeable(id);
     if (change !== 'topmost' && change !== 'untopmost') return this.show(id, SHOW_COMMANDS[change]);
     const layer = change === 'topmost' ? c.HWND_TOPMOST : c.HWND_NOTOPMOST;
-    if (!this.api.SetWindowPos(id, layer, 0, 0, 0, 0, QUIETLY | c.SWP_NOMOVE | c.SWP_NOSIZE))
-      throw refusal(this.api, id);
+    if (!this.api.SetWindowPos(id, layer, 0, 0, 0, 0, POSTED_WITHOUT_FOCUS | c.SWP_NOMOVE | c.SWP_NOSIZE))
+      throw refusedError(this.api, id);
   }
 
   async move(id: number, rect: Rect): Promise<void> {
@@ -177,6 +177,7 @@ export class TopLevelWindows implements Windows {
     const y = rect.y + outer.y - frame.y;
     const width = rect.width + outer.width - frame.width;
     const height = rect.height + outer.height - frame.height;
-    if (!api.SetWindowPos(id, 0, x, y, width, height, QUIETLY | c.SWP_NOZORDER)) throw refusal(api, id);
+    if (!api.SetWindowPos(id, 0, x, y, width, height, POSTED_WITHOUT_FOCUS | c.SWP_NOZORDER))
+      throw refusedError(api, id);
   }
 }

@@ -26,7 +26,7 @@ async function buttonEvent(x: XConnection, logical: number, down: boolean): Prom
 }
 
 /** What takes a displaced pointer back to `aim`. Nothing if it is there: to some programs any motion begins a drag. */
-async function wayBack(x: XConnection, aim: Point | undefined): Promise<FakeEvent[]> {
+async function motionBackTo(x: XConnection, aim: Point | undefined): Promise<FakeEvent[]> {
   if (!aim) return [];
   const { rootX, rootY } = await x.call('QueryPointer', x.root);
   return rootX === aim.x && rootY === aim.y ? [] : [{ type: 'motion', detail: Motion.absolute, x: aim.x, y: aim.y }];
@@ -60,7 +60,7 @@ export function createPointer(seat: Seat): Pointer {
     if (notches === 0) return;
     await clicksDelivered(x).then(seat.beforeButton);
     const [back, ...notch] = await Promise.all([
-      wayBack(x, aim),
+      motionBackTo(x, aim),
       buttonEvent(x, button, true),
       buttonEvent(x, button, false),
     ]);
@@ -95,7 +95,7 @@ export function createPointer(seat: Seat): Pointer {
       // What was pressed is released, even if the buttons have been swapped since.
       const release = down ? undefined : pressed.get(button);
       const [back, event] = await Promise.all([
-        wayBack(x, aim),
+        motionBackTo(x, aim),
         release ? { ...release, type: 'buttonUp' as const } : buttonEvent(x, BUTTONS[button], down),
       ]);
       if (down) pressed.set(button, event);

@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { type Actor, type Claim, matchActors, surfaceOf } from '../../../src/platform/wayland/accessible/actors.js';
+import {
+  matchSurfaces,
+  type ReportedSize,
+  rectWithoutShadow,
+  type ShellSurface,
+} from '../../../src/platform/wayland/accessible/shell-surfaces.js';
 import { arrange, type OutputState, toDesktop, toLogical, withinOutput } from '../../../src/platform/wayland/layout.js';
 import { compose, type RawFrame, upright } from '../../../src/platform/wayland/pixels.js';
 import { intersect, type Rect } from '../../../src/util/geometry.js';
@@ -78,43 +83,46 @@ describe('pixels', () => {
   });
 });
 
-describe("finding windows among GNOME's actors", () => {
-  const claim = (id: string, more: Partial<Claim> = {}): Claim => ({
+describe("finding windows among GNOME Shell's surfaces", () => {
+  const reported = (id: string, more: Partial<ReportedSize> = {}): ReportedSize => ({
     ...{ id, size: { width: 400, height: 300 }, excludesShadow: false, active: false },
     ...more,
   });
-  const actor = (id: string, place = rect(0, 0, 400, 300), scale = 1): Actor => ({
+  const surface = (id: string, place = rect(0, 0, 400, 300), scale = 1): ShellSurface => ({
     id,
     rect: place,
     scale,
     showing: true,
   });
-  const pairs = (matched: Map<string, Actor>) => Object.fromEntries([...matched].map(([id, found]) => [id, found.id]));
-  const twins = [actor('top'), actor('middle'), actor('bottom')];
+  const pairs = (matched: Map<string, ShellSurface>) =>
+    Object.fromEntries([...matched].map(([id, found]) => [id, found.id]));
+  const twins = [surface('top'), surface('middle'), surface('bottom')];
 
   test('by size, at any scale', () => {
-    const actors = [actor('small'), actor('scaled', rect(0, 0, 1000, 600), 2)];
-    const claims = [claim('a', { size: { width: 500, height: 300 } }), claim('b')];
-    expect(pairs(matchActors(claims, actors, new Map()))).toEqual({ a: 'scaled', b: 'small' });
+    const surfaces = [surface('small'), surface('scaled', rect(0, 0, 1000, 600), 2)];
+    const windows = [reported('a', { size: { width: 500, height: 300 } }), reported('b')];
+    expect(pairs(matchSurfaces(windows, surfaces, new Map()))).toEqual({ a: 'scaled', b: 'small' });
   });
 
   test('of three twins only the active one is placed', () => {
-    expect(pairs(matchActors([claim('a'), claim('b', { active: true }), claim('c')], twins, new Map()))).toEqual({
+    expect(
+      pairs(matchSurfaces([reported('a'), reported('b', { active: true }), reported('c')], twins, new Map())),
+    ).toEqual({
       b: 'top',
     });
   });
 
   test('twins that have been active are remembered, and the last follows', () => {
-    const claims = [claim('a', { active: true }), claim('b'), claim('c')];
-    const earlier = new Map([['b', actor('bottom')]]);
-    expect(pairs(matchActors(claims, twins, earlier))).toEqual({ a: 'top', b: 'bottom', c: 'middle' });
+    const windows = [reported('a', { active: true }), reported('b'), reported('c')];
+    const earlier = new Map([['b', surface('bottom')]]);
+    expect(pairs(matchSurfaces(windows, twins, earlier))).toEqual({ a: 'top', b: 'bottom', c: 'middle' });
   });
 
   test('GTK 4 lies within its shadow', () => {
-    const [window, drawn] = [claim('a', { excludesShadow: true }), actor('shadowed', rect(100, 100, 522, 422))];
-    expect(pairs(matchActors([window], [actor('wide', rect(0, 0, 500, 300)), drawn], new Map()))).toEqual({
+    const [window, drawn] = [reported('a', { excludesShadow: true }), surface('shadowed', rect(100, 100, 522, 422))];
+    expect(pairs(matchSurfaces([window], [surface('wide', rect(0, 0, 500, 300)), drawn], new Map()))).toEqual({
       a: 'shadowed',
     });
-    expect(surfaceOf(window, drawn)).toEqual(rect(161, 155, 400, 300));
+    expect(rectWithoutShadow(window, drawn)).toEqual(rect(161, 155, 400, 300));
   });
 });

@@ -1,7 +1,7 @@
 // automation.mjs TITLE: reads a window and each of its controls through UI Automation, and prints the nodes as JSON.
 // Wine caches the properties of one element and nothing more, so the two calls that ask for more are made up.
 import koffi from 'koffi';
-import { Tree } from '../../../dist/platform/windows/accessibility/tree.js';
+import { NodeCollector } from '../../../dist/platform/windows/accessibility/node-collector.js';
 import { Automation } from '../../../dist/platform/windows/accessibility/uia.js';
 import { becomeDpiAware } from '../../../dist/platform/windows/dpi.js';
 import { descendantsOf, titleOf, topLevelWindows } from '../../../dist/platform/windows/hwnd.js';
@@ -31,7 +31,7 @@ becomeDpiAware(api);
 const window = topLevelWindows(api).find((hwnd) => titleOf(api, hwnd) === process.argv[2]);
 const automation = Automation.create({ ...api, invoke });
 const nodes = [];
-const tree = new Tree(100, async (more) => void nodes.push(...more));
+const tree = new NodeCollector(100, async (more) => void nodes.push(...more));
 for (const hwnd of [window, ...descendantsOf(api, window)]) await automation.read(hwnd, tree, false);
 await tree.save();
 automation.forget();

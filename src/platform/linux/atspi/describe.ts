@@ -20,9 +20,18 @@ const FIELDS = new Set<Role>([
   'progressbar',
 ]);
 const CONTROLS = new Set<Role>([...FIELDS, 'button', 'checkbox', 'radio', 'switch', 'link', 'tab', 'menuitem']);
-const PROSE = new Set(['label', 'static', 'paragraph', 'heading', 'section', 'caption', 'table-cell', 'list-item']);
+const TEXT_KINDS = new Set([
+  'label',
+  'static',
+  'paragraph',
+  'heading',
+  'section',
+  'caption',
+  'table-cell',
+  'list-item',
+]);
 
-export interface Subject {
+export interface ElementFacts {
   element: Element;
   /** AT-SPI's own name for the role. */
   kind: string;
@@ -69,15 +78,15 @@ async function hintOf(element: Element): Promise<string> {
   return attributes?.['placeholder-text'] || attributes?.placeholder || description || '';
 }
 
-export async function nameOf({ element, kind, role, ownName, toolkit }: Subject): Promise<string> {
+export async function nameOf({ element, kind, role, ownName, toolkit }: ElementFacts): Promise<string> {
   // Firefox names a label after the value of the field inside it too.
   if (isFirefox(toolkit) && ownName) return ownName;
   // GTK and Qt name a combo box after its present choice, so a field's label comes first.
   if (FIELDS.has(role)) return (await labelOf(element, toolkit)) || ownName || hintOf(element);
   if (ownName) return ownName;
   if (CONTROLS.has(role)) return (await labelOf(element, toolkit)) || hintOf(element);
-  // A browser's prose is in child nodes, where other toolkits give it only as the parent's text.
-  if (!PROSE.has(kind) || isChromium(toolkit) || isFirefox(toolkit)) return '';
+  // A browser's text gets nodes of its own. Other toolkits give it only as the text of its parent.
+  if (!TEXT_KINDS.has(kind) || isChromium(toolkit) || isFirefox(toolkit)) return '';
   // The text of a libadwaita row is that of the field in it, even a password.
   if (isGtk4(toolkit) && kind === 'list-item') return '';
   return (await textOf(element))?.replaceAll(EMBEDDED, '').trim() ?? '';
@@ -96,7 +105,7 @@ async function spinValue(element: Element): Promise<string | undefined> {
   return part === '0' ? '' : part;
 }
 
-export async function readValue({ element, kind, role, ownName, is }: Subject): Promise<string | undefined> {
+export async function readValue({ element, kind, role, ownName, is }: ElementFacts): Promise<string | undefined> {
   if (kind === 'password-text') return undefined;
   switch (role) {
     case 'textbox':

@@ -141,7 +141,7 @@ export class Element {
   }
 
   /** For a program's root element. Asking this makes the program count us as a listener, and track its focus. */
-  async introduce(): Promise<void> {
+  async registerAsListener(): Promise<void> {
     await this.bus.call(this.as('Application'), 'GetApplicationBusAddress').catch(ignore);
   }
 

@@ -9,12 +9,12 @@ import type { BackendContext, Json, WindowId, WindowInfo } from '../../types.js'
 import { Reconnecting } from '../dbus.js';
 import { Element } from './element.js';
 import { onScreen, withinWindow } from './placement.js';
-import { isProsePlaced, revealPiece, splitId } from './prose.js';
 import { connect, listPrograms, type Program, SWITCHED_ON, switchOff, switchOn } from './registry.js';
-import { promptOver } from './slot.js';
+import { hasPlacedText, revealTextRun, splitId } from './text-runs.js';
 import { isChromium, isFirefox, isGtk4 } from './toolkits.js';
 import { bestMatch, popupsOf, type Toplevel, toplevelsOf } from './toplevels.js';
-import { Walk } from './walk.js';
+import { promptOver } from './tree-entry.js';
+import { TreeWalk } from './walk.js';
 
 /** How long a browser may take to build the tree of a page, once it has been asked for one. */
 const WAKE_UP_MS = 2000;
@@ -42,7 +42,7 @@ export class Atspi implements Accessibility {
   private readonly bus = new Reconnecting(() => this.connect());
   private readonly awakeSince = new Map<string, number>();
   private readonly askedForText = new Set<string>();
-  private readonly lastWalks = new LRUCache<WindowId, Walk>({ max: REMEMBERED_WINDOWS });
+  private readonly lastWalks = new LRUCache<WindowId, TreeWalk>({ max: REMEMBERED_WINDOWS });
   private switchedOn = false;
 
   constructor(
@@ -66,7 +66,7 @@ export class Atspi implements Accessibility {
     const end = new AbortController();
     const timer = setTimeout(() => end.abort(), limits.timeoutMs);
     const popups = async (): Promise<Rect[]> => (await this.options.popupsOf?.(window)) ?? [];
-    let walk = new Walk(limits.maxNodes, end.signal, popups);
+    let walk = new TreeWalk(limits.maxNodes, end.signal, popups);
 
     const readWindow = async (): Promise<void> => {
       const last = this.lastWalks.get(window.id);
@@ -80,12 +80,12 @@ export class Atspi implements Accessibility {
       this.lastWalks.set(window.id, walk);
       await walk.run(roots, toolkit);
       // Firefox measures text only once it has been asked for the place of some.
-      const measures = !this.askedForText.has(program.root.id) && isProsePlaced(walk.tree()) !== undefined;
+      const measures = !this.askedForText.has(program.root.id) && hasPlacedText(walk.tree()) !== undefined;
       if (measures) this.askedForText.add(program.root.id);
-      const isReady = measures ? (tree: AccessibleTree) => isProsePlaced(tree) !== false : hasPage;
+      const isReady = measures ? (tree: AccessibleTree) => hasPlacedText(tree) !== false : hasPage;
       if (!(woken || measures) || isReady(walk.tree())) return;
       const again = async (): Promise<boolean> => {
-        const next = new Walk(limits.maxNodes, end.signal, popups);
+        const next = new TreeWalk(limits.maxNodes, end.signal, popups);
         await next.run(roots, toolkit);
         walk = next;
         this.lastWalks.set(window.id, walk);
@@ -112,15 +112,15 @@ export class Atspi implements Accessibility {
     if (!bus) return Promise.resolve(false);
     const [own, place] = splitId(id);
     const element = Element.fromId(bus, own);
-    return abortable(place === undefined ? element.scrollIntoView() : revealPiece(element, place), signal);
+    return abortable(place === undefined ? element.scrollIntoView() : revealTextRun(element, place), signal);
   }
 
   async nodeAt(window: WindowId, page: string, point: Point, signal: AbortSignal): Promise<string | undefined> {
     const walk = this.lastWalks.get(window);
-    const slot = walk?.pageSlot(page);
-    const { origin, scale = 1, coordinates = 'screen' } = slot?.placement ?? {};
-    if (!walk || !slot || !origin) return undefined;
-    const prompt = promptOver(slot);
+    const entry = walk?.pageEntry(page);
+    const { origin, scale = 1, coordinates = 'screen' } = entry?.placement ?? {};
+    if (!walk || !entry || !origin) return undefined;
+    const prompt = promptOver(entry);
     if (prompt) return prompt.node?.id;
     // Firefox scales the places that it gives, but not the point that it is asked about.
     const unit = isFirefox(walk.toolkit) ? 1 : scale;
@@ -129,7 +129,7 @@ export class Atspi implements Accessibility {
     let last: string | undefined;
     for (let count = 0; count < MOST_HIT_TESTS; count++) {
       if (count > 0) await sleep(HIT_TEST_MS, signal);
-      const hit = (await abortable(slot.element.childAt(own, coordinates), signal))?.id;
+      const hit = (await abortable(entry.element.childAt(own, coordinates), signal))?.id;
       if (count > 0 && hit === last) break;
       last = hit;
     }
@@ -141,7 +141,7 @@ export class Atspi implements Accessibility {
     const since = this.awakeSince.get(program.root.id);
     if (since !== undefined) return performance.now() - since < WAKE_UP_MS;
     await Promise.all([program.root, element].flatMap((top) => [top.attributes(), top.labels()]));
-    await program.root.introduce();
+    await program.root.registerAsListener();
     this.awakeSince.set(program.root.id, performance.now());
     return true;
   }

@@ -23,7 +23,7 @@ export function isGtk4(toolkit: string): boolean {
 }
 
 /** From 4.10 on. */
-export function isLaterGtk4(toolkit: string): boolean {
+export function isGtk410OrLater(toolkit: string): boolean {
   return /^GTK 4\.\d\d/.test(toolkit);
 }
 

@@ -42,7 +42,7 @@ function overlap(extents: Rect | undefined, rect: Rect | null): number {
 }
 
 /** Browsers add to the title that they give to screen readers, and message boxes put their kind in its place. */
-function likeness(title: string, wanted: string): number {
+function titleSimilarity(title: string, wanted: string): number {
   if (title === wanted) return 2;
   return title && wanted && (title.startsWith(wanted) || wanted.startsWith(title)) ? 1 : 0;
 }
@@ -50,7 +50,7 @@ function likeness(title: string, wanted: string): number {
 /** Among one program's windows: by title, then by place, and between twins the active one. */
 export function bestMatch(toplevels: Toplevel[], window: WindowInfo): Toplevel | undefined {
   const score = ({ title, extents, is }: Toplevel): number => {
-    const fit = likeness(title, window.title) + overlap(extents, window.rect);
+    const fit = titleSimilarity(title, window.title) + overlap(extents, window.rect);
     return fit > 0.5 ? fit + (is('showing') ? 0.002 : 0) + (is('active') ? 0.001 : 0) : 0;
   };
   return toplevels.filter((toplevel) => score(toplevel) > 0).sort((a, b) => score(b) - score(a))[0];

@@ -34,7 +34,7 @@ export function attempt<T>(call: () => T): T | undefined {
   }
 }
 
-function explained<T>(what: string, load: () => T): T {
+function loadOrExplain<T>(what: string, load: () => T): T {
   try {
     return load();
   } catch (cause) {
@@ -62,7 +62,7 @@ function loadKoffi(): typeof Koffi {
   return loaded;
 }
 
-export const koffi = lazy(() => explained('the native add-on koffi', loadKoffi));
+export const koffi = lazy(() => loadOrExplain('the native add-on koffi', loadKoffi));
 
 /** A system library whose symbols are each bound at first use, so that a missing one costs only its own feature. */
 export class Library {
@@ -70,7 +70,7 @@ export class Library {
   private readonly symbols = new Map<string, () => unknown>();
 
   constructor(private readonly path: string) {
-    this.handle = lazy(() => explained(path, () => koffi().load(path)));
+    this.handle = lazy(() => loadOrExplain(path, () => koffi().load(path)));
   }
 
   func<Args extends unknown[], Result = void>(prototype: string): NativeFunction<Args, Result> {
@@ -98,7 +98,7 @@ export class Library {
   }
 
   private declare<T>(name: string, bind: () => T): () => T {
-    const symbol = lazy(() => explained(`${name} from ${this.path}`, bind));
+    const symbol = lazy(() => loadOrExplain(`${name} from ${this.path}`, bind));
     this.symbols.set(name, symbol);
     return symbol;
   }

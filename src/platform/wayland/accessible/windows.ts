@@ -8,11 +8,11 @@ import { isChromium } from '../../linux/atspi/toolkits.js';
 import type { Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
 import { notOffered } from '../errors.js';
 import type { Outputs } from '../outputs.js';
-import { captureInPlainView } from '../plain-view.js';
 import type { KeyboardDevice } from '../typing.js';
+import { captureIfUncovered } from '../window-capture.js';
 import { allowToCatchUp, type WaylandWindows } from '../window-info.js';
-import { Census, type Entry, withinPatience } from './census.js';
-import { cycleTo } from './cycle.js';
+import { switchWithAltEscape } from './alt-escape.js';
+import { answerInTime, type ListedWindow, WindowLister } from './window-lister.js';
 
 const TITLE_BAR_LIMITS = { timeoutMs: 3000, maxNodes: 300 };
 const WAKING = { timeoutMs: 1000, intervalMs: 100 };
@@ -30,30 +30,30 @@ export interface AccessibleWindowsParts {
 
 /** Windows on GNOME, which lists them for no program, and on a KDE that runs no script. Only those with an accessibility tree can be seen. */
 export class AccessibleWindows implements WaylandWindows {
-  private readonly census: Census;
-  private lastActive: Entry | undefined;
+  private readonly lister: WindowLister;
+  private lastActive: ListedWindow | undefined;
 
   constructor(private readonly parts: AccessibleWindowsParts) {
-    this.census = new Census(parts.atspi, parts.outputs);
+    this.lister = new WindowLister(parts.atspi, parts.outputs);
   }
 
   async list(): Promise<WindowInfo[]> {
-    return (await this.census.take()).entries.map(({ info }) => info).filter(({ title }) => title);
+    return (await this.lister.list()).entries.map(({ info }) => info).filter(({ title }) => title);
   }
 
   /** Known only on GNOME, where everything that the shell draws must be a window whose program has just answered. */
   async listsAll(): Promise<boolean> {
-    const { entries, actors, allAnswered } = await this.census.take();
-    return allAnswered && actors.every((actor) => entries.some((entry) => entry.actor === actor));
+    const { entries, surfaces, allAnswered } = await this.lister.list();
+    return allAnswered && surfaces.every((surface) => entries.some((entry) => entry.surface === surface));
   }
 
   async get(id: WindowId): Promise<WindowInfo | undefined> {
-    return (await this.census.take()).entries.find(({ info }) => info.id === id)?.info;
+    return (await this.lister.list()).entries.find(({ info }) => info.id === id)?.info;
   }
 
   async focused(): Promise<WindowId | null> {
     const last = this.lastActive;
-    if (last && (await withinPatience(last.toplevel.element.states()))?.('active')) return last.info.id;
+    if (last && (await answerInTime(last.toplevel.element.states()))?.('active')) return last.info.id;
     this.lastActive = await this.findActive();
     return this.lastActive?.info.id ?? null;
   }
@@ -64,28 +64,33 @@ export class AccessibleWindows implements WaylandWindows {
   }
 
   async popupsOf(id: WindowId): Promise<Rect[]> {
-    const { entry, actors } = await this.require(id);
-    const above = entry.actor ? actors.slice(0, actors.indexOf(entry.actor)) : [];
+    const { entry, surfaces } = await this.require(id);
+    const above = entry.surface ? surfaces.slice(0, surfaces.indexOf(entry.surface)) : [];
     return above.filter(({ showing }) => showing).map(({ rect }) => rect);
   }
 
   async focus(id: WindowId, signal: AbortSignal): Promise<void> {
     await this.parts.checkInput();
     if ((await this.focused()) === id) return;
-    const { entry, actors } = await this.require(id);
-    if (!entry.actor?.showing) {
+    const { entry, surfaces } = await this.require(id);
+    if (!entry.surface?.showing) {
       throw notOffered('bring this window forward', 'Press Alt+Tab until it is in front, or click on it.');
     }
-    await cycleTo(entry.actor, { actors, redraw: () => this.census.actors() }, this.parts.keyboard, signal);
+    await switchWithAltEscape(
+      entry.surface,
+      { surfaces, reread: () => this.lister.surfaces() },
+      this.parts.keyboard,
+      signal,
+    );
   }
 
   async close(id: WindowId): Promise<void> {
     await this.parts.checkInput();
-    const { info, actor, toplevel } = (await this.require(id)).entry;
+    const { info, surface, toplevel } = (await this.require(id)).entry;
     // GTK 4 offers this in every language.
     if (await toplevel.element.perform('window.close')) return;
     const { atspi } = this.parts;
-    const reach = CORNER * (actor?.scale ?? 1);
+    const reach = CORNER * (surface?.scale ?? 1);
     const isCloseButton = ({ role, name, rect }: AccessibleNode): boolean =>
       role === 'button' &&
       name === 'Close' &&
@@ -106,13 +111,13 @@ export class AccessibleWindows implements WaylandWindows {
   }
 
   capture<T>(id: WindowId, area: 'frame' | 'client', use: (pixels: Pixels) => T): Promise<T> {
-    const look = async () => {
-      const { entry, actors } = await this.require(id);
-      if (!entry.actor?.showing) return { rect: null, above: [] };
-      const above = actors.slice(0, actors.indexOf(entry.actor)).filter(({ showing }) => showing);
+    const readVisibility = async () => {
+      const { entry, surfaces } = await this.require(id);
+      if (!entry.surface?.showing) return { rect: null, above: [] };
+      const above = surfaces.slice(0, surfaces.indexOf(entry.surface)).filter(({ showing }) => showing);
       return { rect: entry.info[area === 'frame' ? 'rect' : 'client'], above: above.map(({ rect }) => rect) };
     };
-    return captureInPlainView(this.parts.screen, look, use);
+    return captureIfUncovered(this.parts.screen, readVisibility, use);
   }
 
   async isFrozen(id: WindowId): Promise<boolean> {
@@ -129,20 +134,20 @@ export class AccessibleWindows implements WaylandWindows {
   }
 
   /** Chromium says that it is active only once it is woken, which slows it, so that is done only when it is in front. */
-  private async findActive(): Promise<Entry | undefined> {
-    const { entries, actors } = await this.census.take();
+  private async findActive(): Promise<ListedWindow | undefined> {
+    const { entries, surfaces } = await this.lister.list();
     const active = entries.find((entry) => entry.active);
     const [front] = entries;
-    const inFront = front && front.actor === actors.find(({ showing }) => showing);
+    const inFront = front && front.surface === surfaces.find(({ showing }) => showing);
     if (active || !inFront || !isChromium(front.toolkit)) return active;
-    if (!(await withinPatience(this.parts.atspi.wake(front.toplevel)))) return undefined;
-    return poll(async () => (await this.census.take()).entries.find((entry) => entry.active), WAKING);
+    if (!(await answerInTime(this.parts.atspi.wake(front.toplevel)))) return undefined;
+    return poll(async () => (await this.lister.list()).entries.find((entry) => entry.active), WAKING);
   }
 
   private async require(id: WindowId) {
-    const { entries, actors } = await this.census.take();
+    const { entries, surfaces } = await this.lister.list();
     const entry = entries.find(({ info }) => info.id === id);
     if (!entry) throw windowNotFound(id);
-    return { entry, actors };
+    return { entry, surfaces };
   }
 }

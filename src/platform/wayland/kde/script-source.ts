@@ -1,7 +1,7 @@
 import type { Point, Rect } from '../../../util/geometry.js';
 
 export const EXCHANGE = { path: '/ScreenControl', interface: 'local.ScreenControl', member: 'Exchange' };
-/** Longer than the server ever leaves the script without an order. */
+/** Longer than the server ever leaves the script without a command. */
 const ABANDONED_MS = 30_000;
 
 /** A window, menu or panel. Places are in the compositor's units. */
@@ -24,7 +24,7 @@ export interface KWinWindow {
   desktop: number | null;
 }
 
-export type Order =
+export type Command =
   | { verb: 'wait' | 'list' | 'pointer' }
   | { verb: 'focus' | 'close' | 'maximize' | 'minimize' | 'restore' | 'topmost' | 'untopmost'; uuid: string }
   | { verb: 'move'; uuid: string; frame: Rect };
@@ -37,7 +37,7 @@ export interface Answer {
 
 /**
  * What runs inside KWin. A script can make D-Bus calls but take none, so each call brings the last answer and gets the
- * next order. Where two names are tried, the first is KWin 6's and the second KWin 5's.
+ * next command. Where two names are tried, the first is KWin 6's and the second KWin 5's.
  */
 export function scriptSource(server: string, name: string): string {
   return `
@@ -90,15 +90,15 @@ const VERBS = {
   restore: (w) => { if (w.minimized) VERBS.focus(w); else { w.fullScreen = false; w.setMaximize(false, false); } },
   topmost: (w) => { w.keepAbove = true; },
   untopmost: (w) => { w.keepAbove = false; },
-  move: (w, order) => { w.frameGeometry = order.frame; },
+  move: (w, command) => { w.frameGeometry = command.frame; },
 };
 
-function obey(order) {
-  if (order.verb === 'wait') return {};
-  if (order.verb === 'pointer') return { pointer: { x: workspace.cursorPos.x, y: workspace.cursorPos.y } };
+function carryOut(command) {
+  if (command.verb === 'wait') return {};
+  if (command.verb === 'pointer') return { pointer: { x: workspace.cursorPos.x, y: workspace.cursorPos.y } };
   const windows = all().filter((w) => !w.deleted);
-  if (order.verb === 'list') return { windows: windows.sort((a, b) => b.stackingOrder - a.stackingOrder).map(describe) };
-  windows.filter((w) => String(w.internalId) === order.uuid).forEach((w) => VERBS[order.verb](w, order));
+  if (command.verb === 'list') return { windows: windows.sort((a, b) => b.stackingOrder - a.stackingOrder).map(describe) };
+  windows.filter((w) => String(w.internalId) === command.uuid).forEach((w) => VERBS[command.verb](w, command));
   return {};
 }
 
@@ -108,9 +108,9 @@ abandoned.timeout.connect(() => callDBus('org.kde.KWin', '/Scripting', 'org.kde.
 
 function exchange(answer) {
   abandoned.start();
-  callDBus('${server}', '${EXCHANGE.path}', '${EXCHANGE.interface}', '${EXCHANGE.member}', JSON.stringify(answer), (order) => {
+  callDBus('${server}', '${EXCHANGE.path}', '${EXCHANGE.interface}', '${EXCHANGE.member}', JSON.stringify(answer), (command) => {
     try {
-      exchange(obey(JSON.parse(order)));
+      exchange(carryOut(JSON.parse(command)));
     } catch (error) {
       exchange({ error: String(error) });
     }

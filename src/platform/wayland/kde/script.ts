@@ -6,12 +6,12 @@ import { ignore, Mutex, withDeadline } from '../../../util/async.js';
 import type { Point } from '../../../util/geometry.js';
 import { BUS_DAEMON, Bus, sessionSocket } from '../../linux/dbus.js';
 import type { BackendContext } from '../../types.js';
-import { type Answer, EXCHANGE, type KWinWindow, type Order, scriptSource } from './script-source.js';
+import { type Answer, type Command, EXCHANGE, type KWinWindow, scriptSource } from './script-source.js';
 import { showsDesktop, showsOverview } from './services.js';
 
 const SCRIPTING = { destination: 'org.kde.KWin', path: '/Scripting', interface: 'org.kde.kwin.Scripting' };
 const ANSWER_MS = 5000;
-/** The script's call, which waits for an order, would time out after 25 s. */
+/** The script's call, which waits for a command, would time out after 25 s. */
 const KEEP_ALIVE_MS = 10_000;
 
 function failed(reason: string): ScreenControlError {
@@ -26,7 +26,7 @@ export class KWinScript {
   private readonly name = `screen-control-${randomBytes(8).toString('hex')}`;
   private readonly turn = new Mutex();
   private readonly keepAlive = setInterval(() => this.ask({ verb: 'wait' }).catch(ignore), KEEP_ALIVE_MS).unref();
-  private giveOrder: (order: string) => void = ignore;
+  private sendCommand: (command: string) => void = ignore;
   private takeAnswer: (answer: Answer) => void = ignore;
   private closing: Promise<void> | undefined;
 
@@ -52,10 +52,10 @@ export class KWinScript {
     return this.closing !== undefined || this.bus.closed;
   }
 
-  ask(order: Order): Promise<Answer> {
+  ask(command: Command): Promise<Answer> {
     return this.turn.run(async () => {
       if (this.closed) throw failed('the script has ended');
-      const answer = await this.answerTo(async () => this.giveOrder(JSON.stringify(order)));
+      const answer = await this.answerTo(async () => this.sendCommand(JSON.stringify(command)));
       if (answer.error !== undefined) throw failed(answer.error);
       return answer;
     });
@@ -94,7 +94,7 @@ export class KWinScript {
     const kwin = await bus.call<string>(BUS_DAEMON, 'GetNameOwner', 's', [SCRIPTING.destination]);
     bus.serve(EXCHANGE, kwin, (answer) => {
       return new Promise((resolve) => {
-        this.giveOrder = resolve;
+        this.sendCommand = resolve;
         this.takeAnswer(JSON.parse(answer));
       });
     });
@@ -112,7 +112,7 @@ export class KWinScript {
       prompt().catch(reject);
     });
     return withDeadline(answer, ANSWER_MS, () => {
-      // A late answer would pass for that to the next order.
+      // A late answer would be taken for the answer to the next command.
       void this.close();
       return failed('the script did not answer');
     });

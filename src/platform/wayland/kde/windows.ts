@@ -4,12 +4,12 @@ import { intersect, type Rect } from '../../../util/geometry.js';
 import { activityOf } from '../../linux/activity.js';
 import type { Reconnecting } from '../../linux/dbus.js';
 import type { Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
-import { type Placed, toDesktop, toLogical } from '../layout.js';
+import { type PlacedOutput, toDesktop, toLogical } from '../layout.js';
 import type { Outputs } from '../outputs.js';
-import { captureInPlainView } from '../plain-view.js';
+import { captureIfUncovered } from '../window-capture.js';
 import { allowToCatchUp, plainWindow, type WaylandWindows } from '../window-info.js';
 import type { KWinScript } from './script.js';
-import type { KWinWindow, Order } from './script-source.js';
+import type { Command, KWinWindow } from './script-source.js';
 
 const REMEMBERED_WINDOWS = 5000;
 
@@ -53,19 +53,19 @@ export class KWinWindows implements WaylandWindows {
   }
 
   async focus(id: WindowId): Promise<void> {
-    await this.ask({ verb: 'focus', uuid: (await this.toTouch(id)).uuid });
+    await this.ask({ verb: 'focus', uuid: (await this.requireForInput(id)).uuid });
   }
 
   async close(id: WindowId): Promise<void> {
-    await this.ask({ verb: 'close', uuid: (await this.toTouch(id)).uuid });
+    await this.ask({ verb: 'close', uuid: (await this.requireForInput(id)).uuid });
   }
 
   async change(id: WindowId, change: WindowChange): Promise<void> {
-    await this.ask({ verb: change, uuid: (await this.toTouch(id)).uuid });
+    await this.ask({ verb: change, uuid: (await this.requireForInput(id)).uuid });
   }
 
   async move(id: WindowId, rect: Rect): Promise<void> {
-    const { uuid, frame } = await this.toTouch(id);
+    const { uuid, frame } = await this.requireForInput(id);
     const outputs = await this.parts.outputs.list();
     const [from, to] = [toDesktop(outputs, frame), toLogical(outputs, rect)];
     // The same pixels on a monitor of another scale would be a resize, and KWin 5 drops the move if that is declined.
@@ -74,7 +74,7 @@ export class KWinWindows implements WaylandWindows {
   }
 
   capture<T>(id: WindowId, area: 'frame' | 'client', use: (pixels: Pixels) => T): Promise<T> {
-    const look = async () => {
+    const readVisibility = async () => {
       const [windows, outputs] = await Promise.all([this.windows(), this.parts.outputs.list()]);
       const index = windows.findIndex(({ uuid }) => this.idOf(uuid) === id);
       const window = windows[index];
@@ -87,7 +87,7 @@ export class KWinWindows implements WaylandWindows {
         above: above.map(({ frame }) => toDesktop(outputs, frame)),
       };
     };
-    return captureInPlainView(this.parts.screen, look, use);
+    return captureIfUncovered(this.parts.screen, readVisibility, use);
   }
 
   async isFrozen(id: WindowId): Promise<boolean> {
@@ -103,8 +103,8 @@ export class KWinWindows implements WaylandWindows {
     return (await this.parts.script.get()).windows();
   }
 
-  private async ask(order: Order): Promise<void> {
-    await (await this.parts.script.get()).ask(order);
+  private async ask(command: Command): Promise<void> {
+    await (await this.parts.script.get()).ask(command);
   }
 
   private idOf(uuid: string): WindowId {
@@ -113,7 +113,7 @@ export class KWinWindows implements WaylandWindows {
     return id;
   }
 
-  private describe(window: KWinWindow, outputs: Placed[]): WindowInfo {
+  private describe(window: KWinWindow, outputs: PlacedOutput[]): WindowInfo {
     const { uuid, owner, title, className, pid, frame, content, minimized, maximized, topmost, desktop } = window;
     const client = content && intersect(content, frame);
     return {
@@ -135,7 +135,7 @@ export class KWinWindows implements WaylandWindows {
     return window;
   }
 
-  private async toTouch(id: WindowId): Promise<KWinWindow> {
+  private async requireForInput(id: WindowId): Promise<KWinWindow> {
     await this.parts.checkInput();
     return this.require(id);
   }

@@ -8,8 +8,8 @@ import { shellIsLocked } from '../../linux/shell.js';
 import type { BackendContext } from '../../types.js';
 import { screenLocked } from '../errors.js';
 import { isKde } from '../kde/services.js';
+import { HeldPresses, type Press } from './held-presses.js';
 import { Portal } from './portal.js';
-import { type Press, Presses } from './presses.js';
 import { REMEMBERS_FROM, RemoteSession } from './session.js';
 
 /** How long one request waits for the person. The dialog stays up, and the next request waits for it again. */
@@ -41,7 +41,7 @@ function permissionRequired(message: string, remediation: string): ScreenControl
   return new ScreenControlError('PERMISSION_REQUIRED', message, { remediation });
 }
 
-export interface Standing {
+export interface ConsentStatus {
   /** Why the screen, or the keyboard and mouse, cannot be used now. */
   noScreen?: string;
   noInput?: string;
@@ -53,7 +53,7 @@ export interface Standing {
 export class Consent {
   private readonly portal: Reconnecting<Portal>;
   private readonly tokenPath: string;
-  private readonly presses = new Presses();
+  private readonly presses = new HeldPresses();
   private granted: RemoteSession | undefined;
   private asking: Promise<RemoteSession> | undefined;
   private denial: { error: ScreenControlError; until: number } | undefined;
@@ -119,7 +119,7 @@ export class Consent {
   }
 
   /** Shows no dialog. */
-  async standing(): Promise<Standing> {
+  async status(): Promise<ConsentStatus> {
     const version = await this.portal.get().then((portal) => portal.version('RemoteDesktop'), ignore);
     const obstacle = version
       ? this.denied && `${this.denied.message} ${this.denied.forPerson}`
@@ -185,7 +185,7 @@ export class Consent {
   private async withdrawn(session: RemoteSession): Promise<void> {
     session.end();
     this.deny('The person at the desk stopped the sharing, or changed the monitors.');
-    // GNOME also ends every session as the screen locks. Otherwise a remembered yes would undo this no unasked.
+    // GNOME also ends every session as the screen locks. Otherwise the saved token would restart what the person stopped.
     if (await this.isLocked()) this.denial = undefined;
     else await this.remember(undefined);
   }

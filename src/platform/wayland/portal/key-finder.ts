@@ -2,7 +2,7 @@
 import { isCharacter, type Key } from '../../keys.js';
 import type { KeyPosition } from '../../types.js';
 import { KEY_CODES } from '../evdev.js';
-import type { Layout, Place } from './xkb.js';
+import type { Layout, SymbolPosition } from './xkb.js';
 
 /** Codes from here up stand for a keysym, whose key and modifiers the compositor looks up in the active layout. */
 export const KEYSYM_BASE = 2 ** 32;
@@ -22,7 +22,7 @@ const MOVABLE_KEYSYMS: Record<Key, number> = {
   MetaLeft: 0xffeb,
 };
 
-function asKey({ code, level }: Place): KeyPosition | undefined {
+function asKey({ code, level }: SymbolPosition): KeyPosition | undefined {
   const modifiers = MODIFIERS_BY_LEVEL[level];
   return modifiers && { code, modifiers };
 }

@@ -4,8 +4,8 @@ import { BUS_DAEMON, Bus, sessionSocket, type Target } from '../../linux/dbus.js
 import { FdSocket } from '../wire/socket.js';
 
 export const PORTAL = 'org.freedesktop.portal.Desktop';
-const PART = 'org.freedesktop.impl.portal.desktop.';
-const REMOTE_CONTROL_PART = {
+const BACKEND_PREFIX = 'org.freedesktop.impl.portal.desktop.';
+const REMOTE_CONTROL_BACKEND = {
   path: '/org/freedesktop/portal/desktop',
   interface: 'org.freedesktop.impl.portal.RemoteDesktop',
 };
@@ -30,12 +30,12 @@ export function newToken(): [string, string] {
 
 /** A connection to the desktop's portal, through which programs ask for what Wayland itself does not give them. */
 export class Portal {
-  /** By session, the last word on who owns the clipboard. It comes as a session starts, and cannot be asked for. */
+  /** By session, the last signal about who owns the clipboard. It comes as a session starts, and cannot be asked for. */
   readonly clipboardOwners = new Map<string, Record<string, unknown>>();
   private readonly pending = new Map<string, (answer: Answer<never>) => void>();
   private readonly sessions = new Map<string, () => void>();
   /** The programs without which no session works. */
-  private readonly vital = new Set([PORTAL]);
+  private readonly requiredServices = new Set([PORTAL]);
 
   readonly bus: Bus;
 
@@ -78,11 +78,13 @@ export class Portal {
    * The portal hands remote control on to a program of the desktop's. If that one crashes, the portal keeps the session
    * and goes on taking input for it.
    */
-  async endWithDesktopsPart(): Promise<void> {
-    const running = (await this.bus.call<string[]>(BUS_DAEMON, 'ListNames')).filter((name) => name.startsWith(PART));
+  async closeIfBackendExits(): Promise<void> {
+    const running = (await this.bus.call<string[]>(BUS_DAEMON, 'ListNames')).filter((name) =>
+      name.startsWith(BACKEND_PREFIX),
+    );
     const note = async (destination: string): Promise<void> => {
-      await this.bus.get({ ...REMOTE_CONTROL_PART, destination }, 'version');
-      this.vital.add(destination);
+      await this.bus.get({ ...REMOTE_CONTROL_BACKEND, destination }, 'version');
+      this.requiredServices.add(destination);
     };
     await Promise.all(running.map((name) => note(name).catch(ignore)));
   }
@@ -119,6 +121,6 @@ export class Portal {
       if (member === 'SelectionOwnerChanged') this.clipboardOwners.set(session as string, owner as never);
     });
     // A portal that crashes takes its sessions with it, and says nothing.
-    await this.bus.onOwnerLost((name) => this.vital.has(name) && this.close());
+    await this.bus.onOwnerLost((name) => this.requiredServices.has(name) && this.close());
   }
 }

@@ -12,7 +12,7 @@ const OWNERSHIP_MS = 5000;
 const TEXT = 'text/plain;charset=utf-8';
 
 /** The clipboard portal and GNOME's own interface differ only in these ways. */
-interface Dialect {
+interface ClipboardApi {
   target: Target;
   /** The portal names the session first in every call and signal. */
   session: string[];
@@ -29,11 +29,11 @@ class SessionSelection implements Selection {
 
   constructor(
     private readonly bus: Bus,
-    private readonly dialect: Dialect,
+    private readonly api: ClipboardApi,
   ) {}
 
   listen(): Promise<void> {
-    const { target, session } = this.dialect;
+    const { target, session } = this.api;
     return this.bus.subscribe(target, ({ member, path, body = [] }) => {
       if (path !== target.path || session.some((handle) => handle !== body[0])) return;
       const [first, second] = body.slice(session.length);
@@ -44,8 +44,8 @@ class SessionSelection implements Selection {
 
   async current(): Promise<Offer | string[]> {
     // Signals that were sent before the answer arrive before it.
-    await this.bus.call({ ...this.dialect.target, interface: 'org.freedesktop.DBus.Peer' }, 'Ping');
-    return this.ours ?? this.types ?? this.untoldTypes();
+    await this.bus.call({ ...this.api.target, interface: 'org.freedesktop.DBus.Peer' }, 'Ping');
+    return this.ours ?? this.types ?? this.typesFromBeforeSession();
   }
 
   async receive(type: string, signal?: AbortSignal): Promise<Buffer> {
@@ -55,7 +55,7 @@ class SessionSelection implements Selection {
   async offer(offer: Offer): Promise<void> {
     const types = [...offer.contents.keys()];
     this.offered = offer;
-    const options = types.length > 0 ? [[this.dialect.types, ['as', types]]] : [];
+    const options = types.length > 0 ? [[this.api.types, ['as', types]]] : [];
     await this.bus.call(...this.message('SetSelection', 'a{sv}', options));
     if (types.length > 0 && !(await poll(() => this.ours === offer, { timeoutMs: OWNERSHIP_MS }))) {
       throw new Error('the desktop did not take the new contents');
@@ -64,17 +64,17 @@ class SessionSelection implements Selection {
 
   ownerChanged(options: Record<string, unknown>): void {
     // GNOME wraps the list in a struct.
-    this.types = [options[this.dialect.types] ?? []].flat(2) as string[];
-    this.ours = options[this.dialect.isOurs] ? this.offered : undefined;
+    this.types = [options[this.api.types] ?? []].flat(2) as string[];
+    this.ours = options[this.api.isOurs] ? this.offered : undefined;
   }
 
   private message(member: string, signature: string, ...args: unknown[]): [Target, string, string, unknown[]] {
-    const { target, session } = this.dialect;
+    const { target, session } = this.api;
     return [target, member, 'o'.repeat(session.length) + signature, [...session, ...args]];
   }
 
   /** The portal promises to tell only of changes, so text from before the session is found by asking for it. */
-  private async untoldTypes(): Promise<string[]> {
+  private async typesFromBeforeSession(): Promise<string[]> {
     return (await this.receive(TEXT).catch(ignore))?.length ? [TEXT] : [];
   }
 

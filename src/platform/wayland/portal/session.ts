@@ -70,7 +70,7 @@ export class RemoteSession {
     const handle = created.results.session_handle;
     if (created.code !== 0) throw new Error('it would not open a session');
     try {
-      await connection.endWithDesktopsPart();
+      await connection.closeIfBackendExits();
       const types = DEVICES.keyboard | DEVICES.pointer;
       await connection.request(remote, 'SelectDevices', 'o', [handle], { types: ['u', types], ...remembered });
       const sources: Options = { types: ['u', MONITORS], multiple: ['b', true] };

@@ -8,7 +8,7 @@ const LAST_KEYCODE = 255;
 const ALT_GR = 0xfe03;
 
 /** Where a layout has a symbol. `level` is 0 for the bare key, 1 with Shift and 2 with AltGr. */
-export interface Place {
+export interface SymbolPosition {
   code: number;
   level: number;
   keysym: number;
@@ -16,8 +16,8 @@ export interface Place {
 
 /** One of the layouts between which the person switches. Each symbol is at the first key that has it. */
 export interface Layout {
-  byCharacter: Map<string, Place>;
-  byKeysym: Map<number, Place>;
+  byCharacter: Map<string, SymbolPosition>;
+  byKeysym: Map<number, SymbolPosition>;
   /** The right Alt key chooses level 2. */
   hasAltGr?: boolean;
 }

@@ -7,7 +7,7 @@ export const DATA_CONTROL_MANAGERS = ['ext_data_control_manager_v1', 'zwlr_data_
 
 /** The primary selection is the text that was last selected, which a middle click pastes. */
 const KINDS = ['selection', 'primary_selection'] as const;
-type Kind = (typeof KINDS)[number];
+type SelectionKind = (typeof KINDS)[number];
 
 /** The clipboard as clipboard managers reach it, with no need of a window or the focus. KDE has it too. */
 export class DataControl implements Selection {
@@ -20,7 +20,7 @@ export class DataControl implements Selection {
     private readonly connection: Connection,
     private readonly manager: WaylandObject,
     seat: WaylandObject,
-    private readonly kind: Kind,
+    private readonly kind: SelectionKind,
   ) {
     this.device = manager.create('get_data_device', 'data_control_device', seat.id);
     this.device.on('data_offer', (id: number) => {
@@ -37,7 +37,7 @@ export class DataControl implements Selection {
   }
 
   /** Undefined where the compositor does not offer it. */
-  static open(connection: Connection, seat: WaylandObject, kind: Kind): DataControl | undefined {
+  static open(connection: Connection, seat: WaylandObject, kind: SelectionKind): DataControl | undefined {
     const name = DATA_CONTROL_MANAGERS.find((manager) => connection.find(manager));
     const version = name === 'zwlr_data_control_manager_v1' && kind === 'primary_selection' ? 2 : 1;
     if (!name || (connection.find(name)?.version ?? 0) < version) return undefined;

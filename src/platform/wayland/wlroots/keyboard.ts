@@ -5,7 +5,7 @@ import { type KeyboardDevice, wouldBeLost } from '../typing.js';
 import type { Connection, WaylandObject } from '../wire/connection.js';
 import { memoryFile } from '../wire/libc.js';
 import { eventTime } from './clock.js';
-import { Extras } from './extras.js';
+import { ExtraCharacters } from './extra-characters.js';
 import {
   CAPS_LOCK,
   HELD_MASKS,
@@ -20,7 +20,7 @@ import {
 const XKB_TEXT_FORMAT = 1;
 
 /** What is known of the program behind a window. Each is true, too, when it cannot be told. */
-export interface Receivers {
+export interface ReceiverChecks {
   /** It may drop characters beyond 16 bits, such as emoji. */
   dropsEmoji(target: WindowId | null): Promise<boolean>;
   mayBeX11(target: WindowId | null): Promise<boolean>;
@@ -35,12 +35,12 @@ export class VirtualKeyboard implements KeyboardDevice {
   private readonly device: WaylandObject;
   private readonly down = new Set<number>();
   private locked = NUM_LOCK;
-  private readonly extras = new Extras();
+  private readonly extras = new ExtraCharacters();
 
   constructor(
     private readonly connection: Connection,
     seat: WaylandObject,
-    private readonly receivers: Receivers,
+    private readonly receivers: ReceiverChecks,
   ) {
     const manager = connection.bind('zwp_virtual_keyboard_manager_v1');
     this.device = manager.create('create_virtual_keyboard', 'zwp_virtual_keyboard_v1', seat.id);
@@ -81,7 +81,7 @@ export class VirtualKeyboard implements KeyboardDevice {
         for (const character of characters) {
           if (!strokeOf(character, this.extras.characters)) this.loadKeymap([character, ...toCome]);
           if (character === toCome[0]) toCome.shift();
-          this.strike(strokeOf(character, this.extras.characters) as Stroke);
+          this.tap(strokeOf(character, this.extras.characters) as Stroke);
           this.extras.noteUse(character);
         }
         this.setModifiers(this.heldMask(), this.locked);
@@ -99,7 +99,7 @@ export class VirtualKeyboard implements KeyboardDevice {
     return mayMisread ? 'an X11 program would mix up so many different characters' : undefined;
   }
 
-  private strike({ code, mask }: Stroke): void {
+  private tap({ code, mask }: Stroke): void {
     this.setModifiers(mask, this.locked & ~CAPS_LOCK);
     this.device.send('key', eventTime(), code, 1);
     this.device.send('key', eventTime(), code, 0);

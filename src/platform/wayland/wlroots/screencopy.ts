@@ -23,10 +23,10 @@ const FORMATS = new Map<number, Channels>([
   [fourcc('AB30'), 'rgb10'],
 ]);
 
-type Shape = [format: number, width: number, height: number, stride: number];
+type BufferFormat = [format: number, width: number, height: number, stride: number];
 
 interface SharedBuffer extends Mapping {
-  shape: Shape;
+  bufferFormat: BufferFormat;
   object: WaylandObject;
 }
 
@@ -73,11 +73,11 @@ export class Screencopy implements Screen {
         frame.once(event, (...args) => resolve(args as T)).once('failed', () => reject(failed));
       });
     try {
-      const shape = await next<Shape>('buffer');
-      const [format, width, height, stride] = shape;
+      const bufferFormat = await next<BufferFormat>('buffer');
+      const [format, width, height, stride] = bufferFormat;
       const channels = FORMATS.get(format);
       if (!channels) throw failed.with({ message: `Pixel format 0x${format.toString(16)} is not supported.` });
-      const { object, data } = this.bufferFor(output.object, shape);
+      const { object, data } = this.bufferFor(output.object, bufferFormat);
       let upsideDown = false;
       frame.on('flags', (flags: number) => {
         upsideDown = (flags & Y_INVERTED) !== 0;
@@ -90,17 +90,17 @@ export class Screencopy implements Screen {
     }
   }
 
-  private bufferFor(output: WaylandObject, shape: Shape): SharedBuffer {
+  private bufferFor(output: WaylandObject, bufferFormat: BufferFormat): SharedBuffer {
     const kept = this.buffers.get(output);
-    if (kept?.shape.join() === shape.join()) return kept;
+    if (kept?.bufferFormat.join() === bufferFormat.join()) return kept;
     this.release(output);
-    const [format, width, height, stride] = shape;
+    const [format, width, height, stride] = bufferFormat;
     const fd = memoryFile(stride * height);
     const mapping = map(fd, stride * height);
     const pool = this.shm.create('create_pool', 'wl_shm_pool', fd, stride * height);
     const object = pool.create('create_buffer', 'wl_buffer', 0, width, height, stride, format);
     pool.destroy();
-    const buffer = { ...mapping, shape, object };
+    const buffer = { ...mapping, bufferFormat, object };
     this.buffers.set(output, buffer);
     return buffer;
   }

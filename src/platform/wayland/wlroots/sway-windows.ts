@@ -3,9 +3,9 @@ import type { Rect } from '../../../util/geometry.js';
 import { activityOf } from '../../linux/activity.js';
 import type { Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
 import { notOffered } from '../errors.js';
-import { type Placed, toDesktop, toLogical } from '../layout.js';
+import { type PlacedOutput, toDesktop, toLogical } from '../layout.js';
 import type { Outputs } from '../outputs.js';
-import { captureInPlainView } from '../plain-view.js';
+import { captureIfUncovered } from '../window-capture.js';
 import { allowToCatchUp, plainWindow, type WaylandWindows } from '../window-info.js';
 import type { SwayIpc, SwayNode } from './sway-ipc.js';
 
@@ -27,7 +27,7 @@ function viewsIn(node: SwayNode, workspace?: SwayNode, layer = 0): View[] {
   return [...node.floating_nodes.toReversed(), ...node.nodes].flatMap((child) => viewsIn(child, own, here));
 }
 
-function describe({ node, workspace, layer }: View, outputs: Placed[]): WindowInfo {
+function describe({ node, workspace, layer }: View, outputs: PlacedOutput[]): WindowInfo {
   const { rect, window_rect: content } = node;
   const bar = layer === 2 ? 0 : node.deco_rect.height;
   return {
@@ -100,7 +100,7 @@ export class SwayWindows implements WaylandWindows {
   }
 
   capture<T>(id: WindowId, area: 'frame' | 'client', use: (pixels: Pixels) => T): Promise<T> {
-    const look = async () => {
+    const readVisibility = async () => {
       const [views, outputs] = await Promise.all([this.views(), this.outputs.list()]);
       if (!views.some(({ node }) => node.id === id)) throw windowNotFound(id);
       const shown = views.filter(({ node }) => node.visible).map((view) => describe(view, outputs));
@@ -108,7 +108,7 @@ export class SwayWindows implements WaylandWindows {
       const above = shown.slice(0, index).flatMap(({ rect }) => rect ?? []);
       return { rect: shown[index]?.[area === 'frame' ? 'rect' : 'client'], above };
     };
-    return captureInPlainView(this.screen, look, use);
+    return captureIfUncovered(this.screen, readVisibility, use);
   }
 
   async isFrozen(id: WindowId): Promise<boolean> {

@@ -6,20 +6,20 @@ import type { Win32 } from '../native/api.js';
 import * as c from '../native/constants.js';
 import { BM_GETCHECK } from '../native/messages.js';
 import { Msaa } from './msaa.js';
+import { type NodeCollector, statesOf } from './node-collector.js';
 import { BUTTON_CHECKS, BUTTON_ROLES, meaningOf } from './tables.js';
-import { statesOf, type Tree } from './tree.js';
 
 type Description = Pick<AccessibleNode, 'role' | 'name' | 'value' | 'states'>;
 
 /** `&Save` is shown as Save with its S underlined, and `&&` as one ampersand. */
-const asShown = (text: string): string => text.replace(/&(.)/g, '$1');
+const withoutMnemonic = (text: string): string => text.replace(/&(.)/g, '$1');
 
 export class Controls {
   private readonly msaa: Msaa;
 
   constructor(
     private readonly api: Win32,
-    private readonly tree: Tree,
+    private readonly tree: NodeCollector,
   ) {
     this.msaa = new Msaa(api, tree);
   }
@@ -71,14 +71,18 @@ export class Controls {
     const text = window.titleOf(api, hwnd);
     switch (window.classOf(api, hwnd).toLowerCase()) {
       case 'static':
-        return { role: text ? 'text' : 'group', name: style & c.SS_NOPREFIX ? text : asShown(text), states: [] };
+        return {
+          role: text ? 'text' : 'group',
+          name: style & c.SS_NOPREFIX ? text : withoutMnemonic(text),
+          states: [],
+        };
       case 'combobox':
       case 'comboboxex32':
         return { role: 'combobox', name: label, value: await textOf(api, hwnd), states: [] };
       case 'button': {
         const role = meaningOf(BUTTON_ROLES, style & c.BS_TYPEMASK) ?? 'button';
         const check = role === 'checkbox' || role === 'radio' ? await ask(api, hwnd, BM_GETCHECK) : undefined;
-        return { role, name: asShown(text), states: statesOf({}, meaningOf(BUTTON_CHECKS, check)) };
+        return { role, name: withoutMnemonic(text), states: statesOf({}, meaningOf(BUTTON_CHECKS, check)) };
       }
       default:
         return undefined;

@@ -4,8 +4,8 @@ import type { Win32 } from '../native/api.js';
 import * as com from '../native/com.js';
 import * as c from '../native/constants.js';
 import type { Out } from '../native/signatures.js';
+import type { NodeCollector } from './node-collector.js';
 import { MSAA_ROLES, MSAA_STATES, meaningOf } from './tables.js';
-import type { Tree } from './tree.js';
 
 /** An object, or one of its simple parts, which it answers for by number. */
 interface Element {
@@ -18,7 +18,7 @@ const MAX_CHILDREN = 2000;
 export class Msaa {
   constructor(
     private readonly api: Win32,
-    private readonly tree: Tree,
+    private readonly tree: NodeCollector,
   ) {}
 
   /** Adds what a window shows, apart from its child windows. `objectId` is OBJID_CLIENT or OBJID_MENU. */

@@ -4,8 +4,8 @@ import type { Win32 } from '../native/api.js';
 import { createObject, failed, guidBytes, obtain, obtainValue, release, type VariantValue } from '../native/com.js';
 import * as c from '../native/constants.js';
 import { noEdges, toRect } from '../native/values.js';
+import { type NodeCollector, statesOf } from './node-collector.js';
 import { meaningOf, UIA_EXPANSIONS, UIA_PROPERTIES, UIA_ROLES, UIA_TOGGLES } from './tables.js';
-import { statesOf, type Tree } from './tree.js';
 
 type Properties = Record<(typeof UIA_PROPERTIES)[number][2], VariantValue>;
 /** The `id` serves an element that has none of its own. */
@@ -82,7 +82,7 @@ export class Automation {
   ) {}
 
   /** False if the window gives no tree. `stepwise` is slower, but keeps what it has read if it is cut off. */
-  async read(hwnd: number, tree: Tree, stepwise: boolean): Promise<boolean> {
+  async read(hwnd: number, tree: NodeCollector, stepwise: boolean): Promise<boolean> {
     await tree.save();
     // One element that vanishes fails the whole request, whereas step by step it costs only itself.
     const whole = stepwise ? 0 : this.fetch(hwnd, this.wholeTree);
@@ -116,7 +116,7 @@ export class Automation {
   }
 
   /** Takes over the reference to `element`. */
-  private async walk(element: number, place: Place, tree: Tree, stepwise: boolean): Promise<void> {
+  private async walk(element: number, place: Place, tree: NodeCollector, stepwise: boolean): Promise<void> {
     const node = toNode(this.properties(element), place, this.bounds(element));
     if (!tree.add(node)) return release(this.api, element);
     this.elements.set(node.id, element);
@@ -127,7 +127,7 @@ export class Automation {
     }
   }
 
-  private async fetchChildren(element: number, tree: Tree): Promise<number[]> {
+  private async fetchChildren(element: number, tree: NodeCollector): Promise<number[]> {
     await tree.save();
     const fresh = obtain((result) =>
       this.api.invoke(element, 'IUIAutomationElement.BuildUpdatedCache', this.oneLevel, result),

@@ -1,7 +1,8 @@
 /** The calls that can wait for ever on another program. They run only in a helper process, which can be ended. */
+
+import type { SendNodes } from '../accessibility/node-collector.js';
 import { TreeReader, type TreeRequest } from '../accessibility/reader.js';
-import type { Report } from '../accessibility/tree.js';
-import { ClipboardKeeper } from '../clipboard/keeper.js';
+import { HelperClipboard } from '../clipboard/helper-clipboard.js';
 import { desktopIdsOf } from '../desktop-ids.js';
 import { forceForeground } from '../foreground.js';
 import type { Win32 } from '../native/api.js';
@@ -12,8 +13,8 @@ export type Jobs = ReturnType<typeof createJobs>;
 export type JobName = keyof Jobs;
 
 /** `report` hands over part of a tree at once, so that it survives the helper's end. */
-export function createJobs(api: Win32, report: Report) {
-  const clipboard = new ClipboardKeeper(api);
+export function createJobs(api: Win32, report: SendNodes) {
+  const clipboard = new HelperClipboard(api);
   const trees = new TreeReader(api);
   return {
     printWindow: (hwnd: number) => printWindow(api, hwnd),

@@ -18,7 +18,7 @@ import { OUR_MARK } from './send-input.js';
 
 type Listener = (key: Key, down: boolean) => void;
 
-const AUDIT_MS = 500;
+const RELEASE_CHECK_MS = 500;
 const VK_P = 'P'.charCodeAt(0);
 const KEYBOARDS = { usUsagePage: 1, usUsage: 6 };
 const HEADER_BYTES = koffi.sizeof(RAWINPUTHEADER);
@@ -30,7 +30,7 @@ export class RawKeys implements PhysicalKeys {
   private readonly listeners: Listener[] = [];
   private readonly down = new Set<Key>();
   private window: OwnWindow | undefined;
-  private audit: NodeJS.Timeout | undefined;
+  private releaseCheck: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly api: Win32,
@@ -48,7 +48,7 @@ export class RawKeys implements PhysicalKeys {
 
   close(): void {
     if (!this.window) return;
-    clearInterval(this.audit);
+    clearInterval(this.releaseCheck);
     this.register(c.RIDEV_REMOVE, 0);
     this.window.close();
     this.window = undefined;
@@ -59,7 +59,7 @@ export class RawKeys implements PhysicalKeys {
       if (message === WM_INPUT) this.receive(input);
     };
     this.window = new OwnWindow(this.api, { pumpEveryMs: 30, onMessage });
-    this.audit = setInterval(() => this.reportUnseenReleases(), AUDIT_MS).unref();
+    this.releaseCheck = setInterval(() => this.reportUnseenReleases(), RELEASE_CHECK_MS).unref();
     if (this.register(c.RIDEV_INPUTSINK, this.window.hwnd)) return;
     throw lastFailure(this.api, 'OPERATION_FAILED', 'Windows refused raw keyboard input', 'Restart the server.');
   }

@@ -1,4 +1,4 @@
-/** The one door to Windows. Everything else takes a `Win32`, so that tests can pass another. */
+/** The only file that calls Windows. Everything else takes a `Win32`, so that tests can pass another. */
 import { promisify } from 'node:util';
 import koffi, { type LibraryHandle, type TypeObject } from 'koffi';
 import { LIBRARIES } from './functions.js';

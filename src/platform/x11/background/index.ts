@@ -1,7 +1,7 @@
 import { ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, Mutex } from '../../../util/async.js';
 import type { Background, BackgroundDevices, BackgroundKind, Leftovers } from '../../types.js';
-import { isInPlainView } from '../capture/window.js';
+import { isUncovered } from '../capture/window.js';
 import type { Display, Seat } from '../display.js';
 import { SeatKeyboard } from '../keyboard/index.js';
 import type { SpareKeys } from '../keyboard/spare-keys.js';
@@ -9,11 +9,11 @@ import { createPointer } from '../pointer.js';
 import { catchUp, keepUp } from '../windows/catch-up.js';
 import { withClient } from '../windows/index.js';
 import { awaitManager, clicksDelivered } from '../windows/manager.js';
-import { isViewable, lineageOf, rectOf } from '../windows/tree.js';
+import { frameAndClientOf, isViewable, rectOf } from '../windows/tree.js';
 import type { XConnection } from '../wire/connection.js';
 import { unlessGone } from '../wire/errors.js';
 import { XINPUT, XTEST } from '../wire/extensions.js';
-import { FocusKeeper } from './focus-keeper.js';
+import { FocusRestorer } from './focus-restorer.js';
 import { newSeatName, removeSeat, SecondSeat } from './second-seat.js';
 
 export const SEAT_LEFTOVER = 'x11-second-seat';
@@ -45,7 +45,9 @@ export class XBackground implements Background {
     return withClient(this.display, id, async (x) => {
       if (!(await XINPUT.find(x)) || !(await XTEST.find(x)) || !(await isViewable(x, id))) return false;
       // A second pointer clicks what is on top, as the first does.
-      return KEYBOARD_KINDS.includes(kind) || isInPlainView(x, (await lineageOf(x, id)).frame, await rectOf(x, id));
+      return (
+        KEYBOARD_KINDS.includes(kind) || isUncovered(x, (await frameAndClientOf(x, id)).frame, await rectOf(x, id))
+      );
     });
   }
 
@@ -54,14 +56,14 @@ export class XBackground implements Background {
       if (!(await isViewable(x, id))) throw outOfReach(id, 'is minimised or on another desktop');
       await keepUp(x, client, signal);
       const second = await this.turns.run(() => this.takeSeat());
-      const keeper = new FocusKeeper(x, client);
-      const close = () => this.leaveSeat(x, second, client, keeper);
+      const restorer = new FocusRestorer(x, client);
+      const close = () => this.leaveSeat(x, second, client, restorer);
       try {
         // A program listens to a new keyboard only once it has heard of it.
         await keepUp(x, client, signal);
         await second.focus(id);
         await keepUp(x, client, signal);
-        return { ...this.devices(second.x, id, client, keeper), close };
+        return { ...this.devices(second.x, id, client, restorer), close };
       } catch (error) {
         await close();
         throw error;
@@ -78,7 +80,12 @@ export class XBackground implements Background {
     return this.turns.run(() => this.dropSeat());
   }
 
-  private devices(x: XConnection, id: number, client: number, keeper: FocusKeeper): Omit<BackgroundDevices, 'close'> {
+  private devices(
+    x: XConnection,
+    id: number,
+    client: number,
+    restorer: FocusRestorer,
+  ): Omit<BackgroundDevices, 'close'> {
     const seat: Seat = {
       connect: async () => x,
       recipient: async () => client,
@@ -87,12 +94,12 @@ export class XBackground implements Background {
         if (!(await isViewable(x, id).catch(unlessGone))) throw outOfReach(id, 'has been closed or hidden');
       },
       async beforeButton() {
-        const [{ child }, lineage] = await Promise.all([
+        const [{ child }, toplevel] = await Promise.all([
           x.call('QueryPointer', x.root),
-          lineageOf(x, id).catch(unlessGone),
+          frameAndClientOf(x, id).catch(unlessGone),
         ]);
-        if (child !== lineage?.frame) throw outOfReach(id, 'is not on top at that point');
-        await keeper.beforeClick();
+        if (child !== toplevel?.frame) throw outOfReach(id, 'is not on top at that point');
+        await restorer.beforeClick();
       },
     };
     return {
@@ -111,15 +118,15 @@ export class XBackground implements Background {
     return this.seat;
   }
 
-  private async leaveSeat(x: XConnection, second: SecondSeat, client: number, keeper: FocusKeeper): Promise<void> {
+  private async leaveSeat(x: XConnection, second: SecondSeat, client: number, restorer: FocusRestorer): Promise<void> {
     try {
       await clicksDelivered(second.x);
-      await keeper.restoreFocus();
+      await restorer.restoreFocus();
       await catchUp(x, client, SETTLE_MS);
       await second.focus(0);
       await awaitManager(x, SETTLE_MS);
-      await keeper.restoreFocus();
-      await keeper.remindManager();
+      await restorer.restoreFocus();
+      await restorer.remindManager();
       await awaitManager(x, SETTLE_MS);
     } finally {
       clearTimeout(this.expiry);

@@ -6,7 +6,7 @@ import { ignore, poll, sleep } from '../../../util/async.js';
 import type { Rect } from '../../../util/geometry.js';
 import { catchUp, watchRoot } from '../windows/catch-up.js';
 import { awaitManager } from '../windows/manager.js';
-import { type Lineage, rectOf } from '../windows/tree.js';
+import { type FrameAndClient, rectOf } from '../windows/tree.js';
 import { u16, u32 } from '../wire/bytes.js';
 import type { XConnection } from '../wire/connection.js';
 import { unlessRefused } from '../wire/errors.js';
@@ -32,14 +32,14 @@ export async function namePixmap(x: XConnection, frame: number): Promise<number 
   return named;
 }
 
-interface Drawing {
+interface DrawingWatch {
   /** Whether all of the client area has been drawn, and whether nothing has since the last check. */
   check(): Promise<{ complete: boolean; quiet: boolean }>;
   stop(): Promise<void>;
 }
 
 /** Follows what is drawn in a frame from now on. What was visible already counts as drawn. */
-async function watchDrawing(x: XConnection, { frame, client }: Lineage): Promise<Drawing> {
+async function watchDrawing(x: XConnection, { frame, client }: FrameAndClient): Promise<DrawingWatch> {
   const [damage, fixes] = await Promise.all([DAMAGE.require(x), XFIXES.require(x)]);
   const [inner, outer] = await Promise.all([rectOf(x, client), rectOf(x, frame)]);
   const ids = [x.newId(), x.newId(), x.newId()] as const;
@@ -68,7 +68,7 @@ async function watchDrawing(x: XConnection, { frame, client }: Lineage): Promise
   };
 }
 
-async function awaitRedraw(x: XConnection, client: number, drawing: Drawing, signal: AbortSignal): Promise<void> {
+async function awaitRedraw(x: XConnection, client: number, drawing: DrawingWatch, signal: AbortSignal): Promise<void> {
   // The server fills in backgrounds by itself, so a frozen program would seem to have drawn a blank window.
   const [awake] = await Promise.all([catchUp(x, client, REPAINT_MS, signal), awaitManager(x, REPAINT_MS, signal)]);
   const animatedFrom = performance.now() + ANIMATED_MS;
@@ -106,17 +106,17 @@ export class Redirection {
   }
 
   /** Resolves once the program has drawn the whole window. */
-  static async start(x: XConnection, lineage: Lineage, signal: AbortSignal): Promise<Redirection> {
+  static async start(x: XConnection, toplevel: FrameAndClient, signal: AbortSignal): Promise<Redirection> {
     const [composite] = await Promise.all([COMPOSITE.require(x), watchRoot(x)]);
     // What counts as visible must not be covered before the copy is made.
     const { drawing, size } = await x.exclusively(async () => {
-      const [drawing, size] = await Promise.all([watchDrawing(x, lineage), rectOf(x, lineage.frame)]);
-      await composite.send(Composite.Redirect, u32(lineage.frame, Composite.AUTOMATIC));
+      const [drawing, size] = await Promise.all([watchDrawing(x, toplevel), rectOf(x, toplevel.frame)]);
+      await composite.send(Composite.Redirect, u32(toplevel.frame, Composite.AUTOMATIC));
       return { drawing, size };
     });
-    const redirection = new Redirection(x, lineage.frame, size);
+    const redirection = new Redirection(x, toplevel.frame, size);
     try {
-      await awaitRedraw(x, lineage.client, drawing, signal);
+      await awaitRedraw(x, toplevel.client, drawing, signal);
       return redirection.keep();
     } catch (error) {
       redirection.end();

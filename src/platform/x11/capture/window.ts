@@ -2,7 +2,7 @@ import { ignore, Mutex } from '../../../util/async.js';
 import { intersect, type Rect, sameRect } from '../../../util/geometry.js';
 import type { Pixels } from '../../types.js';
 import { describeWindow, outerRectOf } from '../windows/describe.js';
-import { isViewable, type Lineage, layers, lineageOf, rectOf } from '../windows/tree.js';
+import { type FrameAndClient, frameAndClientOf, isViewable, rectOf, visibleFrames } from '../windows/tree.js';
 import { perConnection, type XConnection } from '../wire/connection.js';
 import { unlessRefused } from '../wire/errors.js';
 import { captureFailed, type Image, readImage } from './image.js';
@@ -13,8 +13,8 @@ const ATTEMPTS = 3;
 const redirections = perConnection(async () => ({ turns: new Mutex(), byFrame: new Map<number, Redirection>() }));
 
 /** Whether all of `rect`, a part of `frame`, is on the screen with nothing above it. */
-export async function isInPlainView(x: XConnection, frame: number, rect: Rect): Promise<boolean> {
-  const [stack, desktop] = await Promise.all([layers(x), rectOf(x, x.root)]);
+export async function isUncovered(x: XConnection, frame: number, rect: Rect): Promise<boolean> {
+  const [stack, desktop] = await Promise.all([visibleFrames(x), rectOf(x, x.root)]);
   const level = stack.findIndex((layer) => layer.frame === frame);
   const onScreen = intersect(rect, desktop);
   if (level < 0 || !onScreen || !sameRect(onScreen, rect)) return false;
@@ -48,11 +48,11 @@ async function readOwnMemory(x: XConnection, frame: number, area: Rect): Promise
 /** The pixels of `rect`, or undefined if things changed so that they cannot be trusted. */
 async function readFrame(
   x: XConnection,
-  lineage: Lineage,
+  toplevel: FrameAndClient,
   rect: Rect,
   signal: AbortSignal,
 ): Promise<Image | undefined> {
-  const { frame } = lineage;
+  const { frame } = toplevel;
   const origin = await rectOf(x, frame);
   const area = { ...rect, x: rect.x - origin.x, y: rect.y - origin.y };
   const { byFrame } = await redirections(x);
@@ -62,11 +62,11 @@ async function readFrame(
   if (!redirection) {
     const composited = await readOwnMemory(x, frame, area);
     if (composited) return composited;
-    if (await isInPlainView(x, frame, rect)) {
+    if (await isUncovered(x, frame, rect)) {
       const image = await copyImage(x, frame, area);
-      return (await isInPlainView(x, frame, rect)) ? image : undefined;
+      return (await isUncovered(x, frame, rect)) ? image : undefined;
     }
-    redirection = await Redirection.start(x, lineage, signal);
+    redirection = await Redirection.start(x, toplevel, signal);
     byFrame.set(frame, redirection);
   }
   const image = await readOwnMemory(x, frame, area);
@@ -84,13 +84,13 @@ export async function captureWindow<T>(
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     signal.throwIfAborted();
     if (!(await isViewable(x, id))) throw await notShown(x, id);
-    const lineage = await lineageOf(x, id);
-    const { client, frame } = lineage;
-    const wanted = area === 'frame' && id === client ? await outerRectOf(x, lineage) : await rectOf(x, id);
+    const toplevel = await frameAndClientOf(x, id);
+    const { client, frame } = toplevel;
+    const wanted = area === 'frame' && id === client ? await outerRectOf(x, toplevel) : await rectOf(x, id);
     // A child may be larger than the window that shows it.
     const rect = intersect(wanted, await rectOf(x, frame));
     if (!rect) throw await notShown(x, id);
-    const image = await turns.run(() => readFrame(x, lineage, rect, signal));
+    const image = await turns.run(() => readFrame(x, toplevel, rect, signal));
     if (image) return use({ rect, ...image });
   }
   throw captureFailed(`Window ${id} kept changing while it was captured.`, 'Retry once it is still.');

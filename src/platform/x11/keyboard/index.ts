@@ -10,7 +10,7 @@ import { FUNCTION_KEYSYMS, keysymOf, POSITIONAL_CODES } from './keysyms.js';
 import { type KeysymPair, Layout } from './layout.js';
 import type { SpareKeys } from './spare-keys.js';
 import { XTypist } from './typist.js';
-import { claimKeyboard, Modifier, readKeymap, readState } from './xkb.js';
+import { activateOwnKeymap, Modifier, readKeymap, readState } from './xkb.js';
 
 const GROUPS = [0, 1, 2, 3];
 /** Keys that act through the keymap's own rules, which a borrowed key lacks. */
@@ -87,7 +87,7 @@ export class SeatKeyboard implements Keyboard {
   }
 
   private async readLayout(mapFrom: XConnection, stateFrom: XConnection): Promise<Layout> {
-    await claimKeyboard(mapFrom);
+    await activateOwnKeymap(mapFrom);
     const [keymap, state] = await Promise.all([readKeymap(mapFrom), readState(stateFrom)]);
     return new Layout(keymap, state, mapFrom === stateFrom);
   }

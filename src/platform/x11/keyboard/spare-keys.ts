@@ -6,7 +6,7 @@ import type { XConnection } from '../wire/connection.js';
 import { DeviceUse, listDevices } from '../wire/devices.js';
 import { unlessRefused } from '../wire/errors.js';
 import { borrowedRow, EMPTY_ROW, isBorrowed, isSpare, type KeysymPair } from './layout.js';
-import { claimKeyboard, type Keymap, type KeyRow, NO_KEY, readKeymap, readState, writeRows } from './xkb.js';
+import { activateOwnKeymap, type Keymap, type KeyRow, NO_KEY, readKeymap, readState, writeRows } from './xkb.js';
 
 export const SPARE_KEYS_LEFTOVER = 'x11-spare-keys';
 /** How long borrowed keys are kept for the next call. */
@@ -30,7 +30,7 @@ async function patchKeyboards(x: XConnection, codes: number[], rows: Map<number,
   const [{ device: master }, devices] = await Promise.all([readState(x), listDevices(x)]);
   const keyboards = devices.filter(({ use, attachment }) => use === DeviceUse.SlaveKeyboard && attachment === master);
   await x.exclusively(async () => {
-    await claimKeyboard(x);
+    await activateOwnKeymap(x);
     await Promise.all(keyboards.map(({ id }) => patch(id).catch(unlessRefused)));
   });
 }

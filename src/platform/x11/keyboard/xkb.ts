@@ -49,7 +49,7 @@ export interface Keymap {
  * A seat's keyboard takes on the map of whichever device last typed, and the XTEST device's may differ from the
  * person's. Releasing a key that is not down reaches no window, but makes the change happen before we read the map.
  */
-export function claimKeyboard(x: XConnection): Promise<void> {
+export function activateOwnKeymap(x: XConnection): Promise<void> {
   return fakeInput(x, [keyEvent(NO_KEY, false)]);
 }
 

@@ -18,7 +18,7 @@ const PING_AGAIN_MS = 100;
 /** The wait for a program of which nothing can be known. */
 const BLIND_WAIT_MS = 40;
 /** A program that went back to sleep this often has been round its event loop, though it is never idle. */
-const BUSY_NAPS = 20;
+const BUSY_SLEEPS = 20;
 const BUSY_MS = 400;
 
 /** Qt sends its answer to a ping to those who watch the root itself, and others to those who watch its children. */
@@ -57,9 +57,9 @@ async function fallsIdle(x: XConnection, window: number, timeoutMs: number, sign
     await x.sync();
     const now = await activityOf(pid);
     if (!now) return true;
-    const slept = now.asleep && before?.asleep === true && before.naps === now.naps;
+    const slept = now.asleep && before?.asleep === true && before.sleepCount === now.sleepCount;
     before = now;
-    return slept || (now.naps - first.naps > BUSY_NAPS && performance.now() > busyFrom);
+    return slept || (now.sleepCount - first.sleepCount > BUSY_SLEEPS && performance.now() > busyFrom);
   };
   return (await poll(idle, { timeoutMs, intervalMs: 8, signal })) ?? false;
 }

@@ -3,9 +3,18 @@ import type { Surface, WindowInfo } from '../../types.js';
 import type { XConnection } from '../wire/connection.js';
 import { getFlags, getNumbers, getText } from '../wire/properties.js';
 import { hasManager } from './manager.js';
-import { watchMoves } from './moves.js';
+import { watchMoves } from './move-history.js';
 import { pidOf } from './pid.js';
-import { clientWithin, isViewable, type Layer, type Lineage, layers, lineageOf, mapLiving, rectOf } from './tree.js';
+import {
+  clientWithin,
+  type FrameAndClient,
+  frameAndClientOf,
+  isViewable,
+  mapExisting,
+  rectOf,
+  type VisibleFrame,
+  visibleFrames,
+} from './tree.js';
 
 const ICONIC = 3;
 const ALL_DESKTOPS = 0xffffffff;
@@ -31,8 +40,8 @@ async function ownerOf(x: XConnection, window: number): Promise<number | null> {
   return owner && owner !== x.root ? owner : null;
 }
 
-/** A client with its decorations. Some frames are larger than they look, so the manager's own word comes first. */
-export async function outerRectOf(x: XConnection, { client, frame }: Lineage): Promise<Rect> {
+/** A client with its decorations. Some frames are larger than they look, so the size that the manager reports is preferred. */
+export async function outerRectOf(x: XConnection, { client, frame }: FrameAndClient): Promise<Rect> {
   const [inner, extents] = await Promise.all([rectOf(x, client), getNumbers(x, client, '_NET_FRAME_EXTENTS')]);
   if (client === frame) return inner;
   if (extents.length !== 4) return rectOf(x, frame);
@@ -46,15 +55,15 @@ export async function outerRectOf(x: XConnection, { client, frame }: Lineage): P
 }
 
 export async function describeWindow(x: XConnection, id: number): Promise<WindowInfo> {
-  const lineage = await lineageOf(x, id);
-  const top = lineage.client;
+  const toplevel = await frameAndClientOf(x, id);
+  const top = toplevel.client;
   const [title, className, owner, pid, client, rect, states, [state], [desktop], managed] = await Promise.all([
     titleOf(x, id),
     classOf(x, id),
     ownerOf(x, id),
     pidOf(x, id),
     rectOf(x, id),
-    id === top ? outerRectOf(x, lineage) : rectOf(x, id),
+    id === top ? outerRectOf(x, toplevel) : rectOf(x, id),
     getFlags(x, top, '_NET_WM_STATE', STATES),
     getNumbers(x, top, 'WM_STATE'),
     getNumbers(x, top, '_NET_WM_DESKTOP'),
@@ -88,10 +97,10 @@ export async function listClients(x: XConnection): Promise<number[]> {
   const [managed, stacking] = await Promise.all([hasManager(x), getNumbers(x, x.root, '_NET_CLIENT_LIST_STACKING')]);
   if (managed && stacking.length > 0) {
     // A busy manager's list runs ahead of a window that is opening, and behind one that has closed.
-    return mapLiving(stacking.toReversed(), async (client) => ((await isWithdrawn(x, client)) ? undefined : client));
+    return mapExisting(stacking.toReversed(), async (client) => ((await isWithdrawn(x, client)) ? undefined : client));
   }
   const { children } = await x.call('QueryTree', x.root);
-  return mapLiving(children.toReversed(), async (frame) => {
+  return mapExisting(children.toReversed(), async (frame) => {
     const client = (await clientWithin(x, frame)) ?? frame;
     const [{ overrideRedirect }, withdrawn] = await Promise.all([
       x.call('GetWindowAttributes', client),
@@ -101,7 +110,7 @@ export async function listClients(x: XConnection): Promise<number[]> {
   });
 }
 
-async function describeSurface(x: XConnection, { frame, rect, unmanaged }: Layer): Promise<Surface> {
+async function describeSurface(x: XConnection, { frame, rect, unmanaged }: VisibleFrame): Promise<Surface> {
   const client = await clientWithin(x, frame);
   const id = client ?? frame;
   const [pid, owner] = await Promise.all([pidOf(x, id), ownerOf(x, id)]);
@@ -111,8 +120,8 @@ async function describeSurface(x: XConnection, { frame, rect, unmanaged }: Layer
 export async function listSurfaces(x: XConnection): Promise<Surface[]> {
   const moves = await watchMoves(x);
   // Toolkits and managers park helper windows off the screen, where nothing is drawn.
-  const drawn = (await layers(x)).filter(({ rect }) => rect.x + rect.width > 0 && rect.y + rect.height > 0);
-  return mapLiving(drawn, async (layer) => ({
+  const drawn = (await visibleFrames(x)).filter(({ rect }) => rect.x + rect.width > 0 && rect.y + rect.height > 0);
+  return mapExisting(drawn, async (layer) => ({
     ...(await describeSurface(x, layer)),
     left: moves.placesLeft(layer.frame, layer.rect),
   }));
@@ -120,5 +129,5 @@ export async function listSurfaces(x: XConnection): Promise<Surface[]> {
 
 export async function listDescendants(x: XConnection, window: number): Promise<number[]> {
   const { children } = await x.call('QueryTree', window);
-  return (await mapLiving(children, async (child) => [child, ...(await listDescendants(x, child))])).flat();
+  return (await mapExisting(children, async (child) => [child, ...(await listDescendants(x, child))])).flat();
 }

@@ -4,7 +4,7 @@ import { unlessGone } from '../wire/errors.js';
 import { getFlags, getNumbers, hiddenWindow } from '../wire/properties.js';
 import { listSurfaces } from './describe.js';
 import { clicksDelivered } from './manager.js';
-import { clientWithin, lineageOf, mapLiving } from './tree.js';
+import { clientWithin, frameAndClientOf, mapExisting } from './tree.js';
 
 const NONE = 0;
 const POINTER_ROOT = 1;
@@ -18,7 +18,7 @@ async function inputFocus(x: XConnection): Promise<number | null> {
   const followsPointer = focus === POINTER_ROOT || focus === x.root;
   const window = followsPointer ? (await x.call('QueryPointer', x.root)).child : focus;
   if (window === NONE) return null;
-  const { client, frame } = await lineageOf(x, window);
+  const { client, frame } = await frameAndClientOf(x, window);
   if (client !== frame) return client;
   const framed = await clientWithin(x, frame);
   if (framed) return framed;
@@ -36,7 +36,7 @@ export async function keyboardIsGrabbed(x: XConnection): Promise<boolean> {
 /** A launcher, a lock screen or a menu of another program takes the keys by a grab, and leaves the focus alone. */
 async function foreignPopup(x: XConnection, focus: number | null): Promise<number | undefined> {
   const surfaces = (await listSurfaces(x)).filter(({ popup }) => popup);
-  const popups = await mapLiving(surfaces, async ({ id }) => {
+  const popups = await mapExisting(surfaces, async ({ id }) => {
     const passive = await getFlags(x, id, '_NET_WM_WINDOW_TYPE', NEVER_FOCUSED);
     return passive.size > 0 ? undefined : id;
   });

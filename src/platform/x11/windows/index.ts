@@ -17,7 +17,7 @@ import {
 import { keyRecipient } from './focus.js';
 import { changeWindow, closeWindow, focusWindow, moveWindow } from './operations.js';
 import { isTk } from './toolkits.js';
-import { lineageOf, mapLiving, surfaceAt } from './tree.js';
+import { frameAndClientOf, mapExisting, surfaceAt } from './tree.js';
 
 const CATCH_UP_MS = 2000;
 /** The top three bits of an id are always zero; a larger number would wrap onto another window. */
@@ -27,7 +27,7 @@ const LARGEST_ID = 0x1fffffff;
 export async function openClient(x: XConnection, id: number): Promise<number | undefined> {
   if (id <= 0 || id > LARGEST_ID || id === x.root) return undefined;
   const find = async (): Promise<number | undefined> => {
-    const { client } = await lineageOf(x, id);
+    const { client } = await frameAndClientOf(x, id);
     return (await isWithdrawn(x, client)) ? undefined : client;
   };
   return find().catch(unlessGone);
@@ -49,7 +49,7 @@ export function createWindows(display: Display): Windows {
   return {
     async list() {
       const x = await display.connect();
-      const windows = await mapLiving(await listClients(x), (id) => describeWindow(x, id));
+      const windows = await mapExisting(await listClients(x), (id) => describeWindow(x, id));
       return windows.filter(({ title }) => title !== '');
     },
     async get(id) {
@@ -59,7 +59,7 @@ export function createWindows(display: Display): Windows {
     focused: () => keyRecipient(display),
     children: (parent) =>
       withClient(display, parent, async (x) =>
-        mapLiving(await listDescendants(x, parent), async (id) => {
+        mapExisting(await listDescendants(x, parent), async (id) => {
           const [className, title] = await Promise.all([classOf(x, id), titleOf(x, id)]);
           return { id, className, title };
         }),

@@ -6,7 +6,7 @@ import type { XConnection } from '../wire/connection.js';
 import { getFlags, getNumbers, serverTime, tellManager, tellProgram } from '../wire/properties.js';
 import { describeWindow, outerRectOf } from './describe.js';
 import { awaitManager, hasManager, managerSupports, requireHint } from './manager.js';
-import { isViewable, lineageOf, rectOf } from './tree.js';
+import { frameAndClientOf, isViewable, rectOf } from './tree.js';
 
 /** Managers obey a pager, where they would suspect a program of stealing the focus. */
 const FROM_PAGER = 2;
@@ -78,7 +78,10 @@ export async function moveWindow(x: XConnection, window: number, rect: Rect): Pr
     await setStates(x, window, MAXIMIZED, false);
     await awaitManager(x, MANAGER_MS);
   }
-  const [inner, outer] = await Promise.all([rectOf(x, window), lineageOf(x, window).then((at) => outerRectOf(x, at))]);
+  const [inner, outer] = await Promise.all([
+    rectOf(x, window),
+    frameAndClientOf(x, window).then((at) => outerRectOf(x, at)),
+  ]);
   const width = Math.max(1, rect.width - (outer.width - inner.width));
   const height = Math.max(1, rect.height - (outer.height - inner.height));
   if (await managerSupports(x, '_NET_MOVERESIZE_WINDOW')) {

@@ -1,4 +1,4 @@
-/** Finding one's way among windows. A "client" is a program's top-level window; a "frame" is the root's child around it. */
+/** Walks the window tree. A "client" is a program's top-level window; a "frame" is the root's child around it. */
 import type { Point, Rect } from '../../../util/geometry.js';
 import type { XConnection } from '../wire/connection.js';
 import { unlessGone } from '../wire/errors.js';
@@ -9,7 +9,7 @@ const VIEWABLE = 2;
 /** Window managers put a client at most this far inside its frame. */
 const FRAME_DEPTH = 3;
 
-export interface Lineage {
+export interface FrameAndClient {
   frame: number;
   client: number;
 }
@@ -47,7 +47,7 @@ export async function surfaceAt(x: XConnection, point: Point): Promise<number | 
 }
 
 /** The client and frame around any window but the root. With no window manager they are one window. */
-export async function lineageOf(x: XConnection, window: number): Promise<Lineage> {
+export async function frameAndClientOf(x: XConnection, window: number): Promise<FrameAndClient> {
   let client: number | undefined;
   for (let current = window; ; ) {
     const [managed, { parent }] = await Promise.all([isManaged(x, current), x.call('QueryTree', current)]);
@@ -66,7 +66,7 @@ export async function rectOf(x: XConnection, window: number): Promise<Rect> {
   return { x: destX, y: destY, width, height };
 }
 
-export interface Layer {
+export interface VisibleFrame {
   frame: number;
   /** With its border. */
   rect: Rect;
@@ -74,8 +74,8 @@ export interface Layer {
 }
 
 /** The root's children that are drawn now, the topmost first. */
-export async function layers(x: XConnection): Promise<Layer[]> {
-  const describe = async (frame: number): Promise<Layer | undefined> => {
+export async function visibleFrames(x: XConnection): Promise<VisibleFrame[]> {
+  const describe = async (frame: number): Promise<VisibleFrame | undefined> => {
     const { mapState, klass, overrideRedirect } = await x.call('GetWindowAttributes', frame);
     if (mapState !== VIEWABLE || klass !== 1) return undefined;
     const { xPos, yPos, width, height, borderWidth } = await x.call('GetGeometry', frame);
@@ -83,11 +83,11 @@ export async function layers(x: XConnection): Promise<Layer[]> {
     return { frame, rect, unmanaged: overrideRedirect !== 0 };
   };
   const { children } = await x.call('QueryTree', x.root);
-  return mapLiving(children.toReversed(), describe);
+  return mapExisting(children.toReversed(), describe);
 }
 
 /** Maps all at once, and leaves out windows that vanish meanwhile or give undefined. */
-export async function mapLiving<T, R>(items: T[], describe: (item: T) => Promise<R | undefined>): Promise<R[]> {
+export async function mapExisting<T, R>(items: T[], describe: (item: T) => Promise<R | undefined>): Promise<R[]> {
   const results: (R | undefined)[] = [];
   // The `x11` package looks through all requests in flight at each reply, so thousands at once take seconds.
   for (let start = 0; start < items.length; start += WINDOWS_AT_ONCE) {

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { abortable, ignore } from '../../../util/async.js';
 import { aligned, pad, u16 } from './bytes.js';
 import { displayStalled, displayUnavailable, XError } from './errors.js';
-import { type Greeting, handshake } from './handshake.js';
+import { type HandshakeResult, handshake } from './handshake.js';
 import type { Callback, Client, CoreRequests, Events, Setup } from './library.js';
 
 const INTERN_ATOM = 16;
@@ -32,7 +32,7 @@ export class XConnection {
     return new XConnection(await handshake(env));
   }
 
-  private constructor({ name, setup, screen }: Greeting) {
+  private constructor({ name, setup, screen }: HandshakeResult) {
     this.name = name;
     this.setup = setup;
     this.root = screen.root;

@@ -8,7 +8,7 @@ import { type ClientOptions, library, type Setup } from './library.js';
 
 const HANDSHAKE_MS = 5000;
 
-export interface Greeting {
+export interface HandshakeResult {
   name: string;
   setup: Setup;
   screen: { root: number; root_depth: number };
@@ -33,26 +33,26 @@ async function optionsFor(name: string, env: NodeJS.ProcessEnv): Promise<ClientO
   };
 }
 
-function greet(options: ClientOptions, timeoutError: () => Error): Promise<Setup> {
+function openConnection(options: ClientOptions, timeoutError: () => Error): Promise<Setup> {
   let abandon = ignore as () => void;
-  const greeted = new Promise<Setup>((resolve, reject) => {
+  const opened = new Promise<Setup>((resolve, reject) => {
     const client = library.createClient(options, (error, setup) => (error ? reject(error) : resolve(setup)));
     client.on('error', reject);
     abandon = () => client.stream?.destroy();
   });
-  return withDeadline(greeted, HANDSHAKE_MS, timeoutError).catch((error) => {
+  return withDeadline(opened, HANDSHAKE_MS, timeoutError).catch((error) => {
     abandon();
     throw error;
   });
 }
 
 /** Connects to the display that `env` names. */
-export async function handshake(env: NodeJS.ProcessEnv): Promise<Greeting> {
+export async function handshake(env: NodeJS.ProcessEnv): Promise<HandshakeResult> {
   const name = env.DISPLAY;
   if (!name) throw displayUnavailable('(none)', 'DISPLAY is not set');
   const stalled = displayStalled(name);
   try {
-    const setup = await greet(await optionsFor(name, env), () => stalled);
+    const setup = await openConnection(await optionsFor(name, env), () => stalled);
     const screen = setup.screen[Number(library.parseDisplay(name).screenNum)];
     if (screen) return { name, setup, screen };
     setup.client.stream?.destroy();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Element } from '../../../src/platform/linux/atspi/element.js';
-import { piecesOf } from '../../../src/platform/linux/atspi/prose.js';
+import { splitIntoRuns } from '../../../src/platform/linux/atspi/text-runs.js';
 import type { Bus } from '../../../src/platform/linux/dbus.js';
 
 test("Firefox's padding after an emoji is not text, but the same character elsewhere is", async () => {
@@ -8,8 +8,8 @@ test("Firefox's padding after an emoji is not text, but the same character elsew
   expect(await new Element(bus, [':1.1', '/field']).text(0, 5)).toBe('a\ufeff🙂b');
 });
 
-test('prose is cut at its child elements, without bullets and blanks, and keeps its offsets', () => {
-  expect(piecesOf('• 🙂 Read \ufffc \ufffc first\n')).toEqual([
+test('text is cut at its child elements, without bullets and blanks, and keeps its offsets', () => {
+  expect(splitIntoRuns('• 🙂 Read \ufffc \ufffc first\n')).toEqual([
     { place: 0, start: 2, text: '🙂 Read' },
     { place: 2, start: 14, text: 'first' },
   ]);

@@ -1,5 +1,5 @@
 import { ScreenControlError } from '../../../protocol/errors.js';
-import { LastWords } from './last-words.js';
+import { CallsOnExit } from './calls-on-exit.js';
 import { notification, type RemoteSession } from './session.js';
 
 /** A key or a button, as the portal names it. */
@@ -11,12 +11,12 @@ export interface Press {
 const idOf = ({ event, code }: Press): string => `${event} ${code}`;
 
 /**
- * Other desktops let go of everything as a session ends. On KDE this sees to it: Plasma 5 lets go of nothing, and
+ * Releases held keys and buttons when a session ends on KDE. Other desktops do that themselves. Plasma 5 never does, and
  * Plasma 6 only when no other program has remote control, and then without telling the window about a button.
  */
-export class Presses {
+export class HeldPresses {
   private readonly down = new Map<string, Press>();
-  private lastWords: LastWords | undefined;
+  private callsOnExit: CallsOnExit | undefined;
   private latest: RemoteSession | undefined;
 
   /** Lifts what the last session left down. */
@@ -24,11 +24,11 @@ export class Presses {
     if (!session.plasma) return;
     this.latest = session;
     await this.liftAll(session);
-    const lastWords = new LastWords(session.portal.socket.fd);
-    this.lastWords = lastWords;
+    const callsOnExit = new CallsOnExit(session.portal.socket.fd);
+    this.callsOnExit = callsOnExit;
     session.onEnd(() => {
-      this.lastWords = undefined;
-      lastWords.close();
+      this.callsOnExit = undefined;
+      callsOnExit.close();
     });
   }
 
@@ -66,6 +66,6 @@ export class Presses {
 
   private record({ handle }: RemoteSession): void {
     const presses = [...this.down.values()].reverse();
-    this.lastWords?.set(presses.map(({ event, code }) => notification(handle, event, 'iu', [code, 0])));
+    this.callsOnExit?.set(presses.map(({ event, code }) => notification(handle, event, 'iu', [code, 0])));
   }
 }

@@ -2,12 +2,12 @@
 import type { Rect } from '../../../util/geometry.js';
 import type { Role } from '../../accessibility.js';
 import { forPopover, type Placement, pastPadding } from './placement.js';
-import type { Slot } from './slot.js';
+import type { TreeEntry } from './tree-entry.js';
 
 const PADDED = new Set<Role>(['window', 'dialog', 'button', 'listitem', 'option', 'menuitem', 'cell', 'tab']);
 
 /** A drop-down's popover has no role of its own, but is the one part that is taller than what holds it. */
-function isPopover({ inCombo, inPopover, extents, parent }: Slot, role: Role): boolean {
+function isPopover({ inCombo, inPopover, extents, parent }: TreeEntry, role: Role): boolean {
   if (role === 'menu') return true;
   return Boolean(inCombo && !inPopover && extents && parent?.extents && extents.height > parent.extents.height);
 }
@@ -20,20 +20,20 @@ function ontoPage(placement: Placement, page: Rect, content: Rect): Placement {
   return { ...placement, origin: { x, y } };
 }
 
-/** Corrects the placement of a slot whose extents have just been read. */
-export async function placeInLaterGtk4(slot: Slot, role: Role, popups: () => Promise<Rect[]>): Promise<void> {
-  const { parent, extents } = slot;
+/** Corrects the placement of an entry whose extents have just been read. */
+export async function placeInGtk410(entry: TreeEntry, role: Role, popups: () => Promise<Rect[]>): Promise<void> {
+  const { parent, extents } = entry;
   if (!parent?.node || !parent.extents || !extents) return;
-  if (isPopover(slot, role)) {
+  if (isPopover(entry, role)) {
     // It is off by the width of its window's shadow, which is more than a row of a menu.
     const placed = forPopover(parent.placement, extents, await popups());
     // A submenu may slide into its menu's window instead of opening one.
-    if (placed.origin || !slot.inPopover) slot.placement = placed;
-    slot.inPopover = true;
-    slot.view = undefined;
+    if (placed.origin || !entry.inPopover) entry.placement = placed;
+    entry.inPopover = true;
+    entry.view = undefined;
   } else if (parent.children?.length === 1) {
     const fills = extents.width === parent.extents.width && extents.height === parent.extents.height;
-    if (fills) slot.placement = ontoPage(parent.placement, parent.extents, extents);
-    else if (PADDED.has(parent.node.role)) slot.placement = pastPadding(parent.placement, parent.extents, extents);
+    if (fills) entry.placement = ontoPage(parent.placement, parent.extents, extents);
+    else if (PADDED.has(parent.node.role)) entry.placement = pastPadding(parent.placement, parent.extents, extents);
   }
 }

@@ -26,7 +26,7 @@ interface Loan {
   collected: boolean;
 }
 
-export class ClipboardKeeper {
+export class HelperClipboard {
   private loan: Loan | undefined;
   private ownWindow: OwnWindow | undefined;
 

@@ -5,9 +5,9 @@ const UNREAD_MS = 10_000;
 
 /**
  * Which character each spare place of our keymap holds. A Wayland program gets keymaps in order with the keys, but an
- * X11 one reads every key by the newest, so a place is given to another character as late as can be.
+ * X11 one reads every key by the newest, so a place is given to another character as late as possible.
  */
-export class Extras {
+export class ExtraCharacters {
   readonly characters: string[] = Array(MAX_EXTRAS).fill('');
   private readonly usedAt: number[] = Array(MAX_EXTRAS).fill(Number.NEGATIVE_INFINITY);
 

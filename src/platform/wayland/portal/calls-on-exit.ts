@@ -14,26 +14,26 @@ const NO_REPLY = 1;
 /** Far from those that the connection counts up itself. */
 const FIRST_SERIAL = 2 ** 31;
 /**
- * Its input ends when we do, however that comes. It then writes the file to the socket, and stays so that the portal
- * has handled the calls before it hears that the caller has gone.
+ * A shell script whose input closes when this process ends, in whatever way. It then writes the file to the socket, and
+ * keeps that open for 3 s, so that the portal handles the calls before it sees the caller disconnect.
  */
-const SPEAKER = `trap '' INT TERM HUP; read -r _; [ -s /dev/fd/4 ] && cat <&4 >&3 && sleep 3`;
+const WRITE_ON_EXIT = `trap '' INT TERM HUP; read -r _; [ -s /dev/fd/4 ] && cat <&4 >&3 && sleep 3`;
 
 /**
  * D-Bus calls that are made on our own connection if this process dies. A portal's session belongs to its connection,
  * so the guardian could not make them without asking the person anew.
  */
-export class LastWords {
+export class CallsOnExit {
   private readonly file = memoryFile(0);
-  private readonly speaker: ChildProcess;
+  private readonly writer: ChildProcess;
 
   constructor(socket: number) {
-    this.speaker = spawn('/bin/sh', ['-c', SPEAKER], {
+    this.writer = spawn('/bin/sh', ['-c', WRITE_ON_EXIT], {
       stdio: ['pipe', 'ignore', 'ignore', socket, this.file],
       detached: true,
     });
-    this.speaker.on('error', ignore).unref();
-    (this.speaker.stdin as Socket | null)?.on('error', ignore).unref();
+    this.writer.on('error', ignore).unref();
+    (this.writer.stdin as Socket | null)?.on('error', ignore).unref();
   }
 
   set(calls: Message[]): void {
@@ -44,9 +44,9 @@ export class LastWords {
     ftruncateSync(this.file, bytes.length);
   }
 
-  /** Has them said now, and lets go of the connection. */
+  /** Sends the calls now, and lets go of the connection. */
   close(): void {
-    this.speaker.stdin?.destroy();
+    this.writer.stdin?.destroy();
     closeSync(this.file);
   }
 }

@@ -7,11 +7,11 @@ import { POPOVER_CONTENT } from './toolkits.js';
 
 const CELL_ADDRESS = /^[A-Z]{1,3}\d+$/;
 
-/** A place in the tree, filled in once its element has been read. */
-export interface Slot {
+/** An element and its position in the tree. The optional fields are filled in as it is read. */
+export interface TreeEntry {
   element: Element;
   placement: Placement;
-  parent?: Slot;
+  parent?: TreeEntry;
   /** The part of the toolkit's plane in which it can show. */
   view?: Rect | undefined;
   /** The same for what it holds. */
@@ -21,16 +21,16 @@ export interface Slot {
   inCombo?: boolean;
   inPopover?: boolean | undefined;
   /** Only the children that show were read. */
-  swept?: boolean;
+  onlyVisibleChildren?: boolean;
   /** In the toolkit's own units. */
   extents?: Rect | undefined;
   node?: AccessibleNode;
-  children?: Slot[];
-  /** Its own text, by the number of children that come before each piece. */
-  prose?: Map<number, AccessibleNode>;
+  children?: TreeEntry[];
+  /** Its own text, by the number of children that come before each run. */
+  textRuns?: Map<number, AccessibleNode>;
 }
 
-export function roleIn({ inCombo, parent }: Slot, kind: string, name: string, is: StateSet): Role {
+export function roleIn({ inCombo, parent }: TreeEntry, kind: string, name: string, is: StateSet): Role {
   const role = roleOf(kind);
   const parentRole = parent?.node?.role;
   if (inCombo && (role === 'menu' || role === 'list')) return 'listbox';
@@ -43,15 +43,15 @@ export function roleIn({ inCombo, parent }: Slot, kind: string, name: string, is
 }
 
 /** A spreadsheet makes its cells anew for each question, but their addresses last. */
-export function idOf({ element, parent }: Slot, name: string): string {
-  const inSheet = parent?.swept && parent.parent?.node?.role === 'document';
+export function idOf({ element, parent }: TreeEntry, name: string): string {
+  const inSheet = parent?.onlyVisibleChildren && parent.parent?.node?.role === 'document';
   return inSheet && CELL_ADDRESS.test(name) ? `${parent.element.id}/${name}` : element.id;
 }
 
-/** The dialog of `alert()` and its kin. Firefox draws it in a frame beside the page's own, which it then shields. */
-export function promptOver(page: Slot): Slot | undefined {
+/** The dialog of `alert()` and the like. Firefox draws it in a frame beside the page's own, and blocks the page. */
+export function promptOver(page: TreeEntry): TreeEntry | undefined {
   const frames = page.parent?.parent?.children?.filter(({ node }) => node?.role === 'window') ?? [];
-  const isPrompt = ({ node }: Slot): boolean => node?.role === 'dialog' && !node.states.includes('offscreen');
+  const isPrompt = ({ node }: TreeEntry): boolean => node?.role === 'dialog' && !node.states.includes('offscreen');
   return frames.flatMap(({ children = [] }) => children).find(isPrompt);
 }
 
@@ -63,10 +63,10 @@ function shownChoice(parts: AccessibleNode[]): AccessibleNode | undefined {
   return parts.slice(parts.indexOf(only)).find(({ role }) => role === 'text');
 }
 
-export function flatten({ node, children = [], prose = new Map() }: Slot): AccessibleNode[] {
+export function flatten({ node, children = [], textRuns = new Map() }: TreeEntry): AccessibleNode[] {
   if (!node) return [];
-  const after = [...prose].flatMap(([place, piece]) => (place < children.length ? [] : piece));
-  const below = [...children.flatMap((child, place) => [prose.get(place) ?? [], flatten(child)].flat()), ...after];
+  const after = [...textRuns].flatMap(([place, run]) => (place < children.length ? [] : run));
+  const below = [...children.flatMap((child, place) => [textRuns.get(place) ?? [], flatten(child)].flat()), ...after];
   if (node.role !== 'combobox' || node.value !== undefined) return [node, ...below];
   // Chromium tells the choice only by marking its option. GTK 4 marks a nameless one, which follows the pointer.
   const chosen = below.find(({ role, name, states }) => role === 'option' && name && states.includes('selected'));

@@ -1,5 +1,5 @@
 import { focusedWindow } from '../windows/focus.js';
-import { lineageOf } from '../windows/tree.js';
+import { frameAndClientOf } from '../windows/tree.js';
 import { u8, u32 } from '../wire/bytes.js';
 import type { XConnection } from '../wire/connection.js';
 import { unlessRefused } from '../wire/errors.js';
@@ -9,8 +9,8 @@ import { getNumbers } from '../wire/properties.js';
 const FOCUS_IN = 9;
 const Detail = { nonlinear: 3, nonlinearVirtual: 4 } as const;
 
-/** Window managers know of one seat only, and take the second one's doings for the person's. This undoes that. */
-export class FocusKeeper {
+/** Window managers know of one seat only, and treat the second one's clicks as the person's. This undoes that. */
+export class FocusRestorer {
   private before: { focus: number; revertTo: number } | undefined;
 
   constructor(
@@ -33,11 +33,11 @@ export class FocusKeeper {
     const { x } = this;
     const [focus, [active]] = await Promise.all([focusedWindow(x), getNumbers(x, x.root, '_NET_ACTIVE_WINDOW')]);
     if (focus === null || active === undefined || active === focus) return;
-    const lineage = await lineageOf(x, focus).catch(unlessRefused);
-    if (!lineage) return;
+    const toplevel = await frameAndClientOf(x, focus).catch(unlessRefused);
+    if (!toplevel) return;
     // Some managers watch the frame, and some the window in it.
-    await this.tellFocused(lineage.frame, Detail.nonlinearVirtual);
-    await this.tellFocused(lineage.client, Detail.nonlinear);
+    await this.tellFocused(toplevel.frame, Detail.nonlinearVirtual);
+    await this.tellFocused(toplevel.client, Detail.nonlinear);
   }
 
   private async tellFocused(window: number, detail: number): Promise<void> {

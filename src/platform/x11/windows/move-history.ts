@@ -11,7 +11,7 @@ const MOST_PLACES = 100;
 
 type Places = NonNullable<Surface['left']>;
 
-class Moves {
+class MoveHistory {
   private readonly frames = new LRUCache<number, { rect: Rect; left: Places }>({ max: MOST_FRAMES });
 
   note(frame: number, rect: Rect): void {
@@ -33,7 +33,7 @@ class Moves {
 }
 
 export const watchMoves = perConnection(async (x) => {
-  const moves = new Moves();
+  const moves = new MoveHistory();
   x.on('ConfigureNotify', ({ wid, wid1, x: left, y: top, width, height, borderWidth }) => {
     const rect = { x: left, y: top, width: width + 2 * borderWidth, height: height + 2 * borderWidth };
     if (wid === x.root) moves.note(wid1, rect);

@@ -4,24 +4,25 @@
  */
 import type { Rect, Size } from '../../../util/geometry.js';
 import type { Element } from '../../linux/atspi/element.js';
-import { outputOf, type Placed, toDesktop } from '../layout.js';
+import { outputOf, type PlacedOutput, toDesktop } from '../layout.js';
 
 const ROUNDING = 2;
 /** GTK 4 leaves its shadow out of the size that it tells. Both sides together are never wider than this. */
 const WIDEST_SHADOW = 130;
 const SHADOW_UNEVENNESS = 12;
-/** The light comes from above, so a little under half of a shadow's height lies over the window. */
+/** A shadow is offset downwards, so a little under half of its height lies above the window. */
 const SHADOW_ABOVE = 0.45;
 
 /** A window or a menu as the shell draws it, shadow included. */
-export interface Actor {
+export interface ShellSurface {
   id: string;
   rect: Rect;
   scale: number;
   showing: boolean;
 }
 
-export interface Claim {
+/** A window's size as its own program reports it. */
+export interface ReportedSize {
   id: string;
   /** In the program's own units. */
   size: Size;
@@ -30,14 +31,14 @@ export interface Claim {
 }
 
 /** The topmost first. */
-export async function readActors(shell: Element, outputs: Placed[]): Promise<Actor[]> {
+export async function readShellSurfaces(shell: Element, outputs: PlacedOutput[]): Promise<ShellSurface[]> {
   const [stage] = await shell.children();
   // A plain backdrop can come before the group that holds the interface.
   const layers = await Promise.all(((await stage?.children()) ?? []).map((layer) => layer.children().catch(() => [])));
   const [windowGroup] = layers.flat();
   if (!windowGroup) throw new Error('the shell has no group of windows');
   const [_wallpaper, ...windows] = await windowGroup.children();
-  const read = async (element: Element): Promise<Actor[]> => {
+  const read = async (element: Element): Promise<ShellSurface[]> => {
     const [extents, is] = await Promise.all([element.extents('screen'), element.states()]);
     if (!extents) return [];
     const { scale } = outputOf(outputs, extents);
@@ -46,44 +47,48 @@ export async function readActors(shell: Element, outputs: Placed[]): Promise<Act
   return (await Promise.all(windows.toReversed().map((element) => read(element).catch(() => [])))).flat();
 }
 
-function fits({ size, excludesShadow }: Claim, { rect, scale }: Actor): boolean {
+function fits({ size, excludesShadow }: ReportedSize, { rect, scale }: ShellSurface): boolean {
   const [wider, taller] = [rect.width / scale - size.width, rect.height / scale - size.height];
   if (!excludesShadow) return Math.abs(wider) <= ROUNDING && Math.abs(taller) <= ROUNDING;
   return wider >= -ROUNDING && wider <= WIDEST_SHADOW && Math.abs(taller - wider) <= SHADOW_UNEVENNESS;
 }
 
 /**
- * Gives each window's actor, by the window's id. A window that could be either of two gets none, since a wrong place
- * would send clicks astray. `earlier` is the last result, which tells apart twins that have each been active.
+ * Gives each window's surface, by the window's id. A window that could be either of two gets none, since a wrong place
+ * would send clicks astray. `earlier` is the last result, which tells apart windows of one size that have each been active.
  */
-export function matchActors(claims: Claim[], actors: Actor[], earlier: Map<string, Actor>): Map<string, Actor> {
-  const matched = new Map<string, Actor>();
-  const assign = (choose: (claim: Claim, candidates: Actor[]) => Actor | undefined): void => {
-    for (const claim of claims.filter(({ id }) => !matched.has(id))) {
+export function matchSurfaces(
+  windows: ReportedSize[],
+  surfaces: ShellSurface[],
+  earlier: Map<string, ShellSurface>,
+): Map<string, ShellSurface> {
+  const matched = new Map<string, ShellSurface>();
+  const assign = (choose: (window: ReportedSize, candidates: ShellSurface[]) => ShellSurface | undefined): void => {
+    for (const window of windows.filter(({ id }) => !matched.has(id))) {
       const taken = new Set(matched.values());
-      const actor = choose(
-        claim,
-        actors.filter((candidate) => !taken.has(candidate) && fits(claim, candidate)),
+      const surface = choose(
+        window,
+        surfaces.filter((candidate) => !taken.has(candidate) && fits(window, candidate)),
       );
-      if (actor) matched.set(claim.id, actor);
+      if (surface) matched.set(window.id, surface);
     }
   };
-  const alone = (claim: Claim, [only, ...others]: Actor[]): Actor | undefined => {
+  const alone = (window: ReportedSize, [only, ...others]: ShellSurface[]): ShellSurface | undefined => {
     if (!only || others.length > 0) return undefined;
-    const rivals = claims.filter((rival) => rival !== claim && !matched.has(rival.id) && fits(rival, only));
+    const rivals = windows.filter((rival) => rival !== window && !matched.has(rival.id) && fits(rival, only));
     // A size that fits exactly outweighs one that fits only with a shadow.
-    return rivals.every((rival) => rival.excludesShadow && !claim.excludesShadow) ? only : undefined;
+    return rivals.every((rival) => rival.excludesShadow && !window.excludesShadow) ? only : undefined;
   };
 
-  assign((claim, candidates) => candidates.find(({ id }) => id === earlier.get(claim.id)?.id));
-  assign((claim, candidates) => (claim.excludesShadow ? undefined : alone(claim, candidates)));
-  assign((claim, candidates) => (claim.active ? candidates.find(({ showing }) => showing) : undefined));
+  assign((window, candidates) => candidates.find(({ id }) => id === earlier.get(window.id)?.id));
+  assign((window, candidates) => (window.excludesShadow ? undefined : alone(window, candidates)));
+  assign((window, candidates) => (window.active ? candidates.find(({ showing }) => showing) : undefined));
   assign(alone);
   return matched;
 }
 
-/** The window's own 0,0 and size on the desktop, within its actor. */
-export function surfaceOf({ size, excludesShadow }: Claim, { rect, scale }: Actor): Rect {
+/** The window's own 0,0 and size on the desktop, within its surface. */
+export function rectWithoutShadow({ size, excludesShadow }: ReportedSize, { rect, scale }: ShellSurface): Rect {
   if (!excludesShadow) return rect;
   const [width, height] = [Math.round(size.width * scale), Math.round(size.height * scale)];
   const [x, y] = [rect.x + (rect.width - width) / 2, rect.y + (rect.height - height) * SHADOW_ABOVE];

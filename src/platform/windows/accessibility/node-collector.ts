@@ -2,7 +2,7 @@ import type { AccessibleNode, State } from '../../accessibility.js';
 
 const MAX_DEPTH = 60;
 
-export type Report = (nodes: AccessibleNode[]) => Promise<void>;
+export type SendNodes = (nodes: AccessibleNode[]) => Promise<void>;
 
 /** The states whose conditions hold. */
 export function statesOf(conditions: Partial<Record<State, unknown>>, ...others: (State | undefined)[]): State[] {
@@ -11,14 +11,14 @@ export function statesOf(conditions: Partial<Record<State, unknown>>, ...others:
 }
 
 /** Collects the nodes of one read, within its limits. Every source goes through it. */
-export class Tree {
+export class NodeCollector {
   truncated = false;
   private readonly depths = new Map<string | null, number>();
   private readonly waiting: AccessibleNode[] = [];
 
   constructor(
     private readonly maxNodes: number,
-    private readonly report: Report,
+    private readonly report: SendNodes,
   ) {}
 
   /** Asked when there is more to add, so a yes also marks the tree as cut short. */

@@ -10,15 +10,21 @@ import { isPopup, type Toplevel, toplevelsOf } from '../../linux/atspi/toplevels
 import type { WindowId, WindowInfo } from '../../types.js';
 import type { Outputs } from '../outputs.js';
 import { plainWindow } from '../window-info.js';
-import { type Actor, type Claim, matchActors, readActors, surfaceOf } from './actors.js';
+import {
+  matchSurfaces,
+  type ReportedSize,
+  readShellSurfaces,
+  rectWithoutShadow,
+  type ShellSurface,
+} from './shell-surfaces.js';
 
-/** What one frozen program may add to a listing. */
+/** How long a listing waits for one program. */
 const PROGRAM_MS = 2000;
 const REMEMBERED_WINDOWS = 5000;
 const SHELL = 'gnome-shell';
 
 /** A window as its own program describes it. */
-interface Report extends Claim {
+interface ReportedWindow extends ReportedSize {
   toplevel: Toplevel;
   toolkit: string;
   /** One of its program's menus has the keyboard. */
@@ -28,27 +34,27 @@ interface Report extends Claim {
   parts: Rect[];
 }
 
-export interface Entry extends Report {
-  actor: Actor | undefined;
+export interface ListedWindow extends ReportedWindow {
+  surface: ShellSurface | undefined;
 }
 
 /** The lists have the topmost first, as far as that is known. */
-interface Count {
-  entries: Entry[];
-  actors: Actor[];
+interface Listing {
+  entries: ListedWindow[];
+  surfaces: ShellSurface[];
   /** Every program answered, and GNOME Shell was among them. */
   allAnswered: boolean;
 }
 
-export function withinPatience<T>(answer: Promise<T>): Promise<T | undefined> {
+export function answerInTime<T>(answer: Promise<T>): Promise<T | undefined> {
   return withDeadline(answer, PROGRAM_MS, () => new Error('the program did not answer')).catch(ignore);
 }
 
-function placeOf(report: Report, actor: Actor | undefined): Partial<WindowInfo> {
-  if (!actor) return {};
-  const surface = surfaceOf(report, actor);
-  const parts = report.parts.map((part) => scaled(part, actor.scale, surface));
-  if (parts.length === 0) return { rect: surface, client: surface };
+function placeOf(report: ReportedWindow, surface: ShellSurface | undefined): Partial<WindowInfo> {
+  if (!surface) return {};
+  const own = rectWithoutShadow(report, surface);
+  const parts = report.parts.map((part) => scaled(part, surface.scale, own));
+  if (parts.length === 0) return { rect: own, client: own };
   return {
     rect: union(parts),
     client: parts.reduce((tallest, part) => (part.height > tallest.height ? part : tallest)),
@@ -56,11 +62,11 @@ function placeOf(report: Report, actor: Actor | undefined): Partial<WindowInfo> 
 }
 
 /** Asks every program on the accessibility bus for its windows. */
-export class Census {
+export class WindowLister {
   /** By program. One that does not answer keeps the windows that it last reported. */
-  private reports = new Map<string, Report[]>();
-  private matched = new Map<string, Actor>();
-  /** Programs that have yet to answer an earlier count, and are not waited for again. */
+  private reports = new Map<string, ReportedWindow[]>();
+  private matched = new Map<string, ShellSurface>();
+  /** Programs that have yet to answer an earlier listing, and are not waited for again. */
   private readonly overdue = new Set<string>();
   private readonly ids = new LRUCache<string, WindowId>({ max: REMEMBERED_WINDOWS });
   private shell: Program | undefined;
@@ -71,51 +77,55 @@ export class Census {
     private readonly outputs: Outputs,
   ) {}
 
-  async take(): Promise<Count> {
+  async list(): Promise<Listing> {
     const programs = await this.atspi.programs().catch(async () => {
       throw new ScreenControlError('BACKEND_UNAVAILABLE', 'This desktop lists windows only through accessibility.', {
         remediation: await this.atspi.problem(),
       });
     });
-    let drawn: Actor[] | undefined;
-    const survey = async (program: Program): Promise<Report[]> => {
+    let drawn: ShellSurface[] | undefined;
+    const askProgram = async (program: Program): Promise<ReportedWindow[]> => {
       const name = await program.root.name();
       if (name !== SHELL) return this.ask(program, name);
       this.shell = program;
-      drawn = await this.actors();
+      drawn = await this.surfaces();
       return [];
     };
-    const answers = await Promise.all(programs.map((program) => this.unlessOverdue(program, survey)));
-    const actors = drawn ?? [];
+    const answers = await Promise.all(programs.map((program) => this.unlessOverdue(program, askProgram)));
+    const surfaces = drawn ?? [];
     const allAnswered = drawn !== undefined && answers.every(Boolean);
-    const lastWord = (id: string): Report[] =>
+    const lastReported = (id: string): ReportedWindow[] =>
       (this.reports.get(id) ?? []).map((old) => ({ ...old, active: false, menuActive: false }));
-    this.reports = new Map(programs.map(({ root }, index) => [root.id, answers[index] ?? lastWord(root.id)]));
+    this.reports = new Map(programs.map(({ root }, index) => [root.id, answers[index] ?? lastReported(root.id)]));
 
     const reports = [...this.reports.values()].flat();
-    this.matched = matchActors(reports, actors, this.matched);
+    this.matched = matchSurfaces(reports, surfaces, this.matched);
     const entries = reports.map((report) => {
-      const actor = this.matched.get(report.id);
-      return { ...report, actor, info: { ...report.info, ...placeOf(report, actor) } };
+      const surface = this.matched.get(report.id);
+      return { ...report, surface, info: { ...report.info, ...placeOf(report, surface) } };
     });
-    const depth = ({ actor, active }: Entry): number => (actor ? actors.indexOf(actor) : active ? -1 : actors.length);
+    const depth = ({ surface, active }: ListedWindow): number =>
+      surface ? surfaces.indexOf(surface) : active ? -1 : surfaces.length;
     entries.sort((a, b) => depth(a) - depth(b));
     // GTK makes an open menu the active window. It opened from the topmost of its program's.
     const menuOwner = entries.some(({ active }) => active) ? undefined : entries.find(({ menuActive }) => menuActive);
     if (menuOwner) menuOwner.active = true;
-    return { entries, actors, allAnswered };
+    return { entries, surfaces, allAnswered };
   }
 
-  /** What the shell draws now, without asking any other program. Empty until a count has found the shell. */
-  async actors(): Promise<Actor[]> {
-    return this.shell ? readActors(this.shell.root, await this.outputs.list()) : [];
+  /** What the shell draws now, without asking any other program. Empty until a listing has found the shell. */
+  async surfaces(): Promise<ShellSurface[]> {
+    return this.shell ? readShellSurfaces(this.shell.root, await this.outputs.list()) : [];
   }
 
-  private async unlessOverdue<T>(program: Program, survey: (program: Program) => Promise<T>): Promise<T | undefined> {
+  private async unlessOverdue<T>(
+    program: Program,
+    askProgram: (program: Program) => Promise<T>,
+  ): Promise<T | undefined> {
     const { id } = program.root;
     if (this.overdue.has(id)) return undefined;
-    const asking = survey(program);
-    const answer = await withinPatience(asking);
+    const asking = askProgram(program);
+    const answer = await answerInTime(asking);
     if (answer !== undefined) return answer;
     this.overdue.add(id);
     asking.catch(ignore).then(() => this.overdue.delete(id));
@@ -128,7 +138,7 @@ export class Census {
     return id;
   }
 
-  private async ask(program: Program, className: string): Promise<Report[]> {
+  private async ask(program: Program, className: string): Promise<ReportedWindow[]> {
     const [toplevels, toolkit] = await Promise.all([toplevelsOf(program), program.root.toolkit()]);
     const excludesShadow = isGtk4(toolkit);
     const menuActive = toplevels.some(

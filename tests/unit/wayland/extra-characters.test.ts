@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { Extras } from '../../../src/platform/wayland/wlroots/extras.js';
+import { ExtraCharacters } from '../../../src/platform/wayland/wlroots/extra-characters.js';
 import { MAX_EXTRAS } from '../../../src/platform/wayland/wlroots/keymap.js';
 
 const characters = (count: number): string[] =>
   Array.from({ length: count }, (_, index) => String.fromCodePoint(0x4e00 + index));
 
-function afterTyping(typed: string[]): Extras {
-  const extras = new Extras();
+function afterTyping(typed: string[]): ExtraCharacters {
+  const extras = new ExtraCharacters();
   extras.add(typed);
   for (const [time, character] of typed.entries()) extras.noteUse(character, time);
   return extras;
