@@ -15,7 +15,7 @@ export interface LineFormat {
   frameWidth: number;
 }
 
-export interface LinePicture {
+interface LinePicture {
   /** The background is near 0, and ink near 1, whatever their shades. */
   ink: Float32Array;
   width: number;

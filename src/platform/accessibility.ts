@@ -1,5 +1,5 @@
 import type { Point, Rect } from '../util/geometry.js';
-import type { WindowId, WindowInfo } from './types.js';
+import type { WindowId, WindowInfo } from './window.js';
 
 /** ARIA's names. Each platform maps its own roles onto these; a mere container is `group`. */
 export type Role =

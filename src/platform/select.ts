@@ -39,8 +39,10 @@ export async function loadHost(): Promise<Host> {
 export async function loadTestWindow({ name, windows }: Backend, env: NodeJS.ProcessEnv): Promise<OpenTestWindow> {
   if (name === 'windows') return (await import('./windows/test-window.js')).openTestWindow;
   if (name === 'macos') return (await import('./macos/test-window.js')).openTestWindow;
-  const { openTestWindow } = await (name === 'x11'
-    ? import('./x11/test-window.js')
-    : import('./wayland/test-window.js'));
+  if (name === 'x11') {
+    const { openTestWindow } = await import('./x11/test-window.js');
+    return (options) => openTestWindow(options, env);
+  }
+  const { openTestWindow } = await import('./wayland/test-window.js');
   return (options) => openTestWindow(options, env, windows as Windows);
 }

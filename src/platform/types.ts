@@ -12,8 +12,9 @@ import type { Point, Rect } from '../util/geometry.js';
 import type { Logger } from '../util/log.js';
 import type { Accessibility } from './accessibility.js';
 import type { Key } from './keys.js';
+import type { WindowId, WindowInfo } from './window.js';
 
-export type WindowId = number;
+export type { WindowId, WindowInfo };
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
 export interface Monitor {
@@ -98,26 +99,6 @@ export interface Keyboard {
   readonly paceMs: number;
   /** With `method:"auto"`, text of at least this many characters is pasted. Infinity where keys are always better. */
   readonly pasteFrom: number;
-}
-
-export interface WindowInfo {
-  id: WindowId;
-  /** The top-level window that holds it; its own id unless it is a child. */
-  root: WindowId;
-  /** For a dialog, the window that it belongs to. */
-  owner: WindowId | null;
-  title: string;
-  className: string;
-  /** 0 when unknown. */
-  pid: number;
-  /** With its frame. Null only where the platform hides windows' places. */
-  rect: Rect | null;
-  client: Rect | null;
-  minimized: boolean;
-  maximized: boolean;
-  topmost: boolean;
-  /** From 1. Null when on all desktops, or unknown. */
-  desktop: number | null;
 }
 
 /** Anything that is drawn on the screen now: a window, a menu, a tooltip, a panel. */

@@ -15,7 +15,7 @@ import { openboxArguments } from './openbox.js';
 import { requirePrograms } from './requirements.js';
 import { freeDisplay, isDisplayTaken, newCookie, writeAuthority, xvfbArguments } from './x-server.js';
 
-export interface SandboxOptions extends Size {
+interface SandboxOptions extends Size {
   env: NodeJS.ProcessEnv;
   log: Logger;
   /** Whether a terminal is open at the start. Default true. */

@@ -11,7 +11,7 @@ export type Layer =
   | { type: 'Maxpool'; size: number[] }
   | { type: 'LSTM' | 'SummLSTM'; inputs: number; reversed: boolean; gates: Matrix[] };
 
-export interface LineModel {
+interface LineModel {
   layers: Layer[];
   blank: number;
   spellCodes(emissions: DecodedLabel[]): Glyph[];

@@ -4,7 +4,7 @@ import { Proc } from './proc.js';
 
 type Env = NodeJS.ProcessEnv;
 
-export interface Login {
+interface Login {
   server: 'x11' | 'wayland';
   /** The given variables, completed with those that lead to the desktop. */
   env: Env;

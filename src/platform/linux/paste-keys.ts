@@ -1,6 +1,6 @@
 import type { Key } from '../keys.js';
 
-export interface PasteKeys {
+interface PasteKeys {
   chord: Key[];
   /** The selections that the chord may paste. */
   selections: string[];

@@ -7,7 +7,7 @@ import { ignore } from '../../util/async.js';
 const SHORT_NAME_LENGTH = 15;
 const KERNEL_THREAD_FLAG = 0x200000;
 
-export interface ProcessFacts {
+interface ProcessFacts {
   /** The whole name of the program, as it was started. */
   name: string;
   /** The name of the file that runs: for a script, its interpreter. */

@@ -4,7 +4,7 @@ import { centerOf, clamp, intersect, type Point, type Rect, union } from '../../
 import type { Native } from './native/bindings.js';
 import { drainRunLoop, scoped } from './native/scope.js';
 
-export interface Display {
+interface Display {
   points: Rect;
   pixels: Rect;
   scale: number;

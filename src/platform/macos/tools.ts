@@ -12,7 +12,7 @@ export const SYSTEM_TOOLS = {
 
 export type Tools = typeof SYSTEM_TOOLS;
 
-export interface RunOptions {
+interface RunOptions {
   failure?: ErrorCode;
   env?: NodeJS.ProcessEnv | undefined;
   signal?: AbortSignal | undefined;

@@ -19,7 +19,7 @@ import {
 } from './window-server.js';
 
 /** Input never waits for reads, so each has a queue of its own. */
-export interface CallQueues {
+interface CallQueues {
   input: CallQueue;
   reads: CallQueue;
 }

@@ -2,7 +2,7 @@ import { intersect, type Rect, sameRect, union } from '../../util/geometry.js';
 import type { Pixels, Screen } from '../types.js';
 import { cannotCapture } from './errors.js';
 
-export interface WindowVisibility {
+interface WindowVisibility {
   /** Null when it does not show, or its place is not known. */
   rect: Rect | null | undefined;
   /** The windows above it. */

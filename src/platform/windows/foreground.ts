@@ -1,21 +1,12 @@
 /** Windows lets a program take the foreground only if, roughly, it caused the last input. */
 import { abortable, ignore, poll } from '../../util/async.js';
 import type { Helper } from './helper/client.js';
-import { threadOf } from './hwnd.js';
 import { chordEvents, mouseEvent, sendInput } from './input/send-input.js';
 import type { Win32 } from './native/api.js';
 import * as c from './native/constants.js';
 
 const ARRIVAL_MS = 1000;
 const RAISE = c.SWP_NOMOVE | c.SWP_NOSIZE | c.SWP_NOACTIVATE | c.SWP_ASYNCWINDOWPOS;
-
-/** Borrows the foreground thread's right. Joined threads wait for each other, so this is for a helper process. */
-export function forceForeground(api: Win32, hwnd: number): void {
-  const threads = [api.GetCurrentThreadId(), threadOf(api, api.GetForegroundWindow())] as const;
-  const joined = api.AttachThreadInput(...threads, 1);
-  api.SetForegroundWindow(hwnd);
-  if (joined) api.AttachThreadInput(...threads, 0);
-}
 
 /** Tries ever stronger means until one works. The caller checks the outcome. */
 export async function bringToFront(api: Win32, helper: Helper, hwnd: number, signal: AbortSignal): Promise<void> {

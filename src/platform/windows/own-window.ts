@@ -9,9 +9,9 @@ import { MSG } from './native/structs.js';
 import { lastFailure } from './native/values.js';
 
 /** Gives undefined to leave the message to Windows. */
-export type MessageHandler = (message: number, wParam: number, lParam: number) => number | undefined;
+type MessageHandler = (message: number, wParam: number, lParam: number) => number | undefined;
 
-export interface OwnWindowOptions {
+interface OwnWindowOptions {
   /** Without it, the window only receives messages: it is in no list and gets no broadcasts. */
   shape?: { title: string; rect: Rect; style: number; owner?: number };
   pumpEveryMs: number;

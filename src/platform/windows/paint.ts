@@ -3,7 +3,7 @@ import type { Win32 } from './native/api.js';
 import { TRANSPARENT } from './native/constants.js';
 import { toEdges } from './native/values.js';
 
-export interface Painting {
+interface Painting {
   fills: { rect: Rect; color: [red: number, green: number, blue: number] }[];
   /** In black. */
   caption: Point & { text: string; height: number };

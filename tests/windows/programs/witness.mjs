@@ -1,7 +1,8 @@
 // witness.mjs TITLE CAPTION X Y [unaware]: the window that tests/support/witness.ts describes.
 import { writeSync } from 'node:fs';
 import { becomeDpiAware } from '../../../dist/platform/windows/dpi.js';
-import { bringToFront, forceForeground } from '../../../dist/platform/windows/foreground.js';
+import { forceForeground } from '../../../dist/platform/windows/force-foreground.js';
+import { bringToFront } from '../../../dist/platform/windows/foreground.js';
 import { clientRect, outerRect } from '../../../dist/platform/windows/hwnd.js';
 import { FUNCTIONAL } from '../../../dist/platform/windows/input/key-table.js';
 import { win32 } from '../../../dist/platform/windows/native/api.js';
@@ -88,7 +89,8 @@ function onMessage(message, wParam, lParam) {
 
 if (!unaware) becomeDpiAware(api);
 const rect = { x: Number(x), y: Number(y), width: 400, height: 300 };
-const window = new OwnWindow(api, { shape: { title, rect, style: c.WS_OVERLAPPEDWINDOW }, pumpEveryMs: 15, onMessage });
+const WS_OVERLAPPEDWINDOW = 0x00cf0000;
+const window = new OwnWindow(api, { shape: { title, rect, style: WS_OVERLAPPEDWINDOW }, pumpEveryMs: 15, onMessage });
 const [outer, client] = [outerRect(api, window.hwnd), clientRect(api, window.hwnd)];
 const size = [rect.width + outer.width - client.width, rect.height + outer.height - client.height];
 api.SetWindowPos(window.hwnd, c.HWND_TOP, rect.x, rect.y, ...size, c.SWP_SHOWWINDOW);

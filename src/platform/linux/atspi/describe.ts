@@ -31,7 +31,7 @@ const TEXT_KINDS = new Set([
   'list-item',
 ]);
 
-export interface ElementFacts {
+interface ElementFacts {
   element: Element;
   /** AT-SPI's own name for the role. */
   kind: string;

@@ -4,7 +4,7 @@ import type { Bus, Target } from '../dbus.js';
 import { roleName, type StateSet, stateSet } from './roles.js';
 
 /** How AT-SPI names an element: its program's bus name, and an object path. */
-export type Reference = [program: string, path: string];
+type Reference = [program: string, path: string];
 
 export const COORDINATES = { screen: 0, window: 1 } as const;
 export type Coordinates = keyof typeof COORDINATES;

@@ -22,7 +22,7 @@ const REMEMBERED_WINDOWS = 4;
 const HIT_TEST_MS = 50;
 const MOST_HIT_TESTS = 4;
 
-export interface AtspiOptions {
+interface AtspiOptions {
   /** Given on Wayland, where programs do not know their place: desktop pixels to one of the window's own. */
   scaleOf?(window: WindowInfo): Promise<number>;
   /** The places of a window's open menus, where the desktop tells them. */

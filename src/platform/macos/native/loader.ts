@@ -7,6 +7,7 @@ import { messageOf, ScreenControlError } from '../../../protocol/errors.js';
 /** The address of a native object. All 64 bits count: small CoreFoundation values live in the pointer itself. */
 export type Ref = bigint;
 
+/** @public The inferred type of the bindings names it. */
 export interface NativeFunction<Args extends unknown[], Result> {
   (...args: Args): Result;
   /** Runs on one of Node's four pool threads, so the caller must limit how many can be stuck at once. */

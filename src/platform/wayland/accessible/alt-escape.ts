@@ -5,7 +5,7 @@ import type { ShellSurface } from './shell-surfaces.js';
 /** For the shell to show its next choice. */
 const SWITCHER_MS = 3000;
 
-export interface ShellStack {
+interface ShellStack {
   /** The topmost first. */
   surfaces: ShellSurface[];
   reread(): Promise<ShellSurface[]>;

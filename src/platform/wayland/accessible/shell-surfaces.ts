@@ -55,7 +55,8 @@ function fits({ size, excludesShadow }: ReportedSize, { rect, scale }: ShellSurf
 
 /**
  * Gives each window's surface, by the window's id. A window that could be either of two gets none, since a wrong place
- * would send clicks astray. `earlier` is the last result, which tells apart windows of one size that have each been active.
+ * would send clicks astray. `earlier` is the last result, which tells apart windows of one size once each has
+ * been active.
  */
 export function matchSurfaces(
   windows: ReportedSize[],

@@ -19,7 +19,7 @@ const WAKING = { timeoutMs: 1000, intervalMs: 100 };
 /** How near the window's top right corner its close button lies, in the program's own units. */
 const CORNER = 60;
 
-export interface AccessibleWindowsParts {
+interface AccessibleWindowsParts {
   atspi: Atspi;
   outputs: Outputs;
   screen: Screen;

@@ -13,7 +13,7 @@ import type { Command, KWinWindow } from './script-source.js';
 
 const REMEMBERED_WINDOWS = 5000;
 
-export interface KWinWindowsParts {
+interface KWinWindowsParts {
   script: Reconnecting<KWinScript>;
   outputs: Outputs;
   screen: Screen;

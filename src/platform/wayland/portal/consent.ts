@@ -41,7 +41,7 @@ function permissionRequired(message: string, remediation: string): ScreenControl
   return new ScreenControlError('PERMISSION_REQUIRED', message, { remediation });
 }
 
-export interface ConsentStatus {
+interface ConsentStatus {
   /** Why the screen, or the keyboard and mouse, cannot be used now. */
   noScreen?: string;
   noInput?: string;

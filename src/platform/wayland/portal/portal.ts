@@ -14,7 +14,7 @@ export const SESSIONS = '/org/freedesktop/portal/desktop/session';
 /** Each value with its D-Bus type. */
 export type Options = Record<string, [signature: string, value: unknown]>;
 
-export interface Answer<T> {
+interface Answer<T> {
   /** 0 is yes, 1 is the person's no, and 2 is any other end. */
   code: number;
   results: T;

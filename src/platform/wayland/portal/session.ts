@@ -3,7 +3,7 @@ import { ignore } from '../../../util/async.js';
 import { type Plasma, plasmaVersion } from '../kde/services.js';
 import { newToken, type Options, type Portal, portal } from './portal.js';
 
-export const DEVICES = { keyboard: 1, pointer: 2 };
+const DEVICES = { keyboard: 1, pointer: 2 };
 const MONITORS = 1;
 const UNTIL_REVOKED = 2;
 /** The first version of the RemoteDesktop portal that can remember a consent. */

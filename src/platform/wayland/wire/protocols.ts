@@ -49,7 +49,7 @@ const DECLARATIONS = {
 
 export type InterfaceName = keyof typeof DECLARATIONS;
 
-export interface MessageType {
+interface MessageType {
   name: string;
   signature: string;
 }

@@ -20,7 +20,7 @@ import {
 const XKB_TEXT_FORMAT = 1;
 
 /** What is known of the program behind a window. Each is true, too, when it cannot be told. */
-export interface ReceiverChecks {
+interface ReceiverChecks {
   /** It may drop characters beyond 16 bits, such as emoji. */
   dropsEmoji(target: WindowId | null): Promise<boolean>;
   mayBeX11(target: WindowId | null): Promise<boolean>;

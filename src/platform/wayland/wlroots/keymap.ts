@@ -33,7 +33,7 @@ export const US_POSITIONS: ReadonlyMap<string, KeyPosition> = new Map(
 
 export const MAX_EXTRAS = KEYS.length * 2;
 
-export const SHIFT = 0x01;
+const SHIFT = 0x01;
 export const CAPS_LOCK = 0x02;
 export const NUM_LOCK = 0x10;
 const LEVEL_THREE = 0x80;

@@ -4,7 +4,7 @@ import type { SendNodes } from '../accessibility/node-collector.js';
 import { TreeReader, type TreeRequest } from '../accessibility/reader.js';
 import { HelperClipboard } from '../clipboard/helper-clipboard.js';
 import { desktopIdsOf } from '../desktop-ids.js';
-import { forceForeground } from '../foreground.js';
+import { forceForeground } from '../force-foreground.js';
 import type { Win32 } from '../native/api.js';
 import { printWindow } from '../print-window.js';
 import { shellOpen } from '../shell.js';

@@ -12,7 +12,7 @@ export interface NativeKey {
   scanCode: number;
 }
 
-export interface LocatedKey extends NativeKey {
+interface LocatedKey extends NativeKey {
   modifiers: Key[];
 }
 

@@ -9,7 +9,7 @@ import { isExtended, type NativeKey } from './layout.js';
 /** Rides on each event that we send, so that it is never taken for the person's own. The letters "SCTL". */
 export const OUR_MARK = 0x5343544c;
 
-export type InputEvent = { type: number; u: object };
+type InputEvent = { type: number; u: object };
 
 export function mouseEvent(dwFlags: number, { dx = 0, dy = 0, mouseData = 0 } = {}): InputEvent {
   return { type: c.INPUT_MOUSE, u: { mi: { dx, dy, mouseData, dwFlags, time: 0, dwExtraInfo: OUR_MARK } } };

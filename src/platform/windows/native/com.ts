@@ -7,7 +7,7 @@ import type { Out } from './signatures.js';
 import { VARIANT } from './structs.js';
 
 export const VARIANT_BYTES = koffi.sizeof(VARIANT);
-export const VARIANT_VALUE = koffi.offsetof(VARIANT, 'llVal');
+const VARIANT_VALUE = koffi.offsetof(VARIANT, 'llVal');
 export const GUID_BYTES = 16;
 
 export type VariantValue = string | number | boolean | number[] | undefined;

@@ -91,7 +91,6 @@ export const GWL_STYLE = -16;
 export const GWL_EXSTYLE = -20;
 export const GCL_STYLE = -26;
 export const CS_DBLCLKS = 0x8;
-export const WS_OVERLAPPEDWINDOW = 0x00cf0000;
 export const WS_CAPTION = 0x00c00000;
 export const WS_CLIPCHILDREN = 0x02000000;
 export const WS_VISIBLE = 0x10000000;

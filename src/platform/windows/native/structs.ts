@@ -23,6 +23,7 @@ export const BITMAPINFOHEADER = struct({
   biClrImportant: 'uint',
 });
 
+/** @public For the test that checks every exported struct against the Windows headers. */
 export const MOUSEINPUT = struct({
   dx: 'int',
   dy: 'int',
@@ -31,6 +32,7 @@ export const MOUSEINPUT = struct({
   time: 'uint',
   dwExtraInfo: 'intptr',
 });
+/** @public For the test that checks every exported struct against the Windows headers. */
 export const KEYBDINPUT = struct({
   wVk: 'uint16',
   wScan: 'uint16',
@@ -96,6 +98,7 @@ export const GUITHREADINFO = struct({
 });
 
 export const USEROBJECTFLAGS = struct({ fInherit: 'int', fReserved: 'int', dwFlags: 'uint' });
+/** @public For the test that checks every exported struct against the Windows headers. */
 export const WTSINFOEX_LEVEL1_W = struct({
   SessionId: 'uint',
   SessionState: 'int',

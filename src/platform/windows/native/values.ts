@@ -4,7 +4,7 @@ import type { Rect } from '../../../util/geometry.js';
 import type { Win32 } from './api.js';
 
 /** A RECT. The right and bottom edges lie just outside it. */
-export interface Edges {
+interface Edges {
   left: number;
   top: number;
   right: number;

@@ -22,7 +22,7 @@ interface Provider {
   destroy(memory: Memory): void;
 }
 
-export interface Segment {
+interface Segment {
   size: number;
   buffer: Buffer;
   getImage(

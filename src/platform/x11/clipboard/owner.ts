@@ -12,7 +12,7 @@ const PIECE_BYTES = 128 * 1024;
 const PIECE_MS = 10_000;
 const MOST_PAIRS = 1024;
 
-export interface Offer {
+interface Offer {
   contents: Contents;
   /** Called once a window has been given the whole of one target. */
   onDelivery?(requestor: number): void;

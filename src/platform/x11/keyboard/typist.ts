@@ -1,13 +1,14 @@
 import { ScreenControlError } from '../../../protocol/errors.js';
 import { abortable, poll } from '../../../util/async.js';
 import { awaitPages, renderersOf, thoseFallingIdle } from '../../linux/activity.js';
-import type { KeyPosition, Typist } from '../../types.js';
+import type { KeyPosition, Leftovers, Typist } from '../../types.js';
+import type { Display, Seat } from '../display.js';
 import { keepUp } from '../windows/catch-up.js';
 import { pidOf } from '../windows/pid.js';
 import { type FakeEvent, fakeInput, keyEvent } from '../wire/devices.js';
-import type { SeatKeyboard } from './index.js';
 import { keysymOf } from './keysyms.js';
 import type { KeysymPair, Layout } from './layout.js';
+import type { SpareKeys } from './spare-keys.js';
 import { lockModifiers, Modifier } from './xkb.js';
 
 export const CAPS_LOCK_LEFTOVER = 'x11-caps-lock';
@@ -38,6 +39,16 @@ export function planKeys(text: string, layout: Pick<Layout, 'has'>, keys: number
   return keysyms.slice(0, keys).map((keysym, index) => [keysym, keysyms[keys + index] ?? keysym]);
 }
 
+/** What typing needs of a seat's keyboard. */
+interface TypingKeyboard {
+  readonly display: Display;
+  readonly seat: Seat;
+  readonly spareKeys: SpareKeys;
+  readonly leftovers: Leftovers;
+  layout(): Promise<Layout>;
+  modifierLayout(layout: Layout): Promise<Layout>;
+}
+
 export class XTypist implements Typist {
   private offset = 0;
   private inFlight = 0;
@@ -45,7 +56,7 @@ export class XTypist implements Typist {
   private pages: string[] | undefined;
 
   constructor(
-    private readonly keyboard: SeatKeyboard,
+    private readonly keyboard: TypingKeyboard,
     private readonly text: string,
   ) {}
 

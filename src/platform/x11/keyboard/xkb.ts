@@ -65,7 +65,7 @@ export async function lockModifiers(x: XConnection, mask: number, locked: number
   await (await XKB.require(x)).send(Request.LatchLockState, ...fields);
 }
 
-export function parseKeymap(reply: Buffer): Keymap {
+function parseKeymap(reply: Buffer): Keymap {
   let offset = 40;
   const take = (length: number): Buffer => {
     offset += length;

@@ -24,7 +24,7 @@ const CATCH_UP_MS = 2000;
 const LARGEST_ID = 0x1fffffff;
 
 /** The top-level window around `id`, or undefined if that is not a window that a program has open. */
-export async function openClient(x: XConnection, id: number): Promise<number | undefined> {
+async function openClient(x: XConnection, id: number): Promise<number | undefined> {
   if (id <= 0 || id > LARGEST_ID || id === x.root) return undefined;
   const find = async (): Promise<number | undefined> => {
     const { client } = await frameAndClientOf(x, id);

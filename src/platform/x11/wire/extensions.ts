@@ -10,7 +10,7 @@ export interface Extension {
   send(minor: number, ...fields: Buffer[]): Promise<void>;
 }
 
-export interface ExtensionSource {
+interface ExtensionSource {
   /** Undefined if the server lacks it. */
   find(x: XConnection): Promise<Extension | undefined>;
   require(x: XConnection): Promise<Extension>;

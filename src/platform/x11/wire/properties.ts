@@ -10,7 +10,7 @@ const CLIENT_MESSAGE = 33;
 /** In words of four bytes. */
 const LONGEST_PROPERTY = 0x10000;
 
-export async function getProperty(x: XConnection, window: number, name: string): Promise<Property> {
+async function getProperty(x: XConnection, window: number, name: string): Promise<Property> {
   return x.call('GetProperty', 0, window, await x.atom(name), ANY_TYPE, 0, LONGEST_PROPERTY);
 }
 
