@@ -1,6 +1,10 @@
 import type { IncomingMessage } from 'node:http';
+import { type ParseError, parse } from 'jsonc-parser';
 import { invalidArgument, ScreenControlError } from '../protocol/errors.js';
+import { decodeText } from '../util/decode.js';
 import { header } from './headers.js';
+
+const MOST_SEARCHED = 2 ** 16;
 
 /** A web page can send a form or plain text to any address unasked, but not JSON. */
 export function requireJsonType(request: IncomingMessage): void {
@@ -16,20 +20,22 @@ export function tooLarge(limit: number): ScreenControlError {
   });
 }
 
-/** Windows PowerShell saves files as UTF-16, which `curl --data-binary @file` then sends as they are. */
-function encodingOf(bytes: Buffer, contentType: string): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  return /charset="?([\w-]+)/i.exec(contentType)?.[1] ?? 'utf-8';
+export function decodeBody(bytes: Buffer, contentType = ''): string {
+  const text = decodeText(bytes, /charset="?([\w-]+)/i.exec(contentType)?.[1]);
+  if (text !== undefined) return text;
+  throw invalidArgument('body', 'is not valid UTF-8', 'Send UTF-8, or write other characters as \\u escapes.');
 }
 
-/** Bytes that are not text in the stated encoding are refused, as a guess would type the wrong characters. */
-export function decodeBody(bytes: Buffer, contentType = ''): string {
+/** Where the first mistake is. This parser is slow and recursive, so long or very deep text gets no answer. */
+function offsetOfMistake(text: string): number | undefined {
+  if (text.length > MOST_SEARCHED) return undefined;
+  const errors: ParseError[] = [];
   try {
-    return new TextDecoder(encodingOf(bytes, contentType), { fatal: true }).decode(bytes);
+    parse(text, errors, { disallowComments: true });
   } catch {
-    throw invalidArgument('body', 'is not valid UTF-8', 'Send UTF-8, or write other characters as \\u escapes.');
+    // The stack overflowed.
   }
+  return errors[0]?.offset;
 }
 
 /** An empty body is `{}`. The parser's message is left out, as it quotes the body. */
@@ -38,12 +44,12 @@ export function parseBody(text: string, arrayField?: string): Record<string, unk
   let value: unknown;
   try {
     value = JSON.parse(text);
-  } catch (error) {
-    const place = /position \d+/.exec(String(error))?.[0];
+  } catch {
+    const offset = offsetOfMistake(text);
     const remediation = 'In cmd.exe, put the JSON in double quotes and write its own quotes as \\".';
     throw invalidArgument(
       'body',
-      `is not valid JSON${place ? ` at ${place}` : ''}`,
+      `is not valid JSON${offset === undefined ? '' : ` at position ${offset}`}`,
       text.startsWith("'") ? remediation : undefined,
     );
   }

@@ -5,7 +5,7 @@ import { type Node, type ParseError, parseTree, printParseErrorCode } from 'json
 import { parseChord } from '../input/key-names.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { nearestNames, quote } from '../protocol/operation.js';
-import { encodingOf, linesOf, readBytesIfExists } from '../util/text-file.js';
+import { EncodingError, linesOf, readBytesIfExists } from '../util/text-file.js';
 import { DEFAULT_POLICY, type Policy, type PrivateRule } from './policy.js';
 
 export const POLICY_FILE = 'policy.json';
@@ -51,20 +51,20 @@ function textOf(node: Node): string {
   if (node.type !== 'string') throw new Mistake(node, 'expected text in double quotes');
   const text: string = node.value.trim();
   if (text === '') throw new Mistake(node, 'the text is empty');
-  // An old code page cannot be told from the bytes, and a wrong guess would leave a window unprotected.
-  if (text.includes('\uFFFD')) throw new Mistake(node, 'the text is not UTF-8', 'Save the file as UTF-8.');
+  // An editor that opens a file in the wrong encoding saves this mark, and the rule would then match no window.
+  if (text.includes('\uFFFD')) throw new Mistake(node, `${quote(text)} has lost a character`, 'Type it again.');
   if (/\p{Cc}/u.test(text)) throw new Mistake(node, `${quote(text)} holds a control character`, SYNTAX_ADVICE);
   return text;
 }
 
-function chordOf(node: Node): string {
+function chordOf(node: Node, setting: string): string {
   const chord = textOf(node);
   try {
-    parseChord(chord, 'key');
+    parseChord(chord, setting);
     return chord;
   } catch (error) {
-    const { message, remediation } = error as ScreenControlError;
-    throw new Mistake(node, message.replace(/^key: /, ''), remediation?.replace(/ To enter text.*/, ''));
+    const { message, forPerson } = error as ScreenControlError;
+    throw new Mistake(node, message, forPerson);
   }
 }
 
@@ -100,8 +100,8 @@ function policyOf(text: string): Policy {
   if (!root) return DEFAULT_POLICY;
   const given = membersOf(root, SETTINGS);
   return {
-    allowKeys: itemsOf(given.allow_keys).map(chordOf),
-    blockKeys: itemsOf(given.block_keys).map(chordOf),
+    allowKeys: itemsOf(given.allow_keys).map((node) => chordOf(node, 'allow_keys')),
+    blockKeys: itemsOf(given.block_keys).map((node) => chordOf(node, 'block_keys')),
     privateWindows: itemsOf(given.private_windows).map(ruleOf),
     protectedProcesses: itemsOf(given.protected_processes).map(programOf),
     launchAllow: given.launch_allow && itemsOf(given.launch_allow).map(launchableOf),
@@ -112,9 +112,21 @@ function policyError(message: string, remediation?: string): ScreenControlError 
   return new ScreenControlError('INVALID_ARGUMENT', message, { remediation });
 }
 
+function readableLines(bytes: Buffer, path: string): string[] {
+  try {
+    const lines = linesOf(bytes);
+    // UTF-16 without its mark can pass for UTF-8, with a zero beside every letter. So can UTF-32 for UTF-16.
+    if (lines.some((line) => line.includes('\0'))) throw new EncodingError();
+    return lines;
+  } catch (error) {
+    throw error instanceof EncodingError
+      ? policyError(`${path} cannot be read: ${error.message}.`, error.advice)
+      : error;
+  }
+}
+
 export function parsePolicy(bytes: Buffer, path = POLICY_FILE): Policy {
-  const encoding = encodingOf(bytes);
-  const lines = linesOf(bytes, encoding === 'windows-1252' ? 'utf-8' : encoding);
+  const lines = readableLines(bytes, path);
   if (lines.join('').trim() === '') {
     throw policyError(`${path} is empty, as after a save that failed.`, 'Restore it, or write {} for no rules.');
   }

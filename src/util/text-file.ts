@@ -1,7 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { decodeText } from './decode.js';
 import { errnoOf } from './files.js';
 
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
+export class EncodingError extends Error {
+  readonly advice = 'Open it in the editor that saved it, and save it as UTF-8.';
+
+  constructor() {
+    super('its encoding is neither UTF-8 nor UTF-16 with a byte-order mark');
+  }
+}
 
 export function readBytesIfExists(path: string): Buffer | undefined {
   try {
@@ -12,22 +19,9 @@ export function readBytesIfExists(path: string): Buffer | undefined {
   }
 }
 
-function isUtf8(bytes: Buffer): boolean {
-  return Buffer.from(bytes.toString('utf8')).equals(bytes);
-}
-
-/** Our files begin with ASCII, so UTF-16 shows by its zero bytes even without a byte order mark. */
-export function encodingOf(bytes: Buffer): Encoding {
-  const [first, second, third, fourth] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0 && third && fourth === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second && third === 0 && fourth)) return 'utf-16be';
-  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
-}
-
-/** The lines of a file as Notepad, PowerShell or any editor saves it. Joined files have byte order marks inside. */
-export function linesOf(bytes: Buffer, encoding: Encoding = encodingOf(bytes)): string[] {
-  return new TextDecoder(encoding)
-    .decode(bytes)
-    .split(/\r\n|\r|\n/)
-    .map((line) => line.replace(/^\uFEFF+/, ''));
+/** The lines of a file, with any line ends. Joined files have byte-order marks inside. */
+export function linesOf(bytes: Buffer): string[] {
+  const text = decodeText(bytes);
+  if (text === undefined) throw new EncodingError();
+  return text.split(/\r\n|\r|\n/).map((line) => line.replace(/^\uFEFF+/, ''));
 }

@@ -2,7 +2,7 @@
 import { messageOf } from '../../protocol/errors.js';
 import { quote } from '../../protocol/operation.js';
 import { ACCESS_LEVELS, SCOPES } from '../../protocol/operations/access.js';
-import { encodingOf, linesOf } from '../../util/text-file.js';
+import { EncodingError, linesOf } from '../../util/text-file.js';
 import type { Scope } from '../caller.js';
 import { parseExpiry } from './expiry.js';
 
@@ -28,6 +28,7 @@ export interface KeyLine {
 }
 
 const HASH = /^[0-9a-f]{64}$/i;
+const HAS_HASH = /[0-9a-f]{64}/i;
 
 /** Spreadsheets put quotes round a field that has a comma. */
 function unquoted(field: string): string {
@@ -59,7 +60,7 @@ function parseLine(text: string): KeyLine {
   const name = given || 'unnamed';
   // The field is not quoted in the message, as someone may have put the key itself there.
   if (!HASH.test(first)) {
-    const hash = /[0-9a-f]{64}/i.exec(text)?.[0].toLowerCase();
+    const hash = HAS_HASH.exec(text)?.[0].toLowerCase();
     return { text, hash, problem: 'it does not begin with a hash of 64 hex digits and a tab' };
   }
   const hash = first.toLowerCase();
@@ -74,9 +75,12 @@ function parseLine(text: string): KeyLine {
 }
 
 export function parseKeyFile(bytes: Buffer): KeyLine[] {
-  const lines = linesOf(bytes);
-  if (lines.at(-1) === '') lines.pop();
-  return lines.map(parseLine);
+  const texts = linesOf(bytes);
+  if (texts.at(-1) === '') texts.pop();
+  // UTF-16 without its mark can pass for UTF-8, with a zero beside every letter. Zeros beside a hash are mere damage.
+  if (texts.some((text) => text.includes('\0')) && !texts.some((text) => HAS_HASH.test(text)))
+    throw new EncodingError();
+  return texts.map(parseLine);
 }
 
 export function lineOf(key: StoredKey): KeyLine {
@@ -102,12 +106,9 @@ export function problemsOf(lines: KeyLine[]): string[] {
   );
 }
 
-/** Where a `#` would turn the lines of these keys into comments, as byte offsets. */
+/** Where a `#` would turn the lines of these keys into comments, as byte offsets. In UTF-16, zeros part the digits. */
 export function offsetsOf(bytes: Buffer, hashes: Set<string>): number[] {
-  const encoding = encodingOf(bytes);
-  const width = encoding.startsWith('utf-16') ? 2 : 1;
-  const text = width === 2 ? new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes) : bytes.toString('latin1');
-  return [...text.matchAll(/[0-9a-f]{64}/gi)]
-    .filter(([hash]) => hashes.has(hash.toLowerCase()))
-    .map(({ index }) => index * width + (encoding === 'utf-16be' ? 1 : 0));
+  return [...bytes.toString('latin1').matchAll(/(?=((?:[0-9a-f]\0?){64}))/gi)]
+    .filter(([, digits = '']) => hashes.has(digits.replaceAll('\0', '').toLowerCase()))
+    .map(({ index }) => index);
 }

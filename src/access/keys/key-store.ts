@@ -6,7 +6,7 @@ import { quote } from '../../protocol/operation.js';
 import { ignore, Mutex, poll } from '../../util/async.js';
 import { removeDrafts, writeAtomically } from '../../util/files.js';
 import { tryLock } from '../../util/lock.js';
-import { readBytesIfExists } from '../../util/text-file.js';
+import { EncodingError, readBytesIfExists } from '../../util/text-file.js';
 import { hashOf, newSecret } from '../secrets.js';
 import {
   formatKeyFile,
@@ -138,7 +138,11 @@ export class KeyStore extends EventEmitter<{ revoked: []; problem: [message: str
       const { keys, lines } = this.read();
       return { keys, problems: problemsOf(lines) };
     } catch (error) {
-      return { keys: [], problems: [`${KEY_FILE} cannot be read, so its keys are refused: ${messageOf(error)}`] };
+      const advice = error instanceof EncodingError ? `. ${error.advice}` : '';
+      return {
+        keys: [],
+        problems: [`${KEY_FILE} cannot be read, so its keys are refused: ${messageOf(error)}${advice}`],
+      };
     }
   }
 
@@ -193,7 +197,10 @@ export class KeyStore extends EventEmitter<{ revoked: []; problem: [message: str
 
   private storageFailed(what: string, error: unknown): ScreenControlError {
     return new ScreenControlError('STORAGE_FAILED', `${what}: ${messageOf(error)}.`, {
-      remediation: `Free some space or fix the permissions of ${this.path}, then do it again.`,
+      remediation:
+        error instanceof EncodingError
+          ? `The file is ${this.path}. ${error.advice} Then do this again.`
+          : `Free some space or fix the permissions of ${this.path}, then do it again.`,
     });
   }
 }

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../../src/policy/policy.js';
 import { loadPolicy, parsePolicy } from '../../../src/policy/policy-file.js';
-import { anyWayOfSaving, SEEDED, scratchFolder } from './saved.js';
+import { anyWayOfSaving, REFUSED_ENCODINGS, SEEDED, scratchFolder } from './saved.js';
 
 const parse = (text: string) => parsePolicy(Buffer.from(text));
 
@@ -33,10 +33,11 @@ test.each(['```json\n{}\n```', '{}', '// later\n', '{"launch_allow": null}'])('%
 test.each([
   ['"privat_windows": []', /"privat_windows" is not a setting/, /Did you mean private_windows/],
   ['"private_windows": [{"titel": "x"}]', /"titel" is not a setting/, /Did you mean title/],
-  ['"block_keys": ["ctrl+delte"]', /"delte" is not a key/, /delete/],
+  ['"block_keys": ["ctrl+delte"]', /block_keys: "delte" is not a key/, /^Nearest names: delete[^.]*\.$/],
   ['"block_keys": [], "BLOCK_KEYS": []', /block_keys is set twice/, /Keep one/],
   ['"private_windows": [{}]', /needs a "title"/],
   ['"private_windows": [{"title": " "}]', /empty/],
+  ['"private_windows": [{"title": "\uFFFDberweisung"}]', /has lost a character/],
   ['"private_windows": ["Bank"]', /expected an object/],
   ['"protected_processes": ["keepass*"]', /not a program's name/],
   ['"protected_processes": ["C:\\tools\\notes.exe"]', /control character/, /backslash twice/],
@@ -51,10 +52,10 @@ test.each([
   if (advice) expect(attempt).toThrow(expect.objectContaining({ remediation: expect.stringMatching(advice) }));
 });
 
-test('an old code page may be used in comments, but a rule in it is refused and not guessed at', () => {
-  const latin = (text: string) => parsePolicy(Buffer.from(text, 'latin1'));
-  expect(latin('// für später\n{"block_keys": ["f1"]}').blockKeys).toEqual(['f1']);
-  expect(() => latin('{"private_windows":\n{"title": "Überweisung"}}')).toThrow('line 2: the text is not UTF-8');
+test.each(REFUSED_ENCODINGS)('a file saved as %s is refused, with the cause and the fix', (_name, save) => {
+  const attempt = () => parsePolicy(save('# mine\n{"private_windows": {"title": "Überweisung"}}'));
+  expect(attempt).toThrow('policy.json cannot be read: its encoding is neither UTF-8 nor');
+  expect(attempt).toThrow(expect.objectContaining({ remediation: expect.stringContaining('save it as UTF-8') }));
 });
 
 test('a file that is empty, misnamed or unreadable is not taken for no policy', () => {

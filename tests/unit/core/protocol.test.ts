@@ -79,6 +79,18 @@ describe('requests', () => {
     expect(() => decodeBody(Buffer.from(json, 'latin1'))).toThrow(/not valid UTF-8/);
   });
 
+  test('a declared charset is followed, and an unknown one refused', () => {
+    expect(decodeBody(Buffer.of(0x80), 'application/json; charset=windows-1252')).toBe('€');
+    expect(decodeBody(Buffer.of(0x82, 0xa0), 'application/json; charset="Shift_JIS"')).toBe('あ');
+    expect(() => decodeBody(Buffer.from('{}'), 'application/json; charset=runic')).toThrow(/not valid/);
+  });
+
+  test('bad JSON is refused with the place of the mistake, unless it is too long or too deep to search', () => {
+    expect(() => parseBody('{"text": secret}')).toThrow(/^body: is not valid JSON at position 9$/);
+    expect(() => parseBody('{"x": 1,}')).toThrow(/at position 8$/);
+    for (const text of ['['.repeat(60_000), '?'.repeat(2 ** 20)]) expect(() => parseBody(text)).toThrow(/JSON$/);
+  });
+
   test('any bytes are a body or a 400', () => {
     const bytes = fc.oneof(
       fc.uint8Array(),
