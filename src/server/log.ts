@@ -1,9 +1,9 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { type Level, pino, type StreamEntry } from 'pino';
+import { loadHost } from '../platform/select.js';
 import { invalidArgument } from '../protocol/errors.js';
 import { ignore } from '../util/async.js';
 import type { Logger } from '../util/log.js';
+import { LogFile } from './log-file.js';
 
 const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
 const PYTHON_LEVELS: Record<string, string> = { warning: 'warn', critical: 'fatal' };
@@ -22,6 +22,10 @@ function writeReadably(line: string): void {
   process.stderr.write(`${level === 'INFO' ? '' : `${level.toLowerCase()}: `}${message}${details}\n`);
 }
 
+async function restrictToOwner(path: string): Promise<void> {
+  await (await loadHost()).restrictToOwner(path);
+}
+
 /** `file` gets JSON lines with the original's fields: timestamp, level, message, module and data. */
 export function createLogger(file: string | undefined): Logger {
   const level = stderrLevel(process.env.LOG_LEVEL);
@@ -29,11 +33,7 @@ export function createLogger(file: string | undefined): Logger {
     level === 'silent' ? [] : [{ level: level as Level, stream: { write: writeReadably } }];
   // Neither a closed terminal nor a full disk may end the server.
   process.stderr.on('error', ignore);
-  if (file) {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    const stream = pino.destination({ dest: file, mode: 0o600, sync: true, maxLength: 2 ** 20 }).on('error', ignore);
-    streams.push({ level: 'debug', stream });
-  }
+  if (file) streams.push({ level: 'debug', stream: new LogFile(file, restrictToOwner) });
   const options = {
     level: file || ['trace', 'debug'].includes(level) ? 'debug' : 'info',
     base: { module: 'screen-control' },
