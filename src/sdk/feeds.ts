@@ -1,6 +1,6 @@
 /** Readers of the two replies that stay open. Each ends, without an error, when its connection does. */
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { ignore } from '../util/async.js';
 import type { ServerEvent } from './types.js';
 
@@ -33,9 +33,9 @@ export async function* newestFrames(body: Readable): AsyncGenerator<Uint8Array> 
   }
 }
 
-async function* linesOf(body: Readable): AsyncGenerator<string> {
+async function* textOf(body: Readable): AsyncGenerator<string> {
   try {
-    yield* createInterface({ input: body });
+    yield* body.setEncoding('utf8');
   } catch {
     // A broken connection is an end like any other. Asking again tells the reason.
   }
@@ -43,13 +43,13 @@ async function* linesOf(body: Readable): AsyncGenerator<string> {
 
 /** Server-sent events. Kinds that a later server may add are passed over. */
 export async function* serverEvents(body: Readable): AsyncGenerator<ServerEvent> {
-  let event: Record<string, string> = {};
-  for await (const line of linesOf(body)) {
-    const [, field, value = ''] = /^(\w+): (.*)$/s.exec(line) ?? [];
-    if (field) event[field] = value;
-    if (line !== '') continue;
-    if (event.event === 'state' && event.data) yield { type: 'state', state: JSON.parse(event.data) };
-    if (event.event === 'audit' && event.data) yield { type: 'audit', entry: JSON.parse(event.data) };
-    event = {};
+  const messages: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => messages.push(message) });
+  for await (const text of textOf(body)) {
+    parser.feed(text);
+    for (const { event, data } of messages.splice(0)) {
+      if (event === 'state') yield { type: 'state', state: JSON.parse(data) };
+      if (event === 'audit') yield { type: 'audit', entry: JSON.parse(data) };
+    }
   }
 }

@@ -27,6 +27,15 @@ test('a slow reader gets the newest frame', async () => {
   expect(String((await frames.next()).value)).toBe('4');
 });
 
+test('a broken connection ends the events without an error', async () => {
+  const body = new PassThrough();
+  const events = serverEvents(body);
+  body.write('event: state\r\ndata:{"paused":\r\ndata:true}\r\n\r\n');
+  expect((await events.next()).value).toEqual({ type: 'state', state: { paused: true } });
+  body.destroy(new Error('reset'));
+  expect(await all(events)).toEqual([]);
+});
+
 test('comments, unknown kinds and an event that was cut short are passed over', async () => {
   const text =
     ': still here\n\nevent: later\ndata: {}\n\nevent: audit\nid: 7\ndata: {"caller":"é\u2028"}\n\nevent: state\ndata: {"ke';
