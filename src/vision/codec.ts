@@ -73,16 +73,14 @@ export async function decodePicture(base64: string, field: string): Promise<Rast
     throw invalidArgument(field, 'is not a PNG or JPEG in base64');
   }
   const sharp = await loadSharp();
-  try {
-    const image = sharp(bytes, { limitInputPixels: LIMITS.pixels, autoOrient: true });
-    const rgb = image.flatten({ background: 'white' }).toColourspace('srgb').raw({ depth: 'uchar' });
-    const { data, info } = await decoder.run(() => rgb.toBuffer({ resolveWithObject: true }));
-    return { width: info.width, height: info.height, channels: 3, data };
-  } catch (error) {
-    const isTooLarge = /pixel limit/.test(messageOf(error));
-    throw invalidArgument(
-      field,
-      isTooLarge ? `has more than ${LIMITS.pixels} pixels` : `is damaged (${messageOf(error)})`,
-    );
-  }
+  const refuseAsDamaged = (error: unknown): never => {
+    throw invalidArgument(field, `is damaged (${messageOf(error)})`);
+  };
+  // Reads the header alone.
+  const { width, height } = await sharp(bytes, { limitInputPixels: false }).metadata().catch(refuseAsDamaged);
+  if (width * height > LIMITS.pixels) throw invalidArgument(field, `has more than ${LIMITS.pixels} pixels`);
+  const image = sharp(bytes, { limitInputPixels: LIMITS.pixels, autoOrient: true });
+  const rgb = image.flatten({ background: 'white' }).toColourspace('srgb').raw({ depth: 'uchar' });
+  const { data, info } = await decoder.run(() => rgb.toBuffer({ resolveWithObject: true })).catch(refuseAsDamaged);
+  return { width: info.width, height: info.height, channels: 3, data };
 }
