@@ -8,6 +8,7 @@ export default {
     ...SANDBOX_PACKAGES,
     'python3-gi',
     'python3-pip',
+    'flit',
     'gir1.2-gtk-3.0',
     'libxtst6',
     'libsdl2-2.0-0',

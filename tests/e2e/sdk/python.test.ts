@@ -123,10 +123,17 @@ test("its reply types have the protocol's fields", async ({ py }) => {
   }
 });
 
-test('pip installs it from the folder, with no network', async ({ folder, server, needs }) => {
+test('pip installs it from the folder', async ({ folder, server, needs }) => {
   await needs('python3');
   const pip = ['-m', 'pip', 'install', '--no-index', '--no-cache-dir', '--disable-pip-version-check'];
-  await promisify(execFile)('python3', [...pip, '--target', folder, `${ROOT}clients/python`]);
+  // The system's Python has the build backend, which pip would otherwise download.
+  await promisify(execFile)('/usr/bin/python3', [
+    ...pip,
+    '--no-build-isolation',
+    '--target',
+    folder,
+    `${ROOT}clients/python`,
+  ]);
   expect(await readdir(join(folder, 'screen_control'))).toContain('py.typed');
   const code = `
 from importlib.metadata import version
