@@ -1,26 +1,18 @@
+import { focusedId, focusedWindow, listWindows, namedWindow } from '../desktop/find-window.js';
+import { belongsTo, desktopRect, listSurfaces, surfaceAt, uncoveredPart } from '../desktop/surfaces.js';
 import type { WindowInfo } from '../platform/types.js';
 import { invalidArgument } from '../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../protocol/index.js';
 import type { SeenElement } from '../protocol/operations/agent.js';
 import { centerOf, intersect, type Rect } from '../util/geometry.js';
-import {
-  belongsTo,
-  type Desk,
-  desktopRect,
-  focusedId,
-  focusedWindow,
-  listSurfaces,
-  listWindows,
-  namedWindow,
-  surfaceAt,
-  uncoveredPart,
-} from './desk.js';
+import { quoted } from '../util/quoted.js';
+import type { AgentContext } from './context.js';
 import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup } from './see/element.js';
 import { holdsText } from './see/labels.js';
 import { takePicture } from './see/picture.js';
 import { seenWindow } from './see/refs.js';
 import { deepen, readView, type View } from './see/view.js';
-import { elementLine, elementLines, pictureLine, quoted, windowLine } from './text.js';
+import { elementLine, elementLines, pictureLine, windowLine } from './text.js';
 
 type Request = InputOf<'look'>;
 
@@ -28,15 +20,15 @@ type Request = InputOf<'look'>;
 const MOST_TREES = 5;
 const MOST_OTHER_WINDOWS = 30;
 
-async function viewWindow(desk: Desk, window: WindowInfo, { find }: Request): Promise<View> {
-  const view = await readView(desk, window, 'normal');
+async function viewWindow(context: AgentContext, window: WindowInfo, { find }: Request): Promise<View> {
+  const view = await readView(context, window, 'normal');
   const isMissing = find !== undefined && !view.elements.some((element) => holdsText(element, find));
-  return isMissing ? deepen(desk, view, 'thorough') : view;
+  return isMissing ? deepen(context, view, 'thorough') : view;
 }
 
 /** The windows in view, each without what is covered, then the text on the rest of the screen. */
-async function viewScreen(desk: Desk, windows: WindowInfo[], area: Rect): Promise<View[]> {
-  const surfaces = await listSurfaces(desk);
+async function viewScreen(context: AgentContext, windows: WindowInfo[], area: Rect): Promise<View[]> {
+  const surfaces = await listSurfaces(context);
   const isOn = (window: WindowInfo, { rect }: Element): boolean => {
     const top = rect && surfaceAt(surfaces, centerOf(rect));
     return top ? belongsTo(window, top) : false;
@@ -52,11 +44,11 @@ async function viewScreen(desk: Desk, windows: WindowInfo[], area: Rect): Promis
   const shown = windows.filter((window) => shows(window, window.rect)).slice(0, MOST_TREES);
   const views: View[] = [];
   for (const window of shown) {
-    const view = await readView(desk, window, 'normal');
+    const view = await readView(context, window, 'normal');
     views.push({ ...view, elements: view.elements.filter(({ rect }) => shows(window, rect)) });
   }
   if (shown.some(({ rect }) => rect && covers(rect, area))) return views;
-  const rest = await readView(desk, undefined, 'normal');
+  const rest = await readView(context, undefined, 'normal');
   return [...views, { ...rest, elements: rest.elements.filter((text) => !shown.some((each) => isOn(each, text))) }];
 }
 
@@ -107,25 +99,25 @@ function otherWindowsLine(windows: WindowInfo[], focused: number | null): string
   return names.length > 0 ? [`other windows: ${names.join(', ')}`] : [];
 }
 
-async function regionOf(desk: Desk, { region }: Request): Promise<Rect | undefined> {
+async function regionOf(context: AgentContext, { region }: Request): Promise<Rect | undefined> {
   if (!region) return undefined;
   const [x, y, width, height] = region;
-  const rect = intersect({ x, y, width, height }, await desktopRect(desk));
+  const rect = intersect({ x, y, width, height }, await desktopRect(context));
   if (rect) return rect;
   throw invalidArgument('region', 'lies on no monitor');
 }
 
-export async function look(desk: Desk, request: Request, sandbox: boolean): Promise<ReplyOf<'look'>> {
-  const named = await namedWindow(desk, request);
+export async function look(context: AgentContext, request: Request, sandbox: boolean): Promise<ReplyOf<'look'>> {
+  const named = await namedWindow(context, request);
   if (named && request.screen) throw invalidArgument('screen', 'cannot go with hwnd or title');
-  const region = await regionOf(desk, request);
-  const window = named ?? (request.screen || region ? undefined : await focusedWindow(desk));
-  const [windows, focused] = await Promise.all([listWindows(desk), focusedId(desk)]);
+  const region = await regionOf(context, request);
+  const window = named ?? (request.screen || region ? undefined : await focusedWindow(context));
+  const [windows, focused] = await Promise.all([listWindows(context), focusedId(context)]);
 
   let views: View[];
   if (request.max_elements === 0) views = [{ window, elements: [], depth: 'tree', truncated: false }];
-  else if (window) views = [await viewWindow(desk, window, request)];
-  else views = await viewScreen(desk, windows, region ?? (await desktopRect(desk)));
+  else if (window) views = [await viewWindow(context, window, request)];
+  else views = await viewScreen(context, windows, region ?? (await desktopRect(context)));
 
   const all = views.flatMap((view) => view.elements);
   const found = select(all, request, region);
@@ -135,7 +127,7 @@ export async function look(desk: Desk, request: Request, sandbox: boolean): Prom
   for (const view of views) {
     const heading = view.window ? windowLine(seenWindow(view.window, focused)) : 'screen';
     lines.push(`${heading} via=${viaOf(view.elements)}`);
-    const seen = view.elements.filter((each) => listed.has(each)).map((each) => desk.refs.show(each));
+    const seen = view.elements.filter((each) => listed.has(each)).map((each) => context.refs.show(each));
     elements.push(...seen.map((each) => (window || !view.window ? each : { ...each, hwnd: view.window.id })));
     lines.push(...elementLines(seen, (each) => elementLine(each, request.boxes)));
   }
@@ -143,7 +135,7 @@ export async function look(desk: Desk, request: Request, sandbox: boolean): Prom
   lines.push(...notesOn(views, request, found.length, listed.size), ...otherWindowsLine(others, focused));
 
   const marks = request.marks ? elements : undefined;
-  const picture = request.image || marks ? await takePicture(desk, { window, region, marks }) : undefined;
+  const picture = request.image || marks ? await takePicture(context, { window, region, marks }) : undefined;
   if (picture) lines.push(pictureLine(picture));
   return {
     window: window ? seenWindow(window, focused) : null,

@@ -1,8 +1,9 @@
 import { EventEmitter } from 'node:events';
-import { authorize, type Caller } from '../access/caller.js';
+import type { RequestEnd } from '../access/audit/request-end.js';
+import { authorize } from '../access/caller.js';
 import type { Trace } from '../input/trace.js';
 import { ScreenControlError, toScreenControlError } from '../protocol/errors.js';
-import { findOperation, type NamedOperation, type OperationName } from '../protocol/index.js';
+import { findOperation, type OperationName } from '../protocol/index.js';
 import { LIMITS } from '../protocol/limits.js';
 import { parseInput, type Route } from '../protocol/operation.js';
 import { abortable } from '../util/async.js';
@@ -15,21 +16,8 @@ import type { Services } from './services.js';
 
 type Fields = Record<string, unknown>;
 
-/** How one request ended. `input` may hold typed text. */
-export interface Outcome {
-  caller: Caller;
-  route: Route;
-  operation: NamedOperation | undefined;
-  /** Absent when the request was refused before it was understood. */
-  input: Fields | undefined;
-  takeover: boolean;
-  trace: Trace;
-  result?: Result;
-  error?: ScreenControlError;
-}
-
 /** The one way in, for every transport: it authorises, validates, queues and runs a request, and reports its end. */
-export class Dispatcher extends EventEmitter<{ outcome: [Outcome] }> {
+export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
   private readonly idempotency = new Idempotency();
 
   constructor(private readonly services: Services) {
@@ -40,7 +28,7 @@ export class Dispatcher extends EventEmitter<{ outcome: [Outcome] }> {
   async dispatch(route: Route, fields: Fields, call: Call): Promise<Result> {
     const { caller, takeover = false } = call;
     const trace: Trace = { points: [] };
-    const outcome: Outcome = { caller, route, operation: undefined, input: undefined, takeover, trace };
+    const outcome: RequestEnd = { caller, route, operation: undefined, input: undefined, takeover, trace };
     let isReplay = false;
     try {
       const operation = findOperation(route, fields.action);
@@ -61,8 +49,9 @@ export class Dispatcher extends EventEmitter<{ outcome: [Outcome] }> {
       if (retry && call.replayOnly && !isReplay) throw noRecordError();
       const reply = firstReply ?? this.run(operation.name, input, call, trace);
       if (retry && !isReplay) this.idempotency.remember(retry, reply);
-      outcome.result = await reply;
-      return outcome.result;
+      const result = await reply;
+      outcome.result = result;
+      return result;
     } catch (cause) {
       outcome.error = toScreenControlError(cause);
       if (outcome.error.code === 'INTERNAL')

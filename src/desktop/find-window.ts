@@ -1,12 +1,13 @@
-import type { Services } from '../api/services.js';
 import { requireDevice } from '../platform/require.js';
 import type { Backend, WindowId, WindowInfo } from '../platform/types.js';
-import { windowNotFound } from '../protocol/errors.js';
-import type { WindowEntry } from '../protocol/operations/windows.js';
-import { ignore, poll } from '../util/async.js';
-import type { Rect } from '../util/geometry.js';
+import type { ErrorCode } from '../protocol/errors.js';
+import { hasCode, invalidArgument, ScreenControlError, windowNotFound } from '../protocol/errors.js';
+import { poll } from '../util/async.js';
+import { caseless } from '../util/caseless.js';
+import { quoted } from '../util/quoted.js';
+import type { DesktopContext } from './context.js';
 
-export type Desk = Pick<Services, 'backend' | 'host'>;
+const WINDOW_POLL_MS = 50;
 
 /** `status` is for the routes where the original answers a dead handle with 409. */
 export async function requireWindow(backend: Backend, hwnd: WindowId, status?: number): Promise<WindowInfo> {
@@ -15,52 +16,80 @@ export async function requireWindow(backend: Backend, hwnd: WindowId, status?: n
   throw windowNotFound(hwnd).with({ status });
 }
 
-export async function processNameOf({ host }: Pick<Desk, 'host'>, pid: number): Promise<string> {
-  return (pid > 0 ? (await host.process(pid).catch(ignore))?.name : undefined) ?? '?';
-}
-
-export function edgesOf({ x, y, width, height }: Rect): number[] {
-  return [x, y, x + width, y + height];
-}
-
-export async function describeWindows(desk: Desk, windows: WindowInfo[]): Promise<WindowEntry[]> {
-  const pids = [...new Set(windows.map(({ pid }) => pid))];
-  const [focused, ...names] = await Promise.all([
-    requireDevice(desk.backend, 'windows').focused(),
-    ...pids.map((pid) => processNameOf(desk, pid)),
-  ]);
-  return windows.map(({ id, title, pid, rect, desktop, minimized }) => ({
-    hwnd: id,
-    title,
-    process: names[pids.indexOf(pid)] ?? '?',
-    pid,
-    // Windows leaves a minimised window in the foreground until another takes over, though it has no keyboard focus.
-    focused: id === focused && !minimized,
-    rect: rect && edgesOf(rect),
-    desktop,
-    minimized,
-  }));
-}
-
-/** Also folds the Turkish dotted and dotless i, and accents typed as one character or two. */
-export function caseless(text: string): string {
-  return text.normalize('NFC').replace(/[İı]/g, 'i').toLowerCase();
-}
-
 export function titleHas({ title }: Pick<WindowInfo, 'title'>, part: string): boolean {
   return caseless(title).includes(caseless(part));
 }
 
-/** The first window whose title holds `title`, or undefined once the time is up. */
-export function awaitWindow(
-  backend: Backend,
-  title: string,
-  seconds: number,
-  signal: AbortSignal,
-  except?: ReadonlySet<WindowId>,
+export interface WindowName {
+  hwnd?: WindowId | undefined;
+  title?: string | undefined;
+}
+
+function unless(code: ErrorCode): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasCode(error, code)) throw error;
+    return undefined;
+  };
+}
+
+export const unlessUnavailable = unless('BACKEND_UNAVAILABLE');
+
+export async function listWindows({ backend }: DesktopContext): Promise<WindowInfo[]> {
+  return (await backend.windows?.list().catch(unlessUnavailable)) ?? [];
+}
+
+export async function focusedId({ backend }: DesktopContext): Promise<WindowId | null> {
+  return (await backend.windows?.focused().catch(unlessUnavailable)) ?? null;
+}
+
+/** A private window counts as none. It is blacked out of the screen and refuses input, and the rest stays usable. */
+export async function focusedWindow(context: DesktopContext): Promise<WindowInfo | undefined> {
+  const id = await focusedId(context);
+  return id === null ? undefined : context.backend.windows?.get(id).catch(unless('PRIVATE_WINDOW'));
+}
+
+export function nameWindows(windows: readonly WindowInfo[]): string {
+  return windows.map(({ id, title }) => `${id} ${quoted(title, 80)}`).join(', ');
+}
+
+/** The one window that a title stands for. A whole title wins over a part of one. */
+export function onlyWindow(matches: WindowInfo[], title: string): WindowInfo | undefined {
+  const whole = matches.filter((window) => caseless(window.title) === caseless(title));
+  const best = whole.length > 0 ? whole : matches;
+  if (best.length <= 1) return best[0];
+  throw new ScreenControlError('AMBIGUOUS_TARGET', `${quoted(title)} fits several windows: ${nameWindows(best)}.`, {
+    remediation: 'Name one by its hwnd.',
+    details: { candidates: best.map(({ id, title }) => ({ hwnd: id, title })) },
+  });
+}
+
+/** The windows whose title holds `title`, in any case, the topmost first. */
+export async function windowsTitled({ backend }: DesktopContext, title: string): Promise<WindowInfo[]> {
+  return (await requireDevice(backend, 'windows').list()).filter((window) => titleHas(window, title));
+}
+
+/** Asks `find` again and again until it has a result. Undefined once the time is up. */
+export function pollWindows<T>(
+  { signal }: DesktopContext,
+  timeoutMs: number,
+  find: () => Promise<T | false | undefined>,
+): Promise<T | undefined> {
+  return poll(find, { timeoutMs, intervalMs: WINDOW_POLL_MS, signal });
+}
+
+/** The top-level window that a request names, or undefined if it names none. */
+export async function namedWindow(
+  context: DesktopContext,
+  { hwnd, title }: WindowName,
 ): Promise<WindowInfo | undefined> {
-  const windows = requireDevice(backend, 'windows');
-  const find = async (): Promise<WindowInfo | undefined> =>
-    (await windows.list()).find((each) => titleHas(each, title) && !except?.has(each.id));
-  return poll(find, { timeoutMs: seconds * 1000, intervalMs: 50, signal });
+  const { backend } = context;
+  if (hwnd !== undefined && title !== undefined) throw invalidArgument('hwnd, title', 'give one, not both');
+  if (hwnd !== undefined) return requireWindow(backend, (await requireWindow(backend, hwnd)).root);
+  if (title === undefined) return undefined;
+  const found = onlyWindow(await windowsTitled(context, title), title);
+  if (found) return found;
+  const windows = await listWindows(context);
+  throw new ScreenControlError('WINDOW_NOT_FOUND', `No window has ${quoted(title)} in its title.`, {
+    remediation: windows.length > 0 ? `The windows are: ${nameWindows(windows)}.` : 'No window is open. Launch one.',
+  });
 }

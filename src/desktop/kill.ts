@@ -1,21 +1,16 @@
-import type { Context } from '../api/handler.js';
 import type { Host } from '../platform/host.js';
 import { ruleCovers, sameProgram } from '../policy/program-names.js';
 import { ScreenControlError } from '../protocol/errors.js';
 import type { InputOf } from '../protocol/index.js';
 import { quote } from '../protocol/operation.js';
 import { poll } from '../util/async.js';
+import type { DesktopContext } from './context.js';
+import { expectationFailed } from './expectation.js';
 import { requireWindow } from './find-window.js';
 
 const DEATH_MS = 5000;
 /** The idle process, init, and Windows' System. A pid of 0 would also signal a whole POSIX process group. */
 const RESERVED_PIDS = [0, 1, 4];
-
-export function expectationFailed(what: string): ScreenControlError {
-  return new ScreenControlError('EXPECTATION_FAILED', `${what} Nothing was done.`, {
-    remediation: 'List the windows again and check which one you mean.',
-  });
-}
 
 function refuse(pid: number, why: string): ScreenControlError {
   return new ScreenControlError('PROCESS_PROTECTED', `Process ${pid} will not be killed: ${why}.`, {
@@ -32,7 +27,7 @@ async function isSelfOrAncestor(host: Host, pid: number): Promise<boolean> {
 
 export async function killProcess(
   { pid, hwnd, expect_process }: InputOf<'killProcess'>,
-  context: Context,
+  context: DesktopContext,
 ): Promise<string> {
   const { host, backend, policy, signal, guardianPid } = context;
   if (RESERVED_PIDS.includes(pid)) throw refuse(pid, 'it is part of the system');

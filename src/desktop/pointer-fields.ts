@@ -1,10 +1,9 @@
 /** Turns the loose mouse fields of a request into exact points, buttons and notches. */
-import type { Backend, Button } from '../platform/types.js';
+import type { Button } from '../platform/types.js';
 import { invalidArgument } from '../protocol/errors.js';
 import type { InputOf } from '../protocol/index.js';
 import { LIMITS } from '../protocol/limits.js';
-import { contains, type Point } from '../util/geometry.js';
-import { describeScreens } from '../vision/camera.js';
+import type { Point } from '../util/geometry.js';
 
 const WHEEL_UNITS = 120;
 /** No client means this many notches by `clicks`: it is an old one that sends Windows' wheel units. */
@@ -22,12 +21,6 @@ export function pointOf(x: number | undefined, y: number | undefined, names = ['
   if (x === undefined && y === undefined) return undefined;
   const [missing, given] = x === undefined ? names : names.toReversed();
   throw invalidArgument(String(missing), `is required with ${given}`);
-}
-
-export async function requireOnScreen({ screen }: Backend, point: Point, field = 'x, y'): Promise<Point> {
-  const screens = (await screen.monitors()).map(({ rect }) => rect);
-  if (screens.some((rect) => contains(rect, point))) return point;
-  throw invalidArgument(field, `${point.x},${point.y} is on no monitor`, describeScreens(screens));
 }
 
 /** With `x2` and `y2` as the end, `x` and `y` may be the start. The original starts at 0,0 by default. */
@@ -54,8 +47,4 @@ export function notchesOf({
   const amount = Math.abs(notches ?? fromClicks ?? DEFAULT_NOTCHES);
   const signed = direction === 'up' || direction === 'right' ? amount : 0 - amount;
   return direction === 'up' || direction === 'down' ? { x: 0, y: signed } : { x: signed, y: 0 };
-}
-
-export function toMs(seconds: number | undefined): number {
-  return (seconds ?? 0) * 1000;
 }

@@ -9,7 +9,6 @@ import { requireWindow } from './find-window.js';
 
 /** Only a refusal waits this long: a busy window manager can be seconds behind. */
 const EFFECT_MS = 4000;
-const CLOSE_MS = 1000;
 
 /** Gives the top-level window that now has the focus. */
 export async function focusWindow(backend: Backend, hwnd: WindowId, signal: AbortSignal): Promise<WindowId> {
@@ -104,11 +103,4 @@ export async function moveWindow(
   const current = async (): Promise<Rect> => placeOf(window, (await requireWindow(backend, hwnd, 409)).rect);
   const exact = await poll(async () => sameRect(await current(), wanted), { timeoutMs: 300, signal });
   return { rect: await current(), exact: exact === true };
-}
-
-/** False if it is still open after a second, as when it asks about unsaved work. */
-export async function closeWindow(backend: Backend, hwnd: WindowId, signal: AbortSignal): Promise<boolean> {
-  const windows = requireDevice(backend, 'windows');
-  await windows.close(hwnd);
-  return (await poll(async () => !(await windows.get(hwnd)), { timeoutMs: CLOSE_MS, signal })) ?? false;
 }

@@ -1,6 +1,6 @@
 import type { Button, Keyboard, Pointer } from '../platform/types.js';
-import type { LocatedKey } from '../policy/key-policy.js';
 import type { Point } from '../util/geometry.js';
+import type { LocatedKey } from './key-guard.js';
 import { displayName, modifierOf } from './key-names.js';
 
 /** The lease that pressed it, if any. */

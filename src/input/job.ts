@@ -1,16 +1,16 @@
 import type { Backend, Clipboard, Keyboard, Pointer, WindowId, Windows } from '../platform/types.js';
-import type { KeyPolicy } from '../policy/key-policy.js';
 import { ScreenControlError } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { abortable, ignore } from '../util/async.js';
 import type { HeldInput, Owner } from './held.js';
+import type { KeyGuard } from './key-guard.js';
 
 /** All that one input request works with. Chords, clicks and typing take one, and so serve every path alike. */
 export interface Job {
   keyboard: Keyboard;
   pointer: Pointer;
   held: HeldInput;
-  policy: KeyPolicy;
+  policy: KeyGuard;
   windows: Windows | undefined;
   /** Absent for background input, where a paste cannot be aimed. */
   clipboard: Clipboard | undefined;

@@ -1,10 +1,10 @@
 import { requireDevice } from '../platform/require.js';
 import type { Backend, BackgroundDevices, Pointer, WindowId } from '../platform/types.js';
-import type { KeyPolicy } from '../policy/key-policy.js';
 import { ignore } from '../util/async.js';
 import type { Point } from '../util/geometry.js';
 import { HeldInput, type Owner } from './held.js';
 import { checkpoint, type Job } from './job.js';
+import type { KeyGuard } from './key-guard.js';
 import type { Supervisor } from './supervisor.js';
 import { type Trace, traced } from './trace.js';
 
@@ -25,7 +25,7 @@ export class Jobs {
   constructor(
     private readonly backend: Backend,
     private readonly supervisor: Supervisor,
-    readonly policy: KeyPolicy,
+    readonly policy: KeyGuard,
   ) {
     const { corner, game } = supervisor;
     this.pointer = {

@@ -16,7 +16,7 @@ export interface Trace {
   failure?: ScreenControlError | undefined;
 }
 
-export async function surfaceAt(windows: Windows, point: Point): Promise<WindowId | undefined> {
+export async function surfaceIdAt(windows: Windows, point: Point): Promise<WindowId | undefined> {
   if (windows.surfaceAt) return windows.surfaceAt(point);
   return (await windows.surfaces?.())?.find(({ rect }) => contains(rect, point))?.id;
 }
@@ -28,7 +28,7 @@ export function traced(pointer: Pointer, trace: Trace, windows?: Windows): Pick<
     const point = trace.pointer;
     if (!point || point === trace.points.at(-1)) return;
     trace.points.push(point);
-    if (windows?.surfaces) trace.window = await surfaceAt(windows, point).catch(ignore);
+    if (windows?.surfaces) trace.window = await surfaceIdAt(windows, point).catch(ignore);
   };
   const noting: Pointer = {
     position: () => pointer.position(),

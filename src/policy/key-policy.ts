@@ -1,3 +1,4 @@
+import type { KeyGuard, LocatedKey } from '../input/key-guard.js';
 import { displayName, modifierOf, parseChord } from '../input/key-names.js';
 import type { Host } from '../platform/host.js';
 import { isCharacter, type Key } from '../platform/keys.js';
@@ -36,12 +37,7 @@ export interface KeyRules {
   blockKeys: readonly string[];
 }
 
-export interface LocatedKey {
-  key: Key;
-  code: number;
-}
-
-export class KeyPolicy {
+export class KeyPolicy implements KeyGuard {
   private readonly defaults: Chord[];
   private readonly allowed: Chord[];
   private readonly blocked: Chord[];
@@ -58,7 +54,6 @@ export class KeyPolicy {
       .filter((rule) => !isLifted(rule));
   }
 
-  /** Refuses by name alone. `keys` is all that would be down together. */
   checkNames(keys: readonly Key[]): void {
     const rule = this.ruleAgainst(keys);
     if (rule) throw blockedError(rule);
@@ -68,7 +63,6 @@ export class KeyPolicy {
     return this.ruleAgainst(keys.map(({ key }) => key)) === undefined;
   }
 
-  /** Also refuses a blocked key that was asked for by another name, such as `KeyQ` for `q`. */
   async check(keys: readonly LocatedKey[], keyboard: Keyboard): Promise<void> {
     const names = keys.map(({ key }) => key);
     this.checkNames(names);

@@ -1,7 +1,7 @@
 /** Comparing the names that people give programs with those that the system reports. */
 
-import { caseless } from '../desktop/find-window.js';
 import type { ProcessInfo } from '../platform/host.js';
+import { caseless } from '../util/caseless.js';
 
 const bare = (name: string): string => caseless(name).replace(/\.exe$/, '');
 

@@ -1,7 +1,8 @@
 /** Puts a server together, and takes it apart again. */
 import type { RequestListener } from 'node:http';
 import { recordOutcome } from '../access/audit/record.js';
-import { Dispatcher, type Outcome } from '../api/dispatcher.js';
+import type { RequestEnd } from '../access/audit/request-end.js';
+import { Dispatcher } from '../api/dispatcher.js';
 import type { Leases } from '../api/leases.js';
 import type { Services } from '../api/services.js';
 import { Listener } from '../http/listener.js';
@@ -73,7 +74,7 @@ async function openPort(teardown: Teardown, ...args: Parameters<typeof Listener.
   return listener;
 }
 
-function logOutcome(log: Logger, { caller, route, operation, error }: Outcome): void {
+function logOutcome(log: Logger, { caller, route, operation, error }: RequestEnd): void {
   log.debug({ caller: caller.name, route, action: operation?.action, code: error?.code }, 'Request');
 }
 

@@ -9,6 +9,7 @@ import { Jobs } from '../input/jobs.js';
 import { Journal } from '../input/journal.js';
 import { PauseFile } from '../input/pause.js';
 import { Supervisor } from '../input/supervisor.js';
+import { MCP_CLIENTS, mcpConfig } from '../mcp/client-config.js';
 import { createOcr } from '../ocr/index.js';
 import type { Host } from '../platform/host.js';
 import { loadBackend } from '../platform/select.js';
@@ -100,6 +101,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     }),
     ocr,
     guardianPid: () => guardian.pid,
+    mcpConfigs: () => MCP_CLIENTS.map((client) => mcpConfig(client, dataDir)),
     requestShutdown,
   };
 }

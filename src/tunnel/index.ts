@@ -3,7 +3,7 @@ import type { AuditLog } from '../access/audit/log.js';
 import { hoursFromNow } from '../access/keys/expiry.js';
 import { termsOf } from '../access/keys/key-replies.js';
 import type { KeyStore } from '../access/keys/key-store.js';
-import type { TunnelControl } from '../api/handlers/access.js';
+import type { TunnelControl } from '../api/services.js';
 import type { Host } from '../platform/host.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import type { ReplyOf } from '../protocol/index.js';

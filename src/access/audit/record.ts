@@ -1,7 +1,6 @@
 /** What goes into the audit log, and how often. */
 
 import { vendorSteps } from '../../agent/vendors/as-steps.js';
-import type { Outcome } from '../../api/dispatcher.js';
 import type { Trace } from '../../input/trace.js';
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { OperationName } from '../../protocol/index.js';
@@ -9,6 +8,7 @@ import type { Caller } from '../caller.js';
 import { CredentialRefused } from '../credentials.js';
 import { characters, describeInput, type Fields } from './detail.js';
 import type { AuditLog, NewEntry } from './log.js';
+import type { RequestEnd } from './request-end.js';
 
 /** They show nothing of the screen, and pages ask for them all the time. Only their failures are recorded. */
 const UNRECORDED = new Set<OperationName>([
@@ -34,7 +34,7 @@ function pointsOf({ points, pointer }: Trace): number[][] {
   return all.map(({ x, y }) => [x, y]);
 }
 
-function detailOf({ operation, result, error }: Outcome, input: Fields): string {
+function detailOf({ operation, result, error }: RequestEnd, input: Fields): string {
   const keyName = operation?.route === 'POST /api/keys' && ((result as { name?: string })?.name ?? input.name);
   const sent = error?.details.sent;
   const parts = [
@@ -46,7 +46,7 @@ function detailOf({ operation, result, error }: Outcome, input: Fields): string 
   return parts.filter(Boolean).join(', ');
 }
 
-function entryOf(outcome: Outcome): NewEntry {
+function entryOf(outcome: RequestEnd): NewEntry {
   const { caller, operation, route, input: given = {}, error, trace, takeover } = outcome;
   const input: Fields = operation?.name === 'computer' ? { steps: vendorSteps(given) } : given;
   const hwnd = (input.hwnd ?? input.expect_hwnd ?? trace.window) as number | undefined;
@@ -63,21 +63,21 @@ function entryOf(outcome: Outcome): NewEntry {
   };
 }
 
-function isRoutine({ operation, caller, takeover }: Outcome): boolean {
+function isRoutine({ operation, caller, takeover }: RequestEnd): boolean {
   const name = operation?.name as OperationName;
   const isOwners = UNRECORDED_FOR_SESSION.has(name) || (takeover && MOTIONS.has(name));
   return UNRECORDED.has(name) || (caller.level === 'session' && isOwners);
 }
 
 /** Undefined for what is recorded every time: whatever may have changed something. */
-function allowanceOf({ operation, error, trace }: Outcome): number | undefined {
+function allowanceOf({ operation, error, trace }: RequestEnd): number | undefined {
   if (operation && MOTIONS.has(operation.name)) return SINGLY.motion;
   const mayHaveActed = trace.window !== undefined && endOf(error).outcome !== 'refused';
   if (error && !mayHaveActed) return SINGLY.failure;
   return operation?.needs === 'view' ? SINGLY.read : undefined;
 }
 
-export function recordOutcome(audit: AuditLog, outcome: Outcome): void {
+export function recordOutcome(audit: AuditLog, outcome: RequestEnd): void {
   if (!outcome.error && isRoutine(outcome)) return;
   const newEntry = entryOf(outcome);
   const singly = allowanceOf(outcome);

@@ -1,15 +1,16 @@
 /** Turns a step's target into a point where a click will reach it, and nothing else. */
-import { requireOnScreen } from '../../desktop/pointer-fields.js';
+import { requireOnScreen } from '../../desktop/pointer.js';
+import { belongsTo, desktopRect, isPopupOf, listSurfaces, surfaceAt, uncoveredPart } from '../../desktop/surfaces.js';
 import { move } from '../../input/mouse.js';
 import type { Surface } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import type { Step } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
 import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
-import { belongsTo, desktopRect, isPopupOf, listSurfaces, surfaceAt, uncoveredPart } from '../desk.js';
+import { quoted } from '../../util/quoted.js';
 import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup, isInside } from '../see/element.js';
 import type { Match, Use } from '../see/labels.js';
-import { elementLine, quoted } from '../text.js';
+import { elementLine } from '../text.js';
 import { type Batch, timeoutOf } from './batch.js';
 import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js';
 import { modalOver, nudge, reach, rivalAt } from './overlay.js';

@@ -1,10 +1,10 @@
-import type { Context } from '../../api/handler.js';
+import { focusedId } from '../../desktop/find-window.js';
 import { focusWindow } from '../../desktop/window-control.js';
 import { catchUp, type Job } from '../../input/job.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import type { Step, StepResult } from '../../protocol/operations/agent.js';
-import { focusedId } from '../desk.js';
+import type { AgentContext } from '../context.js';
 import { type Depth, deepen, readView, type View } from '../see/view.js';
 import { awaitChange, awaitQuiet, differs, type Glance, glance } from './watch.js';
 
@@ -40,7 +40,7 @@ export class Batch {
   private reading: { at: Glance; views: Partial<Record<Depth, View>> & { tree: View } } | undefined;
 
   constructor(
-    readonly context: Context,
+    readonly context: AgentContext,
     /** The windows that were open at the start. */
     readonly windowsBefore: readonly WindowInfo[],
   ) {}

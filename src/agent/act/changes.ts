@@ -1,8 +1,9 @@
 /** What came, went or changed during a batch. */
+
+import { focusedId, listWindows } from '../../desktop/find-window.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { Change } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
-import { focusedId, listWindows } from '../desk.js';
 import { isListed, mostUseful } from '../look.js';
 import { type Element, is } from '../see/element.js';
 import { type Refs, seenWindow } from '../see/refs.js';

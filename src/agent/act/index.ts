@@ -1,8 +1,8 @@
-import type { Context } from '../../api/handler.js';
+import { focusedWindow, listWindows, namedWindow } from '../../desktop/find-window.js';
 import { toScreenControlError } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
 import type { Step, StepKind, StepResult } from '../../protocol/operations/agent.js';
-import { focusedWindow, listWindows, namedWindow } from '../desk.js';
+import type { AgentContext } from '../context.js';
 import { takePicture } from '../see/picture.js';
 import { holdStep, keyStep } from '../steps/keys.js';
 import { clickStep, dragStep, moveStep } from '../steps/pointer.js';
@@ -88,7 +88,7 @@ async function observe(batch: Batch, { reply }: Request, log: ChangeLog | undefi
   }
 }
 
-export async function act(request: Request, context: Context): Promise<ReplyOf<'act'>> {
+export async function act(request: Request, context: AgentContext): Promise<ReplyOf<'act'>> {
   await checkSteps(request.steps, context);
   const named = await namedWindow(context, request);
   const [windows, focused] = await Promise.all([listWindows(context), focusedWindow(context)]);

@@ -1,12 +1,13 @@
 /** Checks every step before the first one runs, so that a mistake in the last leaves nothing half done. */
-import type { Context } from '../../api/handler.js';
-import { checkedChord, checkedText } from '../../api/handlers/keyboard.js';
+
+import { checkedChord, checkedText } from '../../desktop/keyboard.js';
 import { pointOf } from '../../desktop/pointer-fields.js';
 import { modifierOf } from '../../input/key-names.js';
 import { requireDevice } from '../../platform/require.js';
 import { checkAppName, checkUrl } from '../../policy/launch-rules.js';
 import { invalidArgument, toScreenControlError } from '../../protocol/errors.js';
 import type { Step, StepKind } from '../../protocol/operations/agent.js';
+import type { AgentContext } from '../context.js';
 import { staleRef } from './target-errors.js';
 
 type Field = keyof Step;
@@ -56,7 +57,7 @@ function checkFields(step: Step): void {
   if (missing) throw invalidArgument(missing, `is required for ${step.do}`);
 }
 
-async function checkTargets(step: Step, { refs, frames }: Context): Promise<void> {
+async function checkTargets(step: Step, { refs, frames }: AgentContext): Promise<void> {
   const points = [pointOf(step.x, step.y), pointOf(step.to_x, step.to_y, ['to_x', 'to_y'])].flatMap((at) => at ?? []);
   atMostOne(step, ONE_TARGET);
   const [narrowing] = given(step, ['role', 'nth']);
@@ -80,14 +81,14 @@ function checkWait({ condition, label, seconds }: Step): void {
   }
 }
 
-function checkLaunch(step: Step, { policy }: Context): void {
+function checkLaunch(step: Step, { policy }: AgentContext): void {
   exactlyOne(step, ['app', 'url', 'file']);
   if (step.args?.length && step.app === undefined) throw invalidArgument('args', 'goes only with app');
   if (step.app !== undefined) checkAppName(step.app, step.args ?? [], policy.launchAllow);
   if (step.url !== undefined) checkUrl(step.url, policy.launchAllow);
 }
 
-function checkKind(step: Step, context: Context): unknown {
+function checkKind(step: Step, context: AgentContext): unknown {
   switch (step.do) {
     case 'click':
     case 'move':
@@ -119,13 +120,13 @@ function checkKind(step: Step, context: Context): unknown {
   }
 }
 
-function checkModifiers({ modifiers }: Step, context: Context): void {
+function checkModifiers({ modifiers }: Step, context: AgentContext): void {
   if (modifiers?.length && !checkedChord(modifiers, 'modifiers', context).every(modifierOf)) {
     throw invalidArgument('modifiers', 'takes only modifier keys, such as ctrl, shift and alt');
   }
 }
 
-export async function checkSteps(steps: readonly Step[], context: Context): Promise<void> {
+export async function checkSteps(steps: readonly Step[], context: AgentContext): Promise<void> {
   if (steps.length === 0) throw invalidArgument('steps', 'is empty');
   for (const [index, step] of steps.entries()) {
     try {

@@ -1,7 +1,7 @@
 /** The lines that tell how a batch's steps went. */
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { Step, StepResult } from '../../protocol/operations/agent.js';
-import { quoted } from '../text.js';
+import { quoted } from '../../util/quoted.js';
 
 /** About 6,000 tokens. The reply's `value` is never cut. */
 const MOST_READ_CHARACTERS = 20_000;

@@ -1,8 +1,9 @@
 /** Sets a slider to a number. No tree tells where on the track a number lies, so it is found by moving and reading. */
+
+import { desktopRect } from '../../desktop/surfaces.js';
 import { drag } from '../../input/mouse.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import { centerOf, clamp, type Rect } from '../../util/geometry.js';
-import { desktopRect } from '../desk.js';
 import type { Element } from '../see/element.js';
 import { press } from '../steps/keys.js';
 import { clickAt } from '../steps/pointer.js';

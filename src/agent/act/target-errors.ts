@@ -1,11 +1,12 @@
 /** Errors that show the caller what is there, so that the next call can be right without a look. */
 import { ScreenControlError } from '../../protocol/errors.js';
 import { centerOf } from '../../util/geometry.js';
+import { quoted } from '../../util/quoted.js';
 import { type Element, isFromOcr } from '../see/element.js';
 import { type Match, nearestTo } from '../see/labels.js';
 import type { Refs } from '../see/refs.js';
 import type { View } from '../see/view.js';
-import { elementLine, quoted } from '../text.js';
+import { elementLine } from '../text.js';
 
 const MOST_CANDIDATES = 10;
 

@@ -1,11 +1,14 @@
 /** Noticing that the screen changes, or has stopped changing, far more cheaply than by reading it. */
+
+import { focusedId, listWindows } from '../../desktop/find-window.js';
+import { listSurfaces } from '../../desktop/surfaces.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { sleep } from '../../util/async.js';
 import { clamp, type Rect, sameRect } from '../../util/geometry.js';
 import type { Shot } from '../../vision/camera.js';
 import { diffRasters } from '../../vision/diff.js';
 import type { Raster } from '../../vision/raster.js';
-import { type Desk, focusedId, listSurfaces, listWindows } from '../desk.js';
+import type { AgentContext } from '../context.js';
 import { grab } from '../see/pixels.js';
 
 /** A long wait looks less often, as each glance copies the window. */
@@ -19,13 +22,13 @@ export interface Glance {
   layout: string;
 }
 
-export async function glance(desk: Desk, window: WindowInfo | undefined): Promise<Glance> {
+export async function glance(context: AgentContext, window: WindowInfo | undefined): Promise<Glance> {
   const [pixels, surfaces, focused] = await Promise.all([
-    grab(desk, window?.rect, 1),
-    listSurfaces(desk),
-    focusedId(desk),
+    grab(context, window?.rect, 1),
+    listSurfaces(context),
+    focusedId(context),
   ]);
-  const places = (surfaces ?? (await listWindows(desk))).map(({ id, rect }) => [id, rect]);
+  const places = (surfaces ?? (await listWindows(context))).map(({ id, rect }) => [id, rect]);
   return { pixels, layout: JSON.stringify([focused, places]) };
 }
 
@@ -44,7 +47,7 @@ export function differs(before: Glance, after: Glance): boolean {
 
 /** False if `window` and the layout still look as in `before` when the time is up. */
 export async function awaitChange(
-  desk: Desk,
+  context: AgentContext,
   window: WindowInfo | undefined,
   before: Glance,
   timeoutMs: number,
@@ -52,21 +55,21 @@ export async function awaitChange(
   const deadline = performance.now() + timeoutMs;
   const gap = clamp(timeoutMs / 8, GLANCE_MS.least, GLANCE_MS.most);
   do {
-    await sleep(clamp(deadline - performance.now(), 0, gap), desk.signal);
-    if (differs(before, await glance(desk, window))) return true;
+    await sleep(clamp(deadline - performance.now(), 0, gap), context.signal);
+    if (differs(before, await glance(context, window))) return true;
   } while (performance.now() < deadline);
   return false;
 }
 
 /** True once nothing has changed for `quietMs`. False if something still does after `timeoutMs`. */
 export async function awaitQuiet(
-  desk: Desk,
+  context: AgentContext,
   window: WindowInfo | undefined,
   quietMs: number,
   timeoutMs: number,
 ): Promise<boolean> {
   const deadline = performance.now() + timeoutMs;
-  while (await awaitChange(desk, window, await glance(desk, window), quietMs)) {
+  while (await awaitChange(context, window, await glance(context, window), quietMs)) {
     if (performance.now() >= deadline) return false;
   }
   return true;

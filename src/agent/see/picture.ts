@@ -1,5 +1,5 @@
 /** Pictures for vision models. */
-import { pictureReply } from '../../api/handlers/screen.js';
+import { pictureReply } from '../../desktop/screen.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import type { ReplyOf } from '../../protocol/index.js';
@@ -10,7 +10,7 @@ import { loadSharp } from '../../vision/codec.js';
 import { encodeForClients, modelSize, scaledSize } from '../../vision/fit.js';
 import { desktopToFrame } from '../../vision/frames.js';
 import type { Raster } from '../../vision/raster.js';
-import type { Desk } from '../desk.js';
+import type { AgentContext } from '../context.js';
 import { drawMarks, type Mark } from './marks.js';
 import { crop, grab, grabWindow } from './pixels.js';
 
@@ -48,21 +48,21 @@ async function withMarks(shot: Shot<Raster>, size: Size, elements: readonly Seen
   return picture;
 }
 
-async function shoot(desk: Desk, { window, region }: PictureRequest): Promise<Shot<Raster>> {
-  if (!window) return grab(desk, region, 3);
-  const whole = await grabWindow(desk, window);
+async function shoot(context: AgentContext, { window, region }: PictureRequest): Promise<Shot<Raster>> {
+  if (!window) return grab(context, region, 3);
+  const whole = await grabWindow(context, window);
   const part = region ? crop(whole, region) : whole;
   if (part) return part;
   throw invalidArgument('region', `lies outside window ${window.id}`, 'A region is in desktop pixels.');
 }
 
-export async function takePicture(desk: Desk, request: PictureRequest): Promise<Picture> {
-  const shot = await shoot(desk, request);
+export async function takePicture(context: AgentContext, request: PictureRequest): Promise<Picture> {
+  const shot = await shoot(context, request);
   const size = request.region ? zoomedSize(shot) : modelSize(shot);
   const raster = request.marks ? await withMarks(shot, size, request.marks) : shot;
   const jpeg = await encodeForClients(raster, size, MODEL_QUALITY);
   return pictureReply(
-    desk,
+    context,
     { ...jpeg, rect: shot.rect },
     { hwnd: request.window?.rect ? request.window.id : undefined },
   );

@@ -1,9 +1,11 @@
+import { focusedId } from '../../desktop/find-window.js';
+import { desktopRect, isInFullView, isPopupOf, listSurfaces } from '../../desktop/surfaces.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { hasCode } from '../../protocol/errors.js';
 import { intersect, type Rect, union } from '../../util/geometry.js';
 import type { Shot } from '../../vision/camera.js';
 import type { Raster } from '../../vision/raster.js';
-import { type Desk, desktopRect, focusedId, isInFullView, isPopupOf, listSurfaces } from '../desk.js';
+import type { AgentContext } from '../context.js';
 
 export interface WindowShot extends Shot<Raster> {
   /** The parts of the picture that are the window's: itself and its open menus. */
@@ -11,25 +13,29 @@ export interface WindowShot extends Shot<Raster> {
 }
 
 /** What the screen shows in `rect`, cut to the desktop. With no `rect`, or one that is off the desktop, all of it. */
-export async function grab(desk: Desk, rect: Rect | null | undefined, channels: 1 | 3): Promise<Shot<Raster>> {
-  const desktop = await desktopRect(desk);
+export async function grab(
+  context: AgentContext,
+  rect: Rect | null | undefined,
+  channels: 1 | 3,
+): Promise<Shot<Raster>> {
+  const desktop = await desktopRect(context);
   const { x, y, width, height } = (rect && intersect(rect, desktop)) ?? desktop;
-  return desk.camera.raster({ region: [x, y, width, height] }, channels, desk.signal);
+  return context.camera.raster({ region: [x, y, width, height] }, channels, context.signal);
 }
 
 /** A window with its open menus, covered or not. The whole desktop for no window, or one whose place is hidden. */
-export async function grabWindow(desk: Desk, window: WindowInfo | undefined): Promise<WindowShot> {
+export async function grabWindow(context: AgentContext, window: WindowInfo | undefined): Promise<WindowShot> {
   if (!window?.rect) {
-    const shot = await grab(desk, undefined, 3);
+    const shot = await grab(context, undefined, 3);
     return { ...shot, own: [shot.rect] };
   }
-  const [surfaces, focused] = await Promise.all([listSurfaces(desk), focusedId(desk)]);
+  const [surfaces, focused] = await Promise.all([listSurfaces(context), focusedId(context)]);
   const inFront = focused === window.id;
   const popups = inFront ? (surfaces ?? []).filter((surface) => isPopupOf(window, surface)) : [];
   const showsOnScreen = surfaces ? isInFullView(window, surfaces) || popups.length > 0 : inFront;
   if (!showsOnScreen) {
     try {
-      const shot = await desk.camera.raster({ hwnd: window.id }, 3, desk.signal);
+      const shot = await context.camera.raster({ hwnd: window.id }, 3, context.signal);
       return { ...shot, own: [shot.rect] };
     } catch (error) {
       // The screen is a fair stand-in only for the window in front.
@@ -37,7 +43,7 @@ export async function grabWindow(desk: Desk, window: WindowInfo | undefined): Pr
     }
   }
   const own = [window.rect, ...popups.map(({ rect }) => rect)];
-  return { ...(await grab(desk, union(own), 3)), own };
+  return { ...(await grab(context, union(own), 3)), own };
 }
 
 /** The part of a picture that shows `area`, or undefined if none does. */

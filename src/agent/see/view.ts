@@ -1,10 +1,12 @@
 /** One reading of a window: its accessibility tree, and OCR for what the tree lacks. */
+
+import { focusedId } from '../../desktop/find-window.js';
 import type { AccessibleTree } from '../../platform/accessibility.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { hasCode, ScreenControlError } from '../../protocol/errors.js';
 import { abortable } from '../../util/async.js';
 import { centerOf, contains, type Rect, union } from '../../util/geometry.js';
-import { type Desk, focusedId } from '../desk.js';
+import type { AgentContext } from '../context.js';
 import type { Element } from './element.js';
 import { withGaps } from './gaps.js';
 import { elementsOfOcr } from './ocr-text.js';
@@ -29,7 +31,7 @@ export interface View {
 }
 
 async function readTree(
-  { backend, signal }: Desk,
+  { backend, signal }: AgentContext,
   window: WindowInfo | undefined,
   only?: string,
 ): Promise<AccessibleTree> {
@@ -44,13 +46,17 @@ async function readTree(
   }
 }
 
-async function readPixels(desk: Desk, { window, elements }: View, spots: Rect[] | undefined): Promise<Element[]> {
+async function readPixels(
+  context: AgentContext,
+  { window, elements }: View,
+  spots: Rect[] | undefined,
+): Promise<Element[]> {
   // With its place hidden, the screen can stand for a window only while that is in front.
-  if (window && !window.rect && window.id !== (await focusedId(desk))) return [];
-  const shot = await grabWindow(desk, window);
+  if (window && !window.rect && window.id !== (await focusedId(context))) return [];
+  const shot = await grabWindow(context, window);
   const part = spots ? crop(shot, union(spots)) : shot;
   if (!part) return [];
-  const items = await abortable(desk.ocr.read(part, desk.signal), desk.signal);
+  const items = await abortable(context.ocr.read(part, context.signal), context.signal);
   const [described, menus] = [describedRects(elements), blindMenus(elements)];
   const isIn = (rects: Rect[], { rect }: Element): boolean =>
     rects.some((each) => contains(each, centerOf(rect as Rect)));
@@ -62,7 +68,7 @@ async function readPixels(desk: Desk, { window, elements }: View, spots: Rect[] 
 const READ_FAILURES = ['OCR_UNAVAILABLE', 'CAPTURE_FAILED', 'RESOURCE_LIMIT', 'BACKEND_UNAVAILABLE'];
 
 /** The same view with OCR added, as far as `depth` asks. */
-export async function deepen(desk: Desk, view: View, depth: Depth): Promise<View> {
+export async function deepen(context: AgentContext, view: View, depth: Depth): Promise<View> {
   if (depth === 'tree' || view.depth === depth || view.depth === 'thorough') return view;
   const tree = { ...view, elements: view.elements.filter(({ words }) => !words) };
   const isBlind = describedRects(tree.elements).length === 0;
@@ -70,22 +76,26 @@ export async function deepen(desk: Desk, view: View, depth: Depth): Promise<View
   const reached = spots ? depth : 'thorough';
   if (spots?.length === 0) return { ...tree, depth: reached };
   try {
-    return { ...tree, depth: reached, elements: [...tree.elements, ...(await readPixels(desk, tree, spots))] };
+    return { ...tree, depth: reached, elements: [...tree.elements, ...(await readPixels(context, tree, spots))] };
   } catch (error) {
     if (!(error instanceof ScreenControlError) || !READ_FAILURES.includes(error.code)) throw error;
     return { ...tree, depth: reached, unread: error };
   }
 }
 
-export async function readView(desk: Desk, window: WindowInfo | undefined, depth: Depth): Promise<View> {
-  const { nodes, truncated } = await readTree(desk, window);
+export async function readView(context: AgentContext, window: WindowInfo | undefined, depth: Depth): Promise<View> {
+  const { nodes, truncated } = await readTree(context, window);
   const elements = window ? elementsOfTree(nodes, window.id) : [];
-  return deepen(desk, { window, elements, depth: 'tree', truncated }, depth);
+  return deepen(context, { window, elements, depth: 'tree', truncated }, depth);
 }
 
 /** One element's present value, states and place, which costs far less than its window's. */
-export async function readElement(desk: Desk, window: WindowInfo, element: Element): Promise<Element | undefined> {
-  const { nodes } = await readTree(desk, window, element.node);
+export async function readElement(
+  context: AgentContext,
+  window: WindowInfo,
+  element: Element,
+): Promise<Element | undefined> {
+  const { nodes } = await readTree(context, window, element.node);
   const now = elementsOfTree(nodes, window.id).find(({ id }) => id === element.id);
   return now && { ...element, value: now.value, states: now.states, rect: now.rect };
 }

@@ -1,7 +1,7 @@
-import { toMs } from '../../desktop/pointer-fields.js';
 import { tapKeys } from '../../input/chords.js';
 import { catchUp } from '../../input/job.js';
 import { parseChord } from '../../input/key-names.js';
+import { toMs } from '../../util/time.js';
 import type { Batch, StepRunner } from '../act/batch.js';
 
 export function press(batch: Batch, keys: string | string[], repeat = 1): Promise<void> {

@@ -1,4 +1,6 @@
-import { toButton, toMs } from '../../desktop/pointer-fields.js';
+import { focusedId, focusedWindow } from '../../desktop/find-window.js';
+import { toButton } from '../../desktop/pointer-fields.js';
+import { belongsTo, isPopupOf, listSurfaces, surfaceAt } from '../../desktop/surfaces.js';
 import { withKeys } from '../../input/chords.js';
 import type { Job } from '../../input/job.js';
 import { parseChord } from '../../input/key-names.js';
@@ -7,13 +9,13 @@ import type { Surface } from '../../platform/types.js';
 import type { Step } from '../../protocol/operations/agent.js';
 import { poll } from '../../util/async.js';
 import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
+import { toMs } from '../../util/time.js';
 import { SCREEN_FRAME } from '../../vision/frames.js';
 import { type Aim, aim, aimAtElement, coveredPoint, toDesktop } from '../act/aim.js';
 import { type Batch, type Done, type StepRunner, SURE_EFFECT_MS, timeoutOf } from '../act/batch.js';
 import { fieldBeside } from '../act/field-box.js';
 import { readBack } from '../act/find.js';
 import { notConfirmed } from '../act/target-errors.js';
-import { belongsTo, focusedId, focusedWindow, isPopupOf, listSurfaces, surfaceAt } from '../desk.js';
 import { type Element, is, isInPopup, TOGGLES } from '../see/element.js';
 
 const FOCUS_MS = 1000;

@@ -1,4 +1,5 @@
 import { notchesOf } from '../../desktop/pointer-fields.js';
+import { desktopRect } from '../../desktop/surfaces.js';
 import { move, scroll } from '../../input/mouse.js';
 import type { Step } from '../../protocol/operations/agent.js';
 import { centerOf, clamp, intersect, type Point, type Rect } from '../../util/geometry.js';
@@ -7,7 +8,6 @@ import { type Batch, type StepRunner, SURE_EFFECT_MS, timeoutOf } from '../act/b
 import { matchesIn, type Query } from '../act/find.js';
 import { notFound } from '../act/target-errors.js';
 import { changedArea, type Glance } from '../act/watch.js';
-import { desktopRect } from '../desk.js';
 import { type Element, is } from '../see/element.js';
 import type { View } from '../see/view.js';
 import { fieldPoint, withDetail } from './pointer.js';

@@ -1,17 +1,16 @@
-import { titleHas } from '../../desktop/find-window.js';
-import { toMs } from '../../desktop/pointer-fields.js';
+import { focusedId, focusedWindow, listWindows, nameWindows, onlyWindow, titleHas } from '../../desktop/find-window.js';
 import { requireDevice } from '../../platform/require.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
 import type { Step } from '../../protocol/operations/agent.js';
 import { poll } from '../../util/async.js';
+import { quoted } from '../../util/quoted.js';
+import { toMs } from '../../util/time.js';
 import { type Batch, type Done, type StepRunner, timeoutOf } from '../act/batch.js';
 import { awaitChange, awaitQuiet } from '../act/watch.js';
-import { focusedId, focusedWindow, listWindows, nameWindows, onlyWindow } from '../desk.js';
 import { type Element, is } from '../see/element.js';
 import { fold, holdsText, saysText } from '../see/labels.js';
 import type { View } from '../see/view.js';
-import { quoted } from '../text.js';
 
 const WAIT_SECONDS = 10;
 const STABLE_SECONDS = 0.5;

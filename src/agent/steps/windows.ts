@@ -1,12 +1,11 @@
-import { launch } from '../../api/handlers/launch.js';
-import { titleHas } from '../../desktop/find-window.js';
-import { closeWindow } from '../../desktop/window-control.js';
+import { closeWindow } from '../../desktop/close.js';
+import { focusedId, listWindows, namedWindow, nameWindows, titleHas } from '../../desktop/find-window.js';
+import { launch } from '../../desktop/launch.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
 import { poll } from '../../util/async.js';
+import { quoted } from '../../util/quoted.js';
 import { type StepRunner, timeoutOf } from '../act/batch.js';
-import { focusedId, listWindows, namedWindow, nameWindows } from '../desk.js';
-import { quoted } from '../text.js';
 import { entered, followFocus } from './wait.js';
 
 const LAUNCH_SECONDS = 20;

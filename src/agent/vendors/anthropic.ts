@@ -1,5 +1,5 @@
 /** Anthropic's computer toolset, and the single `computer` tool before it. */
-import { notchesOf, toMs } from '../../desktop/pointer-fields.js';
+import { notchesOf } from '../../desktop/pointer-fields.js';
 import { invalidArgument, type ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
 import { parseInput } from '../../protocol/operation.js';
 import {
@@ -9,6 +9,7 @@ import {
   type ToolUse,
 } from '../../protocol/operations/agent-computer.js';
 import type { Point } from '../../util/geometry.js';
+import { toMs } from '../../util/time.js';
 import type { VendorDriver } from './driver.js';
 
 /** Anthropic requires these very words. */

@@ -1,4 +1,5 @@
-import type { Fields } from '../../access/audit/detail.js';
+type Fields = Record<string, unknown>;
+
 import { AnthropicInput, ComputerCall, ToolUse } from '../../protocol/operations/agent-computer.js';
 
 function anthropicStep(block: unknown): Fields[] {

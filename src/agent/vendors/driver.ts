@@ -1,19 +1,21 @@
 /** Mouse and keyboard in the pixels of the screenshot that a vendor's model sees: the primary monitor, made to fit. */
-import type { Context } from '../../api/handler.js';
-import { checkedChord, checkedText } from '../../api/handlers/keyboard.js';
-import { tapKeys, withKeys } from '../../input/chords.js';
+
+import { focusedId } from '../../desktop/find-window.js';
+import { checkedChord, checkedText, pressKeys } from '../../desktop/keyboard.js';
+import { holdButton, pointerPosition } from '../../desktop/pointer.js';
+import { withKeys } from '../../input/chords.js';
 import { catchUp, checkpoint, type Job } from '../../input/job.js';
-import { buttonDown, click, drag, move, scroll } from '../../input/mouse.js';
+import { click, drag, move, scroll } from '../../input/mouse.js';
 import { typeText } from '../../input/typing.js';
 import type { Button, Monitor } from '../../platform/types.js';
-import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
+import { invalidArgument } from '../../protocol/errors.js';
 import { sleep } from '../../util/async.js';
 import { contains, type Point, type Rect, type Size } from '../../util/geometry.js';
 import { encodeJpeg } from '../../vision/codec.js';
 import { modelSize } from '../../vision/fit.js';
 import { desktopToFrame, type Frame, frameToDesktop } from '../../vision/frames.js';
 import { awaitQuiet } from '../act/watch.js';
-import { focusedId } from '../desk.js';
+import type { AgentContext } from '../context.js';
 import { MODEL_QUALITY, zoomedSize } from '../see/picture.js';
 import { grab } from '../see/pixels.js';
 
@@ -26,11 +28,11 @@ export class VendorDriver {
   private hasActed = false;
 
   private constructor(
-    private readonly context: Context,
+    private readonly context: AgentContext,
     private readonly frame: Frame,
   ) {}
 
-  static async open(context: Context): Promise<VendorDriver> {
+  static async open(context: AgentContext): Promise<VendorDriver> {
     const { rect } = (await context.backend.screen.monitors())[0] as Monitor;
     return new VendorDriver(context, { rect, ...modelSize(rect) });
   }
@@ -50,9 +52,7 @@ export class VendorDriver {
   }
 
   async cursor(): Promise<Point> {
-    const position = await this.context.backend.pointer.position();
-    if (position) return desktopToFrame(this.frame, position);
-    throw new ScreenControlError('BACKEND_UNAVAILABLE', 'This desktop does not tell where the pointer is.');
+    return desktopToFrame(this.frame, await pointerPosition(this.context));
   }
 
   move(to: Point, held?: Held): Promise<void> {
@@ -78,16 +78,15 @@ export class VendorDriver {
 
   setButton(down: boolean): Promise<void> {
     return this.send(async (job) => {
+      if (down) return holdButton(job, 'left');
       await checkpoint(job);
-      await (down ? buttonDown(job, 'left') : job.held.releaseButton('left'));
+      await job.held.releaseButton('left');
     });
   }
 
   press(names: string | string[], repeat = 1, holdMs = 0): Promise<void> {
     const keys = checkedChord(names, 'keys', this.context);
-    return this.send(async (job) => {
-      for (let count = 0; count < repeat; count++) await tapKeys(job, keys, holdMs);
-    });
+    return this.send((job) => pressKeys(job, keys, { repeat, holdMs }));
   }
 
   /** The vendors name no window, so the text is guarded for the one that has the focus as it begins. */

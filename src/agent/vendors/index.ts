@@ -1,13 +1,14 @@
-import { type Context, Media } from '../../api/handler.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import type { InputOf } from '../../protocol/index.js';
 import { parseInput } from '../../protocol/operation.js';
 import { ComputerCall, ToolUse } from '../../protocol/operations/agent-computer.js';
+import type { AgentContext } from '../context.js';
 import { isForComputer, runToolUses } from './anthropic.js';
 import { VendorDriver } from './driver.js';
 import { runComputerCall } from './openai.js';
 
-async function answer(body: InputOf<'computer'>, context: Context): Promise<unknown> {
+/** Runs a vendor's call, and answers in that vendor's format. */
+export async function runVendorCall(body: InputOf<'computer'>, context: AgentContext): Promise<unknown> {
   if (body.type === 'computer_call')
     return runComputerCall(parseInput(ComputerCall, body), await VendorDriver.open(context));
 
@@ -24,9 +25,4 @@ async function answer(body: InputOf<'computer'>, context: Context): Promise<unkn
   const { results, failure } = await runToolUses(blocks, await VendorDriver.open(context));
   if (context.trace) context.trace.failure = failure;
   return isSingle ? results[0] : results;
-}
-
-/** The reply goes to the vendor as it is, and vendors refuse fields that they do not know, such as `ok`. */
-export async function computer(body: InputOf<'computer'>, context: Context): Promise<Media> {
-  return new Media('application/json', Buffer.from(JSON.stringify(await answer(body, context))));
 }

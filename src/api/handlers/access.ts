@@ -1,15 +1,7 @@
 import { eventStream } from '../../access/audit/events.js';
 import { createKey, listKeys } from '../../access/keys/key-replies.js';
 import { hasCode } from '../../protocol/errors.js';
-import type { ReplyOf } from '../../protocol/index.js';
-import type { TunnelState } from '../../protocol/operations/access.js';
 import { defineHandlers, Media } from '../handler.js';
-
-export interface TunnelControl {
-  readonly state: TunnelState;
-  open(keyHours: number): Promise<ReplyOf<'openTunnel'>>;
-  close(): Promise<void>;
-}
 
 export const accessHandlers = defineHandlers({
   listKeys: { run: (_input, { credentials }) => listKeys(credentials.keys) },

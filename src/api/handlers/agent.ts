@@ -1,10 +1,10 @@
 import { act } from '../../agent/act/index.js';
 import { look } from '../../agent/look.js';
 import { vendorSteps } from '../../agent/vendors/as-steps.js';
-import { computer } from '../../agent/vendors/index.js';
+import { runVendorCall } from '../../agent/vendors/index.js';
 import { toScreenControlError } from '../../protocol/errors.js';
 import type { StepResult } from '../../protocol/operations/agent.js';
-import { type Context, defineHandlers } from '../handler.js';
+import { type Context, defineHandlers, Media } from '../handler.js';
 
 /** A step's `value` and `detail` may hold typed text, and are left out. */
 function logSteps(steps: StepResult[] | undefined, { sessionLog }: Context): void {
@@ -28,9 +28,10 @@ export const agentHandlers = defineHandlers({
   computer: {
     lane: 'input',
     async run(input, context) {
-      const reply = await computer(input, context);
+      const reply = await runVendorCall(input, context);
       context.sessionLog.add('computer', { actions: vendorSteps(input).map((step) => step.do) });
-      return reply;
+      // Not a plain reply, which would get an `ok`: vendors refuse fields that they do not know.
+      return new Media('application/json', Buffer.from(JSON.stringify(reply)));
     },
   },
 });

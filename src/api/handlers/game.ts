@@ -1,4 +1,4 @@
-import { ScreenControlError } from '../../protocol/errors.js';
+import { startGame } from '../../desktop/game.js';
 import { defineHandlers } from '../handler.js';
 
 const NOTE =
@@ -9,18 +9,8 @@ export const gameHandlers = defineHandlers({
   gameStart: {
     lane: 'input',
     async run({ sensitivity, expect_hwnd }, context) {
-      const { backend, supervisor, sessionLog } = context;
-      const { game_mode, limits } = await backend.capabilities();
-      if (!game_mode) {
-        const remediation = limits.game_mode ?? limits.platform;
-        throw new ScreenControlError('BACKEND_UNAVAILABLE', 'Game mode is not available on this desktop.', {
-          remediation,
-        });
-      }
-      const job = await context.jobs.foreground(context, expect_hwnd);
-      await supervisor.releaseEverything();
-      const { x, y } = await supervisor.game.start(job, sensitivity);
-      sessionLog.add('game', { action: 'start', sensitivity });
+      const { x, y } = await startGame(context, sensitivity, expect_hwnd);
+      context.sessionLog.add('game', { action: 'start', sensitivity });
       return { center: [x, y], sensitivity, note: NOTE };
     },
   },

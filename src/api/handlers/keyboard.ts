@@ -1,33 +1,18 @@
-import { toMs } from '../../desktop/pointer-fields.js';
-import { keysDown, keyUp, tapKeys } from '../../input/chords.js';
+import { readClipboard, writeClipboard } from '../../desktop/clipboard.js';
+import { checkedChord, checkedText, pressKeys } from '../../desktop/keyboard.js';
+import { keysDown, keyUp } from '../../input/chords.js';
 import { parseChord } from '../../input/key-names.js';
-import { checkTypeRequest, type TypeRequest, typeText } from '../../input/typing.js';
-import type { Key } from '../../platform/keys.js';
-import { requireDevice } from '../../platform/require.js';
-import { invalidArgument, toScreenControlError } from '../../protocol/errors.js';
-import type { InputOf } from '../../protocol/index.js';
-import { type Context, defineHandlers } from '../handler.js';
-
-/** Reads key names and refuses blocked ones, before anything is focused or sent. */
-export function checkedChord(names: string | string[], field: string, { jobs, supervisor }: Context): Key[] {
-  const keys = parseChord(names, field);
-  if (keys.length === 0) throw invalidArgument(field, 'names no key');
-  jobs.policy.checkNames([...supervisor.held.keys.map(({ key }) => key), ...keys]);
-  return keys;
-}
-
-export function checkedText({ text, method, interval }: InputOf<'type'>, { jobs }: Context): TypeRequest {
-  const request = { text, method, intervalMs: interval === undefined ? undefined : toMs(interval) };
-  checkTypeRequest(jobs, request);
-  return request;
-}
+import { typeText } from '../../input/typing.js';
+import { toScreenControlError } from '../../protocol/errors.js';
+import { toMs } from '../../util/time.js';
+import { defineHandlers } from '../handler.js';
 
 export const keyboardHandlers = defineHandlers({
   press: {
     lane: 'input',
     async run({ key, hold, expect_hwnd }, context) {
       const keys = checkedChord(key, 'key', context);
-      await tapKeys(await context.jobs.foreground(context, expect_hwnd), keys, toMs(hold));
+      await pressKeys(await context.jobs.foreground(context, expect_hwnd), keys, { holdMs: toMs(hold) });
       context.sessionLog.add('key', { action: 'press', key, keys: null });
       return {};
     },
@@ -36,7 +21,7 @@ export const keyboardHandlers = defineHandlers({
     lane: 'input',
     async run({ keys: names, hold, expect_hwnd }, context) {
       const keys = checkedChord(names, 'keys', context);
-      await tapKeys(await context.jobs.foreground(context, expect_hwnd), keys, toMs(hold));
+      await pressKeys(await context.jobs.foreground(context, expect_hwnd), keys, { holdMs: toMs(hold) });
       context.sessionLog.add('key', { action: 'hotkey', key: null, keys: names });
       return {};
     },
@@ -71,12 +56,12 @@ export const keyboardHandlers = defineHandlers({
     },
   },
   readClipboard: {
-    run: async (_input, { backend, signal }) => ({ text: await requireDevice(backend, 'clipboard').read(signal) }),
+    run: async (_input, context) => ({ text: await readClipboard(context) }),
   },
   writeClipboard: {
     lane: 'input',
-    async run({ text }, { backend }) {
-      await requireDevice(backend, 'clipboard').write(text);
+    async run({ text }, context) {
+      await writeClipboard(context, text);
       return {};
     },
   },

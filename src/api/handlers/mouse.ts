@@ -1,8 +1,9 @@
-import { dragEnds, notchesOf, pointOf, requireOnScreen, toButton, toMs } from '../../desktop/pointer-fields.js';
-import { checkpoint, type Job } from '../../input/job.js';
-import { buttonDown, click, drag, move, scroll } from '../../input/mouse.js';
-import { ScreenControlError } from '../../protocol/errors.js';
+import { desktopPoint, holdButton, pointerPosition } from '../../desktop/pointer.js';
+import { dragEnds, notchesOf, pointOf, toButton } from '../../desktop/pointer-fields.js';
+import type { Job } from '../../input/job.js';
+import { click, drag, move, scroll } from '../../input/mouse.js';
 import type { Point } from '../../util/geometry.js';
+import { toMs } from '../../util/time.js';
 import { type Context, defineHandlers } from '../handler.js';
 
 interface Placed {
@@ -10,10 +11,6 @@ interface Placed {
   y?: number | undefined;
   frame?: string | undefined;
   expect_hwnd?: number | undefined;
-}
-
-async function onDesktop(context: Context, point: Point, frame: string | undefined, field?: string): Promise<Point> {
-  return requireOnScreen(context.backend, frame ? await context.frames.toDesktop(frame, point) : point, field);
 }
 
 /** Finds the point, if one was given, and runs `work` on the real pointer. */
@@ -24,7 +21,7 @@ async function withPointer(
   work: (job: Job, at: Point | undefined) => Promise<void>,
 ): Promise<Record<string, never>> {
   const given = pointOf(x, y);
-  const at = given && (await onDesktop(context, given, frame));
+  const at = given && (await desktopPoint(context, given, frame));
   await work(await context.jobs.foreground(context, expect_hwnd, { sendsKeys: false }), at);
   context.sessionLog.add('mouse', { action, x: at?.x ?? null, y: at?.y ?? null });
   return {};
@@ -51,7 +48,7 @@ export const mouseHandlers = defineHandlers({
     lane: 'input',
     async run(input, context) {
       const { from, to } = dragEnds(input);
-      const start = await onDesktop(context, from, input.frame, 'x1, y1');
+      const start = await desktopPoint(context, from, input.frame, 'x1, y1');
       return withPointer('drag', { ...input, ...to }, context, (job, end) =>
         drag(job, { path: [start, end as Point], button: toButton(input.button), durationMs: toMs(input.duration) }),
       );
@@ -60,11 +57,7 @@ export const mouseHandlers = defineHandlers({
   buttonDown: {
     lane: 'input',
     run: (input, context) =>
-      withPointer('down', input, context, async (job, at) => {
-        if (at) await move(job, at);
-        await checkpoint(job);
-        await buttonDown(job, toButton(input.button), at);
-      }),
+      withPointer('down', input, context, (job, at) => holdButton(job, toButton(input.button), at)),
   },
   buttonUp: {
     lane: 'release',
@@ -74,13 +67,5 @@ export const mouseHandlers = defineHandlers({
       return {};
     },
   },
-  cursor: {
-    async run(_input, { backend }) {
-      const position = await backend.pointer.position();
-      if (position) return position;
-      throw new ScreenControlError('BACKEND_UNAVAILABLE', 'This desktop does not tell where the pointer is.', {
-        remediation: 'Move it to a known place.',
-      });
-    },
-  },
+  cursor: { run: (_input, context) => pointerPosition(context) },
 });

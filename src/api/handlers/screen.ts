@@ -1,41 +1,15 @@
 import { requireWindow } from '../../desktop/find-window.js';
+import { listMonitors, pictureReply } from '../../desktop/screen.js';
 import type { Box, OcrItem } from '../../ocr/types.js';
-import type { Backend, WindowId } from '../../platform/types.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
 import type { Point } from '../../util/geometry.js';
-import type { Shot } from '../../vision/camera.js';
 import { decodePicture, encodePng } from '../../vision/codec.js';
 import { diffRasters, noChange } from '../../vision/diff.js';
-import type { Jpeg } from '../../vision/fit.js';
 import { type Raster, toGray } from '../../vision/raster.js';
 import { type Context, defineHandlers, Media } from '../handler.js';
 
 const NO_OFFSET: Point = { x: 0, y: 0 };
-
-export async function listMonitors(backend: Backend): Promise<ReplyOf<'monitors'>['monitors']> {
-  return (await backend.screen.monitors()).map(({ rect, primary, scale }, index) => ({
-    id: index + 1,
-    name: `Monitor ${index + 1}`,
-    left: rect.x,
-    top: rect.y,
-    width: rect.width,
-    height: rect.height,
-    is_primary: primary,
-    scale,
-  }));
-}
-
-/** A picture as JSON, with the frame id that turns its pixels back into the desktop's. */
-export async function pictureReply(
-  { frames }: Pick<Context, 'frames'>,
-  { bytes, width, height, rect }: Shot<Jpeg>,
-  { type = 'image/jpeg', hwnd }: { type?: string; hwnd?: WindowId } = {},
-): Promise<ReplyOf<'frame'>> {
-  const frame = await frames.register({ rect, width, height, hwnd });
-  const shows = [rect.x, rect.y, rect.width, rect.height];
-  return { width, height, b64: bytes.toString('base64'), media_type: type, frame, shows };
-}
 
 async function picture(input: InputOf<'frame'>, context: Context): Promise<ReplyOf<'frame'> | Media> {
   const shot = await context.camera.jpeg(input, input, context.signal);

@@ -1,11 +1,10 @@
-import { MCP_CLIENTS, mcpConfig } from '../../mcp/client-config.js';
+import { listMonitors } from '../../desktop/screen.js';
 import type { Backend } from '../../platform/types.js';
 import { cancelledError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import { VERSION } from '../../util/version.js';
 import { defineHandlers, Media } from '../handler.js';
 import { openApiDocument } from '../openapi.js';
-import { listMonitors } from './screen.js';
 
 /** The original names the system, not the display server. */
 function backendName({ name }: Backend): string {
@@ -76,6 +75,6 @@ export const systemHandlers = defineHandlers({
       return {};
     },
   },
-  mcpConfig: { run: (_input, { dataDir }) => ({ clients: MCP_CLIENTS.map((client) => mcpConfig(client, dataDir)) }) },
+  mcpConfig: { run: (_input, { mcpConfigs }) => ({ clients: mcpConfigs() }) },
   openApi: { run: () => new Media('application/json', Buffer.from(JSON.stringify(openApiDocument(VERSION)))) },
 });

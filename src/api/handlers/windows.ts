@@ -1,24 +1,17 @@
-import {
-  awaitWindow,
-  describeWindows,
-  edgesOf,
-  processNameOf,
-  requireWindow,
-  titleHas,
-} from '../../desktop/find-window.js';
-import { expectationFailed, killProcess } from '../../desktop/kill.js';
-import { changeWindow, closeWindow, focusWindow, moveWindow } from '../../desktop/window-control.js';
-import { focusMismatch } from '../../input/job.js';
+import { checkBeforeClosing, closeWindow } from '../../desktop/close.js';
+import { describeWindows, edgesOf } from '../../desktop/describe-windows.js';
+import { pollWindows, requireWindow, windowsTitled } from '../../desktop/find-window.js';
+import { killProcess } from '../../desktop/kill.js';
+import { changeWindow, focusWindow, moveWindow } from '../../desktop/window-control.js';
 import { requireDevice } from '../../platform/require.js';
-import type { WindowChange, WindowInfo } from '../../platform/types.js';
-import { sameProgram } from '../../policy/program-names.js';
+import type { WindowChange } from '../../platform/types.js';
 import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
-import type { InputOf } from '../../protocol/index.js';
 import { quote } from '../../protocol/operation.js';
 import type { WindowEntry } from '../../protocol/operations/windows.js';
+import { toMs } from '../../util/time.js';
 import { type Context, defineHandlers } from '../handler.js';
 
-function changeAction(change: WindowChange): {
+function changeHandler(change: WindowChange): {
   lane: 'input';
   run(input: { hwnd: number }, context: Context): Promise<Record<string, never>>;
 } {
@@ -31,22 +24,6 @@ function changeAction(change: WindowChange): {
   };
 }
 
-async function checkExpectations(window: WindowInfo, input: InputOf<'closeWindow'>, context: Context): Promise<void> {
-  const { expect_title, expect_process, expect_focus } = input;
-  if (expect_title && !titleHas(window, expect_title)) {
-    throw expectationFailed(
-      `The window's title is ${quote(window.title)}, which does not hold ${quote(expect_title)}.`,
-    );
-  }
-  const name = expect_process && (await processNameOf(context, window.pid));
-  if (name && !sameProgram(name, expect_process)) {
-    throw expectationFailed(`The window belongs to ${quote(name)}, not ${quote(expect_process)}.`);
-  }
-  const windows = requireDevice(context.backend, 'windows');
-  const focused = expect_focus ? await windows.focused() : window.root;
-  if (focused !== window.root) throw await focusMismatch(windows, window.root, focused);
-}
-
 export const windowHandlers = defineHandlers({
   windows: {
     async run(_input, context) {
@@ -55,7 +32,7 @@ export const windowHandlers = defineHandlers({
   },
   waitForWindow: {
     async run({ title, timeout }, context) {
-      const found = await awaitWindow(context.backend, title, timeout, context.signal);
+      const found = await pollWindows(context, toMs(timeout), async () => (await windowsTitled(context, title))[0]);
       if (found) return { window: (await describeWindows(context, [found]))[0] as WindowEntry };
       throw new ScreenControlError(
         'OPERATION_TIMEOUT',
@@ -80,11 +57,11 @@ export const windowHandlers = defineHandlers({
       return {};
     },
   },
-  maximizeWindow: changeAction('maximize'),
-  minimizeWindow: changeAction('minimize'),
-  restoreWindow: changeAction('restore'),
-  topmostWindow: changeAction('topmost'),
-  untopmostWindow: changeAction('untopmost'),
+  maximizeWindow: changeHandler('maximize'),
+  minimizeWindow: changeHandler('minimize'),
+  restoreWindow: changeHandler('restore'),
+  topmostWindow: changeHandler('topmost'),
+  untopmostWindow: changeHandler('untopmost'),
   moveWindow: {
     lane: 'input',
     async run({ hwnd, ...to }, { backend, signal }) {
@@ -98,7 +75,7 @@ export const windowHandlers = defineHandlers({
     lane: 'input',
     async run(input, context) {
       const window = await requireWindow(context.backend, input.hwnd);
-      await checkExpectations(window, input, context);
+      await checkBeforeClosing(window, input, context);
       context.signal.throwIfAborted();
       const closed = await closeWindow(context.backend, window.id, context.signal);
       const note = closed ? 'The window has closed.' : 'The window is still open. It may be asking about unsaved work.';

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { caseless } from '../../desktop/find-window.js';
-import { surfaceAt } from '../../input/trace.js';
+import { surfaceIdAt } from '../../input/trace.js';
 import type { Host, ProcessInfo } from '../../platform/host.js';
 import type { Surface, WindowId, WindowInfo, Windows } from '../../platform/types.js';
 import { messageOf, ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
+import { caseless } from '../../util/caseless.js';
 import { type Point, sameRect } from '../../util/geometry.js';
 import type { PrivateRule } from '../policy.js';
 import { ruleCovers } from '../program-names.js';
@@ -86,7 +86,7 @@ export class PrivateWindows {
   /** Null stands for a point that is not known. */
   async refusePoint(point: Point | null): Promise<void> {
     if (!point || !this.knowsPlaces) return this.refuseIfAnyShows();
-    const id = await this.ask((windows) => surfaceAt(windows, point));
+    const id = await this.ask((windows) => surfaceIdAt(windows, point));
     if (id !== undefined && (await this.isPrivateId(id)))
       throw privateError(`A private window is at ${point.x},${point.y}`);
   }

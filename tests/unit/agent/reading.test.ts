@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fieldBeside } from '../../../src/agent/act/field-box.js';
 import { holdsInserted } from '../../../src/agent/act/typed-text.js';
-import { quoted } from '../../../src/agent/text.js';
 import { centerOf, contains, type Rect } from '../../../src/util/geometry.js';
+import { quoted } from '../../../src/util/quoted.js';
 
 const letters = fc.string({ unit: fc.constantFrom('a', 'b', ' '), maxLength: 8 });
 

@@ -1,0 +1,9 @@
+import type { DesktopContext } from '../desktop/context.js';
+import type { Ocr } from '../ocr/types.js';
+import type { Refs } from './see/refs.js';
+
+/** What `look`, `act` and the vendors' formats work with. */
+export interface AgentContext extends DesktopContext {
+  ocr: Ocr;
+  refs: Refs;
+}

@@ -1,0 +1,80 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { homedir } from 'node:os';
+import { checkAppName, checkAppTarget, checkDocument, checkUrl } from '../policy/launch-rules.js';
+import { sameProgram } from '../policy/program-names.js';
+import { invalidArgument, messageOf, ScreenControlError } from '../protocol/errors.js';
+import type { InputOf } from '../protocol/index.js';
+import { quote } from '../protocol/operation.js';
+import { ignore } from '../util/async.js';
+import type { DesktopContext } from './context.js';
+
+/** On Windows they hand over to the running shell, and exit with 1 whether or not that worked. */
+const ALWAYS_EXIT_WITH_1 = ['explorer', 'control'];
+
+export type LaunchRequest = Pick<InputOf<'launch'>, 'app' | 'args' | 'url' | 'file'>;
+
+export interface Launched {
+  /** Null where none is known. */
+  pid: number | null;
+  /** The program, or what opened the document for it, has ended. */
+  hasEnded(): boolean;
+  /** Throws if it has ended with a failure. */
+  checkExit(): void;
+}
+
+function checkExit(app: string, { exitCode, signalCode }: ChildProcess): void {
+  if (exitCode === 0 || (exitCode === null && signalCode === null)) return;
+  if (exitCode === 1 && ALWAYS_EXIT_WITH_1.some((name) => sameProgram(name, app))) return;
+  const how = signalCode ?? `exit status ${exitCode}`;
+  throw new ScreenControlError('OPERATION_FAILED', `${quote(app)} started, but ended with ${how}.`, {
+    remediation: 'Check its arguments, or run it in a terminal to read why.',
+  });
+}
+
+/** Refuses what can be refused without looking at any file. */
+export function checkLaunch({ app, args, url, file }: LaunchRequest, { policy }: DesktopContext): void {
+  if ([app, url, file].filter((each) => each !== undefined).length !== 1) {
+    throw invalidArgument('app, url, file', 'exactly one is required');
+  }
+  if (args?.length && app === undefined) throw invalidArgument('args', 'goes only with app');
+  if (app !== undefined) checkAppName(app, args ?? [], policy.launchAllow);
+  if (url !== undefined) checkUrl(url, policy.launchAllow);
+}
+
+async function startApp(app: string, args: string[], { host, env, policy, signal }: DesktopContext): Promise<Launched> {
+  const path = await host.findProgram(app, env);
+  if (!path) throw invalidArgument('app', `${quote(app)} was not found on PATH`);
+  await checkAppTarget(path, args, policy.launchAllow);
+  signal.throwIfAborted();
+  try {
+    // Detached, so that the person's program outlives the server.
+    const child = spawn(path, args, { env, cwd: homedir(), detached: true, stdio: 'ignore' });
+    await once(child, 'spawn');
+    child.unref();
+    const hasEnded = (): boolean => child.exitCode !== null || child.signalCode !== null;
+    return { pid: child.pid ?? null, hasEnded, checkExit: () => checkExit(app, child) };
+  } catch (error) {
+    throw new ScreenControlError('OPERATION_FAILED', `${quote(app)} did not start: ${messageOf(error)}`, {
+      remediation: 'Its arguments may be too long, or it may need the rights of an administrator.',
+    });
+  }
+}
+
+async function openDocument(
+  { url, file }: LaunchRequest,
+  { host, env, policy, signal }: DesktopContext,
+): Promise<Launched> {
+  const allowed = policy.launchAllow;
+  const target = url === undefined ? await checkDocument(file as string, allowed) : checkUrl(url, allowed);
+  signal.throwIfAborted();
+  return { pid: await host.open(target, env), hasEnded: () => true, checkExit: ignore };
+}
+
+export async function launch(request: LaunchRequest, context: DesktopContext): Promise<Launched> {
+  checkLaunch(request, context);
+  const { app, args = [], url, file } = request;
+  const launched = await (app === undefined ? openDocument(request, context) : startApp(app, args, context));
+  context.sessionLog.add('launch', { target: app ?? url ?? file });
+  return launched;
+}

@@ -1,0 +1,30 @@
+/** Monitors and pictures, as replies give them. */
+import type { Backend, WindowId } from '../platform/types.js';
+import type { ReplyOf } from '../protocol/index.js';
+import type { Shot } from '../vision/camera.js';
+import type { Jpeg } from '../vision/fit.js';
+import type { DesktopContext } from './context.js';
+
+export async function listMonitors(backend: Backend): Promise<ReplyOf<'monitors'>['monitors']> {
+  return (await backend.screen.monitors()).map(({ rect, primary, scale }, index) => ({
+    id: index + 1,
+    name: `Monitor ${index + 1}`,
+    left: rect.x,
+    top: rect.y,
+    width: rect.width,
+    height: rect.height,
+    is_primary: primary,
+    scale,
+  }));
+}
+
+/** A picture as JSON, with the frame id that turns its pixels back into the desktop's. */
+export async function pictureReply(
+  { frames }: DesktopContext,
+  { bytes, width, height, rect }: Shot<Jpeg>,
+  { type = 'image/jpeg', hwnd }: { type?: string; hwnd?: WindowId } = {},
+): Promise<ReplyOf<'frame'>> {
+  const frame = await frames.register({ rect, width, height, hwnd });
+  const shows = [rect.x, rect.y, rect.width, rect.height];
+  return { width, height, b64: bytes.toString('base64'), media_type: type, frame, shows };
+}

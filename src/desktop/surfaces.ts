@@ -1,0 +1,66 @@
+/** What is drawn where on the screen, and what covers what. */
+
+import type { Surface, WindowInfo } from '../platform/types.js';
+import type { Point, Rect } from '../util/geometry.js';
+import { contains, intersect, union } from '../util/geometry.js';
+import type { DesktopContext } from './context.js';
+import { unlessUnavailable } from './find-window.js';
+
+/** Less than this of an element is only its border. */
+const LEAST_SHOWN_PIXELS = 6;
+const MOST_PARTS = 32;
+
+/** The topmost first. Undefined where the platform cannot tell. */
+export async function listSurfaces({ backend }: DesktopContext): Promise<Surface[] | undefined> {
+  return backend.windows?.surfaces?.().catch(unlessUnavailable);
+}
+
+export async function desktopRect({ backend }: DesktopContext): Promise<Rect> {
+  return union((await backend.screen.monitors()).map(({ rect }) => rect));
+}
+
+export function surfaceAt(surfaces: readonly Surface[] | undefined, point: Point): Surface | undefined {
+  return surfaces?.find(({ rect }) => contains(rect, point));
+}
+
+export function isPopupOf(window: WindowInfo, { popup, owner, pid }: Surface): boolean {
+  return popup && (owner === window.id || (pid !== 0 && pid === window.pid));
+}
+
+export function belongsTo(window: WindowInfo, surface: Surface): boolean {
+  return surface.id === window.id || isPopupOf(window, surface);
+}
+
+/** Whether the screen shows all of the window, apart from what its own menus hide. */
+export function isInFullView(window: WindowInfo, surfaces: readonly Surface[]): boolean {
+  const { rect } = window;
+  const depth = surfaces.findIndex(({ id }) => id === window.id);
+  if (!rect || depth < 0) return false;
+  return surfaces.slice(0, depth).every((above) => isPopupOf(window, above) || !intersect(above.rect, rect));
+}
+
+/** The strips of `rect` above, below, left and right of `hole`. They overlap, so that each is as large as can be. */
+function around(rect: Rect, hole: Rect): Rect[] {
+  const shared = intersect(rect, hole);
+  if (!shared) return [rect];
+  const [right, bottom] = [shared.x + shared.width, shared.y + shared.height];
+  return [
+    { ...rect, height: shared.y - rect.y },
+    { ...rect, y: bottom, height: rect.y + rect.height - bottom },
+    { ...rect, width: shared.x - rect.x },
+    { ...rect, x: right, width: rect.x + rect.width - right },
+  ].filter(({ width, height }) => Math.min(width, height) >= LEAST_SHOWN_PIXELS);
+}
+
+/** A large part of `rect` in which the screen shows the window or its menus. Undefined if there is none. */
+export function uncoveredPart(rect: Rect, window: WindowInfo, surfaces: readonly Surface[]): Rect | undefined {
+  const largest = (rects: Rect[]): Rect[] =>
+    rects.sort((a, b) => b.width * b.height - a.width * a.height).slice(0, MOST_PARTS);
+  let open = [rect];
+  const shown: Rect[] = [];
+  for (const surface of surfaces) {
+    if (belongsTo(window, surface)) shown.push(...open.flatMap((part) => intersect(part, surface.rect) ?? []));
+    else open = largest(open.flatMap((part) => around(part, surface.rect)));
+  }
+  return largest(shown)[0];
+}

@@ -1,0 +1,3 @@
+export function toMs(seconds: number | undefined): number {
+  return (seconds ?? 0) * 1000;
+}
