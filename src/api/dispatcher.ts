@@ -3,6 +3,7 @@ import type { RequestEnd } from '../access/audit/request-end.js';
 import { authorize } from '../access/caller.js';
 import type { Trace } from '../input/trace.js';
 import { ScreenControlError, toScreenControlError } from '../protocol/errors.js';
+import type { NamedOperation } from '../protocol/index.js';
 import { findOperation, type OperationName } from '../protocol/index.js';
 import { LIMITS } from '../protocol/limits.js';
 import { parseInput, type Route } from '../protocol/operation.js';
@@ -36,7 +37,7 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
       authorize(call.caller, call.takeover ? 'session' : operation.needs);
       let input: Fields;
       try {
-        input = parseInput(operation.input, fields);
+        input = parse(operation, fields);
       } catch (error) {
         if (route === 'POST /api/window/post') await refuseDeadWindow(fields, this.services.backend);
         throw error;
@@ -92,6 +93,12 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
     const result = await running;
     return typeof result === 'function' ? result(context) : result;
   }
+}
+
+function parse({ name, input: schema }: NamedOperation, fields: Fields): Fields {
+  const handler = HANDLERS[name] as Handler<OperationName>;
+  const input = parseInput(schema, fields);
+  return handler.parse?.(input) ?? input;
 }
 
 /** Letting go twice does no harm, and a stop must never be refused or answered from memory. */

@@ -43,6 +43,8 @@ export interface Handler<N extends OperationName> {
    * is never refused or cancelled. With no lane, it runs at once.
    */
   lane?: 'input' | 'release';
+  /** Checks what the protocol's schema leaves open. It runs before the request is queued. */
+  parse?(input: InputOf<N>): InputOf<N>;
   run(input: InputOf<N>, context: Context): Promise<ReplyOf<N> | Media | Afterwards<N>> | ReplyOf<N> | Media;
 }
 

@@ -1,31 +1,7 @@
-import { z } from 'zod';
 import { ERROR_STATUS } from '../protocol/errors.js';
 import { type NamedOperation, ROUTES, splitRoute } from '../protocol/index.js';
-
-type Schema = z.core.JSONSchema.JSONSchema;
-
-function toSchema(type: z.ZodObject, io: 'input' | 'output'): Schema {
-  const { $schema: _dialect, ...schema } = z.toJSONSchema(type, { io, unrepresentable: 'any' });
-  return schema;
-}
-
-export function requestSchema({ input, action, isDefault, summary }: NamedOperation): Schema {
-  const schema = toSchema(input, 'input');
-  const required = Object.keys(input.shape).filter((field) => !input.shape[field].safeParse(undefined).success);
-  if (!action) return { ...schema, required };
-  return {
-    ...schema,
-    description: summary,
-    properties: { action: { const: action }, ...schema.properties },
-    required: isDefault ? required : ['action', ...required],
-  };
-}
-
-export function replySchema({ output }: NamedOperation): Schema {
-  // Later releases may add fields to a reply.
-  const { additionalProperties: _closed, ...schema } = toSchema(output, 'output');
-  return { ...schema, properties: { ok: { const: true }, ...schema.properties } };
-}
+import type { Schema } from './schemas.js';
+import { operationsOf, replySchema, requestSchema } from './schemas.js';
 
 function anyOf(schemas: Schema[]): Schema {
   return schemas.length === 1 ? (schemas[0] as Schema) : { anyOf: schemas };
@@ -88,9 +64,9 @@ const TOKEN_ROUTE = {
 
 export function openApiDocument(version: string): Record<string, unknown> {
   const paths: Record<string, object> = { '/token': { get: TOKEN_ROUTE } };
-  for (const [route, operations] of ROUTES) {
+  for (const route of ROUTES.keys()) {
     const { method, path } = splitRoute(route);
-    paths[path] = { ...paths[path], [method.toLowerCase()]: describeRoute(method, operations) };
+    paths[path] = { ...paths[path], [method.toLowerCase()]: describeRoute(method, operationsOf(route)) };
   }
   return {
     openapi: '3.1.0',

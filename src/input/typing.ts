@@ -29,6 +29,24 @@ export type Typed = {
   note?: string;
 };
 
+/** The error that stopped typing, with how far it had got. */
+export class TypingStopped extends ScreenControlError {
+  constructor(
+    readonly reason: ScreenControlError,
+    readonly sent: number,
+    total: number,
+  ) {
+    const { code, message, details, remediation, forPerson, status, cause } = reason;
+    super(code, `${message} Sent ${sent} of ${total} characters.`, {
+      remediation,
+      forPerson,
+      status,
+      cause,
+      details: { ...details, sent },
+    });
+  }
+}
+
 /** One run of typing, and how far it has got. */
 class Typing {
   sent = 0;
@@ -196,9 +214,6 @@ export async function typeText(job: Job, request: TypeRequest): Promise<Typed> {
   } catch (cause) {
     const error = toScreenControlError(cause);
     if (error.code === 'INVALID_ARGUMENT') throw error;
-    throw error.with({
-      message: `${error.message} Sent ${typing.sent} of ${chars} characters.`,
-      details: { sent: typing.sent },
-    });
+    throw new TypingStopped(error, typing.sent, chars);
   }
 }

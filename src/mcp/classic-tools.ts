@@ -1,15 +1,15 @@
 /** The original's 16 tools. */
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { asText, boolean, type Fields, integer, number, oneOf, string, strings, type Tool } from './tool.js';
+import { MAIN_BUTTONS, plain } from './flat-schema.js';
+import { asText, type Fields, type Tool } from './tool.js';
 
-const hwnd = integer();
-const region = string('x,y,w,h in desktop pixels');
-const point = { x: integer(), y: integer() };
-const dragStart = { x1: integer('Drag start'), y1: integer() };
-const button = oneOf('left', 'right', 'middle');
-const clicks = integer('Click count; for scroll, notches (positive is up)');
-const keyFields = { text: string(), key: string('Such as enter, f5, a'), keys: strings('Such as ["ctrl","s"]') };
-const expect_hwnd = integer('Refuse unless this window keeps the focus');
+const region = { type: 'string', description: 'x,y,w,h in desktop pixels' } as const;
+const point = plain('x', 'y');
+const dragStart = { x1: 'Drag start', y1: {} };
+const button = MAIN_BUTTONS;
+const clicks = 'Click count; for scroll, notches (positive is up)';
+const keyFields = { text: {}, key: 'Such as enter, f5, a', keys: 'Such as ["ctrl","s"]' };
+const expect_hwnd = 'Refuse unless this window keeps the focus';
 
 /** A shrunk or cropped picture comes with its frame, so that the model never converts coordinates. */
 function asImage({ b64, media_type, width, height, frame, shows }: Fields): CallToolResult['content'] {
@@ -46,7 +46,7 @@ export const CLASSIC_TOOLS: Tool[] = [
     name: 'ocr_screen',
     description: 'Read the text on the screen. Each item has the desktop x,y of its centre.',
     effect: 'read',
-    properties: { region, scan_focus: boolean('No effect') },
+    fields: { region, scan_focus: { type: 'boolean', description: 'No effect' } },
     route: 'POST /api/ocr',
     present: asOcr,
   },
@@ -54,11 +54,11 @@ export const CLASSIC_TOOLS: Tool[] = [
     name: 'screenshot',
     description: 'A picture of a monitor or region. If it comes with a frame, pass that to mouse with its pixels.',
     effect: 'read',
-    properties: {
-      monitor: integer('1 is primary, 0 all'),
+    fields: {
+      monitor: '1 is primary, 0 all',
       region,
-      scale: number('0.1 to 2'),
-      quality: integer('20 to 95'),
+      scale: '0.1 to 2',
+      quality: { type: 'integer', description: '20 to 95' },
     },
     route: 'GET /api/vision/frame',
     request: (args) => ({ ...args, format: 'base64', fit: true }),
@@ -68,7 +68,7 @@ export const CLASSIC_TOOLS: Tool[] = [
     name: 'motion_diff',
     description: 'Where the screen has changed since the last call, without a picture.',
     effect: 'read',
-    properties: { region },
+    fields: { region },
     route: 'POST /api/vision/diff',
     request: (args) => ({ ...args, grab: 'gray' }),
   },
@@ -76,15 +76,15 @@ export const CLASSIC_TOOLS: Tool[] = [
     name: 'mouse',
     description: "Move, click, scroll, drag or hold. x,y are desktop pixels, or a picture's if its frame is given.",
     effect: 'input',
-    properties: {
-      action: oneOf('move', 'click', 'scroll', 'drag', 'down', 'up'),
+    fields: {
+      action: {},
       ...point,
-      frame: string(),
+      frame: {},
       button,
       clicks,
-      direction: oneOf('up', 'down', 'left', 'right'),
+      direction: {},
       ...dragStart,
-      duration: number('Seconds'),
+      duration: 'Seconds',
       expect_hwnd,
     },
     route: 'POST /api/mouse',
@@ -94,11 +94,11 @@ export const CLASSIC_TOOLS: Tool[] = [
     name: 'keyboard',
     description: 'Type exact text (\\n is Enter), press or hold a key, or press a hotkey. Pass expect_hwnd.',
     effect: 'input',
-    properties: {
-      action: oneOf('press', 'down', 'up', 'hotkey', 'type'),
+    fields: {
+      action: {},
       ...keyFields,
-      interval: number('Seconds between characters'),
-      method: oneOf('auto', 'keys', 'paste', 'physical'),
+      interval: 'Seconds between characters',
+      method: {},
       expect_hwnd,
     },
     route: 'POST /api/key',
@@ -120,42 +120,38 @@ export const CLASSIC_TOOLS: Tool[] = [
     name: 'focus_window',
     description: 'Bring a window to the front.',
     effect: 'safe',
-    properties: { hwnd },
-    required: ['hwnd'],
+    fields: { hwnd: {} },
     route: 'POST /api/window',
-    request: (args) => ({ ...args, action: 'focus' }),
+    action: 'focus',
   },
   {
     name: 'window_children',
     description: "A window's child controls.",
     effect: 'read',
-    properties: { hwnd },
-    required: ['hwnd'],
+    fields: { hwnd: {} },
     route: 'GET /api/window/children',
   },
   {
     name: 'window_input_mode',
     description: 'How window_post would reach a window: postmessage (in the background), uia (by focusing), focused.',
     effect: 'read',
-    properties: { hwnd },
-    required: ['hwnd'],
+    fields: { hwnd: {} },
     route: 'GET /api/window/input-mode',
   },
   {
     name: 'window_post',
     description: 'Send input to one window, without taking the focus where possible. x,y are in its client area.',
     effect: 'input',
-    properties: {
-      hwnd,
-      action: oneOf('type', 'key', 'hotkey', 'click', 'scroll', 'drag'),
+    fields: {
+      hwnd: {},
+      action: {},
       ...keyFields,
       ...point,
       ...dragStart,
       button,
       clicks,
-      mode: oneOf('auto', 'background', 'focused'),
+      mode: {},
     },
-    required: ['hwnd', 'action'],
     route: 'POST /api/window/post',
     request: withOneNotch,
   },
@@ -163,8 +159,7 @@ export const CLASSIC_TOOLS: Tool[] = [
     name: 'window_capture_ocr',
     description: "Read one window's text, even if covered; with ocr=false, its picture. Pass the frame to mouse.",
     effect: 'read',
-    properties: { hwnd, ocr: boolean(), client: boolean('Client area only, as window_post counts x,y') },
-    required: ['hwnd'],
+    fields: { hwnd: {}, ocr: {}, client: 'Client area only, as window_post counts x,y' },
     route: 'GET /api/window/capture',
     request: (args) => ({ ...args, ocr: args.ocr ?? true, format: 'base64', fit: true }),
     present: (reply) => (reply.b64 ? asImage(reply) : asOcr(reply)),
@@ -173,22 +168,20 @@ export const CLASSIC_TOOLS: Tool[] = [
     name: 'close_window',
     description: 'Ask a window to close. closed:false means that it is still open, perhaps asking to save.',
     effect: 'input',
-    properties: { hwnd, expect_title: string('Part of its title'), expect_process: string() },
-    required: ['hwnd'],
+    fields: { hwnd: {}, expect_title: 'Part of its title', expect_process: {} },
     route: 'POST /api/window',
-    request: (args) => ({ ...args, action: 'close' }),
+    action: 'close',
   },
   {
     name: 'game',
     description: 'Game mode: start locks the pointer in the focused window, move turns the camera by dx,dy.',
     effect: 'input',
-    properties: {
-      action: oneOf('start', 'move', 'stop', 'heartbeat'),
-      dx: number(),
-      dy: number(),
-      sensitivity: number('Multiplier, 12 by default'),
+    fields: {
+      action: {},
+      dx: {},
+      dy: {},
+      sensitivity: 'Multiplier, 12 by default',
     },
-    required: ['action'],
     route: 'POST /api/game',
   },
 ];

@@ -5,17 +5,20 @@ import {
   ProtocolErrorCode,
   Server,
 } from '@modelcontextprotocol/server';
+import { operationsOf, requestSchema } from '../api/schemas.js';
 import { toScreenControlError } from '../protocol/errors.js';
 import { VERSION } from '../util/version.js';
+import { flatSchema } from './flat-schema.js';
 import { asText, type Fields, type Invoke, type Tool, type ToolSet } from './tool.js';
 import { TOOLS } from './tool-sets.js';
 
 /** No output schema and no structured content: clients that see either drop the text and the images. */
-function listing({ name, description, effect, properties = {}, required }: Tool): ListedTool {
+function listing({ name, description, effect, route, action, fields = {} }: Tool): ListedTool {
+  const operations = operationsOf(route).filter((each) => !action || each.action === action);
   return {
     name,
     description,
-    inputSchema: { type: 'object', properties, ...(required ? { required } : {}) } as ListedTool['inputSchema'],
+    inputSchema: flatSchema(operations.map(requestSchema), fields) as ListedTool['inputSchema'],
     annotations: {
       readOnlyHint: effect === 'read',
       destructiveHint: effect === 'input',
@@ -27,7 +30,8 @@ function listing({ name, description, effect, properties = {}, required }: Tool)
 
 async function call(tool: Tool, args: Fields, invoke: Invoke, signal: AbortSignal): Promise<CallToolResult> {
   try {
-    const reply = await invoke(tool.route, tool.request?.(args) ?? args, signal);
+    const fields = { ...(tool.request?.(args) ?? args), ...(tool.action && { action: tool.action }) };
+    const reply = await invoke(tool.route, fields, signal);
     return { content: (tool.present ?? asText)(reply) };
   } catch (cause) {
     // Clients keep only the text of an error, so the code and the next step are in it.

@@ -21,6 +21,10 @@ function toInteger(value: unknown): unknown {
   return typeof parsed === 'number' ? Math.trunc(parsed) + 0 : parsed;
 }
 
+function digitsAsText(value: unknown): unknown {
+  return typeof value === 'number' ? String(value) : value;
+}
+
 function toArray(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*\[.+\]\s*$|^\[\]$/s.test(value)) return value;
   try {
@@ -77,17 +81,20 @@ export const typingMethod = choice(['auto', 'keys', 'paste', 'physical']);
 export const direction = choice(['up', 'down', 'left', 'right']);
 
 /** A bare number is read as its digits, as clients send `1` for the key "1". */
-export const keyName = loose(
-  (value) => (typeof value === 'number' ? String(value) : value),
-  z.string().min(1).max(100),
-);
+export const keyName = loose(digitsAsText, z.string().min(1).max(100));
 
 const MOST_KEYS = 16;
 
-export const keyNames = loose((value) => {
-  const parsed = toArray(value);
-  return typeof parsed === 'string' ? [parsed] : cutAfter(MOST_KEYS, parsed);
-}, z.array(keyName).max(MOST_KEYS)) as z.ZodType<string[], string | string[]>;
+export const keyNames = loose(
+  (value) => {
+    const parsed = toArray(value);
+    return typeof parsed === 'string' ? [parsed] : cutAfter(MOST_KEYS, parsed);
+  },
+  z
+    .array(keyName)
+    .max(MOST_KEYS)
+    .meta({ type: ['string', 'array'] }),
+) as z.ZodType<string[], string | string[]>;
 
 export const text = z
   .string()
@@ -130,3 +137,14 @@ export const quality = clamped(20, 95);
 export const picture = z.string().min(1).describe('A PNG or JPEG, in base64');
 export const box = z.array(z.int()).length(4).describe('[x, y, width, height]');
 export const pair = z.array(z.int()).length(2).describe('[x, y]');
+
+/** Models write a label or an option such as 73 as a number. */
+export const words = loose(digitsAsText, name.regex(/\S/, 'is blank'));
+export const ref = z.string().regex(/^e\d{1,12}$/, 'must be a ref from a reply, such as "e7"');
+
+export const launchTarget = {
+  app: name.optional().describe("A program's bare name"),
+  url: z.string().min(1).max(8000).optional(),
+  file: z.string().min(1).max(4096).optional().describe("A document's absolute path"),
+  args: list(z.string().max(8000), 100).optional().describe('Arguments for `app`'),
+};

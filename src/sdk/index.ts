@@ -1,5 +1,6 @@
 /** The package's public surface. Every later release must keep what is exported here. */
 export { type ErrorCode, ScreenControlError } from '../protocol/errors.js';
+export type { Step } from '../protocol/step-types.js';
 export { ActError } from './act-error.js';
 export { ScreenControl } from './client.js';
-export type { CallName, CallOptions, ClientOptions, Fields, Picture, Reply, ServerEvent, Step } from './types.js';
+export type { CallName, CallOptions, ClientOptions, Fields, Picture, Reply, ServerEvent } from './types.js';

@@ -27,9 +27,6 @@ export type Fields<N extends OperationName> = RequestOf<N>;
 /** What an operation gives: the HTTP API's reply, without `ok`. */
 export type Reply<N extends CallName> = ReplyOf<N>;
 
-/** One step of `act`. */
-export type Step = Fields<'act'>['steps'][number];
-
 /** A reply that holds a picture, with `b64` decoded as `bytes`. */
 export type Picture = ReplyOf<'screenshot'> & { bytes: Uint8Array };
 

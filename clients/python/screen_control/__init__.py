@@ -2,7 +2,19 @@
 
 from ._client import ScreenControl
 from ._errors import ActError, ScreenControlError
-from ._types import ActReply, Element, LookReply, OcrItem, OcrReply, Region, Reply, SeenWindow, StepResult, Window
+from ._types import (
+    ActReply,
+    Element,
+    LookReply,
+    OcrItem,
+    OcrReply,
+    Region,
+    Reply,
+    SeenWindow,
+    Step,
+    StepResult,
+    Window,
+)
 
 SC = ScreenControl
 
@@ -19,6 +31,7 @@ __all__ = [
     "ScreenControl",
     "ScreenControlError",
     "SeenWindow",
+    "Step",
     "StepResult",
     "Window",
 ]

@@ -1,4 +1,5 @@
-"""The shapes of replies. At run time they are plain dictionaries."""
+# Written by `npm run generate` from the server's schemas. Do not edit.
+"""The shapes of steps and replies. At run time they are plain dictionaries."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, TypedDict
@@ -22,11 +23,11 @@ class Window(TypedDict):
     minimized: bool
 
 
-class _OcrItemExtras(TypedDict, total=False):
+class _OcrItemOptional(TypedDict, total=False):
     words: list[Reply]
 
 
-class OcrItem(_OcrItemExtras):
+class OcrItem(_OcrItemOptional):
     text: str
     x: int
     y: int
@@ -49,54 +50,266 @@ class SeenWindow(TypedDict):
     minimized: bool
 
 
-class _ElementExtras(TypedDict, total=False):
+class _ElementOptional(TypedDict, total=False):
     value: str
     states: list[str]
     hwnd: int
 
 
-class Element(_ElementExtras):
+class Element(_ElementOptional):
     ref: str
     role: str
     name: str
     box: list[int] | None
 
 
-class _Picture(TypedDict, total=False):
-    b64: str
-    media_type: str
+class _LookReplyOptional(TypedDict, total=False):
+    sandbox: bool
     width: int
     height: int
+    b64: str
+    media_type: str
     frame: str
     shows: list[int]
 
 
-class _LookExtras(_Picture, total=False):
-    sandbox: bool
-
-
-class LookReply(_LookExtras):
+class LookReply(_LookReplyOptional):
     ok: bool
     window: SeenWindow | None
-    via: str
+    via: Literal["accessibility", "ocr", "accessibility+ocr", "none"]
     elements: list[Element]
     truncated: bool
     windows: list[SeenWindow]
     text: str
 
 
-class _StepExtras(TypedDict, total=False):
+class _StepResultOptional(TypedDict, total=False):
     detail: str
     value: str
 
 
-class StepResult(_StepExtras):
-    do: str
+class StepResult(_StepResultOptional):
+    do: Literal["click", "close", "copy", "drag", "focus", "hold", "key", "launch", "move", "read", "scroll", "select", "type", "wait"]
     outcome: Literal["confirmed", "sent", "no_change", "failed", "skipped"]
 
 
-class ActReply(_Picture):
+class _ActReplyOptional(TypedDict, total=False):
+    width: int
+    height: int
+    b64: str
+    media_type: str
+    frame: str
+    shows: list[int]
+
+
+class ActReply(_ActReplyOptional):
     ok: bool
     steps: list[StepResult]
     changes: list[Reply]
     text: str
+
+
+class _ClickStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+    button: Literal["left", "right", "middle", "back", "forward", "primary", "secondary"]
+    modifiers: str | list[str]
+    clicks: int
+
+
+class ClickStep(_ClickStepOptional):
+    do: Literal["click"]
+
+
+class _CloseStepOptional(TypedDict, total=False):
+    hwnd: int
+    title: str
+    timeout: float
+
+
+class CloseStep(_CloseStepOptional):
+    do: Literal["close"]
+
+
+class CopyStep(TypedDict):
+    do: Literal["copy"]
+    text: str
+
+
+class _DragStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+    button: Literal["left", "right", "middle", "back", "forward", "primary", "secondary"]
+    modifiers: str | list[str]
+    to_ref: str
+    to_label: str
+    to_x: int
+    to_y: int
+    dx: int
+    dy: int
+    seconds: float
+
+
+class DragStep(_DragStepOptional):
+    do: Literal["drag"]
+
+
+class _FocusStepOptional(TypedDict, total=False):
+    hwnd: int
+    title: str
+
+
+class FocusStep(_FocusStepOptional):
+    do: Literal["focus"]
+
+
+class HoldStep(TypedDict):
+    do: Literal["hold"]
+    keys: str | list[str]
+    seconds: float
+
+
+class _KeyStepOptional(TypedDict, total=False):
+    repeat: int
+
+
+class KeyStep(_KeyStepOptional):
+    do: Literal["key"]
+    keys: str | list[str]
+
+
+class _LaunchStepOptional(TypedDict, total=False):
+    app: str
+    url: str
+    file: str
+    args: list[str]
+    title: str
+    timeout: float
+
+
+class LaunchStep(_LaunchStepOptional):
+    do: Literal["launch"]
+
+
+class _MoveStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+
+
+class MoveStep(_MoveStepOptional):
+    do: Literal["move"]
+
+
+class _ReadStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+    source: Literal["clipboard"]
+
+
+class ReadStep(_ReadStepOptional):
+    do: Literal["read"]
+
+
+class _ScrollStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+    direction: Literal["up", "down", "left", "right"]
+    notches: int
+    until: str
+
+
+class ScrollStep(_ScrollStepOptional):
+    do: Literal["scroll"]
+
+
+class _SelectStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+
+
+class SelectStep(_SelectStepOptional):
+    do: Literal["select"]
+    option: str
+
+
+class _TypeStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+    replace: bool
+    method: Literal["auto", "keys", "paste", "physical"]
+
+
+class TypeStep(_TypeStepOptional):
+    do: Literal["type"]
+    text: str
+
+
+class _WaitStepOptional(TypedDict, total=False):
+    label: str
+    timeout: float
+    seconds: float
+
+
+class WaitStep(_WaitStepOptional):
+    do: Literal["wait"]
+    condition: Literal["text", "text_gone", "window", "window_gone", "change", "stable"]
+
+
+Step = (
+    ClickStep
+    | CloseStep
+    | CopyStep
+    | DragStep
+    | FocusStep
+    | HoldStep
+    | KeyStep
+    | LaunchStep
+    | MoveStep
+    | ReadStep
+    | ScrollStep
+    | SelectStep
+    | TypeStep
+    | WaitStep
+)

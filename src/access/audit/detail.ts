@@ -1,14 +1,31 @@
-/** Says what a request asked for, from a fixed list of fields, so that a new field cannot bring text into the log. */
+/** Says what a request asked for, from listed fields only, so that a new field cannot bring text into the log. */
+
+import { recordOf } from '../../agent/act/all-steps.js';
+import type { AuditForm } from '../../agent/act/step-record.js';
+import { vendorSteps } from '../../agent/vendors/as-steps.js';
 import { displayName, modifierOf, parseChord } from '../../input/key-names.js';
 import { isCharacter, type Key, POSITIONAL_KEYS } from '../../platform/keys.js';
+import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 
 export type Fields = Record<string, unknown>;
 
 const LONGEST_DETAIL = 2000;
-const PLAIN_FIELDS = [
-  ...['button', 'clicks', 'notches', 'direction', 'method', 'mode', 'condition'],
-  ...['pid', 'number', 'app', 'access', 'scopes', 'expires_in_hours'],
-];
+type Forms = Record<string, AuditForm | undefined>;
+
+/** For requests and vendors' actions. A step has its own, in its record. */
+const REQUEST_FORMS: Forms = {
+  text: 'length',
+  key: 'keys',
+  keys: 'keys',
+  url: 'site',
+  file: 'presence',
+  ...Object.fromEntries(
+    'button clicks notches direction method mode pid number app access scopes expires_in_hours'
+      .split(' ')
+      .map((name) => [name, 'value']),
+  ),
+};
+/** Defaults, which are not worth a mention. */
 const USUAL: Fields = { button: 'left', clicks: 1, method: 'auto', mode: 'auto' };
 
 const isPrintable = (key: Key): boolean =>
@@ -39,30 +56,35 @@ function siteOf(url: string): string {
   return /^https?:$/.test(protocol) ? `${protocol}//${host}` : protocol;
 }
 
-function partsOf(fields: Fields): string[] {
-  const { text, key, keys, url, file } = fields;
-  const chord = (key ?? keys) as string | string[] | undefined;
-  const plain = PLAIN_FIELDS.filter((name) => fields[name] !== undefined && fields[name] !== USUAL[name]);
-  return [
-    ...(typeof text === 'string' ? [characters([...text].length)] : []),
-    ...(chord === undefined ? [] : [describeKeys(chord)]),
-    ...(typeof url === 'string' ? [siteOf(url)] : []),
-    ...(file === undefined ? [] : ['a file']),
-    ...plain.map((name) => `${name} ${String(fields[name]).slice(0, 64)}`),
-  ];
+const DESCRIBERS: Record<AuditForm, (name: string, value: unknown) => string> = {
+  length: (_name, value) => characters([...String(value)].length),
+  keys: (_name, value) => describeKeys(value as string | string[]),
+  site: (_name, value) => siteOf(String(value)),
+  presence: (name) => `a ${name}`,
+  value: (name, value) => `${name} ${String(value).slice(0, 64)}`,
+};
+
+function partsOf(fields: Fields, forms: Forms): string[] {
+  return Object.entries(forms).flatMap(([name, form]) => {
+    const value = fields[name];
+    return form && value !== undefined && value !== USUAL[name] ? [DESCRIBERS[form](name, value)] : [];
+  });
 }
 
-function describeStep(step: Fields, outcome: unknown): string {
-  const parts = [...partsOf(step), ...(typeof outcome === 'string' ? [outcome] : [])].join(', ');
+function describeStep(step: Fields, forms: Forms, outcome?: string): string {
+  const parts = [...partsOf(step, forms), ...(outcome ? [outcome] : [])].join(', ');
   return parts ? `${step.do} (${parts})` : String(step.do);
 }
 
+const joined = (parts: string[]): string => parts.join(', ').slice(0, LONGEST_DETAIL);
+
 /** `input` has passed its schema. A batch is told by its steps, and by how each of them ended. */
-export function describeInput(input: Fields, stepReplies?: unknown): string {
-  const outcomeOf = (index: number): unknown => (stepReplies as Fields[] | undefined)?.[index]?.outcome;
-  const { steps } = input;
-  const parts = Array.isArray(steps)
-    ? steps.map((step, index) => describeStep(step, outcomeOf(index)))
-    : partsOf(input);
-  return parts.join(', ').slice(0, LONGEST_DETAIL);
+export function describeInput(input: Fields, results?: StepResult[]): string {
+  const steps = input.steps as AnyStep[] | undefined;
+  if (!steps) return joined(partsOf(input, REQUEST_FORMS));
+  return joined(steps.map((step, index) => describeStep(step, recordOf(step).audit, results?.[index]?.outcome)));
+}
+
+export function describeVendorCall(body: Fields): string {
+  return joined(vendorSteps(body).map((step) => describeStep(step, REQUEST_FORMS)));
 }

@@ -1,12 +1,12 @@
 /** What goes into the audit log, and how often. */
 
-import { vendorSteps } from '../../agent/vendors/as-steps.js';
 import type { Trace } from '../../input/trace.js';
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { OperationName } from '../../protocol/index.js';
+import type { StepResult } from '../../protocol/operations/agent.js';
 import type { Caller } from '../caller.js';
 import { CredentialRefused } from '../credentials.js';
-import { characters, describeInput, type Fields } from './detail.js';
+import { characters, describeInput, describeVendorCall, type Fields } from './detail.js';
 import type { AuditLog, NewEntry } from './log.js';
 import type { RequestEnd } from './request-end.js';
 
@@ -34,13 +34,14 @@ function pointsOf({ points, pointer }: Trace): number[][] {
   return all.map(({ x, y }) => [x, y]);
 }
 
-function detailOf({ operation, result, error }: RequestEnd, input: Fields): string {
-  const keyName = operation?.route === 'POST /api/keys' && ((result as { name?: string })?.name ?? input.name);
+function detailOf({ operation, input: given = {}, result, error }: RequestEnd): string {
+  const { steps } = (result ?? error?.details ?? {}) as { steps?: StepResult[] };
+  const keyName = operation?.route === 'POST /api/keys' && ((result as { name?: string })?.name ?? given.name);
   const sent = error?.details.sent;
   const parts = [
     // A name that matched no key may be the key itself, sent by mistake.
     keyName && error?.code !== 'NOT_FOUND' && JSON.stringify(keyName),
-    describeInput(input, (result as { steps?: unknown })?.steps ?? error?.details.steps),
+    operation?.name === 'computer' ? describeVendorCall(given) : describeInput(given, steps),
     typeof sent === 'number' && `sent ${characters(sent)}`,
   ];
   return parts.filter(Boolean).join(', ');
@@ -48,10 +49,11 @@ function detailOf({ operation, result, error }: RequestEnd, input: Fields): stri
 
 function entryOf(outcome: RequestEnd): NewEntry {
   const { caller, operation, route, input: given = {}, error, trace, takeover } = outcome;
-  const input: Fields = operation?.name === 'computer' ? { steps: vendorSteps(given) } : given;
+  // A vendor's call is checked only loosely, so no field of it is taken as it came.
+  const input: Fields = operation?.name === 'computer' ? {} : given;
   const hwnd = (input.hwnd ?? input.expect_hwnd ?? trace.window) as number | undefined;
   const points = pointsOf(trace);
-  const detail = detailOf(outcome, input);
+  const detail = detailOf(outcome);
   return {
     caller: caller.name,
     action: operation?.name ?? route,

@@ -1,20 +1,20 @@
-/** Turns a step's target into a point where a click will reach it, and nothing else. */
-import { requireOnScreen } from '../../desktop/pointer.js';
+import { desktopPoint } from '../../desktop/pointer.js';
 import { belongsTo, desktopRect, isPopupOf, listSurfaces, surfaceAt, uncoveredPart } from '../../desktop/surfaces.js';
 import { move } from '../../input/mouse.js';
 import type { Surface } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
-import type { Step } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
 import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
 import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup, isInside } from '../see/element.js';
 import type { Match, Use } from '../see/labels.js';
 import { elementLine } from '../text.js';
-import { type Batch, timeoutOf } from './batch.js';
+import type { Batch } from './batch.js';
 import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js';
 import { modalOver, nudge, reach, rivalAt } from './overlay.js';
 import { reveal } from './reveal.js';
+import type { Target } from './target.js';
+import { timeoutOf } from './target.js';
 import { covered, unusable } from './target-errors.js';
 
 const MOST_REVEALS = 3;
@@ -27,10 +27,6 @@ export interface Aim {
   rect?: Rect;
   /** Says what was taken, when the label was only a part of it or was misread. */
   detail?: string;
-}
-
-export function hasTarget({ ref, label, x }: Step): boolean {
-  return ref !== undefined || label !== undefined || x !== undefined;
 }
 
 async function nameOfCover({ context }: Batch, { id, popup }: Surface): Promise<string> {
@@ -116,10 +112,6 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
   }
 }
 
-export async function toDesktop({ context }: Batch, frame: string | undefined, point: Point): Promise<Point> {
-  return requireOnScreen(context.backend, await context.frames.toDesktop(frame as string, point));
-}
-
 export async function coveredPoint(batch: Batch, top: Surface): Promise<ScreenControlError> {
   const problem = `That point is on ${await nameOfCover(batch, top)}, not on window ${batch.window?.id}.`;
   return new ScreenControlError('TARGET_NOT_FOUND', problem, {
@@ -128,13 +120,13 @@ export async function coveredPoint(batch: Batch, top: Surface): Promise<ScreenCo
 }
 
 /** A point in a picture of one window, or in a batch that named its window, must not land on another. */
-async function aimAtPoint(batch: Batch, { x = 0, y = 0, frame }: Step): Promise<Aim> {
+async function aimAtPoint(batch: Batch, { x = 0, y = 0, frame }: Target): Promise<Aim> {
   const { context } = batch;
   const hwnd = context.frames.windowOf(frame as string);
   const shown = hwnd === undefined || hwnd === batch.window?.id ? undefined : await context.backend.windows?.get(hwnd);
   if (shown) batch.enter(shown);
   await batch.job();
-  const point = await toDesktop(batch, frame, { x, y });
+  const point = await desktopPoint(context, { x, y }, frame);
   const { window } = batch;
   const top = surfaceAt(await listSurfaces(context), point);
   if (!top || (window && belongsTo(window, top))) return { point };
@@ -142,7 +134,7 @@ async function aimAtPoint(batch: Batch, { x = 0, y = 0, frame }: Step): Promise<
   return { point };
 }
 
-export function aim(batch: Batch, step: Step, use: Use = {}): Promise<Aim> {
+export function aim(batch: Batch, step: Target, use: Use = {}): Promise<Aim> {
   if (step.x !== undefined) return aimAtPoint(batch, step);
   const { ref, label, role, nth } = step;
   return aimAtElement(batch, { ref, label, role, nth, ...use }, timeoutOf(step));

@@ -3,12 +3,11 @@ import { focusWindow } from '../../desktop/window-control.js';
 import { catchUp, type Job } from '../../input/job.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
-import type { Step, StepResult } from '../../protocol/operations/agent.js';
 import type { AgentContext } from '../context.js';
 import { type Depth, deepen, readView, type View } from '../see/view.js';
+import type { Done } from './outcome.js';
 import { awaitChange, awaitQuiet, differs, type Glance, glance } from './watch.js';
 
-const DEFAULT_TIMEOUT_SECONDS = 5;
 /** A video or a spinner never settles, so the wait for that is short. */
 const SETTLE = { quietMs: 100, timeoutMs: 1000 };
 /** How long a program that has handled its input may take to draw the effect. */
@@ -17,13 +16,6 @@ const EFFECT_MS = 500;
 export const SURE_EFFECT_MS = 2500;
 /** A tree can change with no change of pixels, or after it. The gap between reads doubles within these. */
 const REREAD_MS = { least: 60, most: 1000 };
-
-export type Done = Omit<StepResult, 'do'>;
-export type StepRunner = (batch: Batch, step: Step) => Promise<Done>;
-
-export function timeoutOf({ timeout }: Step, seconds = DEFAULT_TIMEOUT_SECONDS): number {
-  return (timeout ?? seconds) * 1000;
-}
 
 /** What the steps of one `act` share: the window that they work in, and the last reading of it. */
 export class Batch {

@@ -1,65 +1,37 @@
 import { focusedWindow, listWindows, namedWindow } from '../../desktop/find-window.js';
 import { toScreenControlError } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
-import type { Step, StepKind, StepResult } from '../../protocol/operations/agent.js';
+import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 import type { AgentContext } from '../context.js';
 import { takePicture } from '../see/picture.js';
-import { holdStep, keyStep } from '../steps/keys.js';
-import { clickStep, dragStep, moveStep } from '../steps/pointer.js';
-import { copyStep, readStep } from '../steps/read.js';
-import { scrollStep } from '../steps/scroll.js';
-import { selectStep } from '../steps/select.js';
-import { typeStep } from '../steps/type.js';
-import { waitStep } from '../steps/wait.js';
-import { closeStep, focusStep, launchStep } from '../steps/windows.js';
 import { pictureLine } from '../text.js';
-import { Batch, type StepRunner } from './batch.js';
+import { recordOf } from './all-steps.js';
+import { Batch } from './batch.js';
 import { ChangeLog } from './changes.js';
 import { enterWindowOf } from './find.js';
-import { checkSteps } from './plan.js';
+import { validateSteps } from './plan.js';
 import { reportLines, type Stop } from './report.js';
 import { awaitQuiet } from './watch.js';
 
 type Request = InputOf<'act'>;
 type Aftermath = Omit<ReplyOf<'act'>, 'steps' | 'text'> & { lines: string[] };
 
-const RUNNERS: Record<StepKind, StepRunner> = {
-  click: clickStep,
-  move: moveStep,
-  type: typeStep,
-  key: keyStep,
-  hold: holdStep,
-  select: selectStep,
-  scroll: scrollStep,
-  drag: dragStep,
-  wait: waitStep,
-  read: readStep,
-  copy: copyStep,
-  focus: focusStep,
-  close: closeStep,
-  launch: launchStep,
-};
-
 /** Longer than between steps, so that the dialog which the last step opens is in the reply. */
 const SETTLE = { quietMs: 300, timeoutMs: 2000 };
 
-function worksInWindow(step: Step): boolean {
-  if (step.do === 'wait') return !step.condition?.startsWith('window');
-  return !['copy', 'focus', 'close', 'launch'].includes(step.do) && !step.source;
-}
-
 async function runSteps(
   batch: Batch,
-  steps: readonly Step[],
+  steps: readonly AnyStep[],
   log: ChangeLog | undefined,
 ): Promise<{ results: StepResult[]; stop?: Stop }> {
   const results: StepResult[] = steps.map((step) => ({ do: step.do, outcome: 'skipped' }));
   for (const [index, step] of steps.entries()) {
     try {
       batch.context.signal.throwIfAborted();
-      if (step.ref) await enterWindowOf(batch, step.ref);
-      if (worksInWindow(step)) await log?.noteBaseline();
-      results[index] = { do: step.do, ...(await RUNNERS[step.do](batch, step)) };
+      const record = recordOf(step);
+      if (typeof step.ref === 'string') await enterWindowOf(batch, step.ref);
+      if (record.worksInWindow(step)) await log?.noteBaseline();
+      results[index] = { do: step.do, ...(await record.run(batch, step)) };
     } catch (cause) {
       const error = toScreenControlError(cause);
       const value = error.details.value as string | undefined;
@@ -89,7 +61,7 @@ async function observe(batch: Batch, { reply }: Request, log: ChangeLog | undefi
 }
 
 export async function act(request: Request, context: AgentContext): Promise<ReplyOf<'act'>> {
-  await checkSteps(request.steps, context);
+  await validateSteps(request.steps, context);
   const named = await namedWindow(context, request);
   const [windows, focused] = await Promise.all([listWindows(context), focusedWindow(context)]);
   const batch = new Batch(context, windows);
@@ -101,7 +73,7 @@ export async function act(request: Request, context: AgentContext): Promise<Repl
   const { lines, ...seen } = await observe(batch, request, log);
   const warning = batch.wasUnguarded ? ['no window could be named as focused, so the focus was not guarded'] : [];
   const text = [...reportLines(request.steps, results, stop), ...warning, ...lines].join('\n');
-  const reply = { steps: results, ...seen, text };
+  const reply = { steps: results as ReplyOf<'act'>['steps'], ...seen, text };
   if (stop) throw stop.error.with({ details: reply });
   return reply;
 }

@@ -1,6 +1,6 @@
 /** The lines that tell how a batch's steps went. */
 import type { ScreenControlError } from '../../protocol/errors.js';
-import type { Step, StepResult } from '../../protocol/operations/agent.js';
+import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 import { quoted } from '../../util/quoted.js';
 
 /** About 6,000 tokens. The reply's `value` is never cut. */
@@ -18,15 +18,19 @@ function stepLine({ do: kind, outcome, detail, value }: StepResult, index: numbe
   return `${index + 1} ${kind} ${outcome}${shown}${detail ? `: ${detail}` : ''}`;
 }
 
-function headline(steps: readonly Step[], stop: Stop | undefined): string {
+function headline(steps: readonly AnyStep[], stop: Stop | undefined): string {
   if (!stop) return `ran ${steps.length} of ${steps.length} steps`;
   const { code, details } = stop.error;
-  const characters = [...(steps[stop.index]?.text ?? '')].length;
+  const characters = [...String(steps[stop.index]?.text ?? '')].length;
   const sent = details.sent === undefined ? '' : `, sent ${details.sent} of ${characters} characters`;
   return `stopped at step ${stop.index + 1} of ${steps.length}: ${code}${sent}`;
 }
 
-export function reportLines(steps: readonly Step[], results: readonly StepResult[], stop: Stop | undefined): string[] {
+export function reportLines(
+  steps: readonly AnyStep[],
+  results: readonly StepResult[],
+  stop: Stop | undefined,
+): string[] {
   const lines = results.filter(({ outcome }) => outcome !== 'skipped').map(stepLine);
   const advice = stop?.error.remediation;
   return [headline(steps, stop), ...lines, ...(advice ? [`next: ${advice}`] : [])];

@@ -5,10 +5,11 @@ import { drag } from '../../input/mouse.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import { centerOf, clamp, type Rect } from '../../util/geometry.js';
 import type { Element } from '../see/element.js';
-import { press } from '../steps/keys.js';
-import { clickAt } from '../steps/pointer.js';
-import type { Batch, Done } from './batch.js';
+import type { Batch } from './batch.js';
 import { awaitRest, readBack } from './find.js';
+import { clickAt } from './mouse.js';
+import type { Done } from './outcome.js';
+import { press } from './press.js';
 import { notConfirmed } from './target-errors.js';
 
 const MOST_MOVES = 10;
@@ -58,7 +59,7 @@ async function stepWithKeys(batch: Batch, start: Element, wanted: number): Promi
     const presses = Math.round((wanted - numberOf(moved)) / (numberOf(moved) - numberOf(slider)));
     slider = moved;
     if (!Number.isFinite(presses) || presses === 0) continue;
-    await press(batch, presses > 0 ? key : opposite, Math.min(MOST_KEYS, Math.abs(presses)));
+    await press(batch, presses > 0 ? key : opposite, { repeat: Math.min(MOST_KEYS, Math.abs(presses)) });
     slider = await afterMove(batch, slider);
   }
   return slider;

@@ -73,3 +73,7 @@ export function focusedElement(elements: readonly Element[]): Element | undefine
   const focused = elements.filter((element) => is(element, 'focused'));
   return focused.findLast(({ role }) => TYPABLE.has(role)) ?? focused.at(-1);
 }
+
+export function checkStateOf(element: Element): string | undefined {
+  return element.states.find((state) => state === 'checked' || state === 'unchecked' || state === 'mixed');
+}

@@ -1,15 +1,19 @@
+import { readClipboard } from '../../desktop/clipboard.js';
+import { desktopPoint } from '../../desktop/pointer.js';
 import { requireDevice } from '../../platform/require.js';
 import { ScreenControlError } from '../../protocol/errors.js';
-import type { Step } from '../../protocol/operations/agent.js';
+import * as field from '../../protocol/fields.js';
 import { contains } from '../../util/geometry.js';
-import { toDesktop } from '../act/aim.js';
-import { type Batch, type StepRunner, timeoutOf } from '../act/batch.js';
+import type { Batch } from '../act/batch.js';
+import { exactlyOne } from '../act/field-rules.js';
 import { enterWindowOf, findOnce, retryUntilUsable } from '../act/find.js';
-import { notConfirmed } from '../act/target-errors.js';
+import { defineStep } from '../act/step-record.js';
+import type { Target } from '../act/target.js';
+import { checkTarget, TARGET_FIELDS, timeoutOf } from '../act/target.js';
 import { type Element, FIELDS, is, isFromOcr, isInside, TOGGLES } from '../see/element.js';
 
-async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Step): Promise<Element> {
-  const point = await toDesktop(batch, frame, { x, y });
+async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Target): Promise<Element> {
+  const point = await desktopPoint(batch.context, { x, y }, frame);
   const { elements } = await batch.view('normal');
   const found = elements.findLast(
     (each) => !each.quiet && !is(each, 'offscreen') && each.rect && contains(each.rect, point),
@@ -20,7 +24,7 @@ async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Step): Promise<E
   });
 }
 
-async function elementOf(batch: Batch, step: Step): Promise<Element> {
+async function elementOf(batch: Batch, step: Target): Promise<Element> {
   if (step.x !== undefined) return elementAt(batch, step);
   if (step.ref) await enterWindowOf(batch, step.ref);
   const query = { ...step, suits: ({ role }: Element) => FIELDS.has(role) };
@@ -43,26 +47,32 @@ function contentOf(element: Element, all: readonly Element[]): string {
   return parts.map((part, index) => separator(index) + (part.value ?? part.name)).join('');
 }
 
-export const readStep: StepRunner = async (batch, step) => {
-  const { backend, signal } = batch.context;
-  if (step.source) {
-    await batch.settle();
-    return { outcome: 'confirmed', value: await requireDevice(backend, 'clipboard').read(signal) };
-  }
-  const element = await elementOf(batch, step);
-  if (is(element, 'password')) {
-    throw new ScreenControlError('FORBIDDEN', 'A password field is never read.', { remediation: 'Ask the person.' });
-  }
-  if (isFromOcr(element)) {
-    return { outcome: 'sent', value: element.name, detail: 'by OCR, which confuses look-alikes such as 0 and O' };
-  }
-  return { outcome: 'confirmed', value: contentOf(element, (await batch.view('tree')).elements) };
-};
-
-export const copyStep: StepRunner = async ({ context }, { text = '' }) => {
-  const clipboard = requireDevice(context.backend, 'clipboard');
-  await clipboard.write(text);
-  const lines = (each: string): string => each.replaceAll('\r\n', '\n');
-  if (lines(await clipboard.read(context.signal)) === lines(text)) return { outcome: 'confirmed' };
-  throw notConfirmed('The clipboard does not hold the text: another program has taken it over.');
-};
+export default defineStep({
+  name: 'read',
+  summary:
+    "Gives a field's whole value, a list's selection, a table's rows, other text, or the clipboard. Never a password.",
+  checks: 'That the value came from the accessibility tree or the clipboard. Text that OCR read is `sent`.',
+  help: 'target or source; gives exact text',
+  fields: { ...TARGET_FIELDS, source: field.choice(['clipboard']).optional().describe('In place of a target') },
+  audit: {},
+  worksInWindow: ({ source }) => !source,
+  async validate(step, context) {
+    await checkTarget(step, context);
+    exactlyOne(step, ['ref', 'label', 'x', 'source']);
+    if (step.source) requireDevice(context.backend, 'clipboard');
+  },
+  async run(batch, step) {
+    if (step.source) {
+      await batch.settle();
+      return { outcome: 'confirmed', value: await readClipboard(batch.context) };
+    }
+    const element = await elementOf(batch, step);
+    if (is(element, 'password')) {
+      throw new ScreenControlError('FORBIDDEN', 'A password field is never read.', { remediation: 'Ask the person.' });
+    }
+    if (isFromOcr(element)) {
+      return { outcome: 'sent', value: element.name, detail: 'by OCR, which confuses look-alikes such as 0 and O' };
+    }
+    return { outcome: 'confirmed', value: contentOf(element, (await batch.view('tree')).elements) };
+  },
+});

@@ -1,16 +1,32 @@
-import type { Step } from '../../protocol/operations/agent.js';
+import * as field from '../../protocol/fields.js';
 import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
 import { type Aim, aim, aimAtElement } from '../act/aim.js';
-import { type Batch, type Done, type StepRunner, timeoutOf } from '../act/batch.js';
+import type { Batch } from '../act/batch.js';
+import { boxBeside, fieldPoint, isTall } from '../act/caption.js';
 import { type Query, readBack, search } from '../act/find.js';
+import { clickAt, openPopups } from '../act/mouse.js';
+import type { Done } from '../act/outcome.js';
+import { withDetail } from '../act/outcome.js';
+import { press } from '../act/press.js';
+import { scrollToLabel } from '../act/scroll-search.js';
 import { setSlider } from '../act/slider.js';
+import type { StepOf } from '../act/step-record.js';
+import { defineStep } from '../act/step-record.js';
+import { requireTarget, TARGET_FIELDS, timeoutOf } from '../act/target.js';
 import { notConfirmed } from '../act/target-errors.js';
-import { ancestorsOf, type Element, FIELDS, ITEMS, is, isFromOcr, isInPopup, isInside } from '../see/element.js';
+import { typeInto } from '../act/type-into.js';
+import {
+  ancestorsOf,
+  checkStateOf,
+  type Element,
+  FIELDS,
+  ITEMS,
+  is,
+  isFromOcr,
+  isInPopup,
+  isInside,
+} from '../see/element.js';
 import { fold } from '../see/labels.js';
-import { press } from './keys.js';
-import { boxBeside, checkStateOf, clickAt, fieldPoint, isTall, openPopups, withDetail } from './pointer.js';
-import { scrollToLabel } from './scroll.js';
-import { typeStep } from './type.js';
 
 const LISTS = ['listbox', 'list', 'table', 'tree', 'tablist'];
 const OPEN_MS = 2000;
@@ -18,6 +34,12 @@ const SELECTION_MS = 1500;
 const SEARCH_MS = 30_000;
 /** How far from its right end a drop-down list has its arrow. The rest may be a text field. */
 const ARROW_INSET = 10;
+
+const STEP_FIELDS = {
+  ...TARGET_FIELDS,
+  option: field.words.describe("An item's label, or the number for a slider"),
+};
+type Step = StepOf<typeof STEP_FIELDS>;
 
 /** Looks both ways through a list that may show only some of its items. */
 async function findOption(batch: Batch, query: Query, at: Point, step: Step): Promise<Aim> {
@@ -57,7 +79,7 @@ async function mayClickAgain(batch: Batch, option: Aim, before: Element, now: El
 
 /** GTK 4.8 now and then drops a click in an open list, so a list that shows no sign of it gets a second. */
 async function confirmChoice(batch: Batch, combo: Element, option: Aim, query: Query, step: Step): Promise<Done> {
-  const chosen = option.element && !isFromOcr(option.element) ? option.element.name : (step.option ?? '');
+  const chosen = option.element && !isFromOcr(option.element) ? option.element.name : step.option;
   const readChoice = () => readBack(batch, combo, ({ value = '' }) => fold(value) === fold(chosen));
   let { isRight, now } = await readChoice();
   if (!isRight && (await mayClickAgain(batch, option, combo, now))) {
@@ -79,12 +101,12 @@ async function openList(batch: Batch, combo: Element): Promise<Element> {
 
 /** Opens a drop-down list or a menu, and clicks the option in it. */
 async function chooseInPopup(batch: Batch, target: Aim, step: Step): Promise<Done> {
-  const { option = '' } = step;
+  const { option } = step;
   const combo = target.element?.role === 'combobox' ? target.element : undefined;
   if (combo?.value === option) return { outcome: 'confirmed' };
   const arrow = combo && target.rect && { ...target.point, x: target.rect.x + target.rect.width - ARROW_INSET };
   const opener = arrow ?? (await fieldPoint(batch, target));
-  await clickAt(batch, opener, { x: step.x });
+  await clickAt(batch, opener, { isGivenPoint: step.x !== undefined });
 
   let popups: Rect[] = [];
   await batch.until(OPEN_MS, async () => {
@@ -139,20 +161,32 @@ async function chooseInBox(batch: Batch, box: Rect, step: Step): Promise<Done> {
   return withDetail(await batch.effect(), detail);
 }
 
-export const selectStep: StepRunner = async (batch, step) => {
-  const { option = '' } = step;
-  const target = await aim(batch, step, { suits: ({ role }) => FIELDS.has(role) || LISTS.includes(role) });
-  const { element, point, detail } = target;
-  if (element?.role === 'spinbutton') return typeStep(batch, { ...step, text: option, replace: true });
-  if (element?.role === 'slider') return withDetail(await setSlider(batch, element, option), detail);
-  if (element && LISTS.includes(element.role))
-    return withDetail(await chooseInList(batch, element, point, step), detail);
-  const box = await boxBeside(batch, target);
-  if (box && (await isOpenList(batch, box, target))) {
-    return withDetail(await chooseInBox(batch, box, step), detail);
-  }
-  // Words that are neither a field nor its caption are pressed as they stand, and may be a part of some command.
-  const isDoubtful = detail !== undefined && !box && !(element && FIELDS.has(element.role));
-  const opener = isDoubtful ? await aim(batch, step, { presses: true }) : target;
-  return withDetail(await chooseInPopup(batch, opener, step), opener.detail);
-};
+export default defineStep({
+  name: 'select',
+  summary:
+    'Chooses an option of a drop-down list, list, row of tabs or menu, or sets a slider or spin button to a number.',
+  checks: "That the option is selected, or is the control's value. A menu's item is `sent`.",
+  help: "target, option (of a list or menu, or a slider's number)",
+  fields: STEP_FIELDS,
+  audit: {},
+  worksInWindow: () => true,
+  validate: requireTarget,
+  async run(batch, step) {
+    const { option } = step;
+    const target = await aim(batch, step, { suits: ({ role }) => FIELDS.has(role) || LISTS.includes(role) });
+    const { element, point, detail } = target;
+    if (element?.role === 'spinbutton')
+      return typeInto(batch, { ...step, text: option, replace: true, method: 'auto' });
+    if (element?.role === 'slider') return withDetail(await setSlider(batch, element, option), detail);
+    if (element && LISTS.includes(element.role))
+      return withDetail(await chooseInList(batch, element, point, step), detail);
+    const box = await boxBeside(batch, target);
+    if (box && (await isOpenList(batch, box, target))) {
+      return withDetail(await chooseInBox(batch, box, step), detail);
+    }
+    // Words that are neither a field nor its caption are pressed as they stand, and may be a part of some command.
+    const isDoubtful = detail !== undefined && !box && !(element && FIELDS.has(element.role));
+    const opener = isDoubtful ? await aim(batch, step, { presses: true }) : target;
+    return withDetail(await chooseInPopup(batch, opener, step), opener.detail);
+  },
+});

@@ -1,23 +1,33 @@
-import { focusedId, focusedWindow, listWindows, nameWindows, onlyWindow, titleHas } from '../../desktop/find-window.js';
+import { focusedId, onlyWindow, pollWindows, titleHas, windowsTitled } from '../../desktop/find-window.js';
 import { requireDevice } from '../../platform/require.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
-import type { Step } from '../../protocol/operations/agent.js';
-import { poll } from '../../util/async.js';
+import * as field from '../../protocol/fields.js';
 import { quoted } from '../../util/quoted.js';
 import { toMs } from '../../util/time.js';
-import { type Batch, type Done, type StepRunner, timeoutOf } from '../act/batch.js';
+import type { Batch } from '../act/batch.js';
+import type { Done } from '../act/outcome.js';
+import type { StepOf } from '../act/step-record.js';
+import { defineStep } from '../act/step-record.js';
+import { entered, followFocus } from '../act/switch-window.js';
 import { awaitChange, awaitQuiet } from '../act/watch.js';
 import { type Element, is } from '../see/element.js';
 import { fold, holdsText, saysText } from '../see/labels.js';
 import type { View } from '../see/view.js';
 
-const WAIT_SECONDS = 10;
 const STABLE_SECONDS = 0.5;
 /** How long an old window in the background must wait before it passes for the one that is expected. */
 const NEW_WINDOW_MS = 1500;
-const FOCUS_MS = 1000;
-const WINDOW_POLL_MS = 50;
+
+const STEP_FIELDS = {
+  condition: field.choice(['text', 'text_gone', 'window', 'window_gone', 'change', 'stable']),
+  label: field.words.optional().describe("The text, or a part of the window's title"),
+  timeout: field.seconds.default(10),
+  seconds: field.seconds
+    .optional()
+    .describe(`For \`stable\`: how long nothing may change, ${STABLE_SECONDS} if absent`),
+};
+type Step = StepOf<typeof STEP_FIELDS>;
 
 type Wait = (batch: Batch, step: Step, timeoutMs: number) => Promise<Done | undefined>;
 
@@ -58,18 +68,12 @@ const textGone: Wait = (batch, { label = '' }, timeoutMs) =>
     return showing(whole, label) ? undefined : CONFIRMED;
   });
 
-export function entered(batch: Batch, window: WindowInfo): Done {
-  batch.enter(window);
-  batch.disturb();
-  return { ...CONFIRMED, detail: `window ${nameWindows([window])}` };
-}
-
 const window: Wait = async (batch, { label = '' }, timeoutMs) => {
   const { context } = batch;
-  const windows = requireDevice(context.backend, 'windows');
+
   const oldOnesCountFrom = performance.now() + Math.min(NEW_WINDOW_MS, timeoutMs);
   const find = async (): Promise<WindowInfo | undefined> => {
-    const matches = (await windows.list()).filter((each) => titleHas(each, label));
+    const matches = await windowsTitled(context, label);
     const focused = await focusedId(context);
     const hadTitle = ({ id }: WindowInfo): boolean =>
       batch.windowsBefore.some((old) => old.id === id && titleHas(old, label));
@@ -77,31 +81,21 @@ const window: Wait = async (batch, { label = '' }, timeoutMs) => {
     const pool = fresh.length > 0 || performance.now() < oldOnesCountFrom ? fresh : matches;
     return pool.find(({ id }) => id === focused) ?? onlyWindow(pool, label);
   };
-  const found = await poll(find, { timeoutMs, intervalMs: WINDOW_POLL_MS, signal: context.signal });
+  const found = await pollWindows(context, timeoutMs, find);
   return found && entered(batch, found);
 };
 
-/** After a window has closed, the focus takes a moment to arrive at the next. */
-export async function followFocus(batch: Batch): Promise<void> {
-  const { context } = batch;
-  const hasWindows = (await listWindows(context)).some(({ minimized }) => !minimized);
-  const timeoutMs = hasWindows ? FOCUS_MS : 0;
-  batch.follow(await poll(() => focusedWindow(context), { timeoutMs, signal: context.signal }));
-  batch.disturb();
-}
-
 const windowGone: Wait = async (batch, { label }, timeoutMs) => {
-  const { backend, signal } = batch.context;
-  const windows = requireDevice(backend, 'windows');
+  const { context } = batch;
+  requireDevice(context.backend, 'windows');
   const current = batch.window;
   if (label === undefined && !current) throw invalidArgument('label', 'is required, as no window has the focus');
   const isGone = async (): Promise<boolean> => {
-    const open = await windows.list();
     // The batch's own window is meant if it fits, whatever others have such a title.
     if (current && (label === undefined || titleHas(current, label))) return !(await batch.isOpen());
-    return !open.some((each) => titleHas(each, label as string));
+    return (await windowsTitled(context, label as string)).length === 0;
   };
-  if (!(await poll(isGone, { timeoutMs, intervalMs: WINDOW_POLL_MS, signal }))) return undefined;
+  if (!(await pollWindows(context, timeoutMs, isGone))) return undefined;
   await followFocus(batch);
   return CONFIRMED;
 };
@@ -117,7 +111,7 @@ const change: Wait = async (batch, _step, timeoutMs) => {
 const stable: Wait = async (batch, { seconds = STABLE_SECONDS }, timeoutMs) =>
   (await awaitQuiet(batch.context, batch.window, toMs(seconds), timeoutMs)) ? CONFIRMED : undefined;
 
-const WAITS: Record<NonNullable<Step['condition']>, [wait: Wait, failure: string]> = {
+const WAITS: Record<Step['condition'], [wait: Wait, failure: string]> = {
   text: [text, 'The text did not show'],
   text_gone: [textGone, 'The text did not go'],
   window: [window, 'No window had that in its title'],
@@ -126,13 +120,35 @@ const WAITS: Record<NonNullable<Step['condition']>, [wait: Wait, failure: string
   stable: [stable, 'The screen did not come to rest'],
 };
 
-export const waitStep: StepRunner = async (batch, step) => {
-  const [wait, failure] = WAITS[step.condition ?? 'stable'];
-  const timeoutMs = timeoutOf(step, WAIT_SECONDS);
-  const done = await wait(batch, step, timeoutMs);
-  if (done) return done;
-  const subject = step.label === undefined ? '' : `: ${quoted(step.label)}`;
-  throw new ScreenControlError('OPERATION_TIMEOUT', `${failure} within ${timeoutMs / 1000} s${subject}.`, {
-    remediation: 'See what happened instead, or wait again with a longer timeout.',
-  });
-};
+function checkWait({ condition, label, seconds }: Step): void {
+  const takesLabel = condition !== 'change' && condition !== 'stable';
+  if (label === undefined && takesLabel && condition !== 'window_gone') {
+    throw invalidArgument('label', `is required to wait for ${condition}`);
+  }
+  if (label !== undefined && !takesLabel) throw invalidArgument('label', `has no meaning with ${condition}`);
+  if (seconds !== undefined && condition !== 'stable') {
+    throw invalidArgument('seconds', 'goes only with stable', 'To bound a wait, use timeout.');
+  }
+}
+
+export default defineStep({
+  name: 'wait',
+  summary:
+    'Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus.',
+  checks: 'That the condition holds.',
+  help: 'condition, label (text or title). After a step that opens or closes a window, wait for window or window_gone: later steps go there',
+  fields: STEP_FIELDS,
+  audit: { condition: 'value' },
+  worksInWindow: ({ condition }) => condition !== 'window' && condition !== 'window_gone',
+  validate: checkWait,
+  async run(batch, step) {
+    const [wait, failure] = WAITS[step.condition];
+    const timeoutMs = toMs(step.timeout);
+    const done = await wait(batch, step, timeoutMs);
+    if (done) return done;
+    const subject = step.label === undefined ? '' : `: ${quoted(step.label)}`;
+    throw new ScreenControlError('OPERATION_TIMEOUT', `${failure} within ${timeoutMs / 1000} s${subject}.`, {
+      remediation: 'See what happened instead, or wait again with a longer timeout.',
+    });
+  },
+});

@@ -1,4 +1,5 @@
 import { act } from '../../agent/act/index.js';
+import { parseSteps } from '../../agent/act/plan.js';
 import { look } from '../../agent/look.js';
 import { vendorSteps } from '../../agent/vendors/as-steps.js';
 import { runVendorCall } from '../../agent/vendors/index.js';
@@ -15,6 +16,7 @@ export const agentHandlers = defineHandlers({
   look: { run: (input, context) => look(context, input, context.sandbox) },
   act: {
     lane: 'input',
+    parse: (input) => ({ ...input, steps: parseSteps(input.steps) }),
     async run(input, context) {
       const reply = await act(input, context).catch((error: unknown) => {
         // The steps before the one that stopped the batch did happen.

@@ -1,4 +1,4 @@
-import { createDesktop, switchDesktop } from '../../desktop/virtual-desktops.js';
+import { createDesktop, desktopsOf, switchDesktop } from '../../desktop/virtual-desktops.js';
 import { defineHandlers } from '../handler.js';
 
 export const desktopHandlers = defineHandlers({

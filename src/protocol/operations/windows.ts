@@ -162,10 +162,7 @@ export const windowOperations = {
     summary: 'Start a program, or open a web address or a document. Never through a shell',
     needs: 'control',
     input: z.object({
-      app: field.name.optional(),
-      url: z.string().min(1).max(8000).optional(),
-      file: z.string().min(1).max(4096).optional(),
-      args: field.list(z.string().max(8000), 100).optional(),
+      ...field.launchTarget,
       expect_title: expectation,
       timeout: field.clamped(0, 30).default(10),
     }),

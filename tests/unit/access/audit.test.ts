@@ -1,11 +1,10 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { describeInput } from '../../../src/access/audit/detail.js';
+import { describeInput, describeVendorCall } from '../../../src/access/audit/detail.js';
 import { AuditFiles } from '../../../src/access/audit/files.js';
 import { AuditLog, type NewEntry } from '../../../src/access/audit/log.js';
 import { recordRefusal } from '../../../src/access/audit/record.js';
-import { vendorSteps } from '../../../src/agent/vendors/as-steps.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
 import { silentLogger } from '../../../src/util/log.js';
 import { scratchFolder } from './saved.js';
@@ -43,7 +42,7 @@ test("a vendor's call is recorded as kinds and lengths, and nothing unchecked ge
   const content = [use('type', { text: 'pw' }), use('key', { text: 'Return' }), use('diary', null), { type: 'text' }];
   const actions = [{ type: 'type', text: 'pin' }, { type: 'keypress', keys: ['7'] }, { type: 'wait' }];
   const details = [{ content, app: 'diary' }, { type: 'computer_call', call_id: 'a', actions }, { steps: [null] }].map(
-    (body) => describeInput({ steps: vendorSteps(body) }),
+    (body) => describeVendorCall(body),
   );
   expect(details).toEqual([
     'type (2 characters), key (enter)',

@@ -22,7 +22,7 @@ test.each([
   [{ do: 'click', label: 'a', modifiers: 'a' }, 'only modifier keys'],
   [{ do: 'click', ref: 'e99' }, 'e99 is not known'],
   [{ do: 'click', x: 5, y: 5, frame: 'f0' }, 'is not known'],
-  [{ do: 'click', lable: 'a' }, 'steps[1].lable'],
+  [{ do: 'click', lable: 'a' }, 'Step 2: lable: is not a field of click'],
   [{ do: 'key', keys: 'enter', label: 'a' }, 'label: is not a field of key'],
   [{ do: 'key', keys: 'alt+f4' }, 'is blocked'],
   [{ do: 'hold', keys: 'wasd', seconds: 1 }, 'is not a key'],

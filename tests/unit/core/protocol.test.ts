@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { requestSchema } from '../../../src/api/openapi.js';
+import { requestSchema } from '../../../src/api/schemas.js';
 import { decodeBody, parseBody } from '../../../src/http/body.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
 import { findOperation, OPERATIONS, ROUTES } from '../../../src/protocol/index.js';

@@ -2,14 +2,14 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { GENERATED_FILES } from '../../../scripts/generate/files.js';
 import { ERROR_STATUS } from '../../../src/protocol/errors.js';
-import { apiReference } from './api-reference.js';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
 
-test('the API reference is that of the protocol', async () => {
-  await expect(apiReference()).toMatchFileSnapshot(join(ROOT, 'docs', 'api.md'));
+test.each(Object.entries(GENERATED_FILES))('%s is up to date', (path, contents) => {
+  expect(read(path), 'Run `npm run generate`').toBe(contents());
 });
 
 test('troubleshooting has every error code, with its status', () => {

@@ -1,0 +1,55 @@
+import type { z } from 'zod';
+import { notchesOf } from '../../desktop/pointer-fields.js';
+import { move, scroll } from '../../input/mouse.js';
+import type * as field from '../../protocol/fields.js';
+import type { Point } from '../../util/geometry.js';
+import { clamp } from '../../util/geometry.js';
+import { is } from '../see/element.js';
+import type { View } from '../see/view.js';
+import { type Batch, SURE_EFFECT_MS } from './batch.js';
+import type { Query } from './find.js';
+import { matchesIn } from './find.js';
+import type { Glance } from './watch.js';
+import { changedArea } from './watch.js';
+
+type Direction = z.output<typeof field.direction>;
+
+const MOST_PAGES = 300;
+const MOST_NOTCHES_A_PAGE = 30;
+/** The rest of a page is read twice, so that no line is only ever seen cut in half. */
+const PAGE_SHARE = 0.8;
+
+/** How far what is in both views has moved. Undefined if nothing has, or nothing is in both. */
+function shiftBetween(before: View, after: View, axis: 'x' | 'y'): number | undefined {
+  const places = new Map(before.elements.filter((each) => !is(each, 'offscreen')).map(({ id, rect }) => [id, rect]));
+  const shifts = after.elements
+    .map(({ id, rect }) => Math.abs((rect?.[axis] ?? Number.NaN) - (places.get(id)?.[axis] ?? Number.NaN)))
+    .filter((shift) => shift > 4)
+    .sort((a, b) => a - b);
+  return shifts[shifts.length >> 1];
+}
+
+/** Turns the wheel a page at a time until the label is there. False if the end comes first. */
+export async function scrollToLabel(
+  batch: Batch,
+  query: Query,
+  { at, direction, timeoutMs }: { at: Point; direction: Direction; timeoutMs: number },
+): Promise<boolean> {
+  const [axis, side] =
+    direction === 'up' || direction === 'down' ? (['y', 'height'] as const) : (['x', 'width'] as const);
+  const deadline = performance.now() + timeoutMs;
+  await batch.send((job) => move(job, at));
+  let view = await batch.view('normal');
+  for (let page = 0, notches = 1; matchesIn(view, query).length === 0; page++) {
+    if (page === MOST_PAGES || performance.now() > deadline) return false;
+    await batch.send((job) => scroll(job, notchesOf({ direction, notches })));
+    const before = batch.beforeInput as Glance;
+    if ((await batch.effect(SURE_EFFECT_MS)).outcome === 'no_change') return false;
+    const next = await batch.view('normal');
+    const shift = shiftBetween(view, next, axis);
+    const pane = changedArea(before, await batch.glance());
+    if (shift && pane) notches = clamp(Math.floor((pane[side] * PAGE_SHARE * notches) / shift), 1, MOST_NOTCHES_A_PAGE);
+    view = next;
+  }
+  return true;
+}

@@ -1,0 +1,61 @@
+/** The fields with which a step names what it works on. */
+
+import type { z } from 'zod';
+import { pointOf } from '../../desktop/pointer-fields.js';
+import { invalidArgument } from '../../protocol/errors.js';
+import * as field from '../../protocol/fields.js';
+import type { Point } from '../../util/geometry.js';
+import { toMs } from '../../util/time.js';
+import type { AgentContext } from '../context.js';
+import { atMostOne, exactlyOne, givenFields } from './field-rules.js';
+import { staleRef } from './target-errors.js';
+
+const TARGET_SECONDS = 5;
+
+export const TARGET_FIELDS = {
+  ref: field.ref.optional().describe('An element that a reply has shown'),
+  label: field.words.optional().describe('Visible text or accessible name'),
+  role: field.name.optional().describe('Narrows a label to elements of this role'),
+  nth: field.integer(1, 10_000).optional().describe('Which of several matches, from 1'),
+  x: field.coordinate.optional(),
+  y: field.coordinate.optional(),
+  frame: field.frameId.optional().describe('The id of the picture that the points were read from, or "screen"'),
+  timeout: field.seconds.optional().describe(`Seconds to wait for the target, ${TARGET_SECONDS} if absent`),
+};
+
+export type Target = z.output<z.ZodObject<typeof TARGET_FIELDS>>;
+
+export function hasTarget({ ref, label, x }: Target): boolean {
+  return ref !== undefined || label !== undefined || x !== undefined;
+}
+
+/** In milliseconds. */
+export function timeoutOf({ timeout }: Target, seconds = TARGET_SECONDS): number {
+  return toMs(timeout ?? seconds);
+}
+
+export async function checkPoint({ frames }: AgentContext, point: Point | undefined, frame?: string): Promise<void> {
+  if (!point) return;
+  const remediation = 'Give the frame of the image that the point is from, or "screen" for desktop pixels.';
+  if (frame === undefined) throw invalidArgument('frame', 'is required with a point', remediation);
+  await frames.toDesktop(frame, point);
+}
+
+export function checkRef({ refs }: AgentContext, ref: string | undefined): void {
+  if (ref && !refs.find(ref)) throw staleRef(ref, 'is not known');
+}
+
+/** For a step that can do without a target. */
+export async function checkTarget(target: Target, context: AgentContext): Promise<void> {
+  const point = pointOf(target.x, target.y);
+  atMostOne(target, ['ref', 'label', 'x']);
+  const [narrowing] = givenFields(target, ['role', 'nth']);
+  if (narrowing && target.label === undefined) throw invalidArgument(narrowing, 'goes only with label');
+  await checkPoint(context, point, target.frame);
+  checkRef(context, target.ref);
+}
+
+export async function requireTarget(target: Target, context: AgentContext): Promise<void> {
+  await checkTarget(target, context);
+  exactlyOne(target, ['ref', 'label', 'x']);
+}

@@ -1,0 +1,84 @@
+import { toButton } from '../../desktop/pointer-fields.js';
+import { surfaceAt } from '../../desktop/surfaces.js';
+import { move } from '../../input/mouse.js';
+import type { Surface } from '../../platform/types.js';
+import * as field from '../../protocol/fields.js';
+import type { Aim } from '../act/aim.js';
+import { aim } from '../act/aim.js';
+import { type Batch, SURE_EFFECT_MS } from '../act/batch.js';
+import { readBack } from '../act/find.js';
+import { BUTTON_FIELDS, checkModifiers, clickAt, openPopups } from '../act/mouse.js';
+import type { Done } from '../act/outcome.js';
+import { withDetail } from '../act/outcome.js';
+import type { StepOf } from '../act/step-record.js';
+import { defineStep } from '../act/step-record.js';
+import { requireTarget, TARGET_FIELDS } from '../act/target.js';
+import { notConfirmed } from '../act/target-errors.js';
+import type { Element } from '../see/element.js';
+import { checkStateOf, is, isInPopup, TOGGLES } from '../see/element.js';
+
+/** Not every item shows a selection, so the wait for one is short. */
+const SELECTION_MS = 500;
+/** A caller who is told that one of these did nothing presses it again. */
+const COMMANDS = ['button', 'link', 'menuitem'];
+
+const STEP_FIELDS = {
+  ...TARGET_FIELDS,
+  ...BUTTON_FIELDS,
+  clicks: field.integer(1, 100).default(1),
+};
+type Step = StepOf<typeof STEP_FIELDS>;
+
+async function confirmToggle(batch: Batch, toggle: Element): Promise<Done> {
+  const before = checkStateOf(toggle);
+  const isWanted = (now: Element): boolean =>
+    toggle.role === 'radio' ? is(now, 'checked') : checkStateOf(now) !== before;
+  const { isRight, now } = await readBack(batch, toggle, isWanted);
+  if (!now) return { outcome: 'sent' };
+  if (isRight) return { outcome: 'confirmed', detail: checkStateOf(now) };
+  throw notConfirmed(`The ${toggle.role} is still ${before} after the click.`);
+}
+
+async function confirmClick(batch: Batch, element: Element | undefined, step: Step): Promise<Done> {
+  const isPlain = toButton(step.button) === 'left' && step.clicks === 1;
+  if (!element || !isPlain) return batch.effect();
+  if (TOGGLES.has(element.role) && checkStateOf(element)) return confirmToggle(batch, element);
+  const isSelectable = ['option', 'tab', 'treeitem', 'listitem', 'cell', 'row'].includes(element.role);
+  const effect = await batch.effect(COMMANDS.includes(element.role) ? SURE_EFFECT_MS : undefined);
+  if (!isSelectable || isInPopup(element)) return effect;
+  const { isRight } = await readBack(batch, element, (now) => is(now, 'selected'), SELECTION_MS);
+  return isRight ? { outcome: 'confirmed', detail: 'selected' } : effect;
+}
+
+/** Most toolkits use up a click outside an open menu on closing it. */
+async function menusBeside(batch: Batch, { point, element }: Aim): Promise<Surface[]> {
+  const popups = await openPopups(batch);
+  if (popups.length === 0 || surfaceAt(popups, point) || element?.role === 'menuitem') return [];
+  // A tooltip goes once the pointer moves.
+  await batch.send((job) => move(job, point));
+  await batch.settle();
+  return (await openPopups(batch)).filter(({ id }) => popups.some((before) => before.id === id));
+}
+
+export default defineStep({
+  name: 'click',
+  summary: 'Clicks a target.',
+  checks: 'That a check box, radio button or switch has changed, or that an item is selected. Other clicks are `sent`.',
+  help: 'target',
+  fields: STEP_FIELDS,
+  audit: { button: 'value', clicks: 'value' },
+  worksInWindow: () => true,
+  async validate(step, context) {
+    await requireTarget(step, context);
+    checkModifiers(step.modifiers, context);
+  },
+  async run(batch, step) {
+    const target = await aim(batch, step, { presses: true });
+    const menus = await menusBeside(batch, target);
+    await clickAt(batch, target.point, { ...step, button: toButton(step.button), isGivenPoint: step.x !== undefined });
+    const done = await confirmClick(batch, target.element, step);
+    const isDoubtful = menus.length > 0 && done.outcome === 'sent';
+    const doubt = isDoubtful ? 'a menu or list was open, and the click may only have closed it' : undefined;
+    return withDetail(withDetail(done, doubt), target.detail);
+  },
+});

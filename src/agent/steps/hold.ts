@@ -1,0 +1,23 @@
+import { checkedChord } from '../../desktop/keyboard.js';
+import * as field from '../../protocol/fields.js';
+import { toMs } from '../../util/time.js';
+import { press } from '../act/press.js';
+import { defineStep } from '../act/step-record.js';
+
+export default defineStep({
+  name: 'hold',
+  summary: 'Holds a key or a chord down for a time.',
+  checks: 'Nothing: it is `sent`.',
+  help: 'keys, seconds',
+  fields: {
+    keys: field.keyNames.describe('One chord: "ctrl+s" or ["ctrl", "s"]'),
+    seconds: field.seconds,
+  },
+  audit: { keys: 'keys' },
+  worksInWindow: () => true,
+  validate: ({ keys }, context) => checkedChord(keys, 'keys', context),
+  async run(batch, { keys, seconds }) {
+    await press(batch, keys, { holdMs: toMs(seconds) });
+    return { outcome: 'sent' };
+  },
+});

@@ -1,0 +1,22 @@
+import { checkedChord } from '../../desktop/keyboard.js';
+import * as field from '../../protocol/fields.js';
+import { press } from '../act/press.js';
+import { defineStep } from '../act/step-record.js';
+
+export default defineStep({
+  name: 'key',
+  summary: 'Presses a key or a chord.',
+  checks: 'Only that something was drawn: it is `sent` or `no_change`.',
+  help: 'keys, repeat?',
+  fields: {
+    keys: field.keyNames.describe('One chord: "ctrl+s" or ["ctrl", "s"]'),
+    repeat: field.integer(1, 100).default(1),
+  },
+  audit: { keys: 'keys' },
+  worksInWindow: () => true,
+  validate: ({ keys }, context) => checkedChord(keys, 'keys', context),
+  async run(batch, { keys, repeat }) {
+    await press(batch, keys, { repeat });
+    return batch.effect();
+  },
+});
