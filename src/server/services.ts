@@ -97,7 +97,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     streams: new Streams(camera),
     baselines: new LRUCache<string, Baseline>({
       maxSize: BASELINE_BYTES,
-      sizeCalculation: ({ data }) => Math.max(data.length, BASELINE_BYTES / 1000),
+      sizeCalculation: ({ data }) => Math.max(data.length, Math.ceil(BASELINE_BYTES / 1000)),
     }),
     ocr,
     guardianPid: () => guardian.pid,
