@@ -1,12 +1,12 @@
 import { inControl } from './control/queue.js';
 import { resume, stop } from './control/session.js';
-import { type HeldState, held, info, type Link, link } from './server/state.js';
+import { type ConnectionState, connection, type HeldState, held, info } from './server/state.js';
 import { useStore } from './store.js';
 import { Icon } from './ui/Icon.js';
 
-function statusOf(linkState: Link, state: HeldState | undefined, isControlling: boolean) {
-  if (linkState === 'lost') return { tone: 'danger', text: 'Disconnected', more: 'Reconnecting…' };
-  if (linkState !== 'live' || !state) return { tone: 'idle', text: 'Connecting…' };
+function statusOf(connectionState: ConnectionState, state: HeldState | undefined, isControlling: boolean) {
+  if (connectionState === 'lost') return { tone: 'danger', text: 'Disconnected', more: 'Reconnecting…' };
+  if (connectionState !== 'live' || !state) return { tone: 'idle', text: 'Connecting…' };
   if (state.failsafe_tripped) return { tone: 'danger', text: 'Failsafe', more: 'Move the pointer out of the corner' };
   if (isControlling) return { tone: 'accent', text: 'In control', more: 'The agent is paused until you resume' };
   if (state.paused) return { tone: 'warning', text: 'Paused', more: 'The agent can look, but not act' };
@@ -15,8 +15,8 @@ function statusOf(linkState: Link, state: HeldState | undefined, isControlling: 
 
 export function Header() {
   const state = useStore(held);
-  const linkState = useStore(link);
-  const { tone, text, more } = statusOf(linkState, state, useStore(inControl));
+  const connectionState = useStore(connection);
+  const { tone, text, more } = statusOf(connectionState, state, useStore(inControl));
   return (
     <header class="header">
       <img src="/icon.svg" alt="" width="28" height="28" />
@@ -33,7 +33,7 @@ export function Header() {
         <span class="more">{more}</span>
       </div>
       {/* Two buttons that never swap, so that a second click on Stop cannot resume. */}
-      <button type="button" class="large" disabled={!state?.paused || linkState !== 'live'} onClick={resume}>
+      <button type="button" class="large" disabled={!state?.paused || connectionState !== 'live'} onClick={resume}>
         <Icon name="play" />
         Resume
       </button>

@@ -1,10 +1,10 @@
 import { render } from 'preact';
-import { guardControl } from './control/session.js';
+import { releaseOnInterruption } from './control/session.js';
 import { Header } from './Header.js';
 import { Panels } from './panels/Panels.js';
 import { SignIn } from './SignIn.js';
 import { connect } from './server/connection.js';
-import { link } from './server/state.js';
+import { connection } from './server/state.js';
 import { useStore } from './store.js';
 import { Toast } from './ui/Toast.js';
 import { Viewer } from './view/Viewer.js';
@@ -15,7 +15,7 @@ import './styles/viewer.css';
 import './styles/panels.css';
 
 function App() {
-  if (useStore(link) === 'locked') return <SignIn />;
+  if (useStore(connection) === 'locked') return <SignIn />;
   return (
     <>
       <Header />
@@ -30,6 +30,6 @@ function App() {
 
 // The page finds its own window in the desktop's list by this title.
 document.title = `Screen Control · ${location.host}`;
-guardControl();
+releaseOnInterruption();
 connect();
 render(<App />, document.body);

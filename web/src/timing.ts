@@ -25,7 +25,7 @@ export async function repeat(work: () => Promise<unknown>, ms: number, signal: A
 
 /** For `useEffect`: starts `work`, and gives the function that aborts it. */
 export function untilCleanUp(work: (signal: AbortSignal) => unknown): () => void {
-  const life = new AbortController();
-  work(life.signal);
-  return () => life.abort();
+  const aborter = new AbortController();
+  work(aborter.signal);
+  return () => aborter.abort();
 }

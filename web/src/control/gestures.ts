@@ -3,10 +3,10 @@
  * must not move under the person's hand, and for macOS, which has to be told that two clicks are a double click.
  */
 import { pointAt, type Spot, spotOf } from '../geometry.js';
-import { aim, guard } from './aim.js';
 import { modifiersOf } from './modifiers.js';
-import { BUTTONS, holdKeys, liftKeys, type PointerHandlers } from './pointer.js';
+import { BUTTONS, holdKeys, type PointerHandlers, releaseKeys } from './pointer.js';
 import { perform } from './queue.js';
+import { expectedWindow, raiseShownArea } from './watched-window.js';
 
 const DRAG_PIXELS = 5;
 const DOUBLE_CLICK_MS = 300;
@@ -33,13 +33,13 @@ export function finishGesture(): void {
   const { start, from, to, clicks } = gesture;
   gesture = undefined;
   perform(async (send) => {
-    const area = await aim(send);
+    const area = await raiseShownArea(send);
     const { x, y } = pointAt(from, area);
-    const common = { button: BUTTONS[start.button], ...guard() };
+    const common = { button: BUTTONS[start.button], ...expectedWindow() };
     await holdKeys(send, modifiersOf(start));
     if (to) await send('drag', { ...common, x1: x, y1: y, ...pointAt(to, area) });
     else await send('click', { ...common, x, y, clicks });
-    await liftKeys(send, modifiersOf(start));
+    await releaseKeys(send, modifiersOf(start));
   });
 }
 

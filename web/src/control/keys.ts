@@ -4,10 +4,10 @@
  */
 import { inform } from '../notices.js';
 import { held, sharesDesktop } from '../server/state.js';
-import { guard, raiseWatchedWindow } from './aim.js';
 import { finishGesture } from './gestures.js';
 import { modifiersOf } from './modifiers.js';
-import { isBehind, merging, perform, type Send } from './queue.js';
+import { hasQueuedInput, merging, perform, type Send } from './queue.js';
+import { expectedWindow, raiseWatchedWindow } from './watched-window.js';
 
 const NOT_SENT = /^(Shift|Control|Alt|AltGraph|Meta|OS|Fn|CapsLock|NumLock|Dead|Compose|Process|Unidentified)$/;
 
@@ -28,7 +28,7 @@ const typeMerged = merging<string>(
   (earlier, later) => earlier + later,
   async (send, text) => {
     await raiseWatchedWindow(send);
-    await send('type', { text, ...guard() });
+    await send('type', { text, ...expectedWindow() });
   },
 );
 
@@ -38,7 +38,7 @@ export function typeText(text: string): void {
 
 async function sendChord(send: Send, keys: string[]): Promise<void> {
   await raiseWatchedWindow(send);
-  await send('hotkey', { keys, ...guard() });
+  await send('hotkey', { keys, ...expectedWindow() });
 }
 
 export function pressChord(keys: string[]): void {
@@ -75,7 +75,7 @@ function pressUnlessText(event: KeyboardEvent): void {
   if (/^(ctrl|cmd)\+(shift\+)?(v|KeyV)$/.test(chord) && !hasCopiedThere) return;
   event.preventDefault();
   // Repeats that piled up would go on after the key was let go.
-  if (!(event.repeat && isBehind())) pressChord(keys);
+  if (!(event.repeat && hasQueuedInput())) pressChord(keys);
 }
 
 export function onKeyDown(event: KeyboardEvent): void {

@@ -8,33 +8,33 @@ const HEARTBEAT_MS = 1000;
 
 /** An open connection. The server lifts what was pressed under it when it closes, however the page went. */
 export class Lease {
-  private readonly life = new AbortController();
+  private readonly aborter = new AbortController();
   private granted: Promise<string> | undefined;
 
   /** The first call opens it. */
   id(): Promise<string> {
-    this.life.signal.throwIfAborted();
+    this.aborter.signal.throwIfAborted();
     this.granted ??= this.open();
     return this.granted;
   }
 
   end(): void {
-    this.life.abort();
+    this.aborter.abort();
   }
 
   private async open(): Promise<string> {
-    const { signal } = this.life;
+    const { signal } = this.aborter;
     const lines = linesOf(await open('lease', {}, { signal }));
     const { lease } = JSON.parse((await lines.next()).value ?? '');
     // A read that is under way keeps the browser from discarding the connection.
     lines.next().catch(ignore);
-    void repeat(() => this.feedWatchdog(), HEARTBEAT_MS, signal);
+    void repeat(() => this.sendHeartbeat(), HEARTBEAT_MS, signal);
     return lease;
   }
 
-  private async feedWatchdog(): Promise<void> {
+  private async sendHeartbeat(): Promise<void> {
     const state = held.value;
     const isHolding = state && (state.game_mode || state.keys.length + state.buttons.length > 0);
-    if (isHolding) await call('gameHeartbeat', {}, { signal: this.life.signal }).catch(ignore);
+    if (isHolding) await call('gameHeartbeat', {}, { signal: this.aborter.signal }).catch(ignore);
   }
 }

@@ -1,9 +1,9 @@
 /** Passes on the pointer as it moves, presses and scrolls over the picture. */
 import { pointAt, type Rect, type Spot, spotOf } from '../geometry.js';
 import { shownArea } from '../view/source.js';
-import { aim, guard } from './aim.js';
 import { modifiersOf } from './modifiers.js';
 import { merging, perform, releases, type Send } from './queue.js';
+import { expectedWindow, raiseShownArea } from './watched-window.js';
 import { Wheel } from './wheel.js';
 
 /** In the order of `MouseEvent.button`. */
@@ -16,10 +16,10 @@ export interface PointerHandlers {
 }
 
 export async function holdKeys(send: Send, keys: string[]): Promise<void> {
-  for (const key of keys) await send('keyDown', { key, ...guard() });
+  for (const key of keys) await send('keyDown', { key, ...expectedWindow() });
 }
 
-export async function liftKeys(send: Send, keys: string[]): Promise<void> {
+export async function releaseKeys(send: Send, keys: string[]): Promise<void> {
   for (const key of keys) await send('keyUp', { key });
 }
 
@@ -44,9 +44,9 @@ export const livePointer: PointerHandlers = {
     const press: typeof pressed = { button: BUTTONS[event.button] ?? 'left', modifiers: modifiersOf(event) };
     pressed = press;
     perform(async (send) => {
-      press.area = await aim(send);
+      press.area = await raiseShownArea(send);
       await holdKeys(send, press.modifiers);
-      await send('buttonDown', { button: press.button, ...pointAt(spot, press.area), ...guard() });
+      await send('buttonDown', { button: press.button, ...pointAt(spot, press.area), ...expectedWindow() });
     });
   },
   move(event) {
@@ -58,7 +58,7 @@ export const livePointer: PointerHandlers = {
     pressed = undefined;
     perform(async (send) => {
       await send('buttonUp', { button: press.button });
-      await liftKeys(send, press.modifiers);
+      await releaseKeys(send, press.modifiers);
     });
   },
 };
@@ -66,11 +66,11 @@ export const livePointer: PointerHandlers = {
 const scrollBy = merging<{ spot: Spot; right: number; down: number; modifiers: string[] }>(
   (earlier, later) => ({ ...later, right: earlier.right + later.right, down: earlier.down + later.down }),
   async (send, { spot, right, down, modifiers }) => {
-    const at = { ...pointAt(spot, await aim(send)), ...guard() };
+    const at = { ...pointAt(spot, await raiseShownArea(send)), ...expectedWindow() };
     await holdKeys(send, modifiers);
     if (down) await send('scroll', { ...at, notches: -down });
     if (right) await send('scroll', { ...at, notches: Math.abs(right), direction: right > 0 ? 'right' : 'left' });
-    await liftKeys(send, modifiers);
+    await releaseKeys(send, modifiers);
   },
 );
 

@@ -37,8 +37,8 @@ async function sendAll(): Promise<void> {
       await next.task.run(senderFor(next.lease));
     } catch (error) {
       if (next.task.optional) continue;
-      const wasCalledOff = error instanceof DOMException && error.name === 'AbortError';
-      if (!wasCalledOff) report(error);
+      const wasAborted = error instanceof DOMException && error.name === 'AbortError';
+      if (!wasAborted) report(error);
       // What follows a refused click was meant for the place that it would have chosen.
       dropInput();
     }
@@ -52,7 +52,7 @@ function enqueue(task: Task): void {
   if (!isSending) void sendAll();
 }
 
-export function isBehind(): boolean {
+export function hasQueuedInput(): boolean {
   return waiting.length > 0;
 }
 
@@ -79,7 +79,7 @@ export function merging<T>(
 }
 
 /** Has the server lift all that this page holds, and end its game mode. */
-export function letGo(): void {
+export function releaseHeld(): void {
   lease.end();
   lease = new Lease();
   releases.set(releases.value + 1);
@@ -89,5 +89,5 @@ export function dropInput(): void {
   waiting = [];
   underWay.abort();
   underWay = new AbortController();
-  letGo();
+  releaseHeld();
 }

@@ -1,11 +1,11 @@
 /** Who drives: the agent, the person, or nobody. */
 import { notice, report } from '../notices.js';
 import { call } from '../server/api.js';
-import { held, link, refreshWindows } from '../server/state.js';
+import { connection, held, refreshWindows } from '../server/state.js';
 import { ignore, pause } from '../timing.js';
-import { dropInput, inControl, letGo } from './queue.js';
+import { dropInput, inControl, releaseHeld } from './queue.js';
 
-const PAUSE_HEARD_MS = 5000;
+const PAUSE_REPORT_MS = 5000;
 
 function endControl(): void {
   inControl.set(false);
@@ -25,11 +25,11 @@ export async function resume(): Promise<void> {
 }
 
 /** Control ends when the event stream tells of a resume, and it tells of none after a pause too short for it to show. */
-async function pauseHeard(): Promise<void> {
+async function pauseReported(): Promise<void> {
   if (held.value?.paused) return;
   const heard = new AbortController();
   const unsubscribe = held.subscribe((state) => state?.paused && heard.abort());
-  await pause(PAUSE_HEARD_MS, heard.signal);
+  await pause(PAUSE_REPORT_MS, heard.signal);
   unsubscribe();
 }
 
@@ -38,7 +38,7 @@ export async function takeControl(): Promise<void> {
     await call('pause', {});
     // Whether the page is on the desktop that it shows decides how input is sent.
     await refreshWindows().catch(ignore);
-    await pauseHeard();
+    await pauseReported();
     const { paused } = await call('held', {});
     inControl.set(paused && held.value?.paused === true);
   } catch (error) {
@@ -46,11 +46,11 @@ export async function takeControl(): Promise<void> {
   }
 }
 
-export function guardControl(): void {
+export function releaseOnInterruption(): void {
   held.subscribe((state) => inControl.value && !state?.paused && endControl());
-  link.subscribe((state) => (state === 'lost' || state === 'locked') && endControl());
+  connection.subscribe((state) => (state === 'lost' || state === 'locked') && endControl());
   // A page without the focus would never hear the key come up.
-  addEventListener('blur', letGo);
+  addEventListener('blur', releaseHeld);
   addEventListener('pagehide', endControl);
-  document.addEventListener('visibilitychange', letGo);
+  document.addEventListener('visibilitychange', releaseHeld);
 }

@@ -5,7 +5,7 @@ import { useStore } from '../store.js';
 import { Empty } from '../ui/Empty.js';
 import { clockTime } from '../ui/format.js';
 import { openPanel } from './open-panel.js';
-import { deedOf, particularsOf } from './wording.js';
+import { describeAction, describeDetails } from './wording.js';
 
 function toneOf({ outcome, caller, takeover }: AuditEntry): string {
   if (outcome === 'refused') return 'danger';
@@ -15,14 +15,14 @@ function toneOf({ outcome, caller, takeover }: AuditEntry): string {
 
 function Description({ entry }: { entry: AuditEntry }) {
   const { time, outcome, code, hwnd } = entry;
-  const particulars = particularsOf(entry, windows.value?.find((window) => window.hwnd === hwnd)?.title);
+  const particulars = describeDetails(entry, windows.value?.find((window) => window.hwnd === hwnd)?.title);
   return (
     <li data-tone={toneOf(entry)}>
       <span>
         <strong>
           <bdi>{callerOf(entry)}</bdi>
         </strong>{' '}
-        {deedOf(entry)}
+        {describeAction(entry)}
       </span>
       <time dateTime={time} title={new Date(time).toString()}>
         {clockTime(time)}

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { CopyBlock } from '../ui/CopyBlock.js';
-import { Failure } from '../ui/Gate.js';
+import { Failure } from '../ui/Note.js';
 import { Select } from '../ui/Select.js';
 import { useReply } from '../ui/use-reply.js';
 import { Keys } from './Keys.js';

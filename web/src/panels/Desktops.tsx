@@ -1,8 +1,9 @@
 import { perform, type Task } from '../control/queue.js';
 import { useLimit } from '../server/state.js';
-import { Failure, Note, WhileInControl } from '../ui/Gate.js';
 import { Icon } from '../ui/Icon.js';
+import { Failure, Note } from '../ui/Note.js';
 import { useReply } from '../ui/use-reply.js';
+import { WhileInControl } from '../ui/WhileInControl.js';
 
 function DesktopButtons() {
   const { reply, error, refresh } = useReply('desktops');

@@ -1,9 +1,11 @@
-import { raiseWatchedWindow } from '../control/aim.js';
 import { perform } from '../control/queue.js';
+import { raiseWatchedWindow } from '../control/watched-window.js';
 import { held, useSharesDesktop } from '../server/state.js';
 import { Store, useStore } from '../store.js';
-import { ControlPrompt, Needs, Note, WhileInControl } from '../ui/Gate.js';
-import { LookPad } from './LookPad.js';
+import { NeedsCapability } from '../ui/NeedsCapability.js';
+import { Note } from '../ui/Note.js';
+import { ControlPrompt, WhileInControl } from '../ui/WhileInControl.js';
+import { CameraPad } from './CameraPad.js';
 
 /** By their place on the keyboard, and by the names that the server gives held keys. */
 const KEYS = { KeyW: 'W', KeyA: 'A', KeyS: 'S', KeyD: 'D', space: 'Space', shift: 'Shift', ctrl: 'Ctrl', KeyE: 'E' };
@@ -55,7 +57,7 @@ export function Game() {
   const factor = useStore(sensitivity);
   const isShared = useSharesDesktop();
   return (
-    <Needs capability="game_mode">
+    <NeedsCapability capability="game_mode">
       <ControlPrompt to="play" />
       {isShared && <Note>A game needs the focus, which this page has. Open the page on another device.</Note>}
       <WhileInControl>
@@ -78,12 +80,12 @@ export function Game() {
               onInput={(event) => sensitivity.set(event.currentTarget.valueAsNumber)}
             />
           </label>
-          <LookPad sensitivity={factor} disabled={!isOn} />
+          <CameraPad sensitivity={factor} disabled={!isOn} />
           <h2>Hold down</h2>
           <HoldButtons />
           <p class="hint">In game mode, keys that you press on the picture stay down as long as you hold them.</p>
         </fieldset>
       </WhileInControl>
-    </Needs>
+    </NeedsCapability>
   );
 }

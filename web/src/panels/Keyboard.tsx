@@ -5,7 +5,9 @@ import type { ReplyOf } from '../server/api.js';
 import { info, useSharesDesktop } from '../server/state.js';
 import { useStore } from '../store.js';
 import { count } from '../ui/format.js';
-import { ControlPrompt, Needs, Note, WhileInControl } from '../ui/Gate.js';
+import { NeedsCapability } from '../ui/NeedsCapability.js';
+import { Note } from '../ui/Note.js';
+import { ControlPrompt, WhileInControl } from '../ui/WhileInControl.js';
 import { TargetPicker, target } from './Target.js';
 
 const KEYS = ['Enter', 'Tab', 'Esc', 'Backspace', 'Home', 'End', 'PageUp', 'PageDown'];
@@ -99,7 +101,7 @@ export function Keyboard() {
   const isShared = useSharesDesktop();
   const wouldEcho = useStore(target) === undefined && isShared;
   return (
-    <Needs capability="keyboard_control">
+    <NeedsCapability capability="keyboard_control">
       <ControlPrompt to="send keys" />
       <TargetPicker />
       {wouldEcho && <Note>The focused window is this page. Choose another to send to.</Note>}
@@ -125,6 +127,6 @@ export function Keyboard() {
           <ChordForm />
         </fieldset>
       </WhileInControl>
-    </Needs>
+    </NeedsCapability>
   );
 }

@@ -4,7 +4,7 @@ import { call, type ReplyOf } from '../server/api.js';
 import { Confirm } from '../ui/Confirm.js';
 import { CopyBlock } from '../ui/CopyBlock.js';
 import { dateAndTime } from '../ui/format.js';
-import { Failure, Note } from '../ui/Gate.js';
+import { Failure, Note } from '../ui/Note.js';
 import { useReply } from '../ui/use-reply.js';
 import { NewKey } from './NewKey.js';
 
@@ -15,7 +15,7 @@ const reveal = (element: Element | null): void => void element?.scrollIntoView({
 function KeyRow({ entry, onRevoke }: { entry: Key; onRevoke(): void }) {
   const { name, access, scopes, expired, expires_utc } = entry;
   const [isAsking, setAsking] = useState(false);
-  const life = expires_utc ? `until ${dateAndTime(expires_utc)}` : 'no expiry';
+  const expiry = expires_utc ? `until ${dateAndTime(expires_utc)}` : 'no expiry';
   return (
     <li>
       <div class="line">
@@ -28,7 +28,7 @@ function KeyRow({ entry, onRevoke }: { entry: Key; onRevoke(): void }) {
         </button>
       </div>
       <p class="hint">
-        {access === 'view' ? 'View only' : 'Control'} · {scopes.join(', ').toUpperCase()} · {life}
+        {access === 'view' ? 'View only' : 'Control'} · {scopes.join(', ').toUpperCase()} · {expiry}
       </p>
       {isAsking && (
         <Confirm title={`Revoke ${name}?`} verb="Revoke" onConfirm={onRevoke} onClose={() => setAsking(false)}>

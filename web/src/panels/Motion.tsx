@@ -2,11 +2,11 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { fromEdges, type Rect, toBox } from '../geometry.js';
 import { report } from '../notices.js';
 import { call, type ReplyOf } from '../server/api.js';
-import { link } from '../server/state.js';
+import { connection } from '../server/state.js';
 import { useStore } from '../store.js';
 import { repeat, untilCleanUp } from '../timing.js';
 import { Empty } from '../ui/Empty.js';
-import { Needs } from '../ui/Gate.js';
+import { NeedsCapability } from '../ui/NeedsCapability.js';
 import { type Mark, useMarks } from '../view/overlay.js';
 import { useShownArea } from '../view/source.js';
 
@@ -48,7 +48,7 @@ function Result({ diff: { changed_pct = 0, tiles = [] } }: { diff: Diff }) {
 
 export function Motion() {
   const area = useShownArea();
-  const isLive = useStore(link) === 'live';
+  const isLive = useStore(connection) === 'live';
   const [diff, setDiff] = useState<Diff>();
   const [isWatching, setWatching] = useState(false);
   const place = area && toBox(area).join();
@@ -66,7 +66,7 @@ export function Motion() {
   );
 
   return (
-    <Needs capability="screen_capture">
+    <NeedsCapability capability="screen_capture">
       <div class="row">
         <button type="button" class="accent" disabled={isWatching || !area} onClick={compare}>
           Compare
@@ -82,6 +82,6 @@ export function Motion() {
           {diff ? 'Compare again to see what has changed since.' : 'Each comparison is with the one before it.'}
         </Empty>
       )}
-    </Needs>
+    </NeedsCapability>
   );
 }

@@ -6,8 +6,8 @@ import { useStore } from '../store.js';
 import { CopyBlock } from '../ui/CopyBlock.js';
 import { Empty } from '../ui/Empty.js';
 import { count } from '../ui/format.js';
-import { Needs } from '../ui/Gate.js';
 import { Icon } from '../ui/Icon.js';
+import { NeedsCapability } from '../ui/NeedsCapability.js';
 import { type Mark, regionRequest, useMarks } from '../view/overlay.js';
 import { shownArea, source } from '../view/source.js';
 
@@ -69,7 +69,7 @@ export function Text() {
   };
 
   return (
-    <Needs capability="ocr">
+    <NeedsCapability capability="ocr">
       <div class="row">
         <button type="button" class="accent" aria-busy={isReading} onClick={() => isReading || read()}>
           {isReading ? 'Reading…' : 'Read all'}
@@ -89,6 +89,6 @@ export function Text() {
         )}
       </div>
       <Result lines={found?.lines} />
-    </Needs>
+    </NeedsCapability>
   );
 }

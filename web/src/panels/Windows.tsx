@@ -4,7 +4,8 @@ import { inform } from '../notices.js';
 import { refreshWindows, type WindowEntry, windows } from '../server/state.js';
 import { useStore } from '../store.js';
 import { Confirm } from '../ui/Confirm.js';
-import { ControlPrompt, Needs, WhileInControl } from '../ui/Gate.js';
+import { NeedsCapability } from '../ui/NeedsCapability.js';
+import { ControlPrompt, WhileInControl } from '../ui/WhileInControl.js';
 import { source } from '../view/source.js';
 import { Desktops } from './Desktops.js';
 import { openPanel } from './open-panel.js';
@@ -82,14 +83,14 @@ export function Windows() {
       <h2>Desktops</h2>
       <Desktops />
       <h2>Windows</h2>
-      <Needs capability="window_enumeration">
+      <NeedsCapability capability="window_enumeration">
         {open?.length === 0 && <p class="hint">No window is open.</p>}
         <ul class="list" aria-label="Windows">
           {open?.map((entry) => (
             <WindowRow key={entry.hwnd} entry={entry} />
           ))}
         </ul>
-      </Needs>
+      </NeedsCapability>
     </>
   );
 }

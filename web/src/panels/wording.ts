@@ -1,10 +1,10 @@
 /** Puts audit entries into words. */
-import { type AuditEntry, isHandsOn } from '../server/activity.js';
+import { type AuditEntry, isLiveInput } from '../server/activity.js';
 import type { OperationName } from '../server/api.js';
 import { shorten } from '../ui/format.js';
 
 /** What was done, and what was tried. An operation that is not here is shown by its name. */
-const DEEDS: Partial<Record<OperationName, [done: string, tried: string]>> = {
+const ACTION_PHRASES: Partial<Record<OperationName, [done: string, tried: string]>> = {
   look: ['looked', 'look'],
   act: ['ran steps', 'run steps'],
   move: ['moved the pointer', 'move the pointer'],
@@ -63,15 +63,18 @@ const INTERVENTIONS: Record<string, string> = {
   resume_key: 'resumed the agent: the pause keys were pressed',
 };
 
-export function deedOf(entry: AuditEntry): string {
-  if (isHandsOn(entry)) return 'used the mouse and keyboard';
+export function describeAction(entry: AuditEntry): string {
+  if (isLiveInput(entry)) return 'used the mouse and keyboard';
   if (entry.caller === 'server') return INTERVENTIONS[entry.action] ?? entry.action;
-  const [done, tried] = DEEDS[entry.action as OperationName] ?? [`called ${entry.action}`, `call ${entry.action}`];
+  const [done, tried] = ACTION_PHRASES[entry.action as OperationName] ?? [
+    `called ${entry.action}`,
+    `call ${entry.action}`,
+  ];
   return entry.outcome === 'ok' ? done : `tried to ${tried}`;
 }
 
-export function particularsOf(entry: AuditEntry, windowTitle: string | undefined): string {
-  if (isHandsOn(entry)) return '';
+export function describeDetails(entry: AuditEntry, windowTitle: string | undefined): string {
+  if (isLiveInput(entry)) return '';
   const { detail, points = [], count } = entry;
   const place = points.length <= 2 && points.map((point) => point.join(', ')).join(' → ');
   return [detail, place && `at ${place}`, count && `${count} more times`, windowTitle && shorten(windowTitle, 32)]

@@ -11,7 +11,7 @@ const MOST_CLICKS = 12;
 const CLICK_MS = 3000;
 
 /** The person's live input, a line for each key of which would push the agent's out of the feed. */
-const HANDS_ON = /^(type|hotkey|key(Down|Up)|button(Down|Up)|click|drag|scroll)$/;
+const LIVE_INPUT = /^(type|hotkey|key(Down|Up)|button(Down|Up)|click|drag|scroll)$/;
 /** The command line has the same token as a local agent, but these are not an agent's tools. */
 const OWNERS_ACTIONS = /^(pause|resume|shutdown|createKey|revokeKey|mcpConfig)$/;
 
@@ -26,13 +26,13 @@ export function callerOf({ caller, takeover, action }: AuditEntry): string {
   return caller === 'server' ? 'Server' : caller;
 }
 
-export function isHandsOn({ takeover, outcome, action }: AuditEntry): boolean {
-  return takeover === true && outcome === 'ok' && HANDS_ON.test(action);
+export function isLiveInput({ takeover, outcome, action }: AuditEntry): boolean {
+  return takeover === true && outcome === 'ok' && LIVE_INPUT.test(action);
 }
 
 function withEntry(list: AuditEntry[], entry: AuditEntry): AuditEntry[] {
   if (entry.action === 'mcpConfig' && entry.takeover) return list;
-  const continues = isHandsOn(entry) && list[0] !== undefined && isHandsOn(list[0]);
+  const continues = isLiveInput(entry) && list[0] !== undefined && isLiveInput(list[0]);
   return [entry, ...list.slice(continues ? 1 : 0, MOST_ENTRIES - 1)];
 }
 

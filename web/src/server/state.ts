@@ -6,10 +6,10 @@ import { call, type ReplyOf } from './api.js';
 
 export type { HeldState, WindowEntry };
 
-/** `waiting` is for a seat, and `locked` for the person to give the token. */
-export type Link = 'connecting' | 'waiting' | 'live' | 'lost' | 'locked';
+/** `waiting` is for another live page to close, and `locked` for the person to give the token. */
+export type ConnectionState = 'connecting' | 'waiting' | 'live' | 'lost' | 'locked';
 
-export const link = new Store<Link>('connecting');
+export const connection = new Store<ConnectionState>('connecting');
 export const info = new Store<ReplyOf<'info'> | undefined>(undefined);
 export const capabilities = new Store<ReplyOf<'capabilities'> | undefined>(undefined);
 export const held = new Store<HeldState | undefined>(undefined);

@@ -5,11 +5,15 @@ async function* chunksOf({ body }: Response): AsyncGenerator<Uint8Array> {
   for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) yield read.value;
 }
 
-export async function* linesOf(response: Response): AsyncGenerator<string, void> {
+export async function* textOf(response: Response): AsyncGenerator<string> {
   const decoder = new TextDecoder();
+  for await (const chunk of chunksOf(response)) yield decoder.decode(chunk, { stream: true });
+}
+
+export async function* linesOf(response: Response): AsyncGenerator<string, void> {
   let rest = '';
-  for await (const chunk of chunksOf(response)) {
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split('\n');
+  for await (const text of textOf(response)) {
+    const lines = (rest + text).split('\n');
     rest = lines.pop() ?? '';
     yield* lines;
   }

@@ -1,12 +1,12 @@
 import { takeControl } from '../control/session.js';
-import { link, useLimit } from '../server/state.js';
+import { connection, useLimit } from '../server/state.js';
 import { useStore } from '../store.js';
 import { Icon } from './Icon.js';
 
 export function TakeControl() {
   const limit = useLimit('mouse_control');
   const noKeyboard = useLimit('keyboard_control');
-  const isLive = useStore(link) === 'live';
+  const isLive = useStore(connection) === 'live';
   const cannot = noKeyboard && limit;
   return (
     <button

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { type ApiError, call, type OperationName, type ReplyOf, type RequestOf, toApiError } from '../server/api.js';
-import { link } from '../server/state.js';
+import { connection } from '../server/state.js';
 import { useStore } from '../store.js';
 import { repeat, untilCleanUp } from '../timing.js';
 
@@ -9,7 +9,7 @@ const REFRESH_MS = 3000;
 /** The reply to an operation that takes no fields, kept current while the page is connected. */
 export function useReply<N extends OperationName>(name: N) {
   const [state, setState] = useState<{ reply?: ReplyOf<N>; error?: ApiError }>({});
-  const isLive = useStore(link) === 'live';
+  const isLive = useStore(connection) === 'live';
   const refresh = (): Promise<void> =>
     call(name, {} as RequestOf<N>).then(
       (reply) => setState({ reply }),

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { finishGesture, gesturePointer } from '../control/gestures.js';
 import { onKeyboardLost, onKeyDown, onKeyUp, pressChord, typeText } from '../control/keys.js';
 import { livePointer, turnWheel } from '../control/pointer.js';
-import { letGo } from '../control/queue.js';
+import { releaseHeld } from '../control/queue.js';
 import { held, info, useSharesDesktop } from '../server/state.js';
 import { Icon } from '../ui/Icon.js';
 
@@ -60,7 +60,7 @@ export function InputLayer() {
     queueMicrotask(() => document.activeElement === document.body && focusField());
     // Preact knows an event by the element's `on…` property, which this one lacks.
     field.current?.addEventListener('compositionend', sendWritten as EventListener);
-    return letGo;
+    return releaseHeld;
   }, []);
 
   const press = (event: TargetedPointerEvent<HTMLDivElement>): void => {
@@ -78,7 +78,7 @@ export function InputLayer() {
       onPointerDown={press}
       onPointerMove={(event) => event.isPrimary && !held.value?.game_mode && pointer.move(event)}
       onPointerUp={(event) => event.isPrimary && pointer.release(event)}
-      onPointerCancel={letGo}
+      onPointerCancel={releaseHeld}
       onMouseDown={cancel}
       onMouseUp={cancel}
       onContextMenu={cancel}

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
 import { type ApiError, open, type RequestOf, toApiError } from '../server/api.js';
-import { link } from '../server/state.js';
+import { connection } from '../server/state.js';
 import { jpegsOf } from '../server/streams.js';
 import { useStore } from '../store.js';
 import { repeat, untilCleanUp } from '../timing.js';
@@ -52,7 +52,7 @@ async function play(canvas: HTMLCanvasElement, { request, onState }: Props, sign
 /** The live picture. It streams only while the page is connected, which a hidden one is not. */
 export function Picture(props: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const isLive = useStore(link) === 'live';
+  const isLive = useStore(connection) === 'live';
   useEffect(() => {
     const target = canvas.current;
     if (!isLive || !target) return;

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Point } from '../geometry.js';
-import { type HeldState, held, info, link } from '../server/state.js';
+import { connection, type HeldState, held, info } from '../server/state.js';
 import { Store, useStore } from '../store.js';
 import { clockTime } from '../ui/format.js';
 
@@ -31,7 +31,7 @@ function failsafeOf(state: HeldState, isArmed: boolean | undefined): string {
 export function StatusBar() {
   const known = useStore(held);
   const isArmed = useStore(info)?.failsafe;
-  const state = useStore(link) === 'live' ? known : undefined;
+  const state = useStore(connection) === 'live' ? known : undefined;
   const down = state ? [...state.keys, ...state.buttons.map((button) => `${button} button`)] : [];
   const fired = state?.last_watchdog;
   const ifKnown = (text: string | undefined): string => (state && text) || '–';

@@ -6,8 +6,8 @@ import { Select } from '../ui/Select.js';
 import { TakeControl } from '../ui/TakeControl.js';
 import { TypeButton } from './InputLayer.js';
 import { regionRequest } from './overlay.js';
+import { PictureArea } from './PictureArea.js';
 import { SourcePicker } from './SourcePicker.js';
-import { Stage } from './Stage.js';
 import { StatusBar } from './StatusBar.js';
 import { source } from './source.js';
 
@@ -36,7 +36,7 @@ function Mode() {
 export function Viewer() {
   const [zoom, setZoom] = useState(ZOOMS.Fit);
   const [fps, setFps] = useState(RATES['10 fps']);
-  // A new stage for each source, so that no click is aimed by the last one's picture.
+  // A new picture area for each source, so that no click is aimed by the last one's picture.
   const shown = JSON.stringify(useStore(source));
   return (
     <section class="viewer card" aria-label="Live view">
@@ -48,7 +48,7 @@ export function Viewer() {
           <Mode />
         </div>
       </div>
-      <Stage key={shown} zoom={zoom} fps={fps} />
+      <PictureArea key={shown} zoom={zoom} fps={fps} />
       <StatusBar />
     </section>
   );

@@ -16,7 +16,7 @@ const turn = merging<{ dx: number; dy: number; sensitivity: number }>(
   (send, fields) => send('gameMove', fields),
 );
 
-export function LookPad({ sensitivity, disabled }: { sensitivity: number; disabled: boolean }) {
+export function CameraPad({ sensitivity, disabled }: { sensitivity: number; disabled: boolean }) {
   const last = useRef<PointerEvent>(null);
   const onMove = (event: PointerEvent): void => {
     const from = last.current;
@@ -33,7 +33,7 @@ export function LookPad({ sensitivity, disabled }: { sensitivity: number; disabl
   return (
     <button
       type="button"
-      class="look-pad"
+      class="camera-pad"
       disabled={disabled}
       onPointerDown={(event) => {
         event.currentTarget.setPointerCapture(event.pointerId);

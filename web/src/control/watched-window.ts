@@ -6,7 +6,7 @@ import { shownArea, watchedWindow } from '../view/source.js';
 import type { Send } from './queue.js';
 
 /** A watched window is shown even while covered, so input for it must not reach whatever is in front. */
-export function guard(): { expect_hwnd?: number } {
+export function expectedWindow(): { expect_hwnd?: number } {
   return { expect_hwnd: watchedWindow() };
 }
 
@@ -20,7 +20,7 @@ export async function raiseWatchedWindow(send: Send): Promise<void> {
 }
 
 /** The part of the desktop that the picture shows now, brought to the front. */
-export async function aim(send: Send): Promise<Rect> {
+export async function raiseShownArea(send: Send): Promise<Rect> {
   await raiseWatchedWindow(send);
   const area = shownArea();
   if (area) return area;

@@ -1,11 +1,11 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { inControl } from '../control/queue.js';
 import { pointAt, spotOf } from '../geometry.js';
-import { link } from '../server/state.js';
+import { connection } from '../server/state.js';
 import { useStore } from '../store.js';
-import { Curtain } from './Curtain.js';
 import { InputLayer } from './InputLayer.js';
 import { Marks } from './Marks.js';
+import { NoPicture } from './NoPicture.js';
 import { regionRequest } from './overlay.js';
 import { Picture, type PictureState } from './Picture.js';
 import { RegionLayer } from './RegionLayer.js';
@@ -34,11 +34,11 @@ function useWidth() {
 }
 
 /** The picture, and what lies over it. */
-export function Stage({ zoom, fps }: Props) {
+export function PictureArea({ zoom, fps }: Props) {
   const [state, setState] = useState<PictureState>('loading');
   const { ref, width } = useWidth();
   const area = useShownArea();
-  const isLive = useStore(link) === 'live';
+  const isLive = useStore(connection) === 'live';
   const isControlling = useStore(inControl);
   const isChoosing = useStore(regionRequest) !== undefined;
   const isShowing = isLive && state === 'showing';
@@ -48,7 +48,7 @@ export function Stage({ zoom, fps }: Props) {
   const size = area && { '--ratio': area.width / area.height, '--width': `${area.width * (zoom || 1)}px` };
 
   return (
-    <div class="stage" style={size}>
+    <div class="picture-area" style={size}>
       <div class="scroller" ref={ref}>
         <div
           class="picture"
@@ -64,7 +64,7 @@ export function Stage({ zoom, fps }: Props) {
           {isShowing && isControlling && !isChoosing && <InputLayer />}
         </div>
       </div>
-      {!isShowing && <Curtain state={state} />}
+      {!isShowing && <NoPicture state={state} />}
     </div>
   );
 }

@@ -1,26 +1,26 @@
-import { link } from '../server/state.js';
+import { connection } from '../server/state.js';
 import { useStore } from '../store.js';
 import { Empty } from '../ui/Empty.js';
 import type { PictureState } from './Picture.js';
 import { PRIMARY, source, watchedWindow } from './source.js';
 
 function Reason({ state }: { state: PictureState }) {
-  const linkState = useStore(link);
-  if (linkState === 'lost') {
+  const connectionState = useStore(connection);
+  if (connectionState === 'lost') {
     return (
       <Empty icon="offline" title="The server is not answering">
         This page reconnects by itself. If the server has stopped, run <code>screen-control start</code>.
       </Empty>
     );
   }
-  if (linkState === 'waiting') {
+  if (connectionState === 'waiting') {
     return (
       <Empty icon="windows" title="Live in two other windows">
         Close or hide one of them to watch here. Stop still works.
       </Empty>
     );
   }
-  if (linkState !== 'live' || typeof state === 'string') return <Empty icon="screen" title="Connecting…" />;
+  if (connectionState !== 'live' || typeof state === 'string') return <Empty icon="screen" title="Connecting…" />;
   const isWindow = watchedWindow() !== undefined;
   const hasClosed = state.code === 'WINDOW_NOT_FOUND';
   return (
@@ -36,9 +36,9 @@ function Reason({ state }: { state: PictureState }) {
 }
 
 /** Covers a picture that is not live, and says why. */
-export function Curtain({ state }: { state: PictureState }) {
+export function NoPicture({ state }: { state: PictureState }) {
   return (
-    <div class="curtain" role="status">
+    <div class="no-picture" role="status">
       <Reason state={state} />
     </div>
   );
