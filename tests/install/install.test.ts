@@ -37,7 +37,8 @@ beforeEach((context) => needs(context, 'Xvfb', 'openbox', 'xterm', 'dbus-daemon'
 afterAll(() => removeFolder(scratch));
 
 test('the tarball holds the product and its manual, and nothing else', () => {
-  const expected = /^(dist|models|docs|clients\/python)\/|^(LICENSE|README\.md|package\.json|server\.json)$/;
+  const expected =
+    /^(dist|models|docs|clients\/python)\/|^(LICENSE|CHANGELOG\.md|README\.md|package\.json|server\.json)$/;
   const litter = /(^|\/)(\.|__pycache__)|\.(map|tgz)$/;
   expect(packed.files.filter((path) => !expected.test(path) || litter.test(path))).toEqual([]);
   expect(packed.files).toContain('clients/python/screen_control/py.typed');
