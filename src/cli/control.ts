@@ -1,6 +1,7 @@
 /** The commands that talk to a running server. */
 import { mkdirSync } from 'node:fs';
-import { findEndpoint, notRunningError, runningServer, SERVER_LOCK } from '../client/discovery.js';
+import { commandChoice, findEndpoint, notRunningError, ownEndpoint } from '../client/find-server.js';
+import type { Endpoint } from '../client/request.js';
 import { requestJson } from '../client/request.js';
 import { requireSandbox } from '../client/require-sandbox.js';
 import { ensureServer, type Started } from '../client/start-server.js';
@@ -8,7 +9,7 @@ import { PauseFile } from '../input/pause.js';
 import { ScreenControlError } from '../protocol/errors.js';
 import type { ReplyOf } from '../protocol/index.js';
 import { ignore, poll } from '../util/async.js';
-import { dataFolder, type Runtime, readToken } from '../util/data-folder.js';
+import { dataFolder, type Runtime, readToken, runningServer, SERVER_LOCK } from '../util/data-folder.js';
 import { isLocked } from '../util/lock.js';
 import { ANSWER_MS, ask } from './ask.js';
 import { type FolderFlags, type ServeFlags, serveArguments } from './options.js';
@@ -44,7 +45,7 @@ export async function start(flags: ServeFlags): Promise<void> {
   if (flags.tunnel) await requireCloudflared(dataDir);
   if (flags.apiKey !== undefined) await (await import('./keys.js')).saveGivenKey(dataDir, flags.apiKey);
   const { runtime, started } = await ensureServer(dataDir, serveArguments(flags));
-  if (!started && flags.sandbox) await requireSandbox({ url: runtime.url, token: (await readToken(dataDir)) ?? '' });
+  if (!started && flags.sandbox) await requireSandbox(await ownEndpoint(dataDir, runtime));
   if (!started) print('A server was already running, and keeps the options that it was started with.');
   const endpoint = flags.tunnel && (await openTunnel(dataDir, { runtime, started }, flags.tunnelHours));
   await report(dataDir, runtime);
@@ -88,10 +89,12 @@ export async function token(flags: FolderFlags): Promise<void> {
 export async function setPaused(paused: boolean, flags: FolderFlags): Promise<void> {
   const dataDir = dataFolder(flags.dataDir);
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  if (!(await findEndpoint(dataDir))) new PauseFile(dataDir).set(paused);
+  const find = (): Promise<Endpoint | undefined> =>
+    findEndpoint(commandChoice(dataDir), AbortSignal.timeout(ANSWER_MS));
+  if (!(await find())) new PauseFile(dataDir).set(paused);
   // Asked again, as a server that was just starting may have read the file before it changed.
   await poll(async () => !(await isLocked(dataDir, SERVER_LOCK)) || runningServer(dataDir), { timeoutMs: ANSWER_MS });
-  const endpoint = await findEndpoint(dataDir);
+  const endpoint = await find();
   if (endpoint)
     await requestJson(
       endpoint,

@@ -1,7 +1,6 @@
 /** `keys create`, `list` and `revoke`: through the running server, which acts at once, or else on the file. */
 import { createKey, listKeys } from '../access/keys/key-replies.js';
 import { KeyStore } from '../access/keys/key-store.js';
-import { runningServer } from '../client/discovery.js';
 import type { Fields } from '../client/request.js';
 import { loadHost } from '../platform/select.js';
 import { hasCode, invalidArgument } from '../protocol/errors.js';
@@ -9,7 +8,7 @@ import type { ReplyOf } from '../protocol/index.js';
 import { parseInput, quote } from '../protocol/operation.js';
 import { accessOperations, type KeyTerms, SCOPES } from '../protocol/operations/access.js';
 import { prepareDataFolder } from '../server/data-folder.js';
-import { dataFolder } from '../util/data-folder.js';
+import { dataFolder, runningServer } from '../util/data-folder.js';
 import { ask } from './ask.js';
 import type { FolderFlags } from './options.js';
 import { print, printable, tell } from './output.js';

@@ -1,7 +1,6 @@
-import { runningServer } from '../client/discovery.js';
 import { Relay } from '../mcp/relay.js';
 import { ignore } from '../util/async.js';
-import { dataFolder } from '../util/data-folder.js';
+import { dataFolder, runningServer } from '../util/data-folder.js';
 import { type DesktopFlags, desktopArguments } from './options.js';
 import { describeFailure, print } from './output.js';
 

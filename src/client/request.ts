@@ -4,9 +4,13 @@ import { text } from 'node:stream/consumers';
 import { type ErrorBody, messageOf, ScreenControlError } from '../protocol/errors.js';
 import type { Route } from '../protocol/operation.js';
 import { errnoOf } from '../util/files.js';
-import type { Endpoint } from './discovery.js';
 
 export type Fields = Record<string, unknown>;
+
+export interface Endpoint {
+  url: string;
+  token: string;
+}
 
 export interface RequestOptions {
   signal?: AbortSignal | undefined;

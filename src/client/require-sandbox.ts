@@ -1,5 +1,5 @@
 import { ScreenControlError } from '../protocol/errors.js';
-import type { Endpoint } from './discovery.js';
+import type { Endpoint } from './request.js';
 import { requestJson } from './request.js';
 
 /** A running server is reused with the options that it has, but the real desktop must not stand in for a sandbox. */

@@ -6,13 +6,12 @@ import { fileURLToPath } from 'node:url';
 import { ScreenControlError } from '../protocol/errors.js';
 import { poll } from '../util/async.js';
 import type { Runtime } from '../util/data-folder.js';
+import { OUTPUT_FILE, runningServer, SERVER_LOCK } from '../util/data-folder.js';
 import { readIfExists } from '../util/files.js';
 import { isLocked, tryLock } from '../util/lock.js';
-import { runningServer, SERVER_LOCK } from './discovery.js';
 
 /** Only a hang waits this long. A first start on a busy machine, or under a virus scanner, can take a minute. */
 const START_MS = 120_000;
-export const OUTPUT_FILE = 'server.log';
 
 export interface Started {
   runtime: Runtime;

@@ -1,11 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { KeyStore } from '../access/keys/key-store.js';
-import { runningServer } from '../client/discovery.js';
 import { loadPolicy, POLICY_FILE } from '../policy/policy-file.js';
 import { toScreenControlError } from '../protocol/errors.js';
 import { ignore } from '../util/async.js';
-import { RUNTIME_FILE } from '../util/data-folder.js';
+import { RUNTIME_FILE, runningServer } from '../util/data-folder.js';
 import type { Check } from './index.js';
 
 async function policyCheck(dataDir: string): Promise<Check> {

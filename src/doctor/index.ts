@@ -1,5 +1,5 @@
 /** Finds out what works on this machine, without sending any input. */
-import { runningServer } from '../client/discovery.js';
+
 import { PauseFile } from '../input/pause.js';
 import { createOcr } from '../ocr/index.js';
 import { loadBackend, loadHost } from '../platform/select.js';
@@ -8,6 +8,7 @@ import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { prepareDataFolder } from '../server/data-folder.js';
 import { type DisplayOptions, type OpenDisplay, openDisplay } from '../server/display.js';
 import { ignore } from '../util/async.js';
+import { runningServer } from '../util/data-folder.js';
 import { silentLogger } from '../util/log.js';
 import { VERSION } from '../util/version.js';
 import { Camera } from '../vision/camera.js';

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
-import { type Endpoint, findEndpoint, notRunningError } from '../client/discovery.js';
+import { commandChoice, findEndpoint, notRunningError, requireEndpoint } from '../client/find-server.js';
+import type { Endpoint } from '../client/request.js';
 import { type Fields, openRequest, requestJson } from '../client/request.js';
 import { requireSandbox } from '../client/require-sandbox.js';
 import { ensureServer } from '../client/start-server.js';
@@ -27,6 +28,15 @@ function silenceError(): ScreenControlError {
   return new ScreenControlError('OPERATION_TIMEOUT', 'The server did not answer in time.', {
     remediation: 'The request may have run: look before retrying.',
   });
+}
+
+function parseLeaseLine(line: string): { lease?: string; stopping?: boolean } {
+  try {
+    return JSON.parse(line) ?? {};
+  } catch {
+    // A server that is killed may leave half a line.
+    return {};
+  }
 }
 
 /** A client that starts the server if need be, and holds a lease so that its input ends when it does. */
@@ -98,7 +108,8 @@ export class Relay {
   }
 
   private async locate(): Promise<Endpoint> {
-    const found = await findEndpoint(this.dataDir);
+    const choice = commandChoice(this.dataDir);
+    const found = await findEndpoint(choice);
     if (found) return found;
     if (this.stoppedOnPurpose) {
       throw new ScreenControlError('SERVER_UNREACHABLE', 'The server was stopped on purpose.', {
@@ -106,9 +117,7 @@ export class Relay {
       });
     }
     await ensureServer(this.dataDir, ['--leased', ...this.serveArgs]);
-    const started = await findEndpoint(this.dataDir);
-    if (started) return started;
-    throw notRunningError(this.dataDir);
+    return requireEndpoint(choice);
   }
 
   private async takeLease(endpoint: Endpoint, onEnd: () => void): Promise<Connection> {
@@ -119,9 +128,9 @@ export class Relay {
         this.stoppedOnPurpose = false;
         const lines = createInterface({ input: response }).on('error', ignore);
         lines.on('line', (line) => {
-          const lease = /"lease":"(\w+)"/.exec(line)?.[1];
+          const { lease, stopping } = parseLeaseLine(line);
           if (lease) resolve({ endpoint, lease });
-          if (line.includes('"stopping":true')) this.stoppedOnPurpose = true;
+          if (stopping) this.stoppedOnPurpose = true;
         });
         response.on('close', () => {
           onEnd();

@@ -58,7 +58,14 @@ function fieldPath(path: PropertyKey[]): string {
   return parts.join('').replace(/^\./, '') || 'body';
 }
 
-const wording: z.core.$ZodErrorMap = (issue) => (issue.input === undefined ? 'is required' : undefined);
+/** These follow a field's name, where Zod's own "Invalid input" would only be in the way. */
+const wording: z.core.$ZodErrorMap = (issue) => {
+  const { joinValues, parsedType } = z.core.util;
+  if (issue.input === undefined) return 'is required';
+  if (issue.code === 'invalid_type') return `expected ${issue.expected}, received ${parsedType(issue.input)}`;
+  if (issue.code !== 'invalid_value') return undefined;
+  return `expected ${issue.values.length > 1 ? 'one of ' : ''}${joinValues(issue.values, '|')}`;
+};
 
 /** Checks fields against a schema. A null field, or an empty region, counts as absent. Fails with the first bad field's name. */
 export function parseInput<S extends z.ZodObject>(schema: S, fields: Record<string, unknown>): z.output<S> {
@@ -76,5 +83,5 @@ export function parseInput<S extends z.ZodObject>(schema: S, fields: Record<stri
   if (issue.code === 'unrecognized_keys') {
     throw unknownField(fieldPath([...issue.path, issue.keys[0] ?? '']), issue.path.length ? [] : known);
   }
-  throw invalidArgument(fieldPath(issue.path), issue.message.replace(/^Invalid (input|option): /, ''));
+  throw invalidArgument(fieldPath(issue.path), issue.message);
 }

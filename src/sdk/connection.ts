@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import type { Endpoint } from '../client/discovery.js';
+import type { ServerChoice } from '../client/find-server.js';
+import { requireEndpoint, serverChoice } from '../client/find-server.js';
+import type { Endpoint } from '../client/request.js';
 import { type Fields, openRequest, requestJson, wasNeverSent } from '../client/request.js';
 import { hasCode, invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import type { Route } from '../protocol/operation.js';
 import { sleep } from '../util/async.js';
-import { locate, type Target, targetOf } from './locate.js';
 import type { ClientOptions } from './types.js';
 
 const PAUSE_STEP_MS = 500;
@@ -17,12 +18,12 @@ type Signal = AbortSignal | undefined;
 /** Finds the server, and tries again where that cannot make anything happen twice. */
 export class Connection {
   // Not `private`, which would show the token in whatever logs the client.
-  readonly #target: Target;
+  readonly #choice: ServerChoice;
   readonly #retries: number;
   #endpoint: Endpoint | undefined;
 
   constructor(options: ClientOptions) {
-    this.#target = targetOf(options);
+    this.#choice = serverChoice(options);
     this.#retries = options.retries ?? 3;
     if (!Number.isInteger(this.#retries) || this.#retries < 0) {
       throw invalidArgument('retries', 'must be a whole number, 0 or more');
@@ -70,10 +71,10 @@ export class Connection {
     for (let attempt = 0; ; attempt++) {
       signal?.throwIfAborted();
       try {
-        this.#endpoint ??= await locate(this.#target, signal);
+        this.#endpoint ??= await requireEndpoint(this.#choice, signal);
         return await send(this.#endpoint);
       } catch (error) {
-        const isTokenStale = hasCode(error, 'UNAUTHORIZED') && !this.#target.token;
+        const isTokenStale = hasCode(error, 'UNAUTHORIZED') && !this.#choice.token;
         if (!isTokenStale && !hasCode(error, 'SERVER_UNREACHABLE')) throw error;
         this.#endpoint = undefined;
         if (attempt >= this.#retries) throw error;

@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SERVER_LOCK } from '../client/discovery.js';
-import { OUTPUT_FILE } from '../client/start-server.js';
 import type { Host } from '../platform/host.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
-import { RUNTIME_FILE, type Runtime, readRuntime, TOKEN_FILE } from '../util/data-folder.js';
+import { OUTPUT_FILE, RUNTIME_FILE, type Runtime, readRuntime, SERVER_LOCK, TOKEN_FILE } from '../util/data-folder.js';
 import { writeAtomically } from '../util/files.js';
 import { type Lock, tryLock } from '../util/lock.js';
 

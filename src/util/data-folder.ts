@@ -2,9 +2,13 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readIfExists } from './files.js';
+import { isLocked } from './lock.js';
 
 export const TOKEN_FILE = '.token';
 export const RUNTIME_FILE = 'runtime.json';
+/** What a server in the background prints. */
+export const OUTPUT_FILE = 'server.log';
+export const SERVER_LOCK = 'server';
 
 export interface Runtime {
   pid: number;
@@ -39,4 +43,9 @@ export async function readRuntime(dataDir: string): Promise<Runtime | undefined>
 
 export async function readToken(dataDir: string): Promise<string | undefined> {
   return (await readIfExists(join(dataDir, TOKEN_FILE)))?.trim();
+}
+
+/** The server that owns this data folder now. A file left by a dead one does not count, whoever has its pid. */
+export async function runningServer(dataDir: string): Promise<Runtime | undefined> {
+  return (await isLocked(dataDir, SERVER_LOCK)) ? readRuntime(dataDir) : undefined;
 }

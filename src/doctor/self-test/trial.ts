@@ -1,6 +1,6 @@
 /** What the steps of the self-test work with: a real server, reached through its API, and windows of our own. */
 import { buffer } from 'node:stream/consumers';
-import type { Endpoint } from '../../client/discovery.js';
+import type { Endpoint } from '../../client/request.js';
 import { type Fields, openRequest, requestJson } from '../../client/request.js';
 import type { OpenTestWindow, TestWindow, TestWindowOptions } from '../../platform/test-window.js';
 import type { Route } from '../../protocol/operation.js';

@@ -1,28 +1,29 @@
 /** Keeps private windows from everything above the backend, by standing in for the backend. */
 import type { Accessibility, AccessibleNode } from '../../platform/accessibility.js';
 import type { Host } from '../../platform/host.js';
-import type { Backend, Background, Keyboard, Pointer, WindowId, Windows } from '../../platform/types.js';
+import type { Backend, Background, Keyboard, Pointer, Screen, WindowId, Windows } from '../../platform/types.js';
 import type { Point } from '../../util/geometry.js';
 import type { PrivateRule } from '../policy.js';
 import { MaskedScreen } from './mask.js';
 import { PrivateWindows, privateError } from './private-windows.js';
+import { UNCHANGED, wrap } from './wrap.js';
 
 type Check = () => Promise<void>;
 
-/** Devices are classes with getters and optional methods, which a spread would lose. */
-function overriding<T extends object>(device: T, changes: Partial<T>): T {
-  return new Proxy(device, {
-    get(_device, name) {
-      if (Object.hasOwn(changes, name)) return Reflect.get(changes, name);
-      const member = Reflect.get(device, name);
-      return typeof member === 'function' ? member.bind(device) : member;
-    },
-  });
+function guardScreen(screen: Screen, privateWindows: PrivateWindows, windows: Windows | undefined): Screen {
+  const masked = new MaskedScreen(screen, privateWindows, windows?.capture);
+  // A window can become private with nothing drawn, so no picture may be reused on the strength of a revision.
+  return wrap(screen, { monitors: UNCHANGED, grab: (rect, use) => masked.grab(rect, use), revision: undefined });
 }
 
 /** Checks before each key and each batch of text. A release is never refused. */
 function guardKeyboard(keyboard: Keyboard, check: Check): Keyboard {
-  return overriding(keyboard, {
+  return wrap(keyboard, {
+    locate: UNCHANGED,
+    canType: UNCHANGED,
+    capsLock: UNCHANGED,
+    paceMs: UNCHANGED,
+    pasteFrom: UNCHANGED,
     async send(code, down) {
       if (down) await check();
       await keyboard.send(code, down);
@@ -30,14 +31,20 @@ function guardKeyboard(keyboard: Keyboard, check: Check): Keyboard {
     async startTyping(...args) {
       await check();
       const typist = await keyboard.startTyping(...args);
-      return overriding(typist, { write: (text, signal) => check().then(() => typist.write(text, signal)) });
+      return wrap(typist, {
+        write: (text, signal) => check().then(() => typist.write(text, signal)),
+        finish: UNCHANGED,
+      });
     },
   });
 }
 
 /** Plain motion is free, so that a drag can pass over a private window. `Backend.checkPoint` guards its ends. */
 function guardPointer(pointer: Pointer, checkPress: (aim?: Point) => Promise<void>, checkTurn: Check): Pointer {
-  return overriding(pointer, {
+  return wrap(pointer, {
+    position: UNCHANGED,
+    moveTo: UNCHANGED,
+    confine: UNCHANGED,
     async button(button, down, count, aim) {
       if (down) await checkPress(aim);
       await pointer.button(button, down, count, aim);
@@ -50,7 +57,13 @@ function guardPointer(pointer: Pointer, checkPress: (aim?: Point) => Promise<voi
 /** `focused` and `surfaces` stay true, as the focus guard needs them. They give ids and places, which a mask shows too. */
 function guardWindows(windows: Windows, privateWindows: PrivateWindows): Windows {
   const check = (id: WindowId): Promise<void> => privateWindows.refuseWindow(id);
-  return overriding(windows, {
+  return wrap(windows, {
+    listsAll: UNCHANGED,
+    focused: UNCHANGED,
+    surfaces: UNCHANGED,
+    surfaceAt: UNCHANGED,
+    lacksSelectAll: UNCHANGED,
+    catchUp: UNCHANGED,
     async list() {
       const all = await windows.list();
       const hidden = await Promise.all(all.map((window) => privateWindows.matchesWithOwners(window)));
@@ -79,13 +92,19 @@ function guardWindows(windows: Windows, privateWindows: PrivateWindows): Windows
 }
 
 function guardBackground(background: Background, privateWindows: PrivateWindows): Background {
-  return overriding(background, {
+  return wrap(background, {
+    accepts: UNCHANGED,
     async open(id, signal) {
       const check = (): Promise<void> => privateWindows.refuseWindow(id);
       await check();
       const devices = await background.open(id, signal);
       const keyboard = guardKeyboard(devices.keyboard, check);
-      return overriding(devices, { keyboard, pointer: guardPointer(devices.pointer, check, check) });
+      return wrap(devices, {
+        keyboard,
+        pointer: guardPointer(devices.pointer, check, check),
+        readText: UNCHANGED,
+        close: UNCHANGED,
+      });
     },
   });
 }
@@ -101,7 +120,10 @@ function withoutPrivateDialogs(nodes: AccessibleNode[], privateWindows: PrivateW
 }
 
 function guardAccessibility(accessibility: Accessibility, privateWindows: PrivateWindows): Accessibility {
-  return overriding(accessibility, {
+  return wrap(accessibility, {
+    // These take only the ids that a checked read has given.
+    reveal: UNCHANGED,
+    nodeAt: UNCHANGED,
     async read(window, limits, signal) {
       await privateWindows.refuseWindow(window.id);
       const tree = await accessibility.read(window, limits, signal);
@@ -118,13 +140,20 @@ export function hidePrivateWindows(
   host: Pick<Host, 'process'>,
 ): Backend {
   if (rules.length === 0) return backend;
-  const { pointer, background, accessibility } = backend;
+  const { pointer, background, accessibility, clipboard, desktops, physicalKeys } = backend;
   const privateWindows = new PrivateWindows(rules, backend.windows, host);
   const windows = backend.windows && guardWindows(backend.windows, privateWindows);
   const checkFocus = (): Promise<void> => privateWindows.refuseFocused();
-  return overriding(backend, {
+  return wrap(backend, {
+    name: UNCHANGED,
+    capabilities: UNCHANGED,
+    recover: UNCHANGED,
+    close: UNCHANGED,
+    clipboard: clipboard && wrap(clipboard, { read: UNCHANGED, write: UNCHANGED, lend: UNCHANGED }),
+    desktops: desktops && wrap(desktops, { list: UNCHANGED, switchTo: UNCHANGED, create: UNCHANGED }),
+    physicalKeys: physicalKeys && wrap(physicalKeys, { watch: UNCHANGED }),
     windows,
-    screen: new MaskedScreen(backend.screen, privateWindows, windows?.capture),
+    screen: guardScreen(backend.screen, privateWindows, windows),
     keyboard: guardKeyboard(backend.keyboard, checkFocus),
     pointer: guardPointer(
       pointer,

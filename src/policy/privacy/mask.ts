@@ -45,7 +45,7 @@ const placesOf = (surfaces: CheckedSurface[]): string =>
   JSON.stringify(surfaces.filter(({ isPrivate }) => isPrivate).map(({ id, rect }) => [id, rect]));
 
 /** The screen with private windows blacked out. */
-export class MaskedScreen implements Screen {
+export class MaskedScreen {
   /** Where private surfaces have lately been, by id and place. */
   private readonly sightings = new Map<string, { id: WindowId; rect: Rect; at: number }>();
 
@@ -54,10 +54,6 @@ export class MaskedScreen implements Screen {
     private readonly privateWindows: PrivateWindows,
     private readonly capture: Windows['capture'] | undefined,
   ) {}
-
-  monitors(): ReturnType<Screen['monitors']> {
-    return this.screen.monitors();
-  }
 
   /** The windows are read before and after. If a private one moved between the two, it may be anywhere in the picture. */
   async grab<T>(rect: Rect, use: (pixels: Pixels) => T): Promise<T> {

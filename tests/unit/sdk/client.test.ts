@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { serverChoice } from '../../../src/client/find-server.js';
 import { ScreenControl } from '../../../src/sdk/index.js';
-import { targetOf } from '../../../src/sdk/locate.js';
 
 const read = (path: string): string => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
 
 test('options come before the environment, and a chosen folder before its address', () => {
   const env = { SCREEN_CONTROL_URL: ' http://a:1/ ', SCREEN_CONTROL_TOKEN: 'key\r\n' };
-  expect(targetOf({}, env)).toMatchObject({ url: 'http://a:1', token: 'key' });
-  expect(targetOf({ url: 'https://b/base/', token: 'own' }, env)).toMatchObject({
+  expect(serverChoice({}, env)).toMatchObject({ url: 'http://a:1', token: 'key' });
+  expect(serverChoice({ url: 'https://b/base/', token: 'own' }, env)).toMatchObject({
     url: 'https://b/base',
     token: 'own',
   });
-  expect(targetOf({ dataDir: 'folder' }, env).url).toBeUndefined();
-  expect(targetOf({}, { SCREEN_CONTROL_URL: '', SCREEN_CONTROL_TOKEN: '' }).token).toBeUndefined();
+  expect(serverChoice({ dataDir: 'folder' }, env).url).toBeUndefined();
+  expect(serverChoice({}, { SCREEN_CONTROL_URL: '', SCREEN_CONTROL_TOKEN: '' }).token).toBeUndefined();
 });
 
 test('mistakes that the compiler would catch are named for callers without one', async () => {
