@@ -35,7 +35,7 @@ export interface Context extends Services, Turn {
 }
 
 /** The rest of an input action that has only waiting left. It runs after the queue has moved on. */
-export type Afterwards<N extends OperationName> = (context: Context) => Promise<ReplyOf<N>>;
+type Afterwards<N extends OperationName> = (context: Context) => Promise<ReplyOf<N>>;
 
 export interface Handler<N extends OperationName> {
   /**

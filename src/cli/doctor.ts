@@ -1,4 +1,5 @@
-import { type Check, examine } from '../doctor/index.js';
+import type { Check } from '../doctor/check.js';
+import { examine } from '../doctor/index.js';
 import { dataFolder } from '../util/data-folder.js';
 import type { DesktopFlags } from './options.js';
 import { print } from './output.js';

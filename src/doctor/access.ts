@@ -5,7 +5,7 @@ import { loadPolicy, POLICY_FILE } from '../policy/policy-file.js';
 import { toScreenControlError } from '../protocol/errors.js';
 import { ignore } from '../util/async.js';
 import { RUNTIME_FILE, runningServer } from '../util/data-folder.js';
-import type { Check } from './index.js';
+import type { Check } from './check.js';
 
 async function policyCheck(dataDir: string): Promise<Check> {
   const name = 'policy';

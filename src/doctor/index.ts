@@ -4,7 +4,6 @@ import { PauseFile } from '../input/pause.js';
 import { createOcr } from '../ocr/index.js';
 import { loadBackend, loadHost } from '../platform/select.js';
 import type { Backend } from '../platform/types.js';
-import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { prepareDataFolder } from '../server/data-folder.js';
 import { type DisplayOptions, type OpenDisplay, openDisplay } from '../server/display.js';
 import { ignore } from '../util/async.js';
@@ -13,26 +12,12 @@ import { silentLogger } from '../util/log.js';
 import { VERSION } from '../util/version.js';
 import { Camera } from '../vision/camera.js';
 import { accessChecks } from './access.js';
+import type { Check } from './check.js';
+import { failure } from './check.js';
 
 const STEP_MS = 60_000;
 /** Without these there is nothing to use. The rest are extras. */
 const ESSENTIALS = ['screen_capture', 'mouse_control', 'keyboard_control'];
-
-export interface Check {
-  name: string;
-  status: 'ok' | 'limited' | 'failed';
-  detail: string;
-  fix?: string | undefined;
-}
-
-export function failure(name: string, error: unknown, status: Check['status'] = 'failed'): Check {
-  return {
-    name,
-    status,
-    detail: messageOf(error),
-    fix: error instanceof ScreenControlError ? error.remediation : undefined,
-  };
-}
 
 async function attempt(name: string, work: () => Promise<string>, ifFailed?: Check['status']): Promise<Check> {
   return work().then(

@@ -6,7 +6,7 @@ import type { Services } from '../api/services.js';
 import { messageOf } from '../protocol/errors.js';
 import { Tunnel } from '../tunnel/index.js';
 import { ignore } from '../util/async.js';
-import type { ServiceOptions } from './services.js';
+import type { ServiceOptions } from './service-options.js';
 
 export async function openAccess(options: ServiceOptions): Promise<Pick<Services, 'credentials' | 'audit' | 'tunnel'>> {
   const { dataDir, host, log, teardown, mcpUrl } = options;

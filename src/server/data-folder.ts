@@ -46,7 +46,7 @@ export async function claimDataFolder(dataDir: string): Promise<Lock> {
   });
 }
 
-export async function writePrivate(path: string, contents: string, host: Host): Promise<void> {
+async function writePrivate(path: string, contents: string, host: Host): Promise<void> {
   await storing(path, () => writeAtomically(path, contents, (draft) => host.restrictToOwner(draft)));
 }
 

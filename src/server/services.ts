@@ -11,35 +11,18 @@ import { PauseFile } from '../input/pause.js';
 import { Supervisor } from '../input/supervisor.js';
 import { MCP_CLIENTS, mcpConfig } from '../mcp/client-config.js';
 import { createOcr } from '../ocr/index.js';
-import type { Host } from '../platform/host.js';
 import { loadBackend } from '../platform/select.js';
 import type { Backend } from '../platform/types.js';
 import { KeyPolicy } from '../policy/key-policy.js';
-import type { Policy } from '../policy/policy.js';
 import { hidePrivateWindows } from '../policy/privacy/index.js';
-import type { Logger } from '../util/log.js';
 import { Camera } from '../vision/camera.js';
 import type { Baseline } from '../vision/diff.js';
 import { Frames } from '../vision/frames.js';
 import { Streams } from '../vision/streams.js';
 import { openAccess } from './access.js';
-import type { OpenDisplay } from './display.js';
-import type { Teardown } from './teardown.js';
+import type { ServiceOptions } from './service-options.js';
 
 const BASELINE_BYTES = 128 * 1024 * 1024;
-
-export interface ServiceOptions {
-  dataDir: string;
-  desktop: OpenDisplay;
-  host: Host;
-  policy: Policy;
-  /** The MCP port's address, if there is one. */
-  mcpUrl: string | undefined;
-  watchdogSeconds: number;
-  log: Logger;
-  teardown: Teardown;
-  requestShutdown(): void;
-}
 
 /** The backend, with the journal and the guardian that undo its work if this process dies. */
 async function guardedBackend(

@@ -17,7 +17,7 @@ export interface ScreenArea {
   region?: Region | undefined;
 }
 
-export interface WindowArea {
+interface WindowArea {
   hwnd: WindowId;
   client?: boolean;
 }

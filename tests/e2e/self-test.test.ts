@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import type { Check } from '../../src/doctor/index.js';
+import type { Check } from '../../src/doctor/check.js';
 import { test } from '../support/fixtures.js';
 import { runCommand } from '../support/server.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import type { Check } from '../../src/doctor/index.js';
+import type { Check } from '../../src/doctor/check.js';
 import { runCommand } from '../support/server.js';
 import { gnomeTest, kdeTest, swayTest } from './support/fixtures.js';
 import type { Session } from './support/session.js';

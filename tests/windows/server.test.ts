@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Check } from '../../src/doctor/index.js';
+import type { Check } from '../../src/doctor/check.js';
 import { textOf } from '../support/mcp.js';
 import { apiOf, MAIN, readRuntime } from '../support/server.js';
 import { outputOf, UNDER_WINE } from './machine.js';

@@ -30,7 +30,7 @@ function hasChanged(before: Element, after: Element): boolean {
 }
 
 /** With no earlier view, all that the window holds. */
-export function elementChanges(refs: Refs, before: View | undefined, after: View): Changes {
+function elementChanges(refs: Refs, before: View | undefined, after: View): Changes {
   const listedById = (view: View | undefined): Map<string, Element> =>
     new Map(view?.elements.filter(isListed).map((element) => [element.id, element]));
   const [old, now] = [listedById(before), listedById(after)];

@@ -13,7 +13,7 @@ export interface Referent {
   byOcr: boolean;
 }
 
-export function boxOf(rect: Rect | null): number[] | null {
+function boxOf(rect: Rect | null): number[] | null {
   return rect && [rect.x, rect.y, rect.width, rect.height];
 }
 

@@ -10,7 +10,8 @@ import type { DisplayOptions } from '../../server/display.js';
 import { startServer } from '../../server/index.js';
 import { ignore } from '../../util/async.js';
 import { silentLogger } from '../../util/log.js';
-import { type Check, failure } from '../index.js';
+import type { Check } from '../check.js';
+import { failure } from '../check.js';
 import * as steps from './steps.js';
 import { eventually, NotHere, Trial } from './trial.js';
 

@@ -8,7 +8,7 @@ const id = z.string().min(1).max(200);
 const pixel = z.array(field.coordinate).length(2);
 const point = { x: field.coordinate, y: field.coordinate };
 
-export const ANTHROPIC_ACTIONS = [
+const ANTHROPIC_ACTIONS = [
   'screenshot',
   'zoom',
   'cursor_position',

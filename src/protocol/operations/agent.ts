@@ -5,7 +5,7 @@ import { operation } from '../operation.js';
 import type { Step } from '../step-types.js';
 import { PictureReply } from './screen.js';
 
-export const REPLY_KINDS = ['changes', 'image', 'none'] as const;
+const REPLY_KINDS = ['changes', 'image', 'none'] as const;
 
 /** The steps are defined by the records in `agent/steps`, which check the rest. `Step` is generated from them. */
 const AnyStep = z.looseObject({ do: z.string() });

@@ -25,7 +25,7 @@ const PAGE = `<!doctype html><meta charset="utf-8"><title>Loading</title>
   }
 </script>`;
 
-export class Editor {
+class Editor {
   private expected = '';
 
   constructor(

@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
 export const SEEDED = { seed: 20_261_225, numRuns: 150 };
 
 /** The ways in which editors and shells save text. */
-export const ENCODINGS: Record<string, (text: string) => Buffer> = {
+const ENCODINGS: Record<string, (text: string) => Buffer> = {
   'UTF-8': (text) => Buffer.from(text),
   'UTF-8 with a BOM': (text) => Buffer.from(`\uFEFF${text}`),
   'UTF-16 from PowerShell': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),

@@ -40,7 +40,7 @@ export function layout(...levels: string[]) {
   return { table: Buffer.from(table.padEnd(256, '\0'), 'utf16le') };
 }
 
-export const US = layout(
+const US = layout(
   "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `",
   'ASDFHGZXCV±BQWERYT!@#$^%+(&_*)}OU{IP\rLJ"K:|<?NM>\t ~',
 );

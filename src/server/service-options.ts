@@ -1,0 +1,18 @@
+import type { Host } from '../platform/host.js';
+import type { Policy } from '../policy/policy.js';
+import type { Logger } from '../util/log.js';
+import type { OpenDisplay } from './display.js';
+import type { Teardown } from './teardown.js';
+
+export interface ServiceOptions {
+  dataDir: string;
+  desktop: OpenDisplay;
+  host: Host;
+  policy: Policy;
+  /** The MCP port's address, if there is one. */
+  mcpUrl: string | undefined;
+  watchdogSeconds: number;
+  log: Logger;
+  teardown: Teardown;
+  requestShutdown(): void;
+}
