@@ -1,5 +1,5 @@
 import { ScreenControlError } from '../protocol/errors.js';
-import type { Need } from '../protocol/operation.js';
+import type { CallerLevel } from '../protocol/operation.js';
 
 export type Scope = 'rest' | 'mcp';
 
@@ -9,15 +9,15 @@ export interface Caller {
   id: string;
   /** For people: the key's name, or `session`. */
   name: string;
-  level: Need;
+  level: CallerLevel;
   scopes: readonly Scope[];
   /** Aborts when the credential is revoked or expires, which ends its streams and actions. */
   ended?: AbortSignal;
 }
 
-const RANK: Record<Need, number> = { view: 0, control: 1, session: 2 };
+const RANK: Record<CallerLevel, number> = { view: 0, control: 1, session: 2 };
 
-export function authorize(caller: Caller, need: Need): void {
+export function authorize(caller: Caller, need: CallerLevel): void {
   if (RANK[caller.level] >= RANK[need]) return;
   const message = need === 'session' ? 'Only the session token may do this, not a key.' : 'This key may only view.';
   throw new ScreenControlError('FORBIDDEN', message, { remediation: "Ask the computer's owner." });

@@ -11,7 +11,7 @@ import { WrongTokenDelay } from './wrong-token-delay.js';
 const REVIEW_MS = 1000;
 
 /** A credential as it was presented. */
-export interface Presented {
+export interface PresentedCredential {
   secret: string | undefined;
   scope: Scope;
   /** It came in the URL's path, where it leaks into logs. */
@@ -42,7 +42,7 @@ function endedError(why: string): ScreenControlError {
   return new ScreenControlError('CANCELLED', `Cancelled: the key ${why}.`, { remediation: NEW_KEY });
 }
 
-function checkKey(key: StoredKey, { scope, inUrl }: Presented): void {
+function checkKey(key: StoredKey, { scope, inUrl }: PresentedCredential): void {
   const options = { remediation: NEW_KEY };
   if (hasExpired(key)) {
     throw new CredentialRefused(key.name, inUrl ? 'FORBIDDEN' : 'UNAUTHORIZED', 'The key has expired.', options);
@@ -66,7 +66,7 @@ export class Credentials extends EventEmitter<{ ended: [Caller] }> {
   }
 
   /** A right credential never waits, so requests keep their order and wrong ones lock nobody out. */
-  async authenticate(presented: Presented): Promise<Caller> {
+  async authenticate(presented: PresentedCredential): Promise<Caller> {
     if (presented.secret === undefined) throw unauthorized('No token was sent.');
     const hash = hashOf(presented.secret);
     if (sameHash(hash, this.sessionHash)) {

@@ -1,5 +1,5 @@
 import type { Caller } from '../access/caller.js';
-import type { Turn } from '../input/jobs.js';
+import type { RequestScope } from '../input/jobs.js';
 import type { InputOf, OperationName, ReplyOf } from '../protocol/index.js';
 import type { Services } from './services.js';
 
@@ -30,12 +30,12 @@ export class Media {
 
 export type Result = Record<string, unknown> | Media;
 
-export interface Context extends Services, Turn {
+export interface Context extends Services, RequestScope {
   call: Call;
 }
 
 /** The rest of an input action that has only waiting left. It runs after the queue has moved on. */
-type Afterwards<N extends OperationName> = (context: Context) => Promise<ReplyOf<N>>;
+type AfterQueue<N extends OperationName> = (context: Context) => Promise<ReplyOf<N>>;
 
 export interface Handler<N extends OperationName> {
   /**
@@ -45,7 +45,7 @@ export interface Handler<N extends OperationName> {
   lane?: 'input' | 'release';
   /** Checks what the protocol's schema leaves open. It runs before the request is queued. */
   parse?(input: InputOf<N>): InputOf<N>;
-  run(input: InputOf<N>, context: Context): Promise<ReplyOf<N> | Media | Afterwards<N>> | ReplyOf<N> | Media;
+  run(input: InputOf<N>, context: Context): Promise<ReplyOf<N> | Media | AfterQueue<N>> | ReplyOf<N> | Media;
 }
 
 export type Handlers<N extends OperationName = OperationName> = { [Name in N]: Handler<Name> };

@@ -1,4 +1,4 @@
-import type { Jobs, Turn } from '../input/jobs.js';
+import type { Jobs, RequestScope } from '../input/jobs.js';
 import type { Supervisor } from '../input/supervisor.js';
 import type { Host } from '../platform/host.js';
 import type { Backend } from '../platform/types.js';
@@ -23,4 +23,4 @@ export interface DesktopServices {
 }
 
 /** Those parts, with the signal and the owner of one request. */
-export interface DesktopContext extends DesktopServices, Turn {}
+export interface DesktopContext extends DesktopServices, RequestScope {}

@@ -29,7 +29,7 @@ export function sendError(response: ServerResponse, error: ScreenControlError): 
 }
 
 /** Aborts when the client goes away, and also once the reply has ended. */
-export function lifeOf(response: ServerResponse): AbortSignal {
+export function abortOnClose(response: ServerResponse): AbortSignal {
   const life = new AbortController();
   if (response.destroyed) life.abort(CLIENT_GONE);
   else response.once('close', () => life.abort(CLIENT_GONE));

@@ -14,7 +14,7 @@ import { decodeBody, parseBody, tooLarge } from './body.js';
 import { admit, checkHost, checkTokenPeer } from './gate.js';
 import { header, isTakeover } from './headers.js';
 import { addPageRoutes } from './page.js';
-import { lifeOf, sendError, sendJson, sendResult } from './reply.js';
+import { abortOnClose, sendError, sendJson, sendResult } from './reply.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -99,7 +99,7 @@ function addApiRoutes(app: FastifyInstance, dispatcher: Dispatcher): void {
     const bodyLimit = operations.some((each) => each.carriesPicture) ? LIMITS.pictureBodyBytes : LIMITS.bodyBytes;
     const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
       const { fields, regionInQuery } = fieldsOf(request);
-      const { signal } = linkSignals([lifeOf(reply.raw), request.caller?.ended]);
+      const { signal } = linkSignals([abortOnClose(reply.raw), request.caller?.ended]);
       request.dispatched = true;
       const result = dispatcher.dispatch(route, fields, { ...callOf(request, signal), regionInQuery });
       // It has its place in the queue now. A client that keeps its calls in order waits for this, not for the end.

@@ -111,7 +111,7 @@ export class HeldInput {
   async releaseKeys(codes: readonly number[]): Promise<void> {
     const isModifier = (code: number): number => Number(Boolean(modifierOf(this.keysByCode.get(code)?.key ?? '')));
     const ordered = codes.toReversed().sort((a, b) => isModifier(a) - isModifier(b));
-    await everyOne(ordered.map((code) => () => (this.hasKey(code) ? this.releaseKey(code) : undefined)));
+    await runAllThenThrow(ordered.map((code) => () => (this.hasKey(code) ? this.releaseKey(code) : undefined)));
   }
 
   /** Lifts every key. The set given back holds `kept`, less those whose holder ends before they are pressed again. */
@@ -128,7 +128,7 @@ export class HeldInput {
     const keys = this.keys.filter((held) => !owner || held.owner === owner);
     const buttons = this.buttons.filter((button) => !owner || this.buttonOwners.get(button) === owner);
     // Buttons go first: a drag's modifiers decide between moving and copying at the moment of the drop.
-    await everyOne([
+    await runAllThenThrow([
       ...buttons.map((button) => () => (this.buttonOwners.has(button) ? this.releaseButton(button) : undefined)),
       () => this.releaseKeys(keys.map(({ code }) => code)),
     ]);
@@ -141,7 +141,7 @@ export class HeldInput {
 }
 
 /** Runs every step, then throws the first failure. */
-export async function everyOne(steps: (() => Promise<unknown> | undefined)[]): Promise<void> {
+export async function runAllThenThrow(steps: (() => Promise<unknown> | undefined)[]): Promise<void> {
   const failures: unknown[] = [];
   for (const step of steps) await step()?.catch((error: unknown) => failures.push(error));
   if (failures.length > 0) throw failures[0];

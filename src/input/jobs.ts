@@ -11,8 +11,8 @@ import { type Trace, traced } from './trace.js';
 /** Two frames at 60 Hz, with room for a late timer. */
 const GAME_TAP_MS = 40;
 
-/** A request's place in the input queue. */
-export interface Turn {
+/** What input needs to know of the request that it serves. */
+export interface RequestScope {
   signal: AbortSignal;
   owner: Owner;
   trace?: Trace;
@@ -43,7 +43,7 @@ export class Jobs {
 
   /** The real keyboard and pointer. With `expected`, that window must have the focus now and throughout. */
   async foreground(
-    { signal, owner, trace = { points: [] } }: Turn,
+    { signal, owner, trace = { points: [] } }: RequestScope,
     expected?: WindowId,
     { sendsKeys = true } = {},
   ): Promise<Job> {
@@ -72,7 +72,7 @@ export class Jobs {
 
   /** Devices aimed at one window for the length of `work`. Nothing on them stays down. */
   async inBackground<T>(
-    { signal, owner, trace = { points: [] } }: Turn,
+    { signal, owner, trace = { points: [] } }: RequestScope,
     target: WindowId,
     work: (job: Job, devices: BackgroundDevices) => Promise<T>,
   ): Promise<T> {

@@ -6,7 +6,7 @@ import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Backend, Json, Leftovers } from '../platform/types.js';
 import { removeIfExists } from '../util/files.js';
-import { everyOne, type HeldSnapshot } from './held.js';
+import { type HeldSnapshot, runAllThenThrow } from './held.js';
 
 /** Room taken at the start, so that a disk that fills later cannot stop a key from being recorded. */
 const RESERVED_BYTES = 32 * 1024;
@@ -78,7 +78,7 @@ export function readJournal(path: string): JournalContents | undefined {
 }
 
 export async function undo({ codes, buttons, leftovers }: JournalContents, backend: Backend): Promise<void> {
-  await everyOne([
+  await runAllThenThrow([
     ...buttons.map((button) => () => backend.pointer.button(button, false, 1)),
     ...codes.toReversed().map((code) => () => backend.keyboard.send(code, false)),
     () => backend.recover(leftovers),

@@ -6,7 +6,7 @@ import { ignore, sleep } from '../util/async.js';
 import type { Logger } from '../util/log.js';
 import { FailsafeCorner, failsafeError } from './failsafe.js';
 import { GameMode } from './game.js';
-import { everyOne, HeldInput, type HeldSnapshot } from './held.js';
+import { HeldInput, type HeldSnapshot, runAllThenThrow } from './held.js';
 import { watchHotkeys } from './hotkeys.js';
 import { displayName } from './key-names.js';
 import { type PauseFile, pausedError } from './pause.js';
@@ -126,7 +126,7 @@ export class Supervisor extends EventEmitter<Events> {
   async releaseEverything(owner?: string): Promise<Stopped> {
     const endsGame = this.game.isOn && (!owner || this.game.owner === owner);
     let released: string[] = [];
-    const lifting = everyOne([
+    const lifting = runAllThenThrow([
       async () => {
         released = await this.held.releaseAll(owner);
       },

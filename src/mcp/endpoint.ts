@@ -14,7 +14,7 @@ import type { Credentials } from '../access/credentials.js';
 import type { Dispatcher } from '../api/dispatcher.js';
 import { decodeBody, readBody, requireJsonType } from '../http/body.js';
 import { header, isLoopbackHost, presentedSecret } from '../http/headers.js';
-import { lifeOf, sendError, sendJson } from '../http/reply.js';
+import { abortOnClose, sendError, sendJson } from '../http/reply.js';
 import { cancelledError, ScreenControlError, toScreenControlError } from '../protocol/errors.js';
 import { LIMITS } from '../protocol/limits.js';
 import { linkSignals } from '../util/signals.js';
@@ -99,7 +99,7 @@ class Endpoint {
     if (method === 'initialize') response.setHeader('Mcp-Session-Id', randomUUID());
 
     const entry = { key: keyOf(id), cancel: new AbortController() };
-    const { signal } = linkSignals([lifeOf(response), entry.cancel.signal]);
+    const { signal } = linkSignals([abortOnClose(response), entry.cancel.signal]);
     const invoke: Invoke = async (route, fields) => {
       const result = await this.options.dispatcher.dispatch(route, fields, {
         caller,

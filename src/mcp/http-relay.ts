@@ -1,7 +1,7 @@
 import { request as httpRequest, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { pipeline } from 'node:stream/promises';
-import { lifeOf, sendError } from '../http/reply.js';
+import { abortOnClose, sendError } from '../http/reply.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { MCP_PATH, RELAYED_PREFIX } from './paths.js';
 import type { Relay } from './relay.js';
@@ -15,7 +15,7 @@ async function forward(relay: Relay, request: IncomingMessage, response: ServerR
   const send = url.startsWith('https:') ? httpsRequest : httpRequest;
   const answer = await new Promise<IncomingMessage>((resolve, reject) => {
     // Not the global agent, which may send the caller's credential through a proxy.
-    const options = { method: request.method, headers, signal: lifeOf(response), agent: false };
+    const options = { method: request.method, headers, signal: abortOnClose(response), agent: false };
     request.pipe(send(`${url}${RELAYED_PREFIX}${path}`, options, resolve).on('error', reject));
   });
   await pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.headers));

@@ -5,7 +5,7 @@ import { invalidArgument } from './errors.js';
 export type Route = `${'GET' | 'POST'} /${string}`;
 
 /** The least credential that may call it: a view-only key, a control key, or the session token. */
-export type Need = 'view' | 'control' | 'session';
+export type CallerLevel = 'view' | 'control' | 'session';
 
 /** One thing that the API does. Routes, validation, OpenAPI and the SDK's types all derive from these records. */
 export interface Operation<I extends z.ZodObject = z.ZodObject, O extends z.ZodObject = z.ZodObject> {
@@ -15,7 +15,7 @@ export interface Operation<I extends z.ZodObject = z.ZodObject, O extends z.ZodO
   /** Picked when the body names no action. */
   isDefault?: boolean;
   summary: string;
-  needs: Need;
+  needs: CallerLevel;
   /** The original's routes ignore unknown fields. Ours use `z.strictObject`, which refuses them. */
   input: I;
   /** The JSON reply, without `ok`. */

@@ -30,9 +30,9 @@ export async function* eventStream(
         wake = resolve;
       });
       const state = supervisor.state();
-      const essence = JSON.stringify({ ...state, idle_seconds: 0 });
-      if (essence !== shown) yield `event: state\ndata: ${JSON.stringify(state)}\n\n`;
-      shown = essence;
+      const comparable = JSON.stringify({ ...state, idle_seconds: 0 });
+      if (comparable !== shown) yield `event: state\ndata: ${JSON.stringify(state)}\n\n`;
+      shown = comparable;
       for (const entry of await audit.read(seq, PAGE)) {
         yield `event: audit\nid: ${entry.seq}\ndata: ${JSON.stringify(entry)}\n\n`;
         seq = entry.seq;

@@ -49,11 +49,11 @@ export class AuditLog extends EventEmitter<{ entry: [AuditEntry] }> {
     this.emit('entry', entry);
   }
 
-  /** For what can come in floods. After `singly` entries of one kind, the rest are summed up once a minute. */
-  addRepeating(kind: string, singly: number, newEntry: NewEntry): void {
+  /** For what can come in floods. After `ownEntries` entries of one kind, the rest are summed up once a minute. */
+  addRepeating(kind: string, ownEntries: number, newEntry: NewEntry): void {
     const repeats = this.repeatsByKind.get(kind) ?? this.beginRepeats(kind, newEntry);
     repeats.last = newEntry;
-    if (++repeats.seen <= singly) this.add(newEntry);
+    if (++repeats.seen <= ownEntries) this.add(newEntry);
     else repeats.unreported++;
   }
 

@@ -21,7 +21,7 @@ const MOTIONS = new Set<OperationName>(['move', 'gameMove']);
 const REFUSING_STATUSES = [401, 403, 421, 423, 429];
 
 /** How many of a kind in a row get an entry each. */
-const SINGLY = { read: 1, motion: 10, failure: 20, stranger: 3 };
+const OWN_ENTRIES = { read: 1, motion: 10, failure: 20, unknownCaller: 3 };
 
 function endOf(error: ScreenControlError | undefined): Pick<NewEntry, 'outcome' | 'code'> {
   if (!error) return { outcome: 'ok' };
@@ -65,7 +65,7 @@ function entryOf(outcome: RequestEnd): NewEntry {
   };
 }
 
-function isRoutine({ operation, caller, takeover }: RequestEnd): boolean {
+function isUnrecorded({ operation, caller, takeover }: RequestEnd): boolean {
   const name = operation?.name as OperationName;
   const isOwners = UNRECORDED_FOR_SESSION.has(name) || (takeover && MOTIONS.has(name));
   return UNRECORDED.has(name) || (caller.level === 'session' && isOwners);
@@ -73,25 +73,29 @@ function isRoutine({ operation, caller, takeover }: RequestEnd): boolean {
 
 /** Undefined for what is recorded every time: whatever may have changed something. */
 function allowanceOf({ operation, error, trace }: RequestEnd): number | undefined {
-  if (operation && MOTIONS.has(operation.name)) return SINGLY.motion;
+  if (operation && MOTIONS.has(operation.name)) return OWN_ENTRIES.motion;
   const mayHaveActed = trace.window !== undefined && endOf(error).outcome !== 'refused';
-  if (error && !mayHaveActed) return SINGLY.failure;
-  return operation?.needs === 'view' ? SINGLY.read : undefined;
+  if (error && !mayHaveActed) return OWN_ENTRIES.failure;
+  return operation?.needs === 'view' ? OWN_ENTRIES.read : undefined;
 }
 
 export function recordOutcome(audit: AuditLog, outcome: RequestEnd): void {
-  if (!outcome.error && isRoutine(outcome)) return;
+  if (!outcome.error && isUnrecorded(outcome)) return;
   const newEntry = entryOf(outcome);
-  const singly = allowanceOf(outcome);
+  const ownEntries = allowanceOf(outcome);
   // Each window that is read is a kind of its own. A failure could name any number as its window.
   const kind = [outcome.caller.id, newEntry.action, newEntry.code ?? newEntry.hwnd].join(' ');
-  if (singly === undefined) audit.add(newEntry);
-  else audit.addRepeating(kind, singly, newEntry);
+  if (ownEntries === undefined) audit.add(newEntry);
+  else audit.addRepeating(kind, ownEntries, newEntry);
 }
 
 /** A request that never reached the dispatcher. `action` is a known route: a URL as it came may hold a credential. */
 export function recordRefusal(audit: AuditLog, action: string, error: ScreenControlError, caller?: Caller): void {
   const name = caller?.name ?? (error instanceof CredentialRefused ? error.callerName : 'unknown');
   const newEntry = { caller: name, action, ...endOf(error) };
-  audit.addRepeating(['gate', name, error.code].join(' '), caller ? SINGLY.failure : SINGLY.stranger, newEntry);
+  audit.addRepeating(
+    ['gate', name, error.code].join(' '),
+    caller ? OWN_ENTRIES.failure : OWN_ENTRIES.unknownCaller,
+    newEntry,
+  );
 }

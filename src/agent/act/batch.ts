@@ -5,8 +5,8 @@ import type { WindowId, WindowInfo } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import type { AgentContext } from '../context.js';
 import { type Depth, deepen, readView, type View } from '../see/view.js';
-import type { Done } from './outcome.js';
-import { awaitChange, awaitQuiet, differs, type Glance, glance } from './watch.js';
+import type { StepOutcome } from './outcome.js';
+import { awaitChange, awaitQuiet, differs, type Snapshot, snapshot } from './snapshots.js';
 
 /** A video or a spinner never settles, so the wait for that is short. */
 const SETTLE = { quietMs: 100, timeoutMs: 1000 };
@@ -22,14 +22,14 @@ export class Batch {
   /** Whether the caller chose the window, and did not just take the focused one. */
   isPinned = false;
   /** How the screen looked before the last input. */
-  beforeInput: Glance | undefined;
+  beforeInput: Snapshot | undefined;
   hasActed = false;
   /** Whether input went out with no window to guard. */
   wasUnguarded = false;
   private current: WindowInfo | undefined;
   private mayTakeFocus = false;
   private isSettled = true;
-  private reading: { at: Glance; views: Partial<Record<Depth, View>> & { tree: View } } | undefined;
+  private reading: { at: Snapshot; views: Partial<Record<Depth, View>> & { tree: View } } | undefined;
 
   constructor(
     readonly context: AgentContext,
@@ -73,23 +73,23 @@ export class Batch {
   /** Sends input, and waits until the program has handled it. */
   async send<T>(input: (job: Job) => Promise<T>): Promise<T> {
     const job = await this.job();
-    this.beforeInput = await this.glance();
+    this.beforeInput = await this.snapshot();
     this.wasUnguarded ||= !job.guarded;
-    this.disturb();
+    this.markActed();
     const result = await input(job);
     await catchUp(job);
     return result;
   }
 
   /** For input that cannot be read back: whether it had any effect to be seen. */
-  async effect(timeoutMs = EFFECT_MS): Promise<Done> {
+  async effect(timeoutMs = EFFECT_MS): Promise<StepOutcome> {
     const { context, current, beforeInput } = this;
     const changed = !beforeInput || (await awaitChange(context, current, beforeInput, timeoutMs));
     return { outcome: changed ? 'sent' : 'no_change' };
   }
 
   /** Notes that something was done which may change the screen. */
-  disturb(): void {
+  markActed(): void {
     this.hasActed = true;
     this.isSettled = false;
     this.reading = undefined;
@@ -100,15 +100,15 @@ export class Batch {
     this.isSettled = true;
   }
 
-  glance(): Promise<Glance> {
-    return glance(this.context, this.current);
+  snapshot(): Promise<Snapshot> {
+    return snapshot(this.context, this.current);
   }
 
   /** The window once it has settled. It is read again only if it looks different. */
   async view(depth: Depth): Promise<View> {
     await this.settle();
     const window = await this.refresh();
-    const at = await this.glance();
+    const at = await this.snapshot();
     if (!this.reading || differs(this.reading.at, at)) {
       this.reading = { at, views: { tree: await readView(this.context, window, 'tree') } };
     }
@@ -126,7 +126,7 @@ export class Batch {
       const result = await probe(attempt);
       if (result !== undefined || isLast) return result;
       const gap = Math.min(REREAD_MS.least * 2 ** attempt, REREAD_MS.most, deadline - performance.now());
-      const since = this.reading?.at ?? (await this.glance());
+      const since = this.reading?.at ?? (await this.snapshot());
       if (await awaitChange(this.context, this.current, since, gap)) this.isSettled = false;
       this.reading = undefined;
     }

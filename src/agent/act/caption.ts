@@ -12,7 +12,7 @@ const TALL_LINES = 3;
 
 /** If the target is only text, the outlined box beside or below it, which is taken to be its field. */
 export async function boxBeside(batch: Batch, { element, rect }: Aim): Promise<Rect | undefined> {
-  const box = element?.role === 'text' && rect ? fieldBeside((await batch.glance()).pixels, rect) : undefined;
+  const box = element?.role === 'text' && rect ? fieldBeside((await batch.snapshot()).pixels, rect) : undefined;
   if (!box) return undefined;
   // The gap between two outlines looks like a box too, and a click there would work whatever lies in it.
   const isInTheWay = (each: Element): boolean =>

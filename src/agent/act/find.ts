@@ -18,9 +18,9 @@ export interface Query extends Use {
 
 /** A ref brings the batch to the window that holds its element, or to the bare screen. */
 export async function enterWindowOf(batch: Batch, ref: string): Promise<void> {
-  const referent = batch.context.refs.find(ref);
-  if (!referent || referent.hwnd === batch.window?.id) return;
-  const { hwnd } = referent;
+  const refTarget = batch.context.refs.find(ref);
+  if (!refTarget || refTarget.hwnd === batch.window?.id) return;
+  const { hwnd } = refTarget;
   if (hwnd === undefined) return batch.follow(undefined);
   const window = await batch.context.backend.windows?.get(hwnd);
   if (!window) throw staleRef(ref, 'was in a window that has closed');
@@ -28,10 +28,10 @@ export async function enterWindowOf(batch: Batch, ref: string): Promise<void> {
 }
 
 async function findRef(batch: Batch, ref: string, attempt: number): Promise<Match | ScreenControlError> {
-  const referent = batch.context.refs.find(ref);
-  const findIn = ({ elements }: View): Element | undefined => elements.find(({ id }) => id === referent?.id);
-  let element = findIn(await batch.view(referent?.byOcr ? 'normal' : 'tree'));
-  if (referent?.byOcr) element ??= findIn(await batch.view('thorough'));
+  const refTarget = batch.context.refs.find(ref);
+  const findIn = ({ elements }: View): Element | undefined => elements.find(({ id }) => id === refTarget?.id);
+  let element = findIn(await batch.view(refTarget?.byOcr ? 'normal' : 'tree'));
+  if (refTarget?.byOcr) element ??= findIn(await batch.view('thorough'));
   if (element) return { element, rect: element.rect, whole: true };
   const error = staleRef(ref, 'is no longer there');
   // What has gone does not come back, so it is given only a second reading.

@@ -11,10 +11,10 @@ import { ChangeLog } from './changes.js';
 import { enterWindowOf } from './find.js';
 import { validateSteps } from './plan.js';
 import { reportLines, type Stop } from './report.js';
-import { awaitQuiet } from './watch.js';
+import { awaitQuiet } from './snapshots.js';
 
 type Request = InputOf<'act'>;
-type Aftermath = Omit<ReplyOf<'act'>, 'steps' | 'text'> & { lines: string[] };
+type Observation = Omit<ReplyOf<'act'>, 'steps' | 'text'> & { lines: string[] };
 
 /** Longer than between steps, so that the dialog which the last step opens is in the reply. */
 const SETTLE = { quietMs: 300, timeoutMs: 2000 };
@@ -43,7 +43,7 @@ async function runSteps(
 }
 
 /** What the steps did stands, whatever goes wrong in looking afterwards. */
-async function observe(batch: Batch, { reply }: Request, log: ChangeLog | undefined): Promise<Aftermath> {
+async function observe(batch: Batch, { reply }: Request, log: ChangeLog | undefined): Promise<Observation> {
   const { context } = batch;
   if (reply === 'none') return { changes: [], lines: [] };
   try {

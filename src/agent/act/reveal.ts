@@ -47,7 +47,7 @@ export async function reveal(batch: Batch, element: Element): Promise<boolean> {
   const { backend, signal } = batch.context;
   await batch.job();
   const agreed = element.node !== undefined && (await backend.accessibility?.reveal?.(element.node, signal));
-  batch.disturb();
+  batch.markActed();
   const obeyed = agreed && (await readBack(batch, element, shows, REVEAL_MS)).isRight;
   if (!obeyed && !(await wheelTo(batch, element))) return false;
   await awaitRest(batch, element);

@@ -9,8 +9,8 @@ import type { View } from '../see/view.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import type { Query } from './find.js';
 import { matchesIn } from './find.js';
-import type { Glance } from './watch.js';
-import { changedArea } from './watch.js';
+import type { Snapshot } from './snapshots.js';
+import { changedArea } from './snapshots.js';
 
 type Direction = z.output<typeof field.direction>;
 
@@ -43,11 +43,11 @@ export async function scrollToLabel(
   for (let page = 0, notches = 1; matchesIn(view, query).length === 0; page++) {
     if (page === MOST_PAGES || performance.now() > deadline) return false;
     await batch.send((job) => scroll(job, notchesOf({ direction, notches })));
-    const before = batch.beforeInput as Glance;
+    const before = batch.beforeInput as Snapshot;
     if ((await batch.effect(SURE_EFFECT_MS)).outcome === 'no_change') return false;
     const next = await batch.view('normal');
     const shift = shiftBetween(view, next, axis);
-    const pane = changedArea(before, await batch.glance());
+    const pane = changedArea(before, await batch.snapshot());
     if (shift && pane) notches = clamp(Math.floor((pane[side] * PAGE_SHARE * notches) / shift), 1, MOST_NOTCHES_A_PAGE);
     view = next;
   }

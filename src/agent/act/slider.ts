@@ -8,7 +8,7 @@ import type { Element } from '../see/element.js';
 import type { Batch } from './batch.js';
 import { awaitRest, readBack } from './find.js';
 import { clickAt } from './mouse.js';
-import type { Done } from './outcome.js';
+import type { StepOutcome } from './outcome.js';
 import { press } from './press.js';
 import { notConfirmed } from './target-errors.js';
 
@@ -65,7 +65,7 @@ async function stepWithKeys(batch: Batch, start: Element, wanted: number): Promi
   return slider;
 }
 
-export async function setSlider(batch: Batch, slider: Element, option: string): Promise<Done> {
+export async function setSlider(batch: Batch, slider: Element, option: string): Promise<StepOutcome> {
   const wanted = Number(option);
   if (!Number.isFinite(wanted)) throw invalidArgument('option', 'must be a number for a slider');
   if (Number.isNaN(numberOf(slider))) throw invalidArgument('option', 'this slider tells no value', 'Drag it.');

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { AgentContext } from '../context.js';
 import type { Batch } from './batch.js';
-import type { Done } from './outcome.js';
+import type { StepOutcome } from './outcome.js';
 
 /** What the audit log says of a field. Whatever may hold a user's text must not be logged by `value`. */
 export type AuditForm = 'value' | 'length' | 'keys' | 'site' | 'presence';
@@ -31,7 +31,7 @@ export interface StepRecord<Shape extends z.ZodRawShape = z.ZodRawShape> {
   /** Throws for a mistake that `fields` cannot express. It runs before the batch's first step, and sends no input. */
   validate?(step: StepOf<Shape>, context: AgentContext): unknown;
   /** Does the step and checks its effect. It says `confirmed` only for what it has read back, and throws to fail. */
-  run(batch: Batch, step: StepOf<Shape>): Promise<Done>;
+  run(batch: Batch, step: StepOf<Shape>): Promise<StepOutcome>;
 }
 
 /** Gives a record's functions the types of its fields. */

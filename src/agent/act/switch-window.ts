@@ -4,14 +4,14 @@ import { focusedWindow, listWindows, nameWindows } from '../../desktop/find-wind
 import type { WindowInfo } from '../../platform/types.js';
 import { poll } from '../../util/async.js';
 import type { Batch } from './batch.js';
-import type { Done } from './outcome.js';
+import type { StepOutcome } from './outcome.js';
 
 const FOCUS_MS = 1000;
 
 /** Later steps work in this window, which has just come. */
-export function entered(batch: Batch, window: WindowInfo): Done {
+export function entered(batch: Batch, window: WindowInfo): StepOutcome {
   batch.enter(window);
-  batch.disturb();
+  batch.markActed();
   return { outcome: 'confirmed', detail: `window ${nameWindows([window])}` };
 }
 
@@ -21,5 +21,5 @@ export async function followFocus(batch: Batch): Promise<void> {
   const hasWindows = (await listWindows(context)).some(({ minimized }) => !minimized);
   const timeoutMs = hasWindows ? FOCUS_MS : 0;
   batch.follow(await poll(() => focusedWindow(context), { timeoutMs, signal: context.signal }));
-  batch.disturb();
+  batch.markActed();
 }

@@ -10,7 +10,7 @@ import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { boxBeside } from './caption.js';
 import { readBack } from './find.js';
 import { enterTarget, focusedNow, shortcuts } from './focus-field.js';
-import type { Done } from './outcome.js';
+import type { StepOutcome } from './outcome.js';
 import { withDetail } from './outcome.js';
 import { press } from './press.js';
 import type { Target } from './target.js';
@@ -35,7 +35,7 @@ function whyUnreadable(field: Element | undefined): string | undefined {
   return (isEditable || isCombo) && (field.value?.length ?? Infinity) < MOST_READABLE ? undefined : 'not read back';
 }
 
-async function confirmText(batch: Batch, field: Element, text: string, replaced: boolean): Promise<Done> {
+async function confirmText(batch: Batch, field: Element, text: string, replaced: boolean): Promise<StepOutcome> {
   const before = field.value ?? '';
   const isWanted = ({ value = '' }: Element): boolean =>
     replaced ? holdsOnly(value, text) : holdsInserted(before, value, text);
@@ -62,14 +62,14 @@ async function confirmText(batch: Batch, field: Element, text: string, replaced:
 /** One `type` step. Enter and Tab leave a field of one line, so each field is read back before its key is pressed. */
 class FieldFiller {
   private sent = 0;
-  private readonly results: Done[] = [];
+  private readonly results: StepOutcome[] = [];
 
   constructor(
     private readonly batch: Batch,
     private readonly step: TextToType,
   ) {}
 
-  async run(target: Element | undefined): Promise<Done> {
+  async run(target: Element | undefined): Promise<StepOutcome> {
     const { text, replace } = this.step;
     try {
       let rest = await this.fillField(text, replace, target);
@@ -134,7 +134,7 @@ function doubtAbout({ element }: Aim, box: Rect | undefined): string | undefined
 }
 
 /** Types into the target, or at the caret if there is none, and reads the text back where it can. */
-export async function typeInto(batch: Batch, step: TextToType): Promise<Done> {
+export async function typeInto(batch: Batch, step: TextToType): Promise<StepOutcome> {
   const target = hasTarget(step) ? await aim(batch, step, { suits: ({ role }) => TYPABLE.has(role) }) : undefined;
   const box = target && (await boxBeside(batch, target));
   const doubt = target && doubtAbout(target, box);

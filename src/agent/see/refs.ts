@@ -7,7 +7,7 @@ import { type Element, isFromOcr } from './element.js';
 
 const MOST_REFS = 50_000;
 
-export interface Referent {
+export interface RefTarget {
   id: string;
   hwnd: WindowId | undefined;
   byOcr: boolean;
@@ -28,7 +28,7 @@ function goesWithoutSaying(role: Role, state: State): boolean {
 /** Short names for the elements that callers have been shown. A ref is never given to a second element. */
 export class Refs {
   private readonly byId = new LRUCache<string, string>({ max: MOST_REFS });
-  private readonly byRef = new LRUCache<string, Referent>({ max: MOST_REFS });
+  private readonly byRef = new LRUCache<string, RefTarget>({ max: MOST_REFS });
   private count = 0;
 
   /** The element as a reply gives it. */
@@ -48,7 +48,7 @@ export class Refs {
     };
   }
 
-  find(ref: string): Referent | undefined {
+  find(ref: string): RefTarget | undefined {
     return this.byRef.get(ref);
   }
 }

@@ -8,7 +8,7 @@ import { aim } from '../act/aim.js';
 import { type Batch, SURE_EFFECT_MS } from '../act/batch.js';
 import { readBack } from '../act/find.js';
 import { BUTTON_FIELDS, checkModifiers, clickAt, openPopups } from '../act/mouse.js';
-import type { Done } from '../act/outcome.js';
+import type { StepOutcome } from '../act/outcome.js';
 import { withDetail } from '../act/outcome.js';
 import type { StepOf } from '../act/step-record.js';
 import { defineStep } from '../act/step-record.js';
@@ -29,7 +29,7 @@ const STEP_FIELDS = {
 };
 type Step = StepOf<typeof STEP_FIELDS>;
 
-async function confirmToggle(batch: Batch, toggle: Element): Promise<Done> {
+async function confirmToggle(batch: Batch, toggle: Element): Promise<StepOutcome> {
   const before = checkStateOf(toggle);
   const isWanted = (now: Element): boolean =>
     toggle.role === 'radio' ? is(now, 'checked') : checkStateOf(now) !== before;
@@ -39,7 +39,7 @@ async function confirmToggle(batch: Batch, toggle: Element): Promise<Done> {
   throw notConfirmed(`The ${toggle.role} is still ${before} after the click.`);
 }
 
-async function confirmClick(batch: Batch, element: Element | undefined, step: Step): Promise<Done> {
+async function confirmClick(batch: Batch, element: Element | undefined, step: Step): Promise<StepOutcome> {
   const isPlain = toButton(step.button) === 'left' && step.clicks === 1;
   if (!element || !isPlain) return batch.effect();
   if (TOGGLES.has(element.role) && checkStateOf(element)) return confirmToggle(batch, element);

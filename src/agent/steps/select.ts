@@ -5,7 +5,7 @@ import type { Batch } from '../act/batch.js';
 import { boxBeside, fieldPoint, isTall } from '../act/caption.js';
 import { type Query, readBack, search } from '../act/find.js';
 import { clickAt, openPopups } from '../act/mouse.js';
-import type { Done } from '../act/outcome.js';
+import type { StepOutcome } from '../act/outcome.js';
 import { withDetail } from '../act/outcome.js';
 import { press } from '../act/press.js';
 import { scrollToLabel } from '../act/scroll-search.js';
@@ -50,7 +50,7 @@ async function findOption(batch: Batch, query: Query, at: Point, step: Step): Pr
   return aimAtElement(batch, query, timeoutOf(step));
 }
 
-async function chooseInList(batch: Batch, list: Element, at: Point, step: Step): Promise<Done> {
+async function chooseInList(batch: Batch, list: Element, at: Point, step: Step): Promise<StepOutcome> {
   const among = (each: Element): boolean =>
     each.words ? !!list.rect && !!each.rect && contains(list.rect, centerOf(each.rect)) : isInside(each, list);
   const { point, element, detail } = await findOption(batch, { label: step.option, among, presses: true }, at, step);
@@ -78,7 +78,13 @@ async function mayClickAgain(batch: Batch, option: Aim, before: Element, now: El
 }
 
 /** GTK 4.8 now and then drops a click in an open list, so a list that shows no sign of it gets a second. */
-async function confirmChoice(batch: Batch, combo: Element, option: Aim, query: Query, step: Step): Promise<Done> {
+async function confirmChoice(
+  batch: Batch,
+  combo: Element,
+  option: Aim,
+  query: Query,
+  step: Step,
+): Promise<StepOutcome> {
   const chosen = option.element && !isFromOcr(option.element) ? option.element.name : step.option;
   const readChoice = () => readBack(batch, combo, ({ value = '' }) => fold(value) === fold(chosen));
   let { isRight, now } = await readChoice();
@@ -100,7 +106,7 @@ async function openList(batch: Batch, combo: Element): Promise<Element> {
 }
 
 /** Opens a drop-down list or a menu, and clicks the option in it. */
-async function chooseInPopup(batch: Batch, target: Aim, step: Step): Promise<Done> {
+async function chooseInPopup(batch: Batch, target: Aim, step: Step): Promise<StepOutcome> {
   const { option } = step;
   const combo = target.element?.role === 'combobox' ? target.element : undefined;
   if (combo?.value === option) return { outcome: 'confirmed' };
@@ -154,7 +160,7 @@ async function isOpenList(batch: Batch, box: Rect, target: Aim): Promise<boolean
   return lines.some(({ y, height }) => y > middle || y + height < middle);
 }
 
-async function chooseInBox(batch: Batch, box: Rect, step: Step): Promise<Done> {
+async function chooseInBox(batch: Batch, box: Rect, step: Step): Promise<StepOutcome> {
   const among = ({ rect }: Element): boolean => rect !== null && contains(box, centerOf(rect));
   const { point, detail } = await findOption(batch, { label: step.option, among, presses: true }, centerOf(box), step);
   await clickAt(batch, point);

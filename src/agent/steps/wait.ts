@@ -6,11 +6,11 @@ import * as field from '../../protocol/fields.js';
 import { quoted } from '../../util/quoted.js';
 import { toMs } from '../../util/time.js';
 import type { Batch } from '../act/batch.js';
-import type { Done } from '../act/outcome.js';
+import type { StepOutcome } from '../act/outcome.js';
+import { awaitChange, awaitQuiet } from '../act/snapshots.js';
 import type { StepOf } from '../act/step-record.js';
 import { defineStep } from '../act/step-record.js';
 import { entered, followFocus } from '../act/switch-window.js';
-import { awaitChange, awaitQuiet } from '../act/watch.js';
 import { type Element, is } from '../see/element.js';
 import { fold, holdsText, saysText } from '../see/labels.js';
 import type { View } from '../see/view.js';
@@ -29,16 +29,16 @@ const STEP_FIELDS = {
 };
 type Step = StepOf<typeof STEP_FIELDS>;
 
-type Wait = (batch: Batch, step: Step, timeoutMs: number) => Promise<Done | undefined>;
+type Wait = (batch: Batch, step: Step, timeoutMs: number) => Promise<StepOutcome | undefined>;
 
-const CONFIRMED: Done = { outcome: 'confirmed' };
+const CONFIRMED: StepOutcome = { outcome: 'confirmed' };
 
 function showing({ elements }: View, text: string, holds = holdsText): Element | undefined {
   return elements.find((each) => each.role !== 'window' && !is(each, 'offscreen') && holds(each, text));
 }
 
 /** A wait for "saved" is also ended by "Not saved", so the reply tells when the text is only a part of a name. */
-function sighting(view: View, text: string): Done | undefined {
+function foundText(view: View, text: string): StepOutcome | undefined {
   const element = showing(view, text, ({ name }) => fold(name) === fold(text)) ?? showing(view, text, saysText);
   if (!element) return undefined;
   const isPart = fold(element.name) !== fold(text) && saysText({ ...element, value: undefined }, text);
@@ -47,13 +47,13 @@ function sighting(view: View, text: string): Done | undefined {
 
 const text: Wait = (batch, { label = '' }, timeoutMs) =>
   batch.until(timeoutMs, async (attempt) => {
-    const inTree = sighting(await batch.view('tree'), label);
+    const inTree = foundText(await batch.view('tree'), label);
     if (inTree) return inTree;
     let view = await batch.view('normal');
     // OCR of a window that has a tree is a last resort, and costs too much for every try.
-    if (!sighting(view, label) && attempt % 4 === 1) view = await batch.view('thorough');
+    if (!foundText(view, label) && attempt % 4 === 1) view = await batch.view('thorough');
     if (view.unread && view.elements.every(({ quiet }) => quiet)) throw view.unread;
-    return sighting(view, label);
+    return foundText(view, label);
   });
 
 const textGone: Wait = (batch, { label = '' }, timeoutMs) =>
@@ -101,10 +101,10 @@ const windowGone: Wait = async (batch, { label }, timeoutMs) => {
 };
 
 const change: Wait = async (batch, _step, timeoutMs) => {
-  const since = batch.beforeInput ?? (await batch.glance());
+  const since = batch.beforeInput ?? (await batch.snapshot());
   batch.beforeInput = undefined;
   if (!(await awaitChange(batch.context, batch.window, since, timeoutMs))) return undefined;
-  batch.disturb();
+  batch.markActed();
   return CONFIRMED;
 };
 

@@ -14,7 +14,7 @@ import { contains, type Point, type Rect, type Size } from '../../util/geometry.
 import { encodeJpeg } from '../../vision/codec.js';
 import { modelSize } from '../../vision/fit.js';
 import { desktopToFrame, type Frame, frameToDesktop } from '../../vision/frames.js';
-import { awaitQuiet } from '../act/watch.js';
+import { awaitQuiet } from '../act/snapshots.js';
 import type { AgentContext } from '../context.js';
 import { MODEL_QUALITY, zoomedSize } from '../see/picture.js';
 import { grab } from '../see/pixels.js';

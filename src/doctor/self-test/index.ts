@@ -13,7 +13,7 @@ import { silentLogger } from '../../util/log.js';
 import type { Check } from '../check.js';
 import { failure } from '../check.js';
 import * as steps from './steps.js';
-import { eventually, NotHere, Trial } from './trial.js';
+import { eventually, TestRig, UnavailableHere } from './test-rig.js';
 
 /** An honest refusal is a limit of this desktop, which the server names whenever it is met. */
 const LIMIT = /_(UNAVAILABLE|UNSUPPORTED)$/;
@@ -30,29 +30,29 @@ async function attempt(name: string, step: () => Promise<string>, limit = LIMIT)
   try {
     return { name, status: 'ok', detail: await step() };
   } catch (error) {
-    const isLimit = error instanceof NotHere || (error instanceof ScreenControlError && limit.test(error.code));
+    const isLimit = error instanceof UnavailableHere || (error instanceof ScreenControlError && limit.test(error.code));
     return failure(name, error, isLimit ? 'limited' : 'failed');
   }
 }
 
-const notHere = (why: string) => () => Promise.reject(new NotHere(why));
+const notHere = (why: string) => () => Promise.reject(new UnavailableHere(why));
 
-async function runSteps(trial: Trial, server: DisplayServer): Promise<Check[]> {
-  const window = await trial.open(steps.SUBJECT);
+async function runSteps(rig: TestRig, server: DisplayServer): Promise<Check[]> {
+  const window = await rig.open(steps.MAIN_WINDOW);
   const noTree = notHere('The test window has no accessibility tree on X11.');
   const inView = [
-    await attempt('test_capture', () => steps.capture(trial, window)),
-    await attempt('test_click', () => steps.click(trial, window)),
-    await attempt('test_typing', () => steps.typing(trial, window)),
-    await attempt('test_ocr', () => steps.ocr(trial, window)),
-    await attempt('test_accessibility', server === 'x11' ? noTree : () => steps.accessibility(trial, window)),
+    await attempt('test_capture', () => steps.capture(rig, window)),
+    await attempt('test_click', () => steps.click(rig, window)),
+    await attempt('test_typing', () => steps.typing(rig, window)),
+    await attempt('test_ocr', () => steps.ocr(rig, window)),
+    await attempt('test_accessibility', server === 'x11' ? noTree : () => steps.accessibility(rig, window)),
   ];
-  const cover = await trial.open(steps.COVER, await trial.rectOf(window));
+  const cover = await rig.open(steps.COVER, await rig.rectOf(window));
   return [
     ...inView,
-    await attempt('test_covered_capture', () => steps.coveredCapture(trial, window), /^CAPTURE_FAILED$/),
-    await attempt('test_background', () => steps.backgroundInput(trial, window, cover)),
-    await attempt('test_desktops', () => steps.desktops(trial)),
+    await attempt('test_covered_capture', () => steps.coveredCapture(rig, window), /^CAPTURE_FAILED$/),
+    await attempt('test_background', () => steps.backgroundInput(rig, window, cover)),
+    await attempt('test_desktops', () => steps.desktops(rig)),
   ];
 }
 
@@ -60,39 +60,39 @@ async function runSteps(trial: Trial, server: DisplayServer): Promise<Check[]> {
  * It never asks for the focus, which on GNOME presses keys in the window that has it. The compositor gives the focus to
  * a new window, and gives it back when that closes.
  */
-async function runWaylandSteps(trial: Trial, { accessibility, limits }: Capabilities): Promise<Check[]> {
+async function runWaylandSteps(rig: TestRig, { accessibility, limits }: Capabilities): Promise<Check[]> {
   // Any dialog for consent must be gone before the window opens.
-  await trial.picture('GET /api/screenshot', {});
-  const window = await trial.show(steps.SUBJECT);
+  await rig.picture('GET /api/screenshot', {});
+  const window = await rig.show(steps.MAIN_WINDOW);
   const { pid } = await eventually(
-    async () => (await trial.windows()).find(({ hwnd, focused }) => focused && hwnd === window.id),
+    async () => (await rig.windows()).find(({ hwnd, focused }) => focused && hwnd === window.id),
     () => 'The test window did not get the focus. Try again, and click on it when it opens.',
   );
-  const capture = await attempt('test_capture', () => steps.capture(trial, window));
+  const capture = await attempt('test_capture', () => steps.capture(rig, window));
   const notSeen = notHere('The test window was not seen in its place, so a click might reach another.');
   const noTree = notHere(limits.accessibility ?? 'This compositor does not tell which program a window belongs to.');
   return [
     capture,
-    await attempt('test_click', capture.status === 'ok' ? () => steps.click(trial, window) : notSeen),
-    await attempt('test_typing', () => steps.typing(trial, window, 'auto')),
-    await attempt('test_ocr', () => steps.ocr(trial, window)),
-    await attempt('test_accessibility', accessibility && pid ? () => steps.accessibility(trial, window) : noTree),
+    await attempt('test_click', capture.status === 'ok' ? () => steps.click(rig, window) : notSeen),
+    await attempt('test_typing', () => steps.typing(rig, window, 'auto')),
+    await attempt('test_ocr', () => steps.ocr(rig, window)),
+    await attempt('test_accessibility', accessibility && pid ? () => steps.accessibility(rig, window) : noTree),
     await attempt('test_covered_capture', notHere('On Wayland only a window in plain view can be captured.')),
     await attempt('test_background', notHere('Wayland sends input only to the focused window.')),
-    await attempt('test_desktops', () => steps.desktops(trial)),
+    await attempt('test_desktops', () => steps.desktops(rig)),
   ];
 }
 
 /** Puts the focus and the pointer back afterwards. */
-async function tidily(trial: Trial, work: () => Promise<Check[]>): Promise<Check[]> {
-  const pointer = await trial.call('GET /api/cursor');
-  const focused = (await trial.windows()).find((window) => window.focused);
+async function tidily(rig: TestRig, work: () => Promise<Check[]>): Promise<Check[]> {
+  const pointer = await rig.call('GET /api/cursor');
+  const focused = (await rig.windows()).find((window) => window.focused);
   try {
     return await work();
   } finally {
-    await trial.closeWindows();
-    await trial.call('POST /api/mouse', { x: pointer.x, y: pointer.y }).catch(ignore);
-    if (focused) await trial.call('POST /api/window', { action: 'focus', hwnd: focused.hwnd }).catch(ignore);
+    await rig.closeWindows();
+    await rig.call('POST /api/mouse', { x: pointer.x, y: pointer.y }).catch(ignore);
+    if (focused) await rig.call('POST /api/window', { action: 'focus', hwnd: focused.hwnd }).catch(ignore);
   }
 }
 
@@ -101,9 +101,9 @@ async function withOwnServer(options: DisplayOptions, dataDir: string): Promise<
   try {
     const { backend, env } = services;
     const openWindow = await loadTestWindow(backend, env);
-    const trial = new Trial({ url: runtime.url, token: services.credentials.sessionToken }, openWindow);
-    if (backend.name !== 'wayland') return await tidily(trial, () => runSteps(trial, backend.name));
-    return await runWaylandSteps(trial, await backend.capabilities()).finally(() => trial.closeWindows());
+    const rig = new TestRig({ url: runtime.url, token: services.credentials.sessionToken }, openWindow);
+    if (backend.name !== 'wayland') return await tidily(rig, () => runSteps(rig, backend.name));
+    return await runWaylandSteps(rig, await backend.capabilities()).finally(() => rig.closeWindows());
   } finally {
     await stop();
   }

@@ -47,7 +47,7 @@ const placesOf = (surfaces: CheckedSurface[]): string =>
 /** The screen with private windows blacked out. */
 export class MaskedScreen {
   /** Where private surfaces have lately been, by id and place. */
-  private readonly sightings = new Map<string, { id: WindowId; rect: Rect; at: number }>();
+  private readonly recentPlaces = new Map<string, { id: WindowId; rect: Rect; at: number }>();
 
   constructor(
     private readonly screen: Screen,
@@ -59,10 +59,10 @@ export class MaskedScreen {
   async grab<T>(rect: Rect, use: (pixels: Pixels) => T): Promise<T> {
     if (!this.privateWindows.knowsPlaces) return this.grabUnlessAnyShows(rect, use);
     const since = performance.now() - LINGER_MS;
-    let before = await this.look();
+    let before = await this.readSurfaces();
     for (let attempt = 1; ; attempt++) {
       const pixels = await this.screen.grab(rect, copyOf);
-      const after = await this.look();
+      const after = await this.readSurfaces();
       const wasStill = placesOf(before) === placesOf(after);
       if (wasStill) await this.mask(pixels, after, since);
       else if (attempt === ATTEMPTS) pixels.data.fill(0);
@@ -78,13 +78,13 @@ export class MaskedScreen {
     return use(pixels);
   }
 
-  private async look(): Promise<CheckedSurface[]> {
+  private async readSurfaces(): Promise<CheckedSurface[]> {
     const surfaces = await this.privateWindows.surfaces();
     const now = performance.now();
     for (const { id, rect: place, left = [] } of surfaces.filter(({ isPrivate }) => isPrivate)) {
       for (const { rect, at } of [...left, { rect: place, at: now }]) {
         const key = JSON.stringify([id, rect]);
-        this.sightings.set(key, { id, rect, at: Math.max(at, this.sightings.get(key)?.at ?? at) });
+        this.recentPlaces.set(key, { id, rect, at: Math.max(at, this.recentPlaces.get(key)?.at ?? at) });
       }
     }
     return surfaces;
@@ -93,9 +93,9 @@ export class MaskedScreen {
   /** For each private surface, the area that it has swept. */
   private trails(since: number): Map<WindowId, Rect> {
     const trails = new Map<WindowId, Rect>();
-    for (const [key, { id, rect, at }] of this.sightings) {
+    for (const [key, { id, rect, at }] of this.recentPlaces) {
       if (at >= since) trails.set(id, union([rect, trails.get(id) ?? rect]));
-      else if (at < since - REMEMBER_MS) this.sightings.delete(key);
+      else if (at < since - REMEMBER_MS) this.recentPlaces.delete(key);
     }
     return trails;
   }

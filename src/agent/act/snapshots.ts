@@ -11,18 +11,18 @@ import type { Raster } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
 import { grab } from '../see/pixels.js';
 
-/** A long wait looks less often, as each glance copies the window. */
-const GLANCE_MS = { least: 35, most: 125 };
+/** A long wait looks less often, as each snapshot copies the window. */
+const SNAPSHOT_GAP_MS = { least: 35, most: 125 };
 /** A change no wider than this is a blinking caret. */
 const CARET_WIDTH = 3;
 
-export interface Glance {
+export interface Snapshot {
   pixels: Shot<Raster>;
   /** Which windows and menus there are, and where. */
   layout: string;
 }
 
-export async function glance(context: AgentContext, window: WindowInfo | undefined): Promise<Glance> {
+export async function snapshot(context: AgentContext, window: WindowInfo | undefined): Promise<Snapshot> {
   const [pixels, surfaces, focused] = await Promise.all([
     grab(context, window?.rect, 1),
     listSurfaces(context),
@@ -33,7 +33,7 @@ export async function glance(context: AgentContext, window: WindowInfo | undefin
 }
 
 /** The rectangle around all the pixels that differ. */
-export function changedArea({ pixels: before }: Glance, { pixels: after }: Glance): Rect | undefined {
+export function changedArea({ pixels: before }: Snapshot, { pixels: after }: Snapshot): Rect | undefined {
   if (!sameRect(before.rect, after.rect)) return after.rect;
   const { bbox } = diffRasters(before, after, after.rect);
   if (!bbox) return undefined;
@@ -41,7 +41,7 @@ export function changedArea({ pixels: before }: Glance, { pixels: after }: Glanc
   return { x, y, width: right - x + 1, height: bottom - y + 1 };
 }
 
-export function differs(before: Glance, after: Glance): boolean {
+export function differs(before: Snapshot, after: Snapshot): boolean {
   return before.layout !== after.layout || (changedArea(before, after)?.width ?? 0) > CARET_WIDTH;
 }
 
@@ -49,14 +49,14 @@ export function differs(before: Glance, after: Glance): boolean {
 export async function awaitChange(
   context: AgentContext,
   window: WindowInfo | undefined,
-  before: Glance,
+  before: Snapshot,
   timeoutMs: number,
 ): Promise<boolean> {
   const deadline = performance.now() + timeoutMs;
-  const gap = clamp(timeoutMs / 8, GLANCE_MS.least, GLANCE_MS.most);
+  const gap = clamp(timeoutMs / 8, SNAPSHOT_GAP_MS.least, SNAPSHOT_GAP_MS.most);
   do {
     await sleep(clamp(deadline - performance.now(), 0, gap), context.signal);
-    if (differs(before, await glance(context, window))) return true;
+    if (differs(before, await snapshot(context, window))) return true;
   } while (performance.now() < deadline);
   return false;
 }
@@ -69,7 +69,7 @@ export async function awaitQuiet(
   timeoutMs: number,
 ): Promise<boolean> {
   const deadline = performance.now() + timeoutMs;
-  while (await awaitChange(context, window, await glance(context, window), quietMs)) {
+  while (await awaitChange(context, window, await snapshot(context, window), quietMs)) {
     if (performance.now() >= deadline) return false;
   }
   return true;

@@ -11,19 +11,19 @@ import { decodePicture } from '../../vision/codec.js';
 import type { Raster } from '../../vision/raster.js';
 
 const REQUEST_MS = 60_000;
-const PATIENCE_MS = 10_000;
+const WAIT_MS = 10_000;
 
 /** Thrown for what this desktop does not offer, as opposed to what it gets wrong. */
-export class NotHere extends Error {}
+export class UnavailableHere extends Error {}
 
 /** The first truthy result of `probe`. If none comes, the error says what `complain` gives. */
 export async function eventually<T>(probe: () => T | Promise<T>, complain: () => string) {
-  const result = await poll(probe, { timeoutMs: PATIENCE_MS, intervalMs: 100 });
+  const result = await poll(probe, { timeoutMs: WAIT_MS, intervalMs: 100 });
   if (!result) throw new Error(complain());
   return result;
 }
 
-export class Trial {
+export class TestRig {
   private readonly opened: TestWindow[] = [];
 
   constructor(
@@ -48,7 +48,7 @@ export class Trial {
   async rectOf({ id }: TestWindow): Promise<Rect> {
     const find = async () => (await this.windows()).find(({ hwnd }) => hwnd === id);
     const { rect } = await eventually(find, () => 'The test window is not in the list.');
-    if (!rect) throw new NotHere('This desktop does not tell where the test window is.');
+    if (!rect) throw new UnavailableHere('This desktop does not tell where the test window is.');
     const [x = 0, y = 0, right = 0, bottom = 0] = rect;
     return { x, y, width: right - x, height: bottom - y };
   }
