@@ -59,6 +59,8 @@ await main(async () => {
   if (checkCode) {
     runTool('biome', ['check', '--error-on-warnings', '.']);
     for (const project of ['web', 'bench', 'examples', 'scripts']) runTool('tsc', ['--project', project]);
+    runTool('depcruise', ['src', '--output-type', 'err-long']);
+    runTool('knip', ['--no-progress']);
     checkPython();
   }
 

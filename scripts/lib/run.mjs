@@ -30,6 +30,8 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 
 const TOOLS = {
   biome: 'node_modules/@biomejs/biome/bin/biome',
+  depcruise: 'node_modules/dependency-cruiser/bin/dependency-cruise.mjs',
+  knip: 'node_modules/knip/bin/knip.js',
   tsc: 'node_modules/typescript/bin/tsc',
   vite: 'node_modules/vite/bin/vite.js',
   wat2wasm: 'node_modules/wabt/bin/wat2wasm',

@@ -27,13 +27,16 @@ const textIn = ({ events }: TestWindow): string => events.findLast((event) => ev
 function showsMainWindow({ data, width, height }: Raster): boolean {
   return [0.04, 0.5, 0.96].every((share) => {
     const at = (Math.floor(height / 2) * width + Math.floor(width * share)) * 3;
-    return MAIN_WINDOW.color.every((wanted, channel) => Math.abs((data[at + channel] ?? 0) - wanted) <= COLOR_TOLERANCE);
+    return MAIN_WINDOW.color.every(
+      (wanted, channel) => Math.abs((data[at + channel] ?? 0) - wanted) <= COLOR_TOLERANCE,
+    );
   });
 }
 
 export async function capture(rig: TestRig, window: TestWindow): Promise<string> {
   await eventually(
-    async () => showsMainWindow(await rig.picture('GET /api/screenshot', { region: regionOf(await rig.rectOf(window)) })),
+    async () =>
+      showsMainWindow(await rig.picture('GET /api/screenshot', { region: regionOf(await rig.rectOf(window)) })),
     () => 'A screenshot does not show the test window where the list of windows puts it.',
   );
   return 'a screenshot shows the window where it is listed';
@@ -72,7 +75,8 @@ export async function ocr(rig: TestRig, window: TestWindow): Promise<string> {
   const region = await rig.rectOf(window).then(regionOf, ignore);
   const { text } = await rig.call<{ text: string }>('POST /api/ocr', { region });
   const squeezed = (words: string): string => words.replace(/\s/g, '');
-  if (!squeezed(text).includes(squeezed(MAIN_WINDOW.text))) throw new Error(`OCR did not find ${quote(MAIN_WINDOW.text)}.`);
+  if (!squeezed(text).includes(squeezed(MAIN_WINDOW.text)))
+    throw new Error(`OCR did not find ${quote(MAIN_WINDOW.text)}.`);
   return `reads ${quote(MAIN_WINDOW.text)}`;
 }
 

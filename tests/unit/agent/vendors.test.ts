@@ -108,3 +108,10 @@ test('a safety check must be acknowledged by the caller, and a failed action is 
     result: { type: 'computer_call_output', call_id: 'c' },
   });
 });
+
+test('a repeated key waits for the program between presses, as the key step does', async () => {
+  const { desktop, run } = computer();
+  Object.assign(desktop.backend.windows as object, { catchUp: async () => void desktop.events.push('caught up') });
+  await run(member('key', { text: 'Return', repeat: 2 }));
+  expect(desktop.events.slice(0, 4)).toEqual(['down Enter', 'up Enter', 'caught up', 'down Enter']);
+});

@@ -1,7 +1,10 @@
 import { EventEmitter, once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Relay } from '../../../src/mcp/relay.js';
 import type { Route } from '../../../src/protocol/operation.js';
+import { scratchFolder } from '../access/saved.js';
 import { serveLocally } from './local-port.js';
 import { failure } from './memory-server.js';
 
@@ -43,4 +46,19 @@ test('the server is told of the 50 s limit, and one that stays silent is given u
     code: 'OPERATION_TIMEOUT',
     remediation: expect.stringContaining('may have run'),
   });
+});
+
+test('the token file is not sent to an address that its server did not announce', async () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, '.token'), 'of-the-folder');
+  const tokens: unknown[] = [];
+  const url = await serveLocally(({ url: path, headers }, response) => {
+    tokens.push(headers['x-auth-token']);
+    if (path === '/token') response.end('{"token":"its-own"}');
+    else response.write('{"lease":"1"}\n');
+  });
+  vi.stubEnv('SCREEN_CONTROL_URL', url).stubEnv('SCREEN_CONTROL_TOKEN', undefined);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await new Relay(folder, []).connect();
+  expect(tokens).toEqual(['', 'its-own']);
 });

@@ -6,7 +6,7 @@ import { roleName, type StateSet, stateSet } from './roles.js';
 /** How AT-SPI names an element: its program's bus name, and an object path. */
 type Reference = [program: string, path: string];
 
-export const COORDINATES = { screen: 0, window: 1 } as const;
+const COORDINATES = { screen: 0, window: 1 } as const;
 export type Coordinates = keyof typeof COORDINATES;
 
 const NULL_PATH = '/org/a11y/atspi/null';

@@ -11,9 +11,9 @@ type ArgumentsOf<N> = {
   [L in keyof Libraries]: N extends keyof Libraries[L] ? Arguments<Libraries[L][N]> : never;
 }[keyof Libraries];
 
-export type Method = keyof typeof METHODS;
-export type MethodArguments<M extends Method> = Arguments<(typeof METHODS)[M]>;
-export type WindowProcedure = (hwnd: number, message: number, wParam: number, lParam: number) => number;
+type Method = keyof typeof METHODS;
+type MethodArguments<M extends Method> = Arguments<(typeof METHODS)[M]>;
+type WindowProcedure = (hwnd: number, message: number, wParam: number, lParam: number) => number;
 
 /** `GetLastError` holds for the last call made through this object, whatever Node did in between. */
 export type Win32 = { [N in FunctionName]: (...args: ArgumentsOf<N>) => number } & {

@@ -22,7 +22,7 @@ export interface KeyboardState {
 }
 
 /** Says which level of a key the modifiers choose. */
-export interface KeyType {
+interface KeyType {
   mask: number;
   levels: Map<number, number>;
 }

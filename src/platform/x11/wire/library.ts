@@ -11,7 +11,7 @@ export interface Property {
   data: Buffer;
 }
 
-export interface Attributes {
+interface Attributes {
   /** 1 draws, 2 only takes input. */
   klass: number;
   /** 2 when it and all its ancestors are mapped. */
@@ -19,7 +19,7 @@ export interface Attributes {
   overrideRedirect: number;
 }
 
-export interface Geometry {
+interface Geometry {
   xPos: number;
   yPos: number;
   width: number;
