@@ -1,4 +1,3 @@
-import type { LRUCache } from 'lru-cache';
 import type { AuditLog } from '../access/audit/log.js';
 import type { Credentials } from '../access/credentials.js';
 import type { Tickets } from '../access/tickets.js';
@@ -8,7 +7,7 @@ import type { Ocr } from '../ocr/types.js';
 import type { ReplyOf } from '../protocol/index.js';
 import type { TunnelState } from '../protocol/operations/access.js';
 import type { Logger } from '../util/log.js';
-import type { Baseline } from '../vision/diff.js';
+import type { MotionDetector } from '../vision/motion.js';
 import type { Streams } from '../vision/streams.js';
 import type { Leases } from './leases.js';
 
@@ -24,8 +23,7 @@ export interface Services extends DesktopServices {
   leases: Leases;
   refs: Refs;
   streams: Streams;
-  /** The frames that diffs compare with, by credential and area. */
-  baselines: LRUCache<string, Baseline>;
+  motion: MotionDetector;
   ocr: Ocr;
   mcpConfigs(): ReplyOf<'mcpConfig'>['clients'];
   requestShutdown(): void;

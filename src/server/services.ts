@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { Tickets } from '../access/tickets.js';
 import { Refs } from '../agent/see/refs.js';
 import { Leases } from '../api/leases.js';
@@ -16,13 +15,11 @@ import type { Backend } from '../platform/types.js';
 import { KeyPolicy } from '../policy/key-policy.js';
 import { hidePrivateWindows } from '../policy/privacy/index.js';
 import { Camera } from '../vision/camera.js';
-import type { Baseline } from '../vision/diff.js';
 import { Frames } from '../vision/frames.js';
+import { MotionDetector } from '../vision/motion.js';
 import { Streams } from '../vision/streams.js';
 import { openAccess } from './access.js';
 import type { ServiceOptions } from './service-options.js';
-
-const BASELINE_BYTES = 128 * 1024 * 1024;
 
 /** The backend, with the journal and the guardian that undo its work if this process dies. */
 async function guardedBackend(
@@ -78,10 +75,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     refs: new Refs(),
     frames: new Frames(backend),
     streams: new Streams(camera),
-    baselines: new LRUCache<string, Baseline>({
-      maxSize: BASELINE_BYTES,
-      sizeCalculation: ({ data }) => Math.max(data.length, Math.ceil(BASELINE_BYTES / 1000)),
-    }),
+    motion: new MotionDetector(camera),
     ocr,
     guardianPid: () => guardian.pid,
     mcpConfigs: () => MCP_CLIENTS.map((client) => mcpConfig(client, dataDir)),

@@ -15,9 +15,6 @@ export interface Diff {
   tiles: { row: number; col: number; pct: number; center: number[] }[];
 }
 
-/** What a caller's next diff is compared with. See `Preview.stamp`. */
-export type Baseline = Raster & { stamp: string | undefined };
-
 export function noChange(): Diff {
   return { changed: false, changed_pct: 0, bbox: null, tiles: [] };
 }

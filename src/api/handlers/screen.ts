@@ -5,8 +5,7 @@ import { invalidArgument } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
 import type { Point } from '../../util/geometry.js';
 import { decodePicture, encodePng } from '../../vision/codec.js';
-import { diffRasters, noChange } from '../../vision/diff.js';
-import { type Raster, toGray } from '../../vision/raster.js';
+import { toGray } from '../../vision/raster.js';
 import { type Context, defineHandlers, Media } from '../handler.js';
 
 const NO_OFFSET: Point = { x: 0, y: 0 };
@@ -41,12 +40,6 @@ async function* multipart(first: Buffer, rest: AsyncIterable<Buffer>): AsyncGene
   for await (const jpeg of rest) yield* part(jpeg);
 }
 
-function requireSameSize(given: Raster, now: Raster): Raster {
-  if (given.width === now.width && given.height === now.height) return given;
-  const problem = `is ${given.width}x${given.height}, but the area compared is ${now.width}x${now.height}`;
-  throw invalidArgument('b64_prev', problem, 'Send a picture of the same area, at scale 1.');
-}
-
 export const screenHandlers = defineHandlers({
   monitors: {
     async run(_input, { backend }) {
@@ -66,19 +59,18 @@ export const screenHandlers = defineHandlers({
   },
   streamTicket: { run: (_input, { tickets, call }) => ({ ticket: tickets.issue(call.caller) }) },
   diff: {
-    async run({ monitor, region, grab, b64_prev }, { camera, baselines, call }) {
+    async run({ monitor, region, grab, b64_prev }, { motion, call }) {
       const given = b64_prev === undefined ? undefined : toGray(await decodePicture(b64_prev, 'b64_prev'));
-      const { rect, stamp, gray } = await camera.preview({ monitor, region });
-      const key = JSON.stringify([call.caller.id, rect]);
-      if (!given && stamp !== undefined && baselines.get(key)?.stamp === stamp) return noChange();
-      const now = { ...(await gray()), stamp };
-      const before = given ? requireSameSize(given, now) : baselines.get(key);
-      if (grab || !before) baselines.set(key, now);
-      if (!before)
-        return { changed: false, note: 'There was no frame to compare with. This one is stored for the next call.' };
-      const diff = diffRasters(before, now, call.regionInQuery ? NO_OFFSET : rect);
-      camera.recycle(grab ? before : now);
-      return diff;
+      const diff = await motion.compare({
+        area: { monitor, region },
+        callerId: call.caller.id,
+        given,
+        stores: grab !== undefined,
+        isRelative: call.regionInQuery === true,
+      });
+      return (
+        diff ?? { changed: false, note: 'There was no frame to compare with. This one is stored for the next call.' }
+      );
     },
   },
   ocr: {

@@ -1,6 +1,5 @@
 /** The dispatcher and all below it, on a desktop in memory. */
 
-import { LRUCache } from 'lru-cache';
 import { expect, onTestFinished } from 'vitest';
 import type { Caller } from '../../../src/access/caller.js';
 import { Dispatcher } from '../../../src/api/dispatcher.js';
@@ -16,6 +15,7 @@ import type { Route } from '../../../src/protocol/operation.js';
 import { silentLogger } from '../../../src/util/log.js';
 import { Camera } from '../../../src/vision/camera.js';
 import { Frames } from '../../../src/vision/frames.js';
+import { MotionDetector } from '../../../src/vision/motion.js';
 import { Streams } from '../../../src/vision/streams.js';
 import { MemoryDesktop } from './memory-backend.js';
 
@@ -48,7 +48,7 @@ export function memoryServer({ watchdogSeconds = 30, allowKeys = [] as string[] 
     sessionLog: new SessionLog(),
     frames: new Frames(backend),
     streams: new Streams(camera),
-    baselines: new LRUCache({ max: 100 }),
+    motion: new MotionDetector(camera),
   } as Services;
   const dispatcher = new Dispatcher(services);
   onTestFinished(() => supervisor.close().catch(() => {}));
