@@ -26,7 +26,12 @@ async function policyCheck(dataDir: string): Promise<Check> {
 function keysCheck(dataDir: string): Check {
   const { keys, problems } = new KeyStore(dataDir).list();
   if (problems.length === 0) return { name: 'keys', status: 'ok', detail: `${keys.length} key(s)` };
-  return { name: 'keys', status: 'limited', detail: problems.join(' '), fix: 'Mend or delete each such line.' };
+  return {
+    name: 'keys',
+    status: 'limited',
+    detail: problems.join(' '),
+    fix: 'Mend the file, or delete each damaged line.',
+  };
 }
 
 export async function accessChecks(dataDir: string): Promise<Check[]> {

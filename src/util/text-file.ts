@@ -6,7 +6,7 @@ export class EncodingError extends Error {
   readonly advice = 'Open it in the editor that saved it, and save it as UTF-8.';
 
   constructor() {
-    super('its encoding is neither UTF-8 nor UTF-16 with a byte-order mark');
+    super("the file's encoding is neither UTF-8 nor UTF-16 with a byte-order mark");
   }
 }
 
