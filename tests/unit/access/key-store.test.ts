@@ -45,10 +45,10 @@ test('a line of zeros, as a crash leaves, costs no other key', () => {
 test.each(REFUSED_ENCODINGS)('a file saved as %s gives no key, says why, and is left as it is', async (_name, save) => {
   const bytes = save(`# keys\r\n${hashOf('a')}\tcafé\r\n${hashOf('b')}\tplain\r\n`);
   const { store, path } = storeWith(bytes);
-  expect(store.list()).toEqual({ keys: [], problems: [expect.stringMatching(/its encoding is .*save it as UTF-8/)] });
+  expect(store.list()).toEqual({ keys: [], problems: [expect.stringMatching(/encoding is .*save it as UTF-8/)] });
   const refusal = {
     code: 'STORAGE_FAILED',
-    message: expect.stringContaining('its encoding is'),
+    message: expect.stringContaining('encoding is'),
     remediation: expect.stringContaining('save it as UTF-8'),
   };
   await expect(store.create(TERMS)).rejects.toMatchObject(refusal);

@@ -54,7 +54,7 @@ test.each([
 
 test.each(REFUSED_ENCODINGS)('a file saved as %s is refused, with the cause and the fix', (_name, save) => {
   const attempt = () => parsePolicy(save('# mine\n{"private_windows": {"title": "Überweisung"}}'));
-  expect(attempt).toThrow('policy.json cannot be read: its encoding is neither UTF-8 nor');
+  expect(attempt).toThrow("policy.json cannot be read: the file's encoding is neither UTF-8 nor");
   expect(attempt).toThrow(expect.objectContaining({ remediation: expect.stringContaining('save it as UTF-8') }));
 });
 
