@@ -64,12 +64,17 @@ export interface AccessibleNode {
   id: string;
   parent: string | null;
   role: Role;
+  /** Plain text, as it is shown. */
   name: string;
+  /** Another name that it goes by, such as a menu item's without the shortcut after it. */
+  alias?: string | undefined;
   /** Never set for a password field. */
   value?: string | undefined;
   states: State[];
   /** Physical desktop pixels. Null when the element has no place. */
   rect: Rect | null;
+  /** Only of a combo box whose list is open elsewhere in the tree: the id of the node that holds the options. */
+  openList?: string | undefined;
 }
 
 export interface AccessibleTree {
@@ -86,11 +91,18 @@ export interface TreeLimits {
   only?: string | undefined;
 }
 
+/** A click that is aimed at a node of a web page. Both are ids from the last read. */
+export interface PageAim {
+  page: string;
+  target: string;
+}
+
+/** Trees are in our roles and states, and free of their toolkit's quirks. */
 export interface Accessibility {
   /** One window and its open menus. A frozen program costs at most the timeout, and gives what was read by then. */
   read(window: WindowInfo, limits: TreeLimits, signal: AbortSignal): Promise<AccessibleTree>;
   /** Asks the program to scroll a node of the last read into view. False if it cannot. */
   reveal?(id: string, signal: AbortSignal): Promise<boolean>;
-  /** The node that a click would reach, within a web page of the last read. Undefined if that is not known. */
-  nodeAt?(window: WindowId, page: string, point: Point, signal: AbortSignal): Promise<string | undefined>;
+  /** The node that the click would reach at `point`. Undefined if that is not known. */
+  nodeAt?(window: WindowId, aim: PageAim, point: Point, signal: AbortSignal): Promise<string | undefined>;
 }

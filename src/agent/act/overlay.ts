@@ -59,16 +59,14 @@ export async function reach(
 ): Promise<Point | Element | undefined> {
   const { backend, signal } = batch.context;
   const page = pageOf(target)?.node;
-  const { hwnd } = target;
-  if (page === undefined || hwnd === undefined || isHiddenInput(target)) return first;
+  const { hwnd, node } = target;
+  if (page === undefined || node === undefined || hwnd === undefined || isHiddenInput(target)) return first;
   const { elements } = await batch.view('tree');
   const hitAt = async (point: Point): Promise<Element | undefined> => {
-    const node = await backend.accessibility?.nodeAt?.(hwnd, page, point, signal);
-    return node === undefined ? undefined : elements.find((each) => each.node === node);
+    const hit = await backend.accessibility?.nodeAt?.(hwnd, { page, target: node }, point, signal);
+    return hit === undefined ? undefined : elements.find((each) => each.node === hit);
   };
-  // Firefox finds text as the element that holds it.
-  const own = [target.id, target.role === 'text' && target.parent?.id];
-  const isTarget = (hit: Element | undefined): boolean => !!hit && (own.includes(hit.id) || isInside(hit, target));
+  const isTarget = (hit: Element | undefined): boolean => !!hit && (hit.id === target.id || isInside(hit, target));
   const hit = await hitAt(first);
   if (!hit || isTarget(hit)) return first;
   const cover = coverAround(hit, target);

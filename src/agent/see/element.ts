@@ -17,6 +17,8 @@ export interface Element {
   parent: Element | undefined;
   role: Role;
   name: string;
+  /** Another name that it goes by. */
+  alias?: string | undefined;
   /** The text beside a field, which is what a person calls it, whatever its name. */
   caption?: string | undefined;
   value: string | undefined;
@@ -24,6 +26,8 @@ export interface Element {
   rect: Rect | null;
   /** Set only by a tree: the platform's own id. */
   node?: string;
+  /** The `node` that holds a combo box's options, while its list is open elsewhere in the tree. */
+  openList?: string | undefined;
   /** Set only by OCR. */
   words?: Word[];
   /** It tells a reader nothing new, as a container or a field's caption does not, so replies leave it out. */

@@ -23,8 +23,6 @@ export interface Use {
 const FIT = { exact: 0, folded: 1, value: 2, lookAlike: 3, part: 4, misread: 5 } as const;
 const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
-/** Chromium puts it after an item's name with only a space between. */
-const MENU_SHORTCUT = / (F\d{1,2}|(Ctrl|Alt|Shift)\+\S+)$/;
 const LEAST_MISREAD_WORD = 5;
 
 /** Without case, accents, mnemonics, shortcut hints, and the punctuation that ends a caption. */
@@ -170,7 +168,7 @@ function fitsOf(element: Element, label: string, wanted: string, presses: boolea
   // "Format…" opens a dialog, and must not be taken for the menu "Format" that holds it.
   if (ELLIPSIS.test(label) && !ELLIPSIS.test(name) && role === 'menuitem') return [];
   if (fold(name) === wanted) return [{ fit: FIT.folded, rect }];
-  if (role === 'menuitem' && fold(name.replace(MENU_SHORTCUT, '')) === wanted) return [{ fit: FIT.folded, rect }];
+  if (element.alias && fold(element.alias) === wanted) return [{ fit: FIT.folded, rect }];
   if (element.caption && fold(element.caption) === wanted) return [{ fit: FIT.value, rect }];
   if (isFromOcr(element)) return fitsByOcr(element, label, presses);
   if (value && value.length < 1000 && fold(value) === wanted) return [{ fit: FIT.value, rect }];

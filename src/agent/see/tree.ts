@@ -62,17 +62,6 @@ function nameAfterCaptions(elements: Element[]): void {
   }
 }
 
-/** Some combo boxes show their choice only in the text field inside them, or as the words on a button with no name of its own. */
-function valueAfterParts(elements: Element[]): void {
-  const isOpener = ({ role, name, parent }: Element): boolean => role === 'button' && (!name || name === parent?.name);
-  const isOnButton = (part: Element): boolean =>
-    part.role === 'text' && !!part.rect && ancestorsOf(part).some(isOpener);
-  for (const part of [...elements.filter(({ role }) => role === 'textbox'), ...elements.filter(isOnButton)]) {
-    const combo = ancestorsOf(part).find(({ role }) => role === 'combobox');
-    if (combo) combo.value ??= part.role === 'text' ? part.name : part.value;
-  }
-}
-
 function repeatsAncestor(element: Element): boolean {
   return ancestorsOf(element).some(({ role, name, value, quiet }) => {
     if (quiet) return false;
@@ -94,30 +83,25 @@ function isQuiet(element: Element, fieldNames: ReadonlySet<string>): boolean {
   return fieldNames.has(fold(name)) || repeatsAncestor(element);
 }
 
-/** Qt gives rich text with its markup. U+FFFC stands for a child element, which has a node of its own. */
-function plainName(name: string): string {
-  const isMarkup = /^<(p|html|qt|b|span)\b.*>$/s.test(name);
-  return (isMarkup ? name.replace(/<[^<>]*>/g, '') : name).replaceAll('\uFFFC', '').trim();
-}
-
 export function elementsOfTree(nodes: readonly AccessibleNode[], hwnd: WindowId): Element[] {
   const byNode = new Map<string, Element>();
-  for (const { id, parent, role, name, value, states, rect } of nodes) {
+  for (const { id, parent, role, name, alias, value, states, rect, openList } of nodes) {
     byNode.set(id, {
       id: `${hwnd}/${id}${RECYCLED.has(role) ? `/${name}` : ''}`,
       node: id,
       hwnd,
       parent: parent === null ? undefined : byNode.get(parent),
       role,
-      name: plainName(name),
+      name,
+      alias,
       value: states.includes('password') ? undefined : value,
       states,
       rect: rect && rect.width > 0 && rect.height > 0 ? rect : null,
+      openList,
       quiet: false,
     });
   }
   const elements = inReadingOrder([...byNode.values()]);
-  valueAfterParts(elements);
   nameAfterCaptions(elements);
   const fields = elements.filter(({ role }) => CAPTIONED.has(role) || TOGGLES.has(role));
   const fieldNames = new Set(fields.map(({ name }) => fold(name)));

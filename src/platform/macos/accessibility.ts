@@ -1,6 +1,7 @@
 import { hasCode } from '../../protocol/errors.js';
 import { intersect, type Rect } from '../../util/geometry.js';
 import type { Accessibility, AccessibleNode, AccessibleTree, TreeLimits } from '../accessibility.js';
+import { cleanTree } from '../clean-tree.js';
 import type { WindowInfo } from '../types.js';
 import { appWindows, ifFrozen, keyWindow, wakeTree } from './app-windows.js';
 import { type Displays, readDisplays } from './displays.js';
@@ -103,11 +104,11 @@ export class MacAccessibility implements Accessibility {
     const walk = new TreeWalk(this.ids, displays, limits.maxNodes, either);
     try {
       await this.queue.run((ax) => walk.read(ax, window), either);
-      return { nodes: walk.nodes, truncated: walk.truncated };
+      return cleanTree({ nodes: walk.nodes, truncated: walk.truncated });
     } catch (error) {
       signal.throwIfAborted();
       if (!deadline.signal.aborted && !hasCode(error, 'OPERATION_TIMEOUT')) throw error;
-      return { nodes: walk.nodes, truncated: true };
+      return cleanTree({ nodes: walk.nodes, truncated: true });
     } finally {
       clearTimeout(timer);
     }

@@ -24,7 +24,6 @@ test.each([
   ["Don't save", 'Don’t\u00a0Save'],
   ['ファイル', 'ファイル(F)'],
   ['Replace all', 'Replace all (F10)'],
-  ['Count words', "<p style='white-space:pre'>Count words</p>"],
   ['…', '…'],
 ])('the label %j is the button %j', (label, name) => {
   expect(inTree(label, node('it', 'button', name), node('other', 'button', 'Cancel'))).toEqual(['it']);
@@ -42,9 +41,10 @@ test('a command is never taken by a part of its name, though a check box is', ()
   expect(inTree('Item 18', node('a', 'option', 'Item 187'))).toEqual([]);
 });
 
-test('a menu item answers to its name without the shortcut after it', () => {
-  const items = [node('a', 'menuitem', 'New tab Ctrl+T'), node('b', 'menuitem', 'New tab group Alt+Shift+P')];
+test('an element answers to its alias as well as to its name', () => {
+  const items = [node('a', 'menuitem', 'New tab Ctrl+T', { alias: 'New tab' }), node('b', 'menuitem', 'New tab group')];
   expect(inTree('New tab', ...items)).toEqual(['a']);
+  expect(inTree('New tab Ctrl+T', ...items)).toEqual(['a']);
 });
 
 test('a field and its caption are one target, also when only their places tie them', () => {

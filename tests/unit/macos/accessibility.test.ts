@@ -28,7 +28,7 @@ test('a form has its roles, names, values and states, and no password', async ()
     caption,
     element('AXTextField', BOX, { AXTitleUIElement: caption, AXValue: 'Zoë', AXFocused: true }),
     element('AXTextField', BOX, { AXSubrole: 'AXSecureTextField', AXPlaceholderValue: 'Password', AXValue: 'secret' }),
-    element('AXCheckBox', BOX, { AXTitle: 'Accept', AXValue: 0, AXEnabled: false }),
+    element('AXCheckBox', BOX, { AXTitle: '<b>Accept</b>', AXValue: 0, AXEnabled: false }),
     element('AXSlider', BOX, { AXDescription: 'Volume', AXValue: 0.5 }),
     element('AXRadioButton', BOX, { AXSubrole: 'AXTabButton', AXTitle: 'General', AXValue: true }),
     element('AXButton', BOX, { AXSubrole: 'AXCloseButton', AXRoleDescription: 'close button' }),

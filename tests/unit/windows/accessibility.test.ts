@@ -146,11 +146,14 @@ test('a provider that never answers costs the timeout and no more, and gives wha
   const attempts: [string, number][] = [];
   const run: Loose = async (_job: string, [{ route }]: Loose, { timeoutMs, onNodes }: Loose) => {
     attempts.push([route, timeoutMs]);
-    if (route === 'stepwise') onNodes([{ id: 'root' }]);
+    if (route === 'stepwise') onNodes([{ id: 'root', name: '<b>Order</b>' }]);
     throw new ScreenControlError('OPERATION_TIMEOUT', 'Late.');
   };
   const { accessibility } = fake.backend({ run, close: () => undefined } satisfies Helper);
-  expect(await accessibility.read(window, LIMITS, never)).toEqual({ nodes: [{ id: 'root' }], truncated: true });
+  expect(await accessibility.read(window, LIMITS, never)).toEqual({
+    nodes: [{ id: 'root', name: 'Order' }],
+    truncated: true,
+  });
   await accessibility.read(window, LIMITS, never);
   expect(attempts).toEqual([
     ['whole', 600],

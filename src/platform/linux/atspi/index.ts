@@ -4,7 +4,8 @@ import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../../protocol/errors.js';
 import { abortable, ignore, poll, sleep } from '../../../util/async.js';
 import type { Point, Rect } from '../../../util/geometry.js';
-import type { Accessibility, AccessibleTree, TreeLimits } from '../../accessibility.js';
+import type { Accessibility, AccessibleTree, PageAim, TreeLimits } from '../../accessibility.js';
+import { cleanTree } from '../../clean-tree.js';
 import type { BackendContext, Json, WindowId, WindowInfo } from '../../types.js';
 import { Reconnecting } from '../dbus.js';
 import { Element } from './element.js';
@@ -96,11 +97,11 @@ export class Atspi implements Accessibility {
 
     try {
       await abortable(abortable(readWindow(), end.signal), signal);
-      return walk.tree();
+      return cleanTree(walk.tree());
     } catch (error) {
       signal.throwIfAborted();
       this.context.log.debug({ hwnd: window.id, reason: messageOf(error) }, 'accessibility tree cut short');
-      return { nodes: walk.tree().nodes, truncated: this.bus.current !== undefined };
+      return cleanTree({ nodes: walk.tree().nodes, truncated: this.bus.current !== undefined });
     } finally {
       clearTimeout(timer);
       end.abort();
@@ -115,7 +116,12 @@ export class Atspi implements Accessibility {
     return abortable(place === undefined ? element.scrollIntoView() : revealTextRun(element, place), signal);
   }
 
-  async nodeAt(window: WindowId, page: string, point: Point, signal: AbortSignal): Promise<string | undefined> {
+  async nodeAt(
+    window: WindowId,
+    { page, target }: PageAim,
+    point: Point,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
     const walk = this.lastWalks.get(window);
     const entry = walk?.pageEntry(page);
     const { origin, scale = 1, coordinates = 'screen' } = entry?.placement ?? {};
@@ -133,7 +139,8 @@ export class Atspi implements Accessibility {
       if (count > 0 && hit === last) break;
       last = hit;
     }
-    return last;
+    // Firefox finds text as the element that holds it.
+    return last !== undefined && last === walk.holderOfText(target) ? target : last;
   }
 
   /** Chromium builds its tree only once it is asked what a screen reader would ask. True while it may be at it. */

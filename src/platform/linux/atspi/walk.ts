@@ -5,7 +5,7 @@ import type { Element } from './element.js';
 import { placeInGtk410 } from './gtk410-placement.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
-import { nodeOfTextRun, type TextRun, textRunsOf } from './text-runs.js';
+import { nodeOfTextRun, splitId, type TextRun, textRunsOf } from './text-runs.js';
 import {
   isChromium,
   isFirefox,
@@ -86,6 +86,14 @@ export class TreeWalk {
   /** A page of this walk, if its program knows what it draws on top. Others answer by boxes alone. */
   pageEntry(id: string): TreeEntry | undefined {
     return isChromium(this.toolkit) || isFirefox(this.toolkit) ? this.entries.get(id) : undefined;
+  }
+
+  /** The id of the parent of a text node. Undefined for any other node. */
+  holderOfText(id: string): string | undefined {
+    const [holder, place] = splitId(id);
+    if (place !== undefined) return holder;
+    const node = this.entries.get(id)?.node;
+    return node?.role === 'text' ? (node.parent ?? undefined) : undefined;
   }
 
   /** What has been read so far. */

@@ -1,6 +1,7 @@
 import { hasCode } from '../../../protocol/errors.js';
 import { abortable } from '../../../util/async.js';
 import type { Accessibility, AccessibleNode, AccessibleTree, TreeLimits } from '../../accessibility.js';
+import { cleanTree } from '../../clean-tree.js';
 import type { WindowInfo } from '../../types.js';
 import type { Helper } from '../helper/client.js';
 import { isResponding } from '../messaging.js';
@@ -23,7 +24,7 @@ export class WindowsAccessibility implements Accessibility {
   ) {}
 
   read(window: WindowInfo, limits: TreeLimits, signal: AbortSignal): Promise<AccessibleTree> {
-    return abortable(this.readInTime(window, limits, signal), signal);
+    return abortable(this.readInTime(window, limits, signal).then(cleanTree), signal);
   }
 
   reveal(id: string, signal: AbortSignal): Promise<boolean> {

@@ -1,0 +1,58 @@
+/** The quirks that a toolkit has on every platform. Each backend passes the trees that it reads through here. */
+import type { AccessibleNode, AccessibleTree } from './accessibility.js';
+
+/** Qt gives rich text with its markup. */
+const MARKUP = /^<(p|html|qt|b|span)\b.*>$/s;
+/** Stands in a name for a child element, which has a node of its own. */
+const EMBEDDED = '\uFFFC';
+/** Chromium puts it after a menu item's name with only a space between. */
+const MENU_SHORTCUT = / (F\d{1,2}|(Ctrl|Alt|Shift)\+\S+)$/;
+
+function hasPlace({ rect }: AccessibleNode): boolean {
+  return rect !== null && rect.width > 0 && rect.height > 0;
+}
+
+function withPlainName(node: AccessibleNode): AccessibleNode {
+  const text = MARKUP.test(node.name) ? node.name.replace(/<[^<>]*>/g, '') : node.name;
+  const name = text.replaceAll(EMBEDDED, '').trim();
+  const hasShortcut = node.role === 'menuitem' && MENU_SHORTCUT.test(name);
+  return { ...node, name, ...(hasShortcut && { alias: name.replace(MENU_SHORTCUT, '') }) };
+}
+
+/** Some combo boxes show their choice only in a text field inside them. GTK 4's show it as the words on their button. */
+function fillComboValues(nodes: AccessibleNode[]): void {
+  const byId = new Map<string | null, AccessibleNode>(nodes.map((node) => [node.id, node]));
+  const closest = (node: AccessibleNode, fits: (ancestor: AccessibleNode) => boolean): AccessibleNode | undefined => {
+    const parent = byId.get(node.parent);
+    return parent && (fits(parent) ? parent : closest(parent, fits));
+  };
+  const isOpener = ({ role, name, parent }: AccessibleNode): boolean =>
+    role === 'button' && (!name || name === byId.get(parent)?.name);
+  const fields = nodes.filter(({ role, states }) => role === 'textbox' && !states.includes('password'));
+  const words = nodes.filter((node) => node.role === 'text' && hasPlace(node) && closest(node, isOpener));
+  for (const part of [...fields, ...words]) {
+    const combo = closest(part, ({ role }) => role === 'combobox');
+    if (combo) combo.value ??= part.role === 'text' ? part.name : part.value;
+  }
+}
+
+/**
+ * Firefox leaves a page's combo box closed, and opens a copy of it, with no place, among its own controls. Only the
+ * value ties the two, so every closed combo box with that value is linked to the copy.
+ */
+function linkOpenCopies(nodes: AccessibleNode[]): void {
+  const combos = nodes.filter(({ role }) => role === 'combobox');
+  const isOpen = ({ states }: AccessibleNode): boolean => states.includes('expanded');
+  const copies = combos.filter((combo) => isOpen(combo) && !hasPlace(combo));
+  for (const combo of combos.filter((each) => !isOpen(each))) {
+    const copy = copies.find(({ value }) => value === combo.value);
+    if (copy) combo.openList = copy.id;
+  }
+}
+
+export function cleanTree({ nodes, truncated }: AccessibleTree): AccessibleTree {
+  const cleaned = nodes.map(withPlainName);
+  fillComboValues(cleaned);
+  linkOpenCopies(cleaned);
+  return { nodes: cleaned, truncated };
+}
