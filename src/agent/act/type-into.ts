@@ -42,7 +42,7 @@ async function confirmText(batch: Batch, field: Element, text: string, replaced:
   const isCompleted = (now: Element | undefined): boolean =>
     (replaced || before === '') && !is(field, 'multiline') && holdsCompleted(now?.value ?? '', text);
   let { now } = await readBack(batch, field, (each) => isWanted(each) || isCompleted(each) || is(each, 'password'));
-  // In GTK 4, a masked field cannot be told from a plain one while it is empty.
+  // A field may show that it is a password only once it holds text, and its value is then never reported.
   if (now && is(now, 'password')) return { outcome: 'sent', detail: whyUnreadable(now) };
   if (now && !isWanted(now) && isCompleted(now)) {
     // The suggestion is selected, and Enter would take it along.

@@ -77,7 +77,7 @@ async function mayClickAgain(batch: Batch, option: Aim, before: Element, now: El
   return (await openPopups(batch)).some(({ rect }) => contains(rect, point));
 }
 
-/** GTK 4.8 now and then drops a click in an open list, so a list that shows no sign of it gets a second. */
+/** A list that stayed open and unchanged has lost the click, and gets one more. */
 async function confirmChoice(
   batch: Batch,
   combo: Element,
@@ -97,12 +97,11 @@ async function confirmChoice(
   throw notConfirmed('The list does not show that option as chosen.', now.value);
 }
 
-/** Firefox leaves a page's combo box closed, and opens a copy of it among its own controls. */
+/** What holds the options of a combo box that has been opened. */
 async function openList(batch: Batch, combo: Element): Promise<Element> {
   const { elements } = await batch.view('tree');
-  const open = elements.filter((each) => each.role === 'combobox' && is(each, 'expanded'));
-  const copy = open.find(({ rect, value }) => rect === null && value === combo.value);
-  return copy && !open.some(({ id }) => id === combo.id) ? copy : combo;
+  const holder = elements.find(({ id }) => id === combo.id)?.openList;
+  return elements.find(({ node }) => node === holder) ?? combo;
 }
 
 /** Opens a drop-down list or a menu, and clicks the option in it. */
