@@ -77,7 +77,9 @@ export const seconds = number(0, LIMITS.callSeconds);
 export const name = z.string().min(1).max(1000);
 export const frameId = z.string().min(1).max(40).describe('The id of the picture that x and y were read from');
 export const button = choice(['left', 'right', 'middle', 'back', 'forward', 'primary', 'secondary']);
-export const typingMethod = choice(['auto', 'keys', 'paste', 'physical']);
+export const typingMethod = choice(['auto', 'keys', 'paste', 'physical']).describe(
+  '`physical` presses real key codes, for games',
+);
 export const direction = choice(['up', 'down', 'left', 'right']);
 
 /** A bare number is read as its digits, as clients send `1` for the key "1". */
@@ -132,8 +134,8 @@ export const region = loose(
 ).describe('x,y,width,height in desktop pixels') as unknown as z.ZodType<Region, Region | string>;
 
 export const monitor = integer(0, 64).describe('1 is the primary monitor, 0 the whole desktop');
-export const scale = number(0.1, 2);
-export const quality = clamped(20, 95);
+export const scale = number(0.1, 2).describe("Multiplies the picture's size");
+export const quality = clamped(20, 95).describe('JPEG quality');
 export const picture = z.string().min(1).describe('A PNG or JPEG, in base64');
 export const box = z.array(z.int()).length(4).describe('[x, y, width, height]');
 export const pair = z.array(z.int()).length(2).describe('[x, y]');

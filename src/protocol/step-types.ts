@@ -205,6 +205,7 @@ export type Step =
       timeout?: number | undefined;
       /** Replace what the field holds */
       replace?: boolean | undefined;
+      /** `physical` presses real key codes, for games */
       method?: 'auto' | 'keys' | 'paste' | 'physical' | undefined;
     }
   | {

@@ -63,9 +63,9 @@ export const agentOperations = {
       region: field.region.optional(),
       find: field.words.optional().describe('Only elements that hold this text, those out of view too'),
       boxes: field.flag.default(false).describe('Put coordinates in the text'),
-      image: field.flag.default(false),
+      image: field.flag.default(false).describe('Add a picture'),
       marks: field.flag.default(false).describe('A picture with the refs drawn on it'),
-      max_elements: field.integer(0, 2000).default(150),
+      max_elements: field.integer(0, 2000).default(150).describe('0 gives the picture alone'),
     }),
     output: z.object({
       window: SeenWindow.nullable(),
@@ -86,7 +86,7 @@ export const agentOperations = {
     input: z.strictObject({
       ...whichWindow,
       steps: field.list(AnyStep as z.ZodType<AnyStep, Step>, LIMITS.steps),
-      reply: field.choice(REPLY_KINDS).default('changes'),
+      reply: field.choice(REPLY_KINDS).default('changes').describe('What the reply shows after the steps'),
     }),
     output: z.object({
       steps: z.array(StepResult as z.ZodType<StepResult & Pick<Step, 'do'>>),

@@ -27,7 +27,7 @@ export const dragFields = {
   y: field.coordinate.optional(),
   x2: field.coordinate.optional(),
   y2: field.coordinate.optional(),
-  duration: field.seconds.optional(),
+  duration: field.seconds.optional().describe('Seconds that the motion takes'),
   button,
 };
 
@@ -64,7 +64,7 @@ function game<I extends z.ZodObject, O extends z.ZodObject>(
   return operation({ route: 'POST /api/game', action, summary, needs: 'control', input, output });
 }
 
-const sensitivity = field.number(0.01, 1000);
+const sensitivity = field.number(0.01, 1000).describe('Pixels of motion for each unit of `dx` and `dy`');
 const turn = field.number(-10_000, 10_000).default(0);
 
 export const inputOperations = {
@@ -72,7 +72,7 @@ export const inputOperations = {
     ...place,
     x: field.coordinate,
     y: field.coordinate,
-    duration: field.seconds.optional(),
+    duration: field.seconds.optional().describe('Seconds that the motion takes'),
   }),
   click: mouse('click', 'Click, in place if no point is given', { ...place, ...clickFields }),
   scroll: mouse('scroll', 'Turn the wheel', { ...place, ...scrollFields }),

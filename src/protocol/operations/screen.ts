@@ -120,7 +120,11 @@ export const screenOperations = {
     route: 'POST /api/ocr',
     summary: 'Read the text on the screen, or in a given picture',
     needs: 'view',
-    input: z.object({ ...area, b64: field.picture.optional(), words: field.flag.default(false) }),
+    input: z.object({
+      ...area,
+      b64: field.picture.optional(),
+      words: field.flag.default(false).describe("Also give each word's box"),
+    }),
     output: OcrReply,
     carriesPicture: true,
   }),

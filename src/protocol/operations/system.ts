@@ -85,7 +85,7 @@ export const systemOperations = {
     route: 'GET /api/session',
     summary: 'The last 10,000 input events. `t` is seconds since the start',
     needs: 'session',
-    input: z.object({ since: field.number(-1e12, 1e12).optional() }),
+    input: z.object({ since: field.number(-1e12, 1e12).optional().describe('Only events with a later `t`') }),
     output: z.object({
       events: z.array(z.object({ t: z.number(), type: z.string(), data: z.record(z.string(), z.unknown()) })),
       count: z.int(),

@@ -32,7 +32,14 @@ function post<S extends z.ZodRawShape, R extends z.ZodRawShape>(action: string, 
     action,
     summary,
     needs: 'control',
-    input: z.object({ hwnd, mode: field.choice(['auto', 'background', 'focused']).default('auto'), ...shape }),
+    input: z.object({
+      hwnd,
+      mode: field
+        .choice(['auto', 'background', 'focused'])
+        .default('auto')
+        .describe('`auto` uses the background if the window takes such input there'),
+      ...shape,
+    }),
     output: z.object({ mode: z.enum(['background', 'focused']), outcome: z.enum(['confirmed', 'sent']), ...reply }),
   });
 }
@@ -49,7 +56,7 @@ export const windowOperations = {
     route: 'GET /api/window/wait',
     summary: 'Wait for a window whose title holds this text, in any case',
     needs: 'view',
-    input: z.object({ title: field.name, timeout: field.clamped(0, 30).default(10) }),
+    input: z.object({ title: field.name, timeout: field.clamped(0, 30).default(10).describe('Seconds') }),
     output: z.object({ window: WindowEntry }),
   }),
   captureWindow: operation({
@@ -58,9 +65,9 @@ export const windowOperations = {
     needs: 'view',
     input: z.object({
       hwnd,
-      client: field.flag.default(false),
-      ocr: field.flag.default(false),
-      words: field.flag.default(false),
+      client: field.flag.default(false).describe('Without the frame'),
+      ocr: field.flag.default(false).describe('Give the text, not the picture'),
+      words: field.flag.default(false).describe("Also give each word's box"),
       ...pictureFormat,
     }),
     output: z.object({ ...OcrReply.shape, ...PictureReply.shape }).partial(),
@@ -96,13 +103,22 @@ export const windowOperations = {
   closeWindow: window(
     'close',
     'Ask a window to close, as its close button does',
-    { hwnd, expect_title: expectation, expect_process: expectation, expect_focus: field.flag.optional() },
+    {
+      hwnd,
+      expect_title: expectation.describe('Refuse unless its title holds this'),
+      expect_process: expectation.describe("Refuse unless this is the program's name"),
+      expect_focus: field.flag.optional().describe('Refuse unless it has the focus'),
+    },
     z.object({ closed: z.boolean(), title: z.string(), note: z.string() }),
   ),
   killProcess: window(
     'kill',
     'End a process by force. Unsaved work is lost',
-    { pid: field.integer(0, 2 ** 31 - 1).default(0), hwnd: hwnd.optional(), expect_process: expectation },
+    {
+      pid: field.integer(0, 2 ** 31 - 1).default(0),
+      hwnd: hwnd.optional(),
+      expect_process: expectation.describe("Refuse unless this is the program's name"),
+    },
     z.object({ output: z.string() }),
   ),
 
@@ -163,8 +179,8 @@ export const windowOperations = {
     needs: 'control',
     input: z.object({
       ...field.launchTarget,
-      expect_title: expectation,
-      timeout: field.clamped(0, 30).default(10),
+      expect_title: expectation.describe('Wait for a window whose title holds this'),
+      timeout: field.clamped(0, 30).default(10).describe('Seconds'),
     }),
     output: z.object({ pid: z.int().nullable(), window: WindowEntry.nullable().optional() }),
   }),
