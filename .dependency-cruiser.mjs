@@ -38,6 +38,7 @@ export default {
       { path: '^src/', pathNot: within(FLOORS.flat()) },
       {},
     ),
+    forbid('source-stands-alone', 'The package ships none of these.', {}, { path: '^(web|tests|scripts|bench)/' }),
     forbid('no-circles', 'Move what both files need into a third.', {}, { circular: true }),
     forbid('unresolved', 'An import that cannot be followed would escape these rules.', {}, { couldNotResolve: true }),
     forbid(

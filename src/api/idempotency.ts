@@ -27,7 +27,8 @@ export class Idempotency {
   /** Bounded apart from the keys, so that large replies cannot make a key be forgotten. */
   private readonly replies = new LRUCache<string, Settled>({
     maxSize: MOST_REPLY_BYTES,
-    sizeCalculation: ({ bytes }) => bytes,
+    // A reply larger than the whole cache is still kept, alone.
+    sizeCalculation: ({ bytes }) => Math.min(bytes, MOST_REPLY_BYTES),
   });
 
   /** The first reply, if this is a repeat. */

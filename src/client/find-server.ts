@@ -45,7 +45,9 @@ export function serverChoice(
 
 /** For a command. Its `--data-dir` does not set the environment's address aside, as the SDK's option does. */
 export function commandChoice(dataDir: string): ServerChoice {
-  return { ...serverChoice({}), dataDir, isFolderChosen: dataDir !== dataFolder(undefined, {}) };
+  // Commands run as the owner, so a blank variable limits nobody, and must not keep them from pausing.
+  const env = { ...process.env, SCREEN_CONTROL_TOKEN: process.env.SCREEN_CONTROL_TOKEN?.trim() };
+  return { ...serverChoice({}, env), dataDir, isFolderChosen: dataDir !== dataFolder(undefined, {}) };
 }
 
 /** The data folder's own server, whatever the environment says. */

@@ -49,7 +49,7 @@ export class DependentProcess {
     return this.child.stderr as Readable;
   }
 
-  /** Waits for `ready`. If the program ends or hangs first, the error has its last words. */
+  /** Waits for `ready`. If the program ends or hangs first, the error has its last output. */
   async until<T>(ready: Promise<T>, timeoutMs = 60_000): Promise<T> {
     const failure = (what: string): Error => new Error(`${this.program} ${what}. ${this.errors.trim()}`.trim());
     const died = this.ended.then(() => Promise.reject(failure('ended as it was starting')));

@@ -26,7 +26,8 @@ export default defineStep({
     const launched = await launch(request, context);
     if (!context.backend.windows) return { outcome: 'sent', detail: 'this desktop does not tell of windows' };
 
-    const found = await awaitLaunchedWindow(context, launched, { before, title, timeoutMs: toMs(timeout) });
+    const expected = { before, title, timeoutMs: toMs(timeout), acceptsReused: true };
+    const found = await awaitLaunchedWindow(context, launched, expected);
     if (found) {
       const isCertain = title !== undefined || found.pid === launched.pid;
       return { ...entered(batch, found), outcome: isCertain ? 'confirmed' : 'sent' };

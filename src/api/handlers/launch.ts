@@ -30,7 +30,9 @@ export const launchHandlers = defineHandlers({
     async run({ expect_title: title, timeout, ...request }, context) {
       // A desktop that cannot list its windows refuses here, before anything is started.
       if (title) await windowsTitled(context, title);
-      const expected = title ? { title, before: await windowsAndFocus(context), timeoutMs: toMs(timeout) } : undefined;
+      const expected = title
+        ? { title, before: await windowsAndFocus(context), timeoutMs: toMs(timeout), acceptsReused: false }
+        : undefined;
       const launched = await launch(request, context);
       const { pid } = launched;
       return async (later: Context) => {

@@ -8,8 +8,8 @@ import { PictureReply } from './screen.js';
 const REPLY_KINDS = ['changes', 'image', 'none'] as const;
 
 /** The steps are defined by the records in `agent/steps`, which check the rest. `Step` is generated from them. */
-const AnyStep = z.looseObject({ do: z.string() });
-export type AnyStep = z.output<typeof AnyStep>;
+const AnyStep = z.looseObject({});
+export type AnyStep = { do: string; [field: string]: unknown };
 
 export const SeenWindow = z.object({
   hwnd: z.int(),
@@ -85,7 +85,7 @@ export const agentOperations = {
     needs: 'control',
     input: z.strictObject({
       ...whichWindow,
-      steps: field.list(AnyStep as z.ZodType<AnyStep, Step>, LIMITS.steps),
+      steps: field.list(AnyStep as unknown as z.ZodType<AnyStep, Step>, LIMITS.steps),
       reply: field.choice(REPLY_KINDS).default('changes').describe('What the reply shows after the steps'),
     }),
     output: z.object({

@@ -51,6 +51,8 @@ test('the audit log says of a step only what its record allows', () => {
 
 test.each([
   [{ do: 'tap' }, 'steps[0].do'],
+  [{ do: 5 }, 'steps[0].do'],
+  [{}, 'steps[0].do'],
   [{ do: 'type' }, 'steps[0].text'],
   [{ do: 'key', keys: 'a', repeat: 0 }, 'steps[0].repeat'],
   [{ do: 'click', lable: 'a' }, 'steps[0].lable'],

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { commandChoice } from '../../../src/client/find-server.js';
 import { Relay } from '../../../src/mcp/relay.js';
 import type { Route } from '../../../src/protocol/operation.js';
 import { scratchFolder } from '../access/saved.js';
@@ -61,4 +62,10 @@ test('the token file is not sent to an address that its server did not announce'
   onTestFinished(() => void vi.unstubAllEnvs());
   await new Relay(folder, []).connect();
   expect(tokens).toEqual(['', 'its-own']);
+});
+
+test('a command takes a blank token variable for none', () => {
+  vi.stubEnv('SCREEN_CONTROL_TOKEN', ' ');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(commandChoice('unused').token).toBeUndefined();
 });
