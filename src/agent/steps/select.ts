@@ -100,7 +100,7 @@ async function confirmChoice(
 /** What holds the options of a combo box that has been opened. */
 async function openList(batch: Batch, combo: Element): Promise<Element> {
   const { elements } = await batch.view('tree');
-  const holder = elements.find(({ id }) => id === combo.id)?.openList;
+  const holder = elements.find(({ id }) => id === combo.id)?.openList ?? combo.node;
   return elements.find(({ node }) => node === holder) ?? combo;
 }
 
