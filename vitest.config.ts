@@ -1,7 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { Sequencer } from './scripts/lib/sequencer.mjs';
 import { loadSuites } from './scripts/lib/suites.mjs';
 
-const projects = (await loadSuites()).map(({ name, timeoutSeconds, serial }) => ({
+const projects = (await loadSuites()).map(({ name, timeoutSeconds, workers = 2 }, groupOrder) => ({
   test: {
     name,
     include: [`tests/${name}/**/*.test.ts`],
@@ -10,7 +11,8 @@ const projects = (await loadSuites()).map(({ name, timeoutSeconds, serial }) => 
     expect: { poll: { timeout: 30_000, interval: 25 } },
     // All but unit tests run the built server, which must not be older than its source.
     globalSetup: name === 'unit' ? [] : ['tests/support/build-first.mjs'],
-    ...(serial ? { fileParallelism: false } : {}),
+    maxWorkers: workers,
+    sequence: { groupOrder },
   },
 }));
 
@@ -20,4 +22,4 @@ const reporters = [
   ...(process.env.GITHUB_ACTIONS ? ['github-actions'] : []),
 ];
 
-export default defineConfig({ test: { maxWorkers: 2, projects, reporters } });
+export default defineConfig({ test: { projects, reporters, sequence: { sequencer: Sequencer } } });

@@ -30,6 +30,9 @@ function choose(suites, args) {
   return { chosen, vitestArgs, checkCode: args.length === 0 || names.includes('all') };
 }
 
+/** @param {Suite} suite */
+const runsHere = ({ platforms }) => platforms?.includes(process.platform) ?? true;
+
 /**
  * An empty file for scripts/lib/failure-reporter.mjs to fill.
  * @param {Suite} suite
@@ -47,7 +50,6 @@ function newFailuresFile({ name }) {
  * @param {string} failuresFile
  */
 async function runSuite(suite, vitestArgs, failuresFile) {
-  await installSystemPackages(suite.packages ?? [], `the ${suite.name} tests`);
   const env = { ...process.env, ...(await suite.prepare?.()), FAILURES_FILE: failuresFile };
   runTool('vitest', ['run', '--project', suite.name, ...vitestArgs], { env, stdio: 'inherit' });
 }
@@ -58,17 +60,20 @@ await main(async () => {
   build();
   if (checkCode) {
     runTool('biome', ['check', '--error-on-warnings', '.']);
-    for (const project of ['web', 'bench', 'examples', 'scripts']) runTool('tsc', ['--project', project]);
+    for (const project of ['tests', 'web', 'bench', 'examples', 'scripts']) runTool('tsc', ['--project', project]);
     runTool('depcruise', ['src', '--output-type', 'err-long']);
     runTool('knip', ['--no-progress']);
     checkPython();
   }
 
+  const packages = chosen.filter(runsHere).flatMap((suite) => suite.packages ?? []);
+  await installSystemPackages(packages, 'the tests');
+
   // One failed suite does not hide the results of the next.
   const summary = [];
   for (const suite of chosen) {
-    if (suite.platforms && !suite.platforms.includes(process.platform)) {
-      summary.push(`SKIPPED ${suite.name}: these tests run only on ${suite.platforms.join(', ')}`);
+    if (!runsHere(suite)) {
+      summary.push(`SKIPPED ${suite.name}: these tests run only on ${suite.platforms?.join(', ')}`);
       continue;
     }
     const failuresFile = newFailuresFile(suite);

@@ -10,7 +10,8 @@ import { basename } from 'node:path';
  * @property {string[]} [platforms] Values of `process.platform`. Elsewhere the suite is skipped, and says so.
  * @property {string[]} [packages] Every Debian package that it needs. Recommended ones are not installed.
  * @property {() => Promise<Record<string, string> | void>} [prepare] Further set-up. Gives variables for the tests.
- * @property {boolean} [serial] Its files run one at a time.
+ * @property {number} [workers] How many of its files run at once. By default two, as many as the smallest CI has cores.
+ * @property {string[]} [longFiles] Its longest or busiest files, the longest first, without the suite's folder and `.test.ts`.
  */
 
 /** @returns {Promise<(Suite & { name: string })[]>} Those that need the least come first. */

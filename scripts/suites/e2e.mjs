@@ -3,6 +3,10 @@ import { SANDBOX_PACKAGES } from '../lib/install.mjs';
 export default {
   quick: true,
   timeoutSeconds: 120,
+  // Most of its files wait half of the time. Those that run a browser do not, and are kept apart.
+  workers: 3,
+  longFiles: `agent/tasks agent/overlays x11/programs web/control web/panels web/connection web/real-window
+    conformance ocr/pages self-test`.split(/\s+/),
   platforms: ['linux'],
   packages: [
     ...SANDBOX_PACKAGES,

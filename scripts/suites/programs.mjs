@@ -3,7 +3,7 @@ import { SANDBOX_PACKAGES } from '../lib/install.mjs';
 export default {
   timeoutSeconds: 150,
   // A browser that starts cold takes two cores, and starves a toolkit beside it past the steps' own waits.
-  serial: true,
+  workers: 1,
   platforms: ['linux'],
   packages: [
     ...SANDBOX_PACKAGES,

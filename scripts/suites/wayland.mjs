@@ -19,6 +19,7 @@ const desktops = [EVERY_DESKTOP, SWAY, GNOME, KDE, isDebian13 ? PLASMA_6 : PLASM
 
 export default {
   timeoutSeconds: 180,
+  longFiles: 'kde gnome sway kde-conformance gnome-conformance gnome-xorg-conformance sway-conformance'.split(' '),
   platforms: ['linux'],
   // The sandbox's are for GNOME Shell on X11, and xterm.
   packages: [...new Set([...SANDBOX_PACKAGES, ...desktops.join(' ').split(/\s+/)])],

@@ -6,7 +6,7 @@ export default {
   platforms: ['linux', 'win32'],
   packages: [...SANDBOX_PACKAGES, ...WINE_PACKAGES, 'x11-xserver-utils', 'libxinerama1'],
   // There is one desktop, or one Wine prefix, for all files.
-  serial: true,
+  workers: 1,
   async prepare() {
     if (process.platform !== 'linux') return;
     prepareWine('tests');

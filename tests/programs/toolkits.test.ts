@@ -32,7 +32,7 @@ test('in GTK 4, what lies in a popover is hit', async ({ desktop, api }) => {
 test.for([
   ['popovers.py', 'Popovers:'],
   ['rows.py', 'Rows:'],
-])('in %s, an open list still tells its choice', async ([program, title], { desktop, api }) => {
+] as const)('in %s, an open list still tells its choice', async ([program, title], { desktop, api }) => {
   desktop.launch('env', ['GSK_RENDERER=cairo', '/usr/bin/python3', here(program)]);
   const hwnd = await windowWithTree(api, title, /combobox "Country" ="Choose"/);
   const steps = [
