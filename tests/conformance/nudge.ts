@@ -1,24 +1,29 @@
 /** For the suites that have a person's mouse beside the server's. */
-import { expect } from 'vitest';
+import { poll } from '../../src/util/async.js';
 import type { Point } from '../../src/util/geometry.js';
 import type { Api } from '../support/api.js';
-import { until } from '../support/wait.js';
+import { lengthenUntilInTime, until } from '../support/wait.js';
 import type { Witness } from '../support/witness.js';
 import { expectNear, locate, within } from './check.js';
 
 const AIM = { x: 60, y: 70 };
-/** Time for the hand to act in, which on Windows means starting a program. */
-const HOLD_SECONDS = 4;
 
 /** `nudge` moves the mouse to that point of the screen, or by about as much. */
 export async function checkNudgedClick(api: Api, witness: Witness, nudge: (to: Point) => Promise<unknown>) {
   const client = await locate(api);
-  const click = api.post('/api/mouse', { action: 'click', ...within(client, AIM.x, AIM.y), hold: HOLD_SECONDS });
-  await until('the press', () => witness.of('button').length === 1);
-  witness.clear();
-  await nudge(within(client, AIM.x + 100, AIM.y + 50));
-  await until('the nudge', () => witness.of('motion').some(({ x }) => x > AIM.x + 20));
-  expect(witness.of('button'), 'the nudge must come before the release').toEqual([]);
-  await click;
-  expectNear(await until('the release', () => witness.of('button')[0]), AIM);
+  const isNudged = (): boolean => {
+    const sincePress = witness.events.slice(witness.events.findIndex(({ type }) => type === 'button'));
+    return sincePress.some((event) => event.type === 'motion' && event.x > AIM.x + 20);
+  };
+  const release = await lengthenUntilInTime(async (hold, msLeft) => {
+    witness.clear();
+    const click = api.post('/api/mouse', { action: 'click', ...within(client, AIM.x, AIM.y), hold });
+    await until('the press', () => witness.of('button')[0]);
+    await nudge(within(client, AIM.x + 100, AIM.y + 50));
+    const cameInTime = (await poll(isNudged, { timeoutMs: msLeft() })) && msLeft() > 0;
+    await click;
+    const released = await until('the release', () => witness.of('button')[1]);
+    return cameInTime && released;
+  });
+  expectNear(release, AIM);
 }

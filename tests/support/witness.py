@@ -88,6 +88,18 @@ def on_command(_source, _condition):
     return True
 
 
+def on_map(*_):
+    """It is ready once it is drawn too, so that the next screenshot shows it."""
+
+    def on_painted(clock):
+        clock.disconnect(handler)
+        Gdk.Display.get_default().sync()
+        report("ready")
+
+    handler = window.get_frame_clock().connect("after-paint", on_painted)
+    window.queue_draw()
+
+
 def quadrants(caption):
     grid = Gtk.Grid(row_homogeneous=True, column_homogeneous=True)
     for index in range(4):
@@ -120,7 +132,7 @@ window.connect("key-press-event", on_key)
 window.connect("key-release-event", on_key)
 window.connect("focus-in-event", lambda *_: report("focus", focused=True))
 window.connect("focus-out-event", lambda *_: report("focus", focused=False))
-window.connect("map-event", lambda *_: report("ready"))
+window.connect("map-event", on_map)
 window.connect("delete-event", lambda *_: report("close"))
 window.connect("destroy", Gtk.main_quit)
 window.show_all()

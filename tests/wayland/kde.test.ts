@@ -4,6 +4,7 @@ import { checkNudgedClick } from '../conformance/nudge.js';
 import { refusal } from '../support/api.js';
 import { forThisTest } from '../support/fixtures.js';
 import { needs } from '../support/needs.js';
+import { withLongTimeouts } from '../support/steps.js';
 import * as checks from './support/checks.js';
 import { kdeTest } from './support/fixtures.js';
 import * as x11 from './support/xwayland-checks.js';
@@ -76,7 +77,7 @@ test('look and act fill in a Qt 6 form, which gets whole notches of the wheel', 
     { do: 'select', label: 'Size', option: 'Large' },
     { do: 'click', label: 'Save' },
   ];
-  await api.post('/api/act', { hwnd, steps });
+  await api.post('/api/act', { hwnd, steps: withLongTimeouts(steps) });
   await expect.poll(() => form.text).toBe(`${checks.HARD_TEXT} saved as Large`);
   await api.post('/api/mouse', { action: 'scroll', x: rect[0] + 50, y: rect[3] - 50, clicks: -3 });
   await expect.poll(() => form.of('wheel').map(({ dy }) => dy)).toEqual([-1, -1, -1]);

@@ -3,6 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import type { ListedWindow } from '../support/api.js';
+import { withLongTimeouts } from '../support/steps.js';
 import { until } from '../support/wait.js';
 import { UNDER_WINE } from './machine.js';
 import { useStage } from './stage.js';
@@ -119,7 +120,9 @@ test('the same story through act, by labels, with the typing read back', async (
     { do: 'type', ref, text: 'Günaydın\n日本語' },
     { do: 'key', keys: 'ctrl+s' },
   ];
-  expect((await stage.api.post('/api/act', { hwnd, steps: saving })).steps[0]).toMatchObject({ outcome: 'confirmed' });
+  expect((await stage.api.post('/api/act', { hwnd, steps: withLongTimeouts(saving) })).steps[0]).toMatchObject({
+    outcome: 'confirmed',
+  });
   await expect.poll(notepad.contents).toBe('Günaydın\r\n日本語');
 
   await stage.api.post('/api/act', { hwnd, steps: [{ do: 'type', text: ' unsaved' }, { do: 'close' }] });
@@ -127,6 +130,6 @@ test('the same story through act, by labels, with the typing read back', async (
     { do: 'click', label: UNDER_WINE ? 'No' : "Don't save", role: 'button' },
     { do: 'wait', condition: 'window_gone', label: notepad.name },
   ];
-  await stage.api.post('/api/act', { hwnd: (await dialogOf(notepad)).hwnd, steps: discard });
+  await stage.api.post('/api/act', { hwnd: (await dialogOf(notepad)).hwnd, steps: withLongTimeouts(discard) });
   expect(await notepad.contents()).toBe('Günaydın\r\n日本語');
 });

@@ -9,7 +9,7 @@ import type { Desktop } from '../../support/desktop.js';
 import { test as base, MIDDLE } from '../../support/fixtures.js';
 import { Picture, WITNESS_CORNERS } from '../../support/picture.js';
 import { removeFolder, startServer, temporaryFolder } from '../../support/server.js';
-import { endProcess, until } from '../../support/wait.js';
+import { endProcess, lengthenUntilInTime, until } from '../../support/wait.js';
 
 const PRIVATE = refusal(403, 'PRIVATE_WINDOW');
 const IN_SECRET = { x: 150, y: 150 };
@@ -176,11 +176,18 @@ test('typing stops when it takes the focus, and a held key is still let go', asy
 test('a drag whose end it comes to cover is let go where it began', async ({ guarded, api, desktop, witness }) => {
   const secret = await openSecret(desktop);
   const { hwnd } = await api.window('My Bank');
-  const drag = { action: 'drag', x1: MIDDLE.x, y1: MIDDLE.y, x: 1100, y: 650, duration: 4 };
-  const dragging = guarded.tryPost('/api/mouse', drag);
-  await until('the press', () => witness.input.length > 0);
-  await api.post('/api/window', { action: 'move', hwnd, x: 950, y: 550 });
-  expect(await dragging).toMatchObject(PRIVATE);
+  const reply = await lengthenUntilInTime(async (duration, msLeft) => {
+    await api.post('/api/window', { action: 'move', hwnd, x: 40, y: 60 });
+    (await witness.settle()).clear();
+    const drag = { action: 'drag', x1: MIDDLE.x, y1: MIDDLE.y, x: 1100, y: 650, duration };
+    const dragging = guarded.tryPost('/api/mouse', drag);
+    await until('the press', () => witness.input.length > 0);
+    await api.post('/api/window', { action: 'move', hwnd, x: 950, y: 550 });
+    const cameInTime = msLeft() > 0;
+    const ended = await dragging;
+    return cameInTime && ended;
+  });
+  expect(reply).toMatchObject(PRIVATE);
   const [down, up] = (await witness.settle()).of('button');
   expect(up).toMatchObject({ down: false, x: down?.x, y: down?.y });
   expect(secret.said()).not.toContain('input');

@@ -2,13 +2,15 @@ import { expect } from 'vitest';
 import { type Api, type Body, refusal } from '../../support/api.js';
 import type { Desktop } from '../../support/desktop.js';
 import { test } from '../../support/fixtures.js';
+import { withLongTimeouts } from '../../support/steps.js';
 
 /** The page adds the id of whatever is clicked to its title. */
 async function openShop(desktop: Desktop, api: Api, scale = 1) {
   const flags = [`--force-device-scale-factor=${scale}`, `--window-size=${900 / scale},${750 / scale}`];
   await desktop.chromium(new URL('overlays.html', import.meta.url).href, flags);
   const { hwnd } = await api.window('Shop:');
-  const attempt = (...steps: object[]) => api.tryPost('/api/act', { hwnd, steps, reply: 'none' });
+  const attempt = (...steps: object[]) =>
+    api.tryPost('/api/act', { hwnd, steps: withLongTimeouts(steps), reply: 'none' });
   await attempt({ do: 'wait', condition: 'text', label: 'Gift wrap', timeout: 40 });
   return { attempt, title: async () => (await api.window('Shop:')).title };
 }

@@ -13,9 +13,12 @@ import { caption, NEVER, noise, textsOf } from './pictures.js';
 
 const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 
-function start(options: Partial<OcrOptions> = {}) {
+function start(options: Partial<OcrOptions> = {}, onReader = (_pid: number): unknown => undefined) {
   const pids: number[] = [];
-  const debug = (data: Record<string, unknown>): void => void pids.push(data.readerPid as number);
+  const debug = (data: Record<string, unknown>): void => {
+    pids.push(data.readerPid as number);
+    onReader(data.readerPid as number);
+  };
   const ocr = createOcr({ log: { ...silentLogger, debug }, ...options });
   onTestFinished(() => ocr.close());
   const readHello = async (): Promise<string[]> => textsOf(await ocr.read(await caption('Hello World'), NEVER));
@@ -68,12 +71,9 @@ test('a crash fails its own request, and the one queued behind it succeeds', asy
 });
 
 test('a reader that hangs is ended', async () => {
-  const { ocr, pids } = start({ silenceLimitMs: 300 });
-  const hanging = ocr.read(noise(1920, 1080), NEVER);
-  const pid = await until('the reader', () => pids[0]);
-  process.kill(pid, 'SIGSTOP');
-  await expect(hanging).rejects.toMatchObject({ code: 'OPERATION_TIMEOUT' });
-  await until('the reader to end', () => !isRunning(pid));
+  const { ocr, pids } = start({ silenceLimitMs: 300 }, (pid) => process.kill(pid, 'SIGSTOP'));
+  await expect(ocr.read(noise(1920, 1080), NEVER)).rejects.toMatchObject({ code: 'OPERATION_TIMEOUT' });
+  await until('the reader to end', () => pids.length === 1 && !pids.some(isRunning));
 });
 
 test('a cancelled request keeps the process, and its result reaches no other request', async () => {

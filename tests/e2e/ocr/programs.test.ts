@@ -7,15 +7,13 @@ import { test } from '../../support/fixtures.js';
 import { until } from '../../support/wait.js';
 import { caption } from './pictures.js';
 
-const SOON = { timeout: 20_000, interval: 200 };
-
 async function itemsOnScreen(api: Api): Promise<Body[]> {
   return (await api.post('/api/ocr', { words: true })).items;
 }
 
 async function expectOnScreen(api: Api, texts: string[]): Promise<void> {
   const read = async (): Promise<string[]> => (await itemsOnScreen(api)).map((item) => item.text);
-  await expect.poll(read, SOON).toEqual(expect.arrayContaining(texts));
+  await expect.poll(read, { interval: 200 }).toEqual(expect.arrayContaining(texts));
 }
 
 test("mousepad's menus are separate items, and a click on one opens it", async ({ desktop, api, needs }) => {

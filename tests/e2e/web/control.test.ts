@@ -114,7 +114,7 @@ test('a watched window is shown and clicked, not the one that covers it', async 
   const cover = await desktop.witness({ title: 'Cover', at: { x: 400, y: 200 } });
   await ui.page.getByLabel('What to watch').selectOption({ label: 'Witness' });
   await ui.showsPicture();
-  expect(await ui.colourAt(0.25, 0.25)).toBe('#f00');
+  await expect.poll(() => ui.colourAt(0.25, 0.25)).toBe('#f00');
 
   await ui.button('Take control').click();
   await ui.button('Type on the picture').click();

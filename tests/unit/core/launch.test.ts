@@ -1,9 +1,10 @@
-import { symlink, writeFile } from 'node:fs/promises';
+import { readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findProgram } from '../../../src/platform/posix/host.js';
 import { checkAppName } from '../../../src/policy/launch-rules.js';
 import { removeFolder, temporaryFolder } from '../../support/server.js';
+import { until } from '../../support/wait.js';
 import { failure, memoryServer } from './memory-server.js';
 
 const check = (line: string) => () => {
@@ -29,6 +30,15 @@ test.each([
   'explorer C:\\Users',
   'code script.py',
 ])('%s is allowed', (line) => expect(check(line)).not.toThrow());
+
+/** True until this process has collected its exit status. */
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
 
 describe.runIf(process.platform !== 'win32')('a launched program', () => {
   /** `app` is a link to a script with the name and the text given. */
@@ -56,10 +66,18 @@ describe.runIf(process.platform !== 'win32')('a launched program', () => {
     ['kill -TERM $$', {}, 'SIGTERM'],
     ['exit 1', { expect_title: 'Window 1', timeout: 0.5 }, 'exit status 1'],
   ])('that fails with `%s` is an error, given %j', async (script, fields, reason) => {
-    const launch = await launcher('editor', script);
-    // On a loaded machine the script may outlast the watch, and is then tried again.
-    const outcome = () => launch(fields).catch((error) => error.toBody());
-    await expect.poll(outcome).toMatchObject({ code: 'OPERATION_FAILED', error: expect.stringContaining(reason) });
+    const folder = await temporaryFolder();
+    onTestFinished(() => removeFolder(folder));
+    const pidFile = join(folder, 'pid');
+    const launch = await launcher('editor', `echo $$ >'${pidFile}'; ${script}`);
+    // The server watches a new program only for a moment, so its clock stands still until this one has ended.
+    vi.useFakeTimers({ toFake: ['performance'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const outcome = failure(launch(fields));
+    const pid = await until('its pid', () => readFile(pidFile, 'utf8').then(Number, () => 0));
+    await expect.poll(() => exists(pid)).toBe(false);
+    vi.useRealTimers();
+    expect(await outcome).toMatchObject({ code: 'OPERATION_FAILED', error: expect.stringContaining(reason) });
   });
 
   test('that the system refuses to start is a named error', async () => {

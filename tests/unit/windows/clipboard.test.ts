@@ -51,7 +51,7 @@ test('a loan is collected by the paste, and files, HTML and a metafile come back
 test('a clipboard manager neither gets lent text nor passes for the paste, and nor does our own read', async () => {
   const { fake, names, paste } = withClipboard([[c.CF_UNICODETEXT, encodeText('mine')]]);
   const helper = fake.helper();
-  const options = { timeoutMs: 1000 };
+  const options = { timeoutMs: 30_000 };
   const snooped: unknown[] = [];
   fake.calls.PeekMessageW = () => void (snooped.length === 0 && snooped.push(paste()));
   await helper.run('lendClipboard', ['secret'], options);

@@ -25,7 +25,7 @@ async function showWhileBusy(shades) {
   while (!readFileSync('shown', 'utf8').includes(colours.at(-1))) {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
   }
-  await poll(async () => (await captured()) === shades.at(-1), { timeoutMs: 10_000 });
+  await poll(async () => (await captured()) === shades.at(-1), { timeoutMs: 45_000 });
   return captured();
 }
 

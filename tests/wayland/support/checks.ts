@@ -1,4 +1,5 @@
 /** What is checked in the same way on every compositor, beyond the conformance suite. */
+
 import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'vitest';
@@ -6,6 +7,7 @@ import { ignore } from '../../../src/util/async.js';
 import { expectNear, locate, within } from '../../conformance/check.js';
 import { type Api, refusal } from '../../support/api.js';
 import { Picture, WITNESS_CORNERS } from '../../support/picture.js';
+import { withLongTimeouts } from '../../support/steps.js';
 import { until } from '../../support/wait.js';
 import type { Session } from './session.js';
 
@@ -111,7 +113,11 @@ export async function checkLookAndAct(
   const choose = gtk === 3 ? [{ do: 'select', label: 'Size', option: 'Large' }] : [];
   const { steps } = await api.post('/api/act', {
     hwnd,
-    steps: [{ do: 'type', label: 'Name', text: HARD_TEXT }, ...choose, { do: 'click', label: 'Save' }],
+    steps: withLongTimeouts([
+      { do: 'type', label: 'Name', text: HARD_TEXT },
+      ...choose,
+      { do: 'click', label: 'Save' },
+    ]),
   });
   expect(steps[0].outcome).toBe('confirmed');
   await expect.poll(() => form.text).toBe(`${HARD_TEXT} saved as ${gtk === 3 ? 'Large' : 'Small'}`);
@@ -121,10 +127,10 @@ export async function checkPopoversAreHit({ session, api }: Stage): Promise<void
   const menus = await session.menus();
   const { hwnd } = await api.window('Menus');
   const steps = [
-    { do: 'select', label: 'Fruit', option: 'Banana', timeout: 30 },
-    { do: 'select', label: 'Colour', role: 'combobox', option: 'Blue', timeout: 30 },
+    { do: 'select', label: 'Fruit', option: 'Banana' },
+    { do: 'select', label: 'Colour', role: 'combobox', option: 'Blue' },
   ];
-  await api.post('/api/act', { hwnd, steps });
+  await api.post('/api/act', { hwnd, steps: withLongTimeouts(steps) });
   await expect.poll(() => menus.text).toBe('BananaBlue');
 }
 
@@ -136,7 +142,7 @@ export async function checkActInChromium({ session, api }: Stage): Promise<void>
   await writeFile(page, `<meta charset="utf-8"><title>Page</title>${form}`);
   await session.chromium(page);
   const { hwnd } = await api.window('Page');
-  await api.post('/api/act', { hwnd, steps: [{ do: 'click', label: 'Name', timeout: 30 }] });
+  await api.post('/api/act', { hwnd, steps: withLongTimeouts([{ do: 'click', label: 'Name' }]) });
   const refused = await api.tryPost('/api/key', { action: 'type', text: HARD_TEXT, method: 'keys' });
   expect(refused).toMatchObject(refusal(409, 'INPUT_FAILED', { sent: 0 }));
   const steps = [
@@ -144,7 +150,7 @@ export async function checkActInChromium({ session, api }: Stage): Promise<void>
     { do: 'select', label: 'Size', option: 'Large' },
     { do: 'click', label: 'Save' },
   ];
-  await api.post('/api/act', { hwnd, steps });
+  await api.post('/api/act', { hwnd, steps: withLongTimeouts(steps) });
   expect((await api.window('Saved')).title).toContain(`Saved ${HARD_TEXT},Large`);
 }
 

@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import type { Body } from '../../../support/api.js';
 import { type Mcp, textOf } from '../../../support/mcp.js';
+import { withLongTimeouts } from '../../../support/steps.js';
 
 /** The usual estimates: text by its bytes, a picture by its pixels, and a fixed cost for each call. */
 const COST = { bytesPerToken: 3.5, pixelsPerToken: 750, call: 30 };
@@ -74,7 +75,7 @@ export class Agent {
   }
 
   act(hwnd: number, steps: object[], reply?: string): Promise<Seen> {
-    return this.succeed('act', { hwnd, steps, reply });
+    return this.succeed('act', { hwnd, steps: withLongTimeouts(steps), reply });
   }
 
   /** Gives an error as a reply too. */

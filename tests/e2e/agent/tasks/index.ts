@@ -1,10 +1,12 @@
 /** Four everyday tasks. Each starts its programs, lets the agent work from its replies alone, and checks the result. */
+
 import assert from 'node:assert/strict';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import type { Api } from '../../../support/api.js';
 import { chromiumFlags, type Desktop } from '../../../support/desktop.js';
+import { STEP_TIMEOUT } from '../../../support/steps.js';
 import { until } from '../../../support/wait.js';
 import type { Agent, Seen } from './agent.js';
 import { CAPTIONS, type Form, KNOB_COLOUR, type Order, serveForm, TRACK_COLOUR } from './form.js';
@@ -26,8 +28,6 @@ const ORDER: Order = {
   quantity: 73,
 };
 const SAVE = { do: 'key', keys: 'ctrl+s' };
-/** Long enough for a loaded machine. A wait ends as soon as its condition holds. */
-const timeout = 40;
 
 async function awaitFocus(api: Api, title: string): Promise<void> {
   await until(`"${title}" to get the focus`, async () => (await api.window(title)).focused);
@@ -54,14 +54,14 @@ export async function writeNote({ desktop, api, agent }: Stage): Promise<void> {
   const dialog = await agent.act(hwnd, [
     { do: 'type', text: NOTE },
     SAVE,
-    { do: 'wait', condition: 'window', label: 'Save', timeout },
+    { do: 'wait', condition: 'window', label: 'Save' },
   ]);
   await agent.act(dialog.window(/Save As/), [
     { do: 'type', ref: dialog.element('textbox', /Name/).ref, text: path, replace: true },
-    { do: 'click', ref: dialog.element('button', /^Save$/).ref, timeout },
-    { do: 'wait', condition: 'window_gone', timeout },
-    { do: 'wait', condition: 'window', label: 'note.txt', timeout },
-    { do: 'close', timeout },
+    { do: 'click', ref: dialog.element('button', /^Save$/).ref },
+    { do: 'wait', condition: 'window_gone' },
+    { do: 'wait', condition: 'window', label: 'note.txt' },
+    { do: 'close', timeout: STEP_TIMEOUT },
   ]);
 
   await expectFile(path, NOTE);
@@ -80,7 +80,7 @@ async function withForm(stage: Stage, seed: number, env: string[], fill: (form: 
   const browser = stage.desktop.launch('env', [...env, 'chromium', ...flags]);
   try {
     await awaitFocus(stage.api, 'Order form');
-    const isDrawn = { do: 'wait', condition: 'text', label: 'Item 002', timeout };
+    const isDrawn = { do: 'wait', condition: 'text', label: 'Item 002', timeout: STEP_TIMEOUT };
     await stage.api.post('/api/act', { steps: [isDrawn], reply: 'none' });
     await fill(form);
   } finally {
@@ -107,7 +107,7 @@ export async function placeOrder(stage: Stage, seed: number): Promise<string> {
       { do: 'select', ref: refOf('listbox', 'product'), option: ORDER.item },
       { do: 'select', ref: refOf('slider', 'quantity'), option: ORDER.quantity },
       { do: 'click', ref: refOf('button', 'submit') },
-      { do: 'wait', condition: 'text', label: 'Confirmation code', timeout },
+      { do: 'wait', condition: 'text', label: 'Confirmation code' },
     ]);
     code = done.capture(/Confirmation code: (\w+)/);
 
@@ -157,7 +157,7 @@ export async function placeOrderByOcr(stage: Stage, seed: number): Promise<void>
     await agent.act(hwnd, [
       { do: 'select', label: labelOf('product'), option: ORDER.item },
       { do: 'click', label: labelOf('submit') },
-      { do: 'wait', condition: 'text', label: 'Order accepted', timeout },
+      { do: 'wait', condition: 'text', label: 'Order accepted' },
     ]);
 
     assert.deepEqual(form.orders, [ORDER]);
@@ -202,17 +202,17 @@ export async function survivePopup(stage: Stage): Promise<void> {
   };
 
   const hwnd = (await agent.look()).window(/minutes\.txt/);
-  // Key by key, so that there is a second line for the popup to come in.
-  const steps = [{ do: 'type', text: MINUTES, method: 'physical' }, SAVE];
+  // Key by key, and far more than a call has time for, so that the popup comes in the middle however late it is.
+  const steps = [{ do: 'type', text: `${MINUTES}\n`.repeat(10), method: 'physical' }, SAVE];
   const [stopped] = await Promise.all([agent.call('act', { hwnd, steps }), popUpInSecondLine()]);
   assert.match(stopped.text, /^stopped at step 1 of 2: FOCUS_MISMATCH, sent \d+ of \d+ characters/);
   // OCR may not tell this old toolkit's two buttons apart, and a careful agent then presses neither.
   const later = [
-    { do: 'click', label: 'Later', timeout },
-    { do: 'wait', condition: 'window_gone', timeout },
+    { do: 'click', label: 'Later' },
+    { do: 'wait', condition: 'window_gone' },
   ];
   await agent.act(stopped.window(/Update available/), [
-    ...(/text "\(?Later\)?"/.test(stopped.text) ? later : [{ do: 'close', timeout }]),
+    ...(/text "\(?Later\)?"/.test(stopped.text) ? later : [{ do: 'close', timeout: STEP_TIMEOUT }]),
     { do: 'focus', hwnd },
     { do: 'type', text: MINUTES, replace: true },
     SAVE,
