@@ -1,4 +1,4 @@
-/** Blocked keys, the focus guard, and what may be killed or launched. */
+/** The focus guard, and what may be killed or launched. */
 import { existsSync } from 'node:fs';
 import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -10,41 +10,6 @@ import { isRunning } from '../support/processes.js';
 import { startServer } from '../support/server.js';
 import { LONG_TYPING } from '../support/typing.js';
 import { until } from '../support/wait.js';
-
-const BLOCKED = refusal(403, 'INPUT_BLOCKED');
-const BLOCKED_CHORDS = `alt+f4 F4+ALT Alt_R+F4 option+shift+f4 win win+d Super_L MetaRight cmd lwin delete Del KP_Delete
-  shift+delete ctrl+alt+delete ctrl+esc ctrl+alt+backspace ctrl+alt+f1 Control_R+alt+F12`.split(/\s+/);
-
-test('a blocked chord is refused under every spelling and on every path', async ({ api, witness }) => {
-  const { hwnd } = await api.window(witness.title);
-  for (const chord of BLOCKED_CHORDS) {
-    const hotkey = { action: 'hotkey', keys: chord.split('+') };
-    expect(await api.tryPost('/api/key', hotkey), chord).toMatchObject(BLOCKED);
-    expect(await api.tryPost('/api/key', { action: 'hotkey', keys: [chord] }), chord).toMatchObject(BLOCKED);
-    for (const mode of ['background', 'focused']) {
-      expect(await api.tryPost('/api/window/post', { ...hotkey, hwnd, mode }), chord).toMatchObject(BLOCKED);
-    }
-  }
-  expect(await api.tryPost('/api/key', { action: 'down', key: 'win' })).toMatchObject(BLOCKED);
-  expect((await api.tryPost('/api/key', { action: 'type', text: 'a\x7fb' })).body.ok).toBe(false);
-  await api.post('/api/key', { action: 'up', key: 'win' });
-  expect(await inputSoFar(api, witness)).toEqual([]);
-  await api.post('/api/key', { action: 'hotkey', keys: ['ctrl', 'shift', 'tab'] });
-});
-
-test('a blocked chord cannot be built from separate presses', async ({ api, witness }) => {
-  const { hwnd } = await api.window(witness.title);
-  await api.post('/api/key', { action: 'down', key: 'alt' });
-  for (const action of ['press', 'down']) {
-    expect(await api.tryPost('/api/key', { action, key: 'f4' })).toMatchObject(BLOCKED);
-  }
-  expect(await api.tryPost('/api/window/post', { hwnd, action: 'key', key: 'f4' })).toMatchObject(BLOCKED);
-  await api.post('/api/key', { action: 'up', key: 'alt' });
-  await api.post('/api/key', { action: 'down', key: 'ctrl' });
-  expect((await api.tryPost('/api/key', { action: 'type', text: '\x1b' })).body.ok).toBe(false);
-  await api.post('/api/key', { action: 'up', key: 'ctrl' });
-  expect(await inputSoFar(api, witness)).toEqual(['down Alt', 'up Alt', 'down Control', 'up Control']);
-});
 
 test('expect_hwnd guards keys and the mouse, but never a release', async ({ api, desktop, witness }) => {
   const guard = { expect_hwnd: (await api.window(witness.title)).hwnd };

@@ -58,22 +58,6 @@ describe.for([
   });
 });
 
-test('tool schemas use nothing that clients reject, and every hint is set', async ({ server }) => {
-  const tools = await (await connect(server, 'http', 2025)).tools();
-  for (const { name, inputSchema, outputSchema, annotations, description } of tools) {
-    expect([inputSchema.type, outputSchema, Boolean(description)], name).toEqual(['object', undefined, true]);
-    expect(JSON.stringify(inputSchema), name).not.toMatch(/"(\$ref|anyOf|oneOf|allOf|prefixItems|null)"|"type":\[/);
-    JSON.stringify(inputSchema, (_key, node) => {
-      if (node?.type === 'array') expect(node.items, name).toBeTypeOf('object');
-      return node;
-    });
-    for (const hint of ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint']) {
-      expect(annotations[hint], `${name} ${hint}`).toBeTypeOf('boolean');
-    }
-  }
-  expect(tools.map(({ name }) => name)).not.toContain('resume');
-});
-
 test('each of the original tools does its job', async ({ server, desktop, witness }) => {
   const mcp = await connect(server, 'stdio');
   const [{ hwnd }] = (await mcp.json('list_windows')).windows;

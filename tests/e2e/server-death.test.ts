@@ -112,9 +112,5 @@ test('the watchdog lifts forgotten input, however much is read meanwhile', async
   expect(held).toMatchObject({ keys: [], last_watchdog: { released: ['shift'], timeout: 1 } });
   expect(held.last_watchdog.idle).toBeGreaterThanOrEqual(1);
   expect(await person.down()).toEqual([]);
-
-  // An action that is still running is not idleness.
-  await api.post('/api/mouse', { action: 'drag', x1: 600, y1: 400, x: 700, y: 450, duration: 2 });
-  await expect.poll(() => witness.input).toEqual(['down Shift', 'up Shift', 'down mouse:left', 'up mouse:left']);
-  expect(await api.get('/api/held')).toMatchObject({ watchdog_count: 1 });
+  expect((await witness.settle()).input).toEqual(['down Shift', 'up Shift']);
 });

@@ -7,9 +7,9 @@ import { expect } from 'vitest';
 import { ignore } from '../../../src/util/async.js';
 import { refusal } from '../../support/api.js';
 import { forThisTest, test } from '../../support/fixtures.js';
+import { newKey, statusWith } from '../../support/keys.js';
 import { NO_DESKTOP, runCommand, startServer, type TestServer } from '../../support/server.js';
 import { until } from '../../support/wait.js';
-import { newKey, statusWith } from './support.js';
 
 const hashOf = (key: string): string => createHash('sha256').update(key).digest('hex');
 const run = (dataDir: string, ...args: string[]) => runCommand([...args, '--data-dir', dataDir], NO_DESKTOP);

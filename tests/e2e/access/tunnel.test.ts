@@ -12,11 +12,11 @@ import { findProgram } from '../../../src/platform/posix/host.js';
 import { download, downloadPath, pinnedRelease } from '../../../src/tunnel/release.js';
 import { Api } from '../../support/api.js';
 import { forThisTest, test } from '../../support/fixtures.js';
+import { mcpStatus } from '../../support/keys.js';
 import { connectMcp } from '../../support/mcp.js';
 import { isRunning } from '../../support/processes.js';
 import { apiOf, ISOLATION, MAIN, NO_DESKTOP, readRuntime, runCommand, startServer } from '../../support/server.js';
 import { endProcess, until } from '../../support/wait.js';
-import { mcpStatus } from './support.js';
 
 const STAND_IN = fileURLToPath(new URL('cloudflared.mjs', import.meta.url));
 const STAND_IN_SCRIPT = `#!/bin/sh\nexec '${process.execPath}' '${STAND_IN}' "$@"\n`;

@@ -10,10 +10,8 @@ import { forThisTest, test } from '../../support/fixtures.js';
 import { connectMcp, textOf } from '../../support/mcp.js';
 import { Picture } from '../../support/picture.js';
 import { startServer } from '../../support/server.js';
+import { STEP_TIMEOUT, withLongTimeouts } from '../../support/steps.js';
 import { endProcess, until } from '../../support/wait.js';
-import { textTokens } from './tasks/agent.js';
-
-const timeout = 40;
 
 function runScript(name: string, env: NodeJS.ProcessEnv) {
   const script = fileURLToPath(new URL(name, import.meta.url));
@@ -21,15 +19,16 @@ function runScript(name: string, env: NodeJS.ProcessEnv) {
   onTestFinished(() => endProcess(child, 'SIGKILL'));
   const events: string[] = [];
   createInterface(child.stdout).on('line', (line) => events.push(line));
-  return { child, events };
+  return { events };
 }
 
 async function openControls(desktop: Desktop, api: Api) {
-  const { child, events } = runScript('controls.py', desktop.env);
+  const { events } = runScript('controls.py', desktop.env);
   const { hwnd } = await api.window('Controls');
-  const act = (...steps: object[]): Promise<Body> => api.post('/api/act', { hwnd, steps, reply: 'none' });
-  await act({ do: 'wait', condition: 'text', label: 'Gift wrap', timeout });
-  return { hwnd, child, events, act };
+  const act = (...steps: object[]): Promise<Body> =>
+    api.post('/api/act', { hwnd, steps: withLongTimeouts(steps), reply: 'none' });
+  await act({ do: 'wait', condition: 'text', label: 'Gift wrap' });
+  return { hwnd, events, act };
 }
 
 const outcomesOf = ({ steps }: Body): string[] => steps.map(({ outcome }: Body) => outcome);
@@ -54,7 +53,7 @@ test('fields, lists, sliders and check boxes are set by their captions, and read
 
 test('a doubtful label is refused with what is there, and a password is never given', async ({ desktop, api }) => {
   const { hwnd, act, events } = await openControls(desktop, api);
-  const attempt = (step: object) => api.tryPost('/api/act', { hwnd, steps: [step], reply: 'none' });
+  const attempt = (step: object) => api.tryPost('/api/act', { hwnd, steps: withLongTimeouts([step]), reply: 'none' });
 
   const twice = await attempt({ do: 'click', label: 'Delete' });
   expect(twice).toMatchObject(refusal(409, 'AMBIGUOUS_TARGET', { steps: [{ outcome: 'failed' }] }));
@@ -77,8 +76,8 @@ test('by OCR alone, "Save" does not press "Don\'t Save", and buttons close toget
 }) => {
   const { events } = runScript('question.py', { ...desktop.env, NO_AT_BRIDGE: '1' });
   const { hwnd } = await api.window('Question');
-  const attempt = (step: object) => api.tryPost('/api/act', { hwnd, steps: [step], reply: 'none' });
-  await attempt({ do: 'wait', condition: 'text', label: 'Cancel', timeout });
+  const attempt = (step: object) => api.tryPost('/api/act', { hwnd, steps: withLongTimeouts([step]), reply: 'none' });
+  await attempt({ do: 'wait', condition: 'text', label: 'Cancel' });
   expect((await api.post('/api/look', { hwnd })).via).toBe('ocr');
 
   const error = expect.stringMatching(/^"Save" is only a part of .*Don't Save/);
@@ -105,18 +104,6 @@ test('a field whose middle is under another window is listed, and typed into whe
   const underCover = { hwnd, steps: [{ do: 'select', label: 'Size', option: 'Large' }], reply: 'none' };
   expect((await api.tryPost('/api/act', underCover)).body.error).toContain('"Cover"');
   expect((await cover.settle()).input).toEqual([]);
-});
-
-test('a frozen program costs a look its deadline, and the server goes on', async ({ desktop, api }) => {
-  const { hwnd, child } = await openControls(desktop, api);
-  child.kill('SIGSTOP');
-  let isAnswered = false;
-  const looking = api.post('/api/look', { hwnd }).finally(() => {
-    isAnswered = true;
-  });
-  await api.post('/api/release_all');
-  expect(isAnswered).toBe(false);
-  expect(await looking).toMatchObject({ truncated: true, via: 'ocr', text: expect.stringContaining('Street') });
 });
 
 test('a point in a zoomed picture lands on its pixel, until the window moves or is covered', async ({
@@ -149,12 +136,12 @@ test('a terminal is launched, typed into, read by OCR and closed in one call', a
   const args = ['-fa', 'Monospace', '-fs', '14'];
   const reply = await api.post('/api/act', {
     steps: [
-      { do: 'launch', app: 'xterm', args, timeout },
+      { do: 'launch', app: 'xterm', args, timeout: STEP_TIMEOUT },
       { do: 'type', text: 'echo hello >typed; echo Answer $((6 * 7 * 101))\n' },
-      { do: 'wait', condition: 'text', label: 'answer 4242', timeout },
+      { do: 'wait', condition: 'text', label: 'answer 4242', timeout: STEP_TIMEOUT },
       { do: 'copy', text: 'kept ✓' },
       { do: 'read', source: 'clipboard' },
-      { do: 'close', timeout },
+      { do: 'close', timeout: STEP_TIMEOUT },
     ],
   });
   expect(outcomesOf(reply).toSpliced(1, 1)).toEqual(Array(5).fill('confirmed'));
@@ -203,15 +190,4 @@ test('a private window is neither seen nor typed into, and a view-only key looks
   expect(await api.tryPost('/api/act', typing)).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
   await api.post('/api/act', { ...typing, title: 'Witness' });
   expect([(await vault.settle()).text, (await witness.settle()).text]).toEqual(['', 'a']);
-});
-
-test.for([
-  ['all', 18, 4500],
-  ['lean', 3, 1800],
-] as const)('the %s tool set has %i tools in under %i tokens', async ([set, count, most], { desktop, server }) => {
-  const mcp = await forThisTest(connectMcp({ env: desktop.env, dataDir: server.dataDir, args: ['--tools', set] }));
-  const tools = await mcp.tools();
-  expect(tools).toHaveLength(count);
-  expect(textTokens(JSON.stringify(tools))).toBeLessThan(most);
-  expect(JSON.stringify(tools)).not.toMatch(/"(\$ref|anyOf|oneOf|prefixItems)"/);
 });

@@ -1,7 +1,6 @@
 import { expect } from 'vitest';
-import { inputSoFar } from '../conformance/check.js';
-import { refusal } from '../support/api.js';
-import { MIDDLE, test } from '../support/fixtures.js';
+import { refusal } from '../../support/api.js';
+import { test } from './fixtures.js';
 
 /** A route, a body, and the field that the error must name. */
 const badBodies = (hwnd: number): [string, object, string][] => [
@@ -13,7 +12,7 @@ const badBodies = (hwnd: number): [string, object, string][] => [
   ['mouse', { x: true, y: 5 }, 'x'],
   ['mouse', { x: [5], y: 5 }, 'x'],
   ['mouse', { x: 1e300, y: 5 }, 'x'],
-  ['mouse', { x: 1280, y: 5 }, 'x'],
+  ['mouse', { x: 800, y: 5 }, 'x'],
   ['mouse', { x: 5, y: 5, duration: -1 }, 'duration'],
   ['mouse', { x: 5, y: 5, duration: 1e9 }, 'duration'],
   ['mouse', { action: 'wiggle' }, 'action'],
@@ -79,9 +78,8 @@ const BAD_QUERIES = [
 
 const naming = (field: string): object => refusal(400, 'INVALID_ARGUMENT', { error: expect.stringContaining(field) });
 
-test('a bad value is 400 naming the field, and nothing reaches the desktop', async ({ api, witness, person }) => {
-  await person.moveMouse(MIDDLE);
-  const before = await api.window(witness.title);
+test('a bad value is 400 naming the field, and nothing reaches the desktop', async ({ api, desktop }) => {
+  const before = await api.window('Window 1');
   for (const [route, body, field] of badBodies(before.hwnd)) {
     const { status, body: error } = await api.tryPost(`/api/${route}`, body);
     expect.soft({ status, body: error }, `${route} ${JSON.stringify(body).slice(0, 90)}`).toMatchObject(naming(field));
@@ -93,16 +91,15 @@ test('a bad value is 400 naming the field, and nothing reaches the desktop', asy
   for (const body of ['{"action":', '[]', '"a"', '7', "{'x':1,'y':1}"]) {
     expect.soft(await api.tryPost('/api/mouse', body), body).toMatchObject(refusal(400, 'INVALID_ARGUMENT'));
   }
-  expect(await inputSoFar(api, witness)).toEqual([]);
-  expect(await person.pointer()).toEqual(MIDDLE);
-  expect(await api.window(witness.title)).toEqual(before);
+  expect(desktop.events).toEqual([]);
+  expect(await api.window('Window 1')).toEqual(before);
 });
 
-test('text that is refused leaves a held key held', async ({ api, witness }) => {
+test('text that is refused leaves a held key held', async ({ api, desktop }) => {
   await api.post('/api/key', { action: 'down', key: 'shift' });
   const typing = { action: 'type', text: 'ab中', method: 'physical' };
   expect(await api.tryPost('/api/key', typing)).toMatchObject(naming('character 3'));
-  expect((await witness.settle()).input).toEqual(['down Shift']);
+  expect(desktop.events).toEqual(['down ShiftLeft']);
 });
 
 test('errors keep their old statuses and codes, and say what to do', async ({ api }) => {
@@ -122,12 +119,12 @@ test('errors keep their old statuses and codes, and say what to do', async ({ ap
   expect(`${misspelt.body.error} ${misspelt.body.remediation}`).toMatch(/\benter\b/i);
 });
 
-test('numbers, booleans and arrays may arrive as strings, and unknown fields are ignored', async ({ api, witness }) => {
-  const { hwnd } = await api.window(witness.title);
+test('numbers, booleans and arrays may arrive as strings, and unknown fields are ignored', async ({ api, desktop }) => {
+  const { hwnd } = await api.window('Window 1');
   const click = { action: 'click', x: '600', y: 400.9, clicks: '1', expect_hwnd: String(hwnd), note: 'ignored' };
   await api.post('/api/mouse', click);
   await api.post('/api/mouse', { action: 'click', x: null, y: null });
-  await expect.poll(() => witness.of('button')).toHaveLength(4);
+  expect(desktop.events).toEqual(['move 600,400', 'down left', 'up left', 'down left', 'up left']);
   expect(await api.get('/api/cursor')).toMatchObject({ x: 600, y: 400 });
   for (const region of ['[0,0,9,9]', '0, 0, 9, 9', ['0', '0', '9', '9']]) {
     await api.post('/api/vision/diff', { region, grab: 'gray' });

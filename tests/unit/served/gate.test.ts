@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
-import { Api, refusal } from '../support/api.js';
-import { test } from '../support/fixtures.js';
+import { Api, refusal } from '../../support/api.js';
+import { test } from './fixtures.js';
 
 const PRESS = { action: 'press', key: 'a' };
 const ANONYMOUS = { 'x-auth-token': undefined };
 
-test('the gate checks the Host, the token, the content type and the size, in that order', async ({ api, witness }) => {
+test('the gate checks the Host, the token, the content type and the size, in that order', async ({ api, desktop }) => {
   const big = JSON.stringify({ ...PRESS, padding: 'x'.repeat(1024 * 1024) });
   const plain = { 'content-type': 'text/plain' };
   const cases = [
@@ -22,7 +22,7 @@ test('the gate checks the Host, the token, the content type and the size, in tha
     expect(await api.tryPost('/api/key', PRESS, { headers }), JSON.stringify(headers)).toMatchObject(expected);
   }
   expect(await api.tryPost('/api/key', big)).toMatchObject(refusal(413, 'PAYLOAD_TOO_LARGE'));
-  expect((await witness.settle()).input).toEqual([]);
+  expect(desktop.events).toEqual([]);
 });
 
 test('every route of the API wants the token, and never from the query', async ({ api }) => {
@@ -72,7 +72,7 @@ test('/token is never cached, shared with another origin or given through a prox
 });
 
 test('the MCP port serves only MCP, to a caller with the token and no foreign Origin', async ({ api, server }) => {
-  const port = new Api(server.mcp_url, api.token);
+  const port = new Api(server.mcpUrl, api.token);
   const list = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
   const status = async (path: string, headers = {}): Promise<number> =>
     (await port.tryPost(path, list, { headers: { accept: 'application/json, text/event-stream', ...headers } })).status;

@@ -1,5 +1,5 @@
 import { request } from 'node:http';
-import { Api, type Body } from '../../support/api.js';
+import { Api, type Body } from './api.js';
 
 let made = 0;
 

@@ -4,10 +4,11 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { Api, refusal } from '../../support/api.js';
-import { forThisTest, MIDDLE, test } from '../../support/fixtures.js';
+import { forThisTest } from '../../support/fixtures.js';
+import { auditFromNow, mcpStatus, newKey, statusWith } from '../../support/keys.js';
 import { connectMcp, textOf } from '../../support/mcp.js';
 import { until } from '../../support/wait.js';
-import { auditFromNow, mcpStatus, newKey, statusWith } from './support.js';
+import { MIDDLE, test } from './fixtures.js';
 
 describe('keys', () => {
   test('a key is shown once, stored as a hash, listed and revoked', async ({ api, server }) => {
@@ -26,7 +27,7 @@ describe('keys', () => {
     expect([await statusWith(api, made.key), await statusWith(api, hash)]).toEqual([200, 401]);
 
     expect(await api.post('/api/keys', { action: 'revoke', name: 'key-1' })).toEqual({ ok: true, revoked: 'key-1' });
-    expect([await statusWith(api, made.key), await mcpStatus(`${server.mcp_url}/${made.key}`)]).toEqual([401, 401]);
+    expect([await statusWith(api, made.key), await mcpStatus(`${server.mcpUrl}/${made.key}`)]).toEqual([401, 401]);
     expect(await api.tryPost('/api/keys', { action: 'revoke', name: 'key-1' })).toMatchObject(
       refusal(404, 'NOT_FOUND'),
     );
@@ -47,8 +48,8 @@ describe('keys', () => {
   test('scopes, expiry and the place of the credential decide as the contract says', async ({ api, server }) => {
     const statuses = async (key: string) => [
       await statusWith(api, key),
-      await mcpStatus(`${server.mcp_url}/${key.toUpperCase()}`),
-      await mcpStatus(`${server.mcp_url}?token=${key}`),
+      await mcpStatus(`${server.mcpUrl}/${key.toUpperCase()}`),
+      await mcpStatus(`${server.mcpUrl}?token=${key}`),
     ];
     expect(await statuses((await newKey(api)).key)).toEqual([200, 200, 401]);
     expect(await statuses((await newKey(api, { scopes: ['mcp'] })).key)).toEqual([403, 200, 401]);
@@ -67,23 +68,23 @@ describe('keys', () => {
     for (const reply of await Promise.all(replies)) expect(reply).toMatchObject(refusal(403, 'FORBIDDEN'));
   });
 
-  test('a view-only key sees, and sends nothing over REST or MCP', async ({ api, server, witness }) => {
+  test('a view-only key sees, and sends nothing over REST or MCP', async ({ api, server, desktop }) => {
     const { key, api: viewer } = await newKey(api, { access: 'view' });
-    const { hwnd } = await viewer.window('Witness');
+    const { hwnd } = await viewer.window('Window 1');
     for (const path of ['screenshot', 'monitors', 'desktops', `window/capture?hwnd=${hwnd}`])
       await viewer.get(`/api/${path}`);
     expect(await viewer.tryGet('/api/clipboard')).toMatchObject(refusal(403, 'FORBIDDEN'));
     expect(await viewer.tryPost('/api/key', { key: 'a' })).toMatchObject(refusal(403, 'FORBIDDEN'));
-    const mcp = await forThisTest(connectMcp({ url: server.mcp_url, token: key }));
+    const mcp = await forThisTest(connectMcp({ url: server.mcpUrl, token: key }));
     expect((await mcp.call('screenshot')).isError).toBeFalsy();
     expect(textOf(await mcp.call('mouse', { action: 'click', ...MIDDLE }))).toContain('FORBIDDEN');
-    expect((await witness.settle()).input).toEqual([]);
+    expect(desktop.events).toEqual([]);
   });
 
   test("revoking ends the key's streams, tickets, actions and held keys, and nobody else's", async ({
     api,
     server,
-    witness,
+    desktop,
   }) => {
     const { name, key, api: agent } = await newKey(api);
     const stream = await agent.open('GET', '/api/stream?fps=1&scale=0.1');
@@ -91,14 +92,14 @@ describe('keys', () => {
     const { ticket } = await agent.post('/api/stream/ticket');
     await api.post('/api/key', { action: 'down', key: 'shift' });
     await agent.post('/api/key', { action: 'down', key: 'ctrl' });
-    const mcp = await forThisTest(connectMcp({ url: `${server.mcp_url}/${key}` }, 2025));
+    const mcp = await forThisTest(connectMcp({ url: `${server.mcpUrl}/${key}` }, 2025));
     const holding = mcp.call('keyboard', { action: 'press', key: 'left', hold: 40 });
-    await until('the hold', () => witness.input.includes('down ArrowLeft'));
+    await until('the hold', () => desktop.events.includes('down ArrowLeft'));
 
     await api.post('/api/keys', { action: 'revoke', name });
     expect(textOf(await holding)).toMatch(/revoked.*CANCELLED/);
     await streamEnded;
-    await expect.poll(() => witness.input.slice(-2).sort()).toEqual(['up ArrowLeft', 'up Control']);
+    await expect.poll(() => desktop.events.slice(-2).sort()).toEqual(['up ArrowLeft', 'up ControlLeft']);
     expect((await api.get('/api/held')).keys).toEqual(['shift']);
     const withTicket = await api.tryGet(`/api/stream?ticket=${ticket}`, { headers: { 'x-auth-token': undefined } });
     expect(withTicket.status).toBe(401);
@@ -106,13 +107,13 @@ describe('keys', () => {
 });
 
 describe('the audit log', () => {
-  test('says who did what where, with lengths and never text', async ({ api, server, witness }) => {
+  test('says who did what where, with lengths and never text', async ({ api, server, desktop }) => {
     const { name, key, api: agent } = await newKey(api);
-    const { hwnd } = await api.window('Witness');
+    const { hwnd } = await api.window('Window 1');
     const entries = await auditFromNow(api);
     const { frame } = await agent.get('/api/screenshot?scale=0.5&format=base64');
     await agent.post('/api/mouse', { action: 'click', x: MIDDLE.x / 2, y: MIDDLE.y / 2, frame });
-    await agent.post('/api/mouse', { action: 'drag', x1: 600, y1: 410, x: 700, y: 420 });
+    await agent.post('/api/mouse', { action: 'drag', x1: 200, y1: 210, x: 300, y: 220 });
     await agent.post('/api/key', { action: 'type', text: 'hunter2' });
     await agent.post('/api/key', { key: 'Q' });
     await agent.post('/api/clipboard', { text: 'hunter3' });
@@ -129,8 +130,8 @@ describe('the audit log', () => {
         action: 'drag',
         hwnd,
         points: [
-          [600, 410],
-          [700, 420],
+          [200, 210],
+          [300, 220],
         ],
       },
       { action: 'type', hwnd, detail: '7 characters' },
@@ -141,8 +142,8 @@ describe('the audit log', () => {
       { caller: name, action: 'GET (unknown path)', code: 'NOT_FOUND' },
       { action: 'revokeKey', outcome: 'failed' },
     ]);
-    expect((await witness.settle()).text).toBe('hunter2Q');
-    const written = (await readFile(join(server.dataDir, 'audit.jsonl'), 'utf8')) + server.command.stderr;
+    expect([desktop.typed, desktop.events.includes('down KeyQ')]).toEqual(['hunter2', true]);
+    const written = (await readFile(join(server.dataDir, 'audit.jsonl'), 'utf8')) + server.logged();
     expect(written).toContain('"7 characters"');
     for (const secret of ['hunter', key, api.token]) expect(written).not.toContain(secret);
   });
@@ -159,7 +160,7 @@ describe('the audit log', () => {
     expect(await entries()).toMatchObject([{ caller: name, action: 'screenshot' }, stranger, stranger, stranger]);
   });
 
-  test('is sent as events, with held keys, pauses and what the person did', async ({ api, person }) => {
+  test('is sent as events, with held keys, pauses and what the person did', async ({ api, desktop }) => {
     const stream = await api.open('GET', '/api/events');
     let heard = '';
     stream.setEncoding('utf8').on('data', (text) => {
@@ -170,7 +171,7 @@ describe('the audit log', () => {
     await expect.poll(() => heard).toMatch(/event: state\ndata: \{"keys":\["shift"\]/);
     await expect.poll(() => heard).toMatch(/event: audit\nid: \d+\ndata: \{.*"action":"keyDown"/);
     await api.post('/api/release_all');
-    await person.press('Control_L', 'Alt_L', 'Shift_L', 'p');
+    for (const key of ['ControlLeft', 'AltLeft', 'ShiftLeft', 'KeyP']) desktop.pressPhysically(key, true);
     await expect.poll(() => heard).toContain('"caller":"server","action":"pause_key"');
     await expect.poll(() => heard).toContain('"paused":true');
     stream.destroy();

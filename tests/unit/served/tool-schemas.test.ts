@@ -1,0 +1,35 @@
+import { expect } from 'vitest';
+import { textTokens } from '../../e2e/agent/tasks/agent.js';
+import { forThisTest } from '../../support/fixtures.js';
+import { connectMcp, type ProtocolYear } from '../../support/mcp.js';
+import { type MemoryServer, serveInMemory, test } from './fixtures.js';
+
+async function toolsOf({ mcpUrl, api }: MemoryServer, year?: ProtocolYear) {
+  return (await forThisTest(connectMcp({ url: mcpUrl, token: api.token }, year))).tools();
+}
+
+test('tool schemas use nothing that clients reject, and every hint is set', async ({ server }) => {
+  const tools = await toolsOf(server, 2025);
+  for (const { name, inputSchema, outputSchema, annotations, description } of tools) {
+    expect([inputSchema.type, outputSchema, Boolean(description)], name).toEqual(['object', undefined, true]);
+    expect(JSON.stringify(inputSchema), name).not.toMatch(/"(\$ref|anyOf|oneOf|allOf|prefixItems|null)"|"type":\[/);
+    JSON.stringify(inputSchema, (_key, node) => {
+      if (node?.type === 'array') expect(node.items, name).toBeTypeOf('object');
+      return node;
+    });
+    for (const hint of ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint']) {
+      expect(annotations[hint], `${name} ${hint}`).toBeTypeOf('boolean');
+    }
+  }
+  expect(tools.map(({ name }) => name)).not.toContain('resume');
+});
+
+test.each([
+  ['all', 18, 4500],
+  ['lean', 3, 1800],
+] as const)('the %s tool set has %i tools in under %i tokens', async (set, count, most) => {
+  const tools = await toolsOf(await serveInMemory({ tools: set }));
+  expect(tools).toHaveLength(count);
+  expect(textTokens(JSON.stringify(tools))).toBeLessThan(most);
+  expect(JSON.stringify(tools)).not.toMatch(/"(\$ref|anyOf|oneOf|prefixItems)"/);
+});
