@@ -102,6 +102,9 @@ export async function nudge(batch: Batch, target: Element, cover: Element, at: P
   if (Math.abs(above) < page.height * (0.5 - EDGE_SHARE)) return false;
   await batch.send((job) => scroll(job, { x: 0, y: Math.sign(above) * NUDGE_NOTCHES }, at));
   if ((await batch.effect(SURE_EFFECT_MS)).outcome === 'no_change') return false;
+  // A browser's tree can rest at the first frame of the scroll for a while, and a second nudge would then overshoot.
+  const isClear = ({ rect }: Element): boolean => !rect || !cover.rect || !contains(cover.rect, centerOf(rect));
+  await readBack(batch, target, isClear, SURE_EFFECT_MS);
   await awaitRest(batch, target);
   return true;
 }

@@ -37,6 +37,13 @@ interface PendingEntry {
   offscreen: boolean;
 }
 
+/** A frame or list that is out of sight moves as its contents are brought into view, so its old place says nothing. */
+function isInOffscreenPane({ parent }: TreeEntry): boolean {
+  if (!parent) return false;
+  const clips = parent.innerView !== undefined && parent.innerView !== parent.view;
+  return (clips && !!parent.node?.states.includes('offscreen')) || isInOffscreenPane(parent);
+}
+
 /** One read of a window. What is on the screen comes first, so that a limit cuts what matters least. */
 export class TreeWalk {
   toolkit = '';
@@ -62,10 +69,10 @@ export class TreeWalk {
     await this.fill(roots);
   }
 
-  /** Reads one node of an earlier walk again, with what is under it. False if that walk has no such node. */
+  /** Reads one node of an earlier walk again, with what is under it. False if that walk cannot tell of it. */
   async repeat(earlier: TreeWalk, id: string): Promise<boolean> {
     const entry = earlier.entries.get(id);
-    if (!entry) return false;
+    if (!entry || isInOffscreenPane(entry)) return false;
     this.toolkit = earlier.toolkit;
     await this.fill([{ ...entry, node: undefined, children: undefined, textRuns: undefined }]);
     return true;

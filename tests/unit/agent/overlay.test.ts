@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { contains, type Point } from '../../../src/util/geometry.js';
+import { node, scene } from './scene.js';
+
+const BAR = { x: 10, y: 10, width: 120, height: 14 };
+const at = (y: number) => ({ x: 20, y, width: 40, height: 10 });
+
+test.each([0, 500, 2000])(
+  'a target under a bar is scrolled clear once, when the tree is %i ms late',
+  async (lateMs) => {
+    const inPage = { parent: 'page' };
+    const target = node('pay', 'button', 'Pay', { ...inPage, rect: at(10) });
+    const { desktop, act } = scene([
+      node('page', 'document', 'Shop', { rect: { x: 10, y: 10, width: 120, height: 60 } }),
+      target,
+      node('bar', 'button', 'Log out', { ...inPage, rect: BAR }),
+    ]);
+    let top = 10;
+    const nodeAt = async (_window: number, _page: string, point: Point) =>
+      contains(BAR, point) ? 'bar' : contains(at(top), point) ? 'pay' : 'page';
+    Object.assign(desktop.backend.accessibility as object, { nodeAt });
+    desktop.paint = () => (top === 10 ? 0 : 0xffffff);
+    desktop.onEvent = (event) => {
+      if (!event.startsWith('scroll')) return;
+      // Chromium tells of the first frame of a scroll at once, and of its end later.
+      target.rect = at(top + 1);
+      top += 25;
+      setTimeout(() => Object.assign(target, { rect: at(top) }), lateMs);
+    };
+
+    await act([{ do: 'click', label: 'Pay' }], { reply: 'none' });
+    expect(desktop.events.filter((event) => !event.startsWith('move'))).toEqual(['scroll 0,2', 'down left', 'up left']);
+    expect(desktop.pointer).toEqual({ x: 40, y: 40 });
+  },
+);
