@@ -72,7 +72,7 @@ export class Machine implements PlatformDesktop {
       const { env, execPath } = process;
       return new Machine(env, [execPath], execPath, await temporaryFolder(), async () => undefined);
     }
-    const wine = prepareWine('tests');
+    const wine = prepareWine(`tests-${process.env.VITEST_POOL_ID}`);
     const desktop = await Desktop.start();
     await arrange(desktop, wine.env.WINEPREFIX, display);
     const env = { ...desktop.env, ...wine.env };

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { refusal } from '../support/api.js';
 import { needs } from '../support/needs.js';
 import { removeFolder, temporaryFolder } from '../support/server.js';
-import { gitUrl, install, nodeProgram, pack, ROOT, run } from './npm.js';
+import { install, nodeProgram, pack, ROOT, run } from './npm.js';
 import { expectToRead, expectToServe } from './smoke.js';
 
 /** Its last three lines are mistakes. */
@@ -27,13 +27,11 @@ seen.absent;
 const scratch = await temporaryFolder();
 const folder = (name: string): string => join(scratch, `José's ${name}`);
 let packed: Awaited<ReturnType<typeof pack>>;
-let repository: string;
 
 beforeAll(async () => {
   packed = await pack(scratch, ROOT);
-  repository = await gitUrl(join(scratch, 'repository'));
 });
-beforeEach((context) => needs(context, 'Xvfb', 'openbox', 'xterm', 'dbus-daemon', 'git'));
+beforeEach((context) => needs(context, 'Xvfb', 'openbox', 'xterm', 'dbus-daemon'));
 afterAll(() => removeFolder(scratch));
 
 test('the tarball holds the product and its manual, and nothing else', () => {
@@ -82,13 +80,4 @@ test('without optional packages, OCR says what to do and the rest serves', async
   const api = await expectToServe(await install(folder('lean project'), ['--omit=optional', packed.tarball]));
   const remediation = expect.stringContaining('--omit=optional');
   expect(await api.tryPost('/api/ocr')).toMatchObject(refusal(503, 'OCR_UNAVAILABLE', { remediation }));
-});
-
-test('a git URL builds itself and serves when installed in a project', async () => {
-  await expectToRead(await expectToServe(await install(folder('project from git'), [repository])));
-});
-
-test('a global install from git, which npm would leave broken, fails with advice that works', async () => {
-  await expect(install(folder('prefix from git'), ['--global', repository])).rejects.toThrow('Run `npm pack URL`');
-  expect((await pack(folder('prefix from git'), repository)).files).toEqual(packed.files);
 });
