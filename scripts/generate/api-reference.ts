@@ -79,12 +79,12 @@ function withFields(schema: Schema, isKept: (name: string) => boolean): Schema {
 
 function stepSections(): string[] {
   const schemas = stepSchemas();
-  const steps = STEPS.flatMap(({ name, summary, checks }, index) => {
+  const steps = STEPS.flatMap(({ name, summary, checkSummary }, index) => {
     const schema = schemas[index] as Schema;
     return [
       `### ${code(name)}`,
       takesTarget(schema) ? `${summary} It takes the [target fields](#target-fields).` : summary,
-      `What it checks: ${checks}`,
+      `What it checks: ${checkSummary}`,
       ...fieldTable(withFields(schema, (field) => !takesTarget(schema) || !TARGET.includes(field))),
     ];
   });

@@ -1,5 +1,5 @@
 import type { Job } from '../input/job.js';
-import { checkpoint } from '../input/job.js';
+import { throwIfInterrupted } from '../input/job.js';
 import { buttonDown, move } from '../input/mouse.js';
 import type { Backend, Button } from '../platform/types.js';
 import { invalidArgument, ScreenControlError } from '../protocol/errors.js';
@@ -35,6 +35,6 @@ export async function pointerPosition({ backend }: DesktopContext): Promise<Poin
 /** Presses a button and leaves it down, in place if no point is given. */
 export async function holdButton(job: Job, button: Button, at?: Point): Promise<void> {
   if (at) await move(job, at);
-  await checkpoint(job);
+  await throwIfInterrupted(job);
   await buttonDown(job, button, at);
 }

@@ -4,7 +4,7 @@ import { invalidArgument } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { ignore, poll, sleep } from '../util/async.js';
 import type { HeldKey } from './held.js';
-import { checkpoint, type Job } from './job.js';
+import { type Job, throwIfInterrupted } from './job.js';
 import { displayName, modifierOf } from './key-names.js';
 
 async function locate({ keyboard }: Job, key: Key): Promise<KeyPosition> {
@@ -42,7 +42,7 @@ export async function planChord(job: Job, keys: readonly Key[]): Promise<HeldKey
 async function pressPlan(job: Job, plan: readonly HeldKey[]): Promise<number[]> {
   const pressed: number[] = [];
   try {
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     for (const each of plan) {
       if (job.held.hasKey(each.code)) continue;
       pressed.push(each.code);
@@ -58,7 +58,7 @@ async function pressPlan(job: Job, plan: readonly HeldKey[]): Promise<number[]> 
 /** Waits with something down, and stops early if the job is cancelled or loses its window. */
 export async function holdFor(job: Job, ms: number): Promise<void> {
   if (ms <= 0) return;
-  await poll(() => checkpoint(job), { timeoutMs: ms, signal: job.signal });
+  await poll(() => throwIfInterrupted(job), { timeoutMs: ms, signal: job.signal });
 }
 
 async function whileDown<T>(job: Job, plan: readonly HeldKey[], work: () => Promise<T>): Promise<T> {

@@ -3,7 +3,7 @@ import { ScreenControlError } from '../protocol/errors.js';
 import { ignore, poll } from '../util/async.js';
 import { centerOf, clamp, contains, intersect, type Point, type Rect } from '../util/geometry.js';
 import type { Owner } from './held.js';
-import { checkpoint, type Job } from './job.js';
+import { type Job, throwIfInterrupted } from './job.js';
 
 /** A slow game's frame. */
 const RECENTRE_MS = 300;
@@ -42,7 +42,7 @@ export class GameMode {
     const monitor = screens.find((rect) => client && contains(rect, centerOf(client))) ?? (screens[0] as Rect);
     const area = (client && intersect(client, monitor)) ?? monitor;
     await this.stop();
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     await job.pointer.moveTo(centerOf(area));
     job.signal.throwIfAborted();
     this.session = { area, window, sensitivity, owner: job.owner, recentres: true, remainder: { x: 0, y: 0 } };
@@ -102,7 +102,7 @@ export class GameMode {
     for (let steps = Math.ceil(Math.max(Math.abs(left.x), Math.abs(left.y)) / stride); steps > 0; steps--) {
       const step = { x: Math.round(left.x / steps), y: Math.round(left.y / steps) };
       await awaitRoom(job, session, step);
-      await checkpoint(job);
+      await throwIfInterrupted(job);
       await job.pointer.moveBy(step.x, step.y);
       left = { x: left.x - step.x, y: left.y - step.y };
     }

@@ -47,7 +47,7 @@ export async function focusMismatch(
 }
 
 /** The point between two events where a job stops if it was cancelled or has lost its window. */
-export async function checkpoint({ signal, guarded, windows, target }: Job): Promise<void> {
+export async function throwIfInterrupted({ signal, guarded, windows, target }: Job): Promise<void> {
   signal.throwIfAborted();
   if (!guarded || !windows || target === null) return;
   const focused = await abortable(windows.focused(), signal);

@@ -3,7 +3,7 @@ import type { Backend, BackgroundDevices, Pointer, WindowId } from '../platform/
 import { ignore } from '../util/async.js';
 import type { Point } from '../util/geometry.js';
 import { HeldInput, type Owner } from './held.js';
-import { checkpoint, type Job } from './job.js';
+import { type Job, throwIfInterrupted } from './job.js';
 import type { KeyGuard } from './key-guard.js';
 import type { Supervisor } from './supervisor.js';
 import { type Trace, traced } from './trace.js';
@@ -58,7 +58,7 @@ export class Jobs {
     const pointing = traced(this.pointer, trace, asked);
     const job = { keyboard, ...pointing, held, policy, windows, clipboard, signal, owner, target, guarded, tapMs };
     trace.window = target ?? undefined;
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     // For the pointer, the window on record is the one under each press.
     const receiver = sendsKeys ? asked?.focused().catch(ignore) : undefined;
     const [focused] = await Promise.all([receiver, this.backend.checkInput?.(target)]);

@@ -3,7 +3,7 @@ import { ScreenControlError } from '../protocol/errors.js';
 import { ignore, poll, sleep } from '../util/async.js';
 import type { Point } from '../util/geometry.js';
 import { holdFor, tapPause } from './chords.js';
-import { catchUp, checkpoint, type Job } from './job.js';
+import { catchUp, type Job, throwIfInterrupted } from './job.js';
 
 const GLIDE_STEP_MS = 8;
 /** Toolkits start a drag only after several motions, and find the drop target from later ones. */
@@ -22,7 +22,7 @@ async function glide(job: Job, from: Point, to: Point, durationMs: number, least
   for (let step = 1, part = 0; part < 1; step++) {
     await sleep(GLIDE_STEP_MS, job.signal);
     part = Math.min(1, step / leastSteps, durationMs > 0 ? (performance.now() - start) / durationMs : 1);
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     await job.pointer.moveTo(between(from, to, part));
   }
 }
@@ -45,7 +45,7 @@ export async function move(job: Job, to: Point, durationMs = 0): Promise<void> {
   if (from) {
     await glide(job, from, to, durationMs, 1);
   } else {
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     await job.pointer.moveTo(to);
   }
   // During a drag, some programs take the motion and put the pointer back.
@@ -82,7 +82,7 @@ interface Stroke {
 async function withButton(job: Job, { button, count, from, to }: Stroke, work: () => Promise<void>): Promise<void> {
   // A button that is already down could not be seen to go down.
   await buttonUp(job, button);
-  await checkpoint(job);
+  await throwIfInterrupted(job);
   await buttonDown(job, button, from, count);
   try {
     await work();
@@ -117,7 +117,7 @@ export async function scroll(job: Job, notches: Point, at?: Point): Promise<void
   let { x, y } = notches;
   const batchOf = (left: number): number => Math.sign(left) * Math.min(Math.abs(left), NOTCHES_PER_BATCH);
   while (x !== 0 || y !== 0) {
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     await job.pointer.scroll(batchOf(x), batchOf(y), aimAt(job, at));
     x -= batchOf(x);
     y -= batchOf(y);

@@ -4,7 +4,7 @@ import { hasCode, invalidArgument, ScreenControlError, toScreenControlError } fr
 import { sleep } from '../util/async.js';
 import { planChord, tapKeys, tapPlan } from './chords.js';
 import type { HeldKey } from './held.js';
-import { catchUp, checkpoint, type Job, receiverOf } from './job.js';
+import { catchUp, type Job, receiverOf, throwIfInterrupted } from './job.js';
 import { displayName, modifierOf } from './key-names.js';
 import { batchesOf, checkText, type Piece, splitText, withLineFeeds } from './text.js';
 
@@ -96,7 +96,7 @@ class Typing {
   private async paste(characters: string[]): Promise<void> {
     const { job } = this;
     if (!job.clipboard) throw invalidArgument('method', 'pasting is not possible here', 'Use method "keys".');
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     const loan = await job.clipboard.lend(withLineFeeds(characters.join('')), await receiverOf(job), job.signal);
     try {
       await this.step(characters, async () => {
@@ -139,7 +139,7 @@ class Typing {
       await catchUp(job);
       this.caughtUpAt = this.sent;
     }
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     await send();
     this.sent += characters.length;
   }
@@ -183,7 +183,7 @@ async function noteOnFocus(job: Job, text: string): Promise<{ note?: string }> {
   if (!job.guarded || /\s$/.test(text)) return {};
   try {
     await catchUp(job);
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     return {};
   } catch (error) {
     if (!hasCode(error, 'FOCUS_MISMATCH')) throw error;
@@ -197,7 +197,7 @@ export async function typeText(job: Job, request: TypeRequest): Promise<Typed> {
   const chars = [...request.text].length;
   const typing = new Typing(job, request);
   try {
-    await checkpoint(job);
+    await throwIfInterrupted(job);
     if (chars === 0) return { chars };
     if (request.method === 'physical') await requireOnKeyboard(job, request.text);
     const wasHeld = job.held.keys;

@@ -60,7 +60,7 @@ export const clamped = (min: number, max: number): z.ZodType<number, number> =>
     return typeof parsed === 'number' ? Math.min(max, Math.max(min, parsed)) : parsed;
   }, z.number().min(min).max(max));
 
-export const flag = loose(
+export const boolean = loose(
   (value) => FLAGS.get(typeof value === 'string' ? value.toLowerCase() : value) ?? value,
   z.boolean(),
 );

@@ -7,7 +7,7 @@ import { ignore } from '../../util/async.js';
 import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
 import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup, isInside } from '../see/element.js';
-import type { Match, Use } from '../see/labels.js';
+import type { Match, MatchOptions } from '../see/labels.js';
 import { elementLine } from '../text.js';
 import type { Batch } from './batch.js';
 import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js';
@@ -134,7 +134,7 @@ async function aimAtPoint(batch: Batch, { x = 0, y = 0, frame }: Target): Promis
   return { point };
 }
 
-export function aim(batch: Batch, step: Target, use: Use = {}): Promise<Aim> {
+export function aim(batch: Batch, step: Target, use: MatchOptions = {}): Promise<Aim> {
   if (step.x !== undefined) return aimAtPoint(batch, step);
   const { ref, label, role, nth } = step;
   return aimAtElement(batch, { ref, label, role, nth, ...use }, timeoutOf(step));

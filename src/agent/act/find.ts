@@ -2,12 +2,12 @@
 import { ScreenControlError } from '../../protocol/errors.js';
 import { sleep } from '../../util/async.js';
 import { type Element, isFoldedAway } from '../see/element.js';
-import { type Match, matchLabel, type Use } from '../see/labels.js';
+import { type Match, type MatchOptions, matchLabel } from '../see/labels.js';
 import { type Depth, readElement, type View } from '../see/view.js';
 import type { Batch } from './batch.js';
 import { ambiguous, notFound, onlyInPart, staleRef } from './target-errors.js';
 
-export interface Query extends Use {
+export interface Query extends MatchOptions {
   ref?: string | undefined;
   label?: string | undefined;
   role?: string | undefined;
@@ -68,7 +68,7 @@ export async function findOnce(batch: Batch, query: Query, attempt: number): Pro
   const match = matches[(nth ?? 1) - 1];
   if (match) return match;
   const view = await batch.view(depth);
-  const parts = matches.length === 0 && query.presses ? matchesIn(view, { ...query, presses: false }) : [];
+  const parts = matches.length === 0 && query.isPressed ? matchesIn(view, { ...query, isPressed: false }) : [];
   return parts.length > 0 ? onlyInPart(refs, label, parts) : notFound(refs, label, view, how);
 }
 

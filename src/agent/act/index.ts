@@ -9,9 +9,9 @@ import { recordOf } from './all-steps.js';
 import { Batch } from './batch.js';
 import { ChangeLog } from './changes.js';
 import { enterWindowOf } from './find.js';
-import { validateSteps } from './plan.js';
 import { reportLines, type Stop } from './report.js';
 import { awaitQuiet } from './snapshots.js';
+import { validateSteps } from './validate.js';
 
 type Request = InputOf<'act'>;
 type Observation = Omit<ReplyOf<'act'>, 'steps' | 'text'> & { lines: string[] };

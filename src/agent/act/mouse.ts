@@ -23,7 +23,7 @@ export const BUTTON_FIELDS = {
   modifiers: field.keyNames.optional().describe('Keys to hold meanwhile, such as "ctrl"'),
 };
 
-export function checkModifiers(modifiers: string[] | undefined, context: AgentContext): void {
+export function validateModifiers(modifiers: string[] | undefined, context: AgentContext): void {
   if (modifiers?.length && !checkedChord(modifiers, 'modifiers', context).every(modifierOf)) {
     throw invalidArgument('modifiers', 'takes only modifier keys, such as ctrl, shift and alt');
   }

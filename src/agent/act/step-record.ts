@@ -19,7 +19,7 @@ export interface StepRecord<Shape extends z.ZodRawShape = z.ZodRawShape> {
   /** For the reference: what it does. */
   summary: string;
   /** For the reference: what `run` reads back before it says `confirmed`. */
-  checks: string;
+  checkSummary: string;
   /** Its fields in the MCP tool's description. Every model reads this line in every conversation, so keep it short. */
   help: string;
   /** MCP lists all steps' fields in one flat object, so a name that another step has must have the same type here. */

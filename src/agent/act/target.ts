@@ -34,28 +34,28 @@ export function timeoutOf({ timeout }: Target, seconds = TARGET_SECONDS): number
   return toMs(timeout ?? seconds);
 }
 
-export async function checkPoint({ frames }: AgentContext, point: Point | undefined, frame?: string): Promise<void> {
+export async function validatePoint({ frames }: AgentContext, point: Point | undefined, frame?: string): Promise<void> {
   if (!point) return;
   const remediation = 'Give the frame of the image that the point is from, or "screen" for desktop pixels.';
   if (frame === undefined) throw invalidArgument('frame', 'is required with a point', remediation);
   await frames.toDesktop(frame, point);
 }
 
-export function checkRef({ refs }: AgentContext, ref: string | undefined): void {
+export function validateRef({ refs }: AgentContext, ref: string | undefined): void {
   if (ref && !refs.find(ref)) throw staleRef(ref, 'is not known');
 }
 
 /** For a step that can do without a target. */
-export async function checkTarget(target: Target, context: AgentContext): Promise<void> {
+export async function validateTarget(target: Target, context: AgentContext): Promise<void> {
   const point = pointOf(target.x, target.y);
   atMostOne(target, ['ref', 'label', 'x']);
   const [narrowing] = givenFields(target, ['role', 'nth']);
   if (narrowing && target.label === undefined) throw invalidArgument(narrowing, 'goes only with label');
-  await checkPoint(context, point, target.frame);
-  checkRef(context, target.ref);
+  await validatePoint(context, point, target.frame);
+  validateRef(context, target.ref);
 }
 
 export async function requireTarget(target: Target, context: AgentContext): Promise<void> {
-  await checkTarget(target, context);
+  await validateTarget(target, context);
   exactlyOne(target, ['ref', 'label', 'x']);
 }

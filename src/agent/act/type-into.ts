@@ -135,7 +135,7 @@ function doubtAbout({ element }: Aim, box: Rect | undefined): string | undefined
 
 /** Types into the target, or at the caret if there is none, and reads the text back where it can. */
 export async function typeInto(batch: Batch, step: TextToType): Promise<StepOutcome> {
-  const target = hasTarget(step) ? await aim(batch, step, { suits: ({ role }) => TYPABLE.has(role) }) : undefined;
+  const target = hasTarget(step) ? await aim(batch, step, { prefers: ({ role }) => TYPABLE.has(role) }) : undefined;
   const box = target && (await boxBeside(batch, target));
   const doubt = target && doubtAbout(target, box);
   const field = target && (await enterTarget(batch, step, target, box));

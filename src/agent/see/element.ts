@@ -78,6 +78,6 @@ export function focusedElement(elements: readonly Element[]): Element | undefine
   return focused.findLast(({ role }) => TYPABLE.has(role)) ?? focused.at(-1);
 }
 
-export function checkStateOf(element: Element): string | undefined {
+export function tickStateOf(element: Element): string | undefined {
   return element.states.find((state) => state === 'checked' || state === 'unchecked' || state === 'mixed');
 }

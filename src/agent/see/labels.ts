@@ -12,11 +12,11 @@ export interface Match {
 }
 
 /** What a step will do with its target. */
-export interface Use {
+export interface MatchOptions {
   /** The elements that the step can use, which win over others with the label. */
-  suits?: ((element: Element) => boolean) | undefined;
+  prefers?: ((element: Element) => boolean) | undefined;
   /** Whether it sets the target off, so that a part of another name would do harm. */
-  presses?: boolean | undefined;
+  isPressed?: boolean | undefined;
 }
 
 /** How well a label fits, the best first. */
@@ -129,7 +129,7 @@ function labelsIn({ name, rect, words = [] }: Element): { name: string; rect: Re
   return [{ name, rect }, ...parts.filter((part) => outline(fold(part.name)) !== outline(fold(name)))];
 }
 
-function fitsByOcr(element: Element, label: string, presses: boolean): Fit[] {
+function fitsByOcr(element: Element, label: string, isPressed: boolean): Fit[] {
   const { name, rect, words = [] } = element;
   const wanted = fold(label);
   const shape = outline(wanted);
@@ -144,7 +144,7 @@ function fitsByOcr(element: Element, label: string, presses: boolean): Fit[] {
   const best = alike.filter(({ fit }) => fit === alike[0]?.fit);
   if (best.length > 0) return best;
   // OCR knows no roles, so any text may be a command.
-  if (presses) return fitting(FIT.misread, (read) => isMisreading(fold(read), wanted));
+  if (isPressed) return fitting(FIT.misread, (read) => isMisreading(fold(read), wanted));
   const longest = wanted.split(' ').length + 2;
   const parts = runsOf(words, longest, (run) => outline(run) === shape);
   if (parts.length > 0) return parts.map((part) => ({ fit: FIT.part, rect: part }));
@@ -156,13 +156,13 @@ function fitsByOcr(element: Element, label: string, presses: boolean): Fit[] {
  * A command is taken only by its whole name: "Save" must not press "Don't Save", nor "Delete" "Delete all". A page may
  * make one of any text, link or picture. A control that holds a choice is pressed by the start of its name too.
  */
-function fitsInPart({ name, role, parent }: Element, wanted: string, presses: boolean): boolean {
+function fitsInPart({ name, role, parent }: Element, wanted: string, isPressed: boolean): boolean {
   const isCommand = [role, parent?.role].some((each) => each === 'button' || each === 'menuitem');
   if (role === 'group' || isCommand || !holdsWords(fold(name), wanted)) return false;
-  return !presses || FIELDS.has(role) || (CONTROLS.has(role) && role !== 'link' && fold(name).startsWith(wanted));
+  return !isPressed || FIELDS.has(role) || (CONTROLS.has(role) && role !== 'link' && fold(name).startsWith(wanted));
 }
 
-function fitsOf(element: Element, label: string, wanted: string, presses: boolean): Fit[] {
+function fitsOf(element: Element, label: string, wanted: string, isPressed: boolean): Fit[] {
   const { name, value, role, rect } = element;
   if (name === label) return [{ fit: FIT.exact, rect }];
   // "Format…" opens a dialog, and must not be taken for the menu "Format" that holds it.
@@ -170,9 +170,9 @@ function fitsOf(element: Element, label: string, wanted: string, presses: boolea
   if (fold(name) === wanted) return [{ fit: FIT.folded, rect }];
   if (element.alias && fold(element.alias) === wanted) return [{ fit: FIT.folded, rect }];
   if (element.caption && fold(element.caption) === wanted) return [{ fit: FIT.value, rect }];
-  if (isFromOcr(element)) return fitsByOcr(element, label, presses);
+  if (isFromOcr(element)) return fitsByOcr(element, label, isPressed);
   if (value && value.length < 1000 && fold(value) === wanted) return [{ fit: FIT.value, rect }];
-  return fitsInPart(element, wanted, presses) ? [{ fit: FIT.part, rect }] : [];
+  return fitsInPart(element, wanted, isPressed) ? [{ fit: FIT.part, rect }] : [];
 }
 
 function preferring<T>(items: T[], isBetter: (item: T) => boolean): T[] {
@@ -190,12 +190,16 @@ function liesOn(inner: Rect | null, outer: Rect | null): boolean {
 }
 
 /** The best matches, in document order. More than one means that the label is ambiguous. */
-export function matchLabel(elements: readonly Element[], label: string, { suits, presses = false }: Use = {}): Match[] {
+export function matchLabel(
+  elements: readonly Element[],
+  label: string,
+  { prefers, isPressed = false }: MatchOptions = {},
+): Match[] {
   const wanted = fold(label);
   const all = elements
     .filter(({ parent, role }) => role !== 'window' && role !== 'document' && (parent || role !== 'dialog'))
     .flatMap((element) =>
-      fitsOf(element, label.trim(), wanted, presses).map(({ fit, rect }) => ({
+      fitsOf(element, label.trim(), wanted, isPressed).map(({ fit, rect }) => ({
         element,
         rect,
         fit,
@@ -205,7 +209,7 @@ export function matchLabel(elements: readonly Element[], label: string, { suits,
   let matches = preferring(all, ({ whole }) => whole);
   // A field and its caption are one target, however each is punctuated. An open menu hides what is under it.
   if (matches.some(({ whole }) => whole)) {
-    if (suits) matches = preferring(matches, ({ element }) => suits(element));
+    if (prefers) matches = preferring(matches, ({ element }) => prefers(element));
     matches = preferring(matches, ({ element }) => isInPopup(element) && !is(element, 'offscreen'));
   }
   matches = preferring(matches, ({ element }) => CONTROLS.has(element.role) || isFromOcr(element));

@@ -7,7 +7,7 @@ import type { Aim } from '../act/aim.js';
 import { aim } from '../act/aim.js';
 import { type Batch, SURE_EFFECT_MS } from '../act/batch.js';
 import { readBack } from '../act/find.js';
-import { BUTTON_FIELDS, checkModifiers, clickAt, openPopups } from '../act/mouse.js';
+import { BUTTON_FIELDS, clickAt, openPopups, validateModifiers } from '../act/mouse.js';
 import type { StepOutcome } from '../act/outcome.js';
 import { withDetail } from '../act/outcome.js';
 import type { StepOf } from '../act/step-record.js';
@@ -15,7 +15,7 @@ import { defineStep } from '../act/step-record.js';
 import { requireTarget, TARGET_FIELDS } from '../act/target.js';
 import { notConfirmed } from '../act/target-errors.js';
 import type { Element } from '../see/element.js';
-import { checkStateOf, is, isInPopup, TOGGLES } from '../see/element.js';
+import { is, isInPopup, TOGGLES, tickStateOf } from '../see/element.js';
 
 /** Not every item shows a selection, so the wait for one is short. */
 const SELECTION_MS = 500;
@@ -30,19 +30,19 @@ const STEP_FIELDS = {
 type Step = StepOf<typeof STEP_FIELDS>;
 
 async function confirmToggle(batch: Batch, toggle: Element): Promise<StepOutcome> {
-  const before = checkStateOf(toggle);
+  const before = tickStateOf(toggle);
   const isWanted = (now: Element): boolean =>
-    toggle.role === 'radio' ? is(now, 'checked') : checkStateOf(now) !== before;
+    toggle.role === 'radio' ? is(now, 'checked') : tickStateOf(now) !== before;
   const { isRight, now } = await readBack(batch, toggle, isWanted);
   if (!now) return { outcome: 'sent' };
-  if (isRight) return { outcome: 'confirmed', detail: checkStateOf(now) };
+  if (isRight) return { outcome: 'confirmed', detail: tickStateOf(now) };
   throw notConfirmed(`The ${toggle.role} is still ${before} after the click.`);
 }
 
 async function confirmClick(batch: Batch, element: Element | undefined, step: Step): Promise<StepOutcome> {
   const isPlain = toButton(step.button) === 'left' && step.clicks === 1;
   if (!element || !isPlain) return batch.effect();
-  if (TOGGLES.has(element.role) && checkStateOf(element)) return confirmToggle(batch, element);
+  if (TOGGLES.has(element.role) && tickStateOf(element)) return confirmToggle(batch, element);
   const isSelectable = ['option', 'tab', 'treeitem', 'listitem', 'cell', 'row'].includes(element.role);
   const effect = await batch.effect(COMMANDS.includes(element.role) ? SURE_EFFECT_MS : undefined);
   if (!isSelectable || isInPopup(element)) return effect;
@@ -63,17 +63,18 @@ async function menusBeside(batch: Batch, { point, element }: Aim): Promise<Surfa
 export default defineStep({
   name: 'click',
   summary: 'Clicks a target.',
-  checks: 'That a check box, radio button or switch has changed, or that an item is selected. Other clicks are `sent`.',
+  checkSummary:
+    'That a check box, radio button or switch has changed, or that an item is selected. Other clicks are `sent`.',
   help: 'target',
   fields: STEP_FIELDS,
   audit: { button: 'value', clicks: 'value' },
   worksInWindow: () => true,
   async validate(step, context) {
     await requireTarget(step, context);
-    checkModifiers(step.modifiers, context);
+    validateModifiers(step.modifiers, context);
   },
   async run(batch, step) {
-    const target = await aim(batch, step, { presses: true });
+    const target = await aim(batch, step, { isPressed: true });
     const menus = await menusBeside(batch, target);
     await clickAt(batch, target.point, { ...step, button: toButton(step.button), isGivenPoint: step.x !== undefined });
     const done = await confirmClick(batch, target.element, step);

@@ -12,7 +12,7 @@ import { followFocus } from '../act/switch-window.js';
 export default defineStep({
   name: 'close',
   summary: "Asks a window to close, by default the batch's own.",
-  checks: 'That the window has gone. If it asks a question instead, the step is `sent`.',
+  checkSummary: 'That the window has gone. If it asks a question instead, the step is `sent`.',
   help: 'hwnd or title',
   fields: { ...whichWindow, timeout: field.seconds.default(5) },
   audit: {},

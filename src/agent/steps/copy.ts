@@ -7,7 +7,7 @@ import { notConfirmed } from '../act/target-errors.js';
 export default defineStep({
   name: 'copy',
   summary: 'Puts text on the clipboard.',
-  checks: 'That the clipboard holds the text.',
+  checkSummary: 'That the clipboard holds the text.',
   help: 'text',
   fields: { text: field.text },
   audit: { text: 'length' },

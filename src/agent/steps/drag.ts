@@ -10,11 +10,11 @@ import { aim, aimAtElement } from '../act/aim.js';
 import type { Batch } from '../act/batch.js';
 import { exactlyOne } from '../act/field-rules.js';
 import { readBack } from '../act/find.js';
-import { BUTTON_FIELDS, checkModifiers, withModifiers } from '../act/mouse.js';
+import { BUTTON_FIELDS, validateModifiers, withModifiers } from '../act/mouse.js';
 import { withDetail } from '../act/outcome.js';
 import type { StepOf } from '../act/step-record.js';
 import { defineStep } from '../act/step-record.js';
-import { checkPoint, checkRef, requireTarget, TARGET_FIELDS, timeoutOf } from '../act/target.js';
+import { requireTarget, TARGET_FIELDS, timeoutOf, validatePoint, validateRef } from '../act/target.js';
 import { notConfirmed } from '../act/target-errors.js';
 
 const STEP_FIELDS = {
@@ -43,17 +43,17 @@ async function dragEnd(batch: Batch, step: Step, start: Point): Promise<Aim> {
 export default defineStep({
   name: 'drag',
   summary: 'Drags from a target to an element, to a point, or by a distance.',
-  checks: 'That a slider has moved. Other drags are `sent`.',
+  checkSummary: 'That a slider has moved. Other drags are `sent`.',
   help: 'target, and to_ref, to_label, to_x,to_y or dx,dy',
   fields: STEP_FIELDS,
   audit: { button: 'value' },
   worksInWindow: () => true,
   async validate(step, context) {
     await requireTarget(step, context);
-    await checkPoint(context, pointOf(step.to_x, step.to_y, ['to_x', 'to_y']), step.frame);
-    checkRef(context, step.to_ref);
+    await validatePoint(context, pointOf(step.to_x, step.to_y, ['to_x', 'to_y']), step.frame);
+    validateRef(context, step.to_ref);
     exactlyOne(step, ['to_ref', 'to_label', 'to_x', step.dx === undefined ? 'dy' : 'dx']);
-    checkModifiers(step.modifiers, context);
+    validateModifiers(step.modifiers, context);
   },
   async run(batch, step) {
     let from = await aim(batch, step);

@@ -7,7 +7,7 @@ import { defineStep } from '../act/step-record.js';
 export default defineStep({
   name: 'focus',
   summary: 'Brings a window to the front. Later steps work in it.',
-  checks: 'That the window has the focus.',
+  checkSummary: 'That the window has the focus.',
   help: 'hwnd or title',
   fields: whichWindow,
   audit: {},

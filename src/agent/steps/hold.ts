@@ -7,7 +7,7 @@ import { defineStep } from '../act/step-record.js';
 export default defineStep({
   name: 'hold',
   summary: 'Holds a key or a chord down for a time.',
-  checks: 'Nothing: it is `sent`.',
+  checkSummary: 'Nothing: it is `sent`.',
   help: 'keys, seconds',
   fields: {
     keys: field.keyNames.describe('One chord: "ctrl+s" or ["ctrl", "s"]'),

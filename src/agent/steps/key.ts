@@ -6,7 +6,7 @@ import { defineStep } from '../act/step-record.js';
 export default defineStep({
   name: 'key',
   summary: 'Presses a key or a chord.',
-  checks: 'Only that something was drawn: it is `sent` or `no_change`.',
+  checkSummary: 'Only that something was drawn: it is `sent` or `no_change`.',
   help: 'keys, repeat?',
   fields: {
     keys: field.keyNames.describe('One chord: "ctrl+s" or ["ctrl", "s"]'),

@@ -10,7 +10,8 @@ import { entered } from '../act/switch-window.js';
 export default defineStep({
   name: 'launch',
   summary: 'Starts a program, or opens a web address or a document, and waits for its window. Later steps work in it.',
-  checks: 'That a window with `title`, or one of the started process, has come. Any other window makes it `sent`.',
+  checkSummary:
+    'That a window with `title`, or one of the started process, has come. Any other window makes it `sent`.',
   help: 'app,args, url or file; title? to await',
   fields: {
     ...field.launchTarget,

@@ -7,7 +7,7 @@ import { requireTarget, TARGET_FIELDS } from '../act/target.js';
 export default defineStep({
   name: 'move',
   summary: 'Moves the pointer onto a target, to show a tooltip or a hover menu.',
-  checks: 'Nothing: it is `sent`.',
+  checkSummary: 'Nothing: it is `sent`.',
   help: 'target',
   fields: TARGET_FIELDS,
   audit: {},

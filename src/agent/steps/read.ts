@@ -9,7 +9,7 @@ import { exactlyOne } from '../act/field-rules.js';
 import { enterWindowOf, findOnce, retryUntilUsable } from '../act/find.js';
 import { defineStep } from '../act/step-record.js';
 import type { Target } from '../act/target.js';
-import { checkTarget, TARGET_FIELDS, timeoutOf } from '../act/target.js';
+import { TARGET_FIELDS, timeoutOf, validateTarget } from '../act/target.js';
 import { type Element, FIELDS, is, isFromOcr, isInside, TOGGLES } from '../see/element.js';
 
 async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Target): Promise<Element> {
@@ -27,7 +27,7 @@ async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Target): Promise
 async function elementOf(batch: Batch, step: Target): Promise<Element> {
   if (step.x !== undefined) return elementAt(batch, step);
   if (step.ref) await enterWindowOf(batch, step.ref);
-  const query = { ...step, suits: ({ role }: Element) => FIELDS.has(role) };
+  const query = { ...step, prefers: ({ role }: Element) => FIELDS.has(role) };
   return (await retryUntilUsable(batch, timeoutOf(step), (attempt) => findOnce(batch, query, attempt))).element;
 }
 
@@ -51,13 +51,13 @@ export default defineStep({
   name: 'read',
   summary:
     "Gives a field's whole value, a list's selection, a table's rows, other text, or the clipboard. Never a password.",
-  checks: 'That the value came from the accessibility tree or the clipboard. Text that OCR read is `sent`.',
+  checkSummary: 'That the value came from the accessibility tree or the clipboard. Text that OCR read is `sent`.',
   help: 'target or source; gives exact text',
   fields: { ...TARGET_FIELDS, source: field.choice(['clipboard']).optional().describe('In place of a target') },
   audit: {},
   worksInWindow: ({ source }) => !source,
   async validate(step, context) {
-    await checkTarget(step, context);
+    await validateTarget(step, context);
     exactlyOne(step, ['ref', 'label', 'x', 'source']);
     if (step.source) requireDevice(context.backend, 'clipboard');
   },

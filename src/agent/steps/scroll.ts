@@ -12,7 +12,7 @@ import { matchesIn } from '../act/find.js';
 import { withDetail } from '../act/outcome.js';
 import { scrollToLabel } from '../act/scroll-search.js';
 import { defineStep } from '../act/step-record.js';
-import { checkTarget, hasTarget, TARGET_FIELDS, timeoutOf } from '../act/target.js';
+import { hasTarget, TARGET_FIELDS, timeoutOf, validateTarget } from '../act/target.js';
 import { notFound } from '../act/target-errors.js';
 import { type Element, is } from '../see/element.js';
 
@@ -30,7 +30,7 @@ const scrolls = ({ role }: Element): boolean => ['listbox', 'list', 'table', 'tr
 export default defineStep({
   name: 'scroll',
   summary: 'Turns the wheel over a target, or over the middle of the window.',
-  checks: 'With `until`, that the label shows. Otherwise it is `sent` or `no_change`.',
+  checkSummary: 'With `until`, that the label shows. Otherwise it is `sent` or `no_change`.',
   help: 'target?, direction, notches or until (a label)',
   fields: {
     ...TARGET_FIELDS,
@@ -43,12 +43,12 @@ export default defineStep({
   audit: { notches: 'value', direction: 'value' },
   worksInWindow: () => true,
   async validate(step, context) {
-    await checkTarget(step, context);
+    await validateTarget(step, context);
     atMostOne(step, ['notches', 'until']);
   },
   async run(batch, step) {
     const { direction = 'down', notches, until } = step;
-    const target = hasTarget(step) ? await aim(batch, step, { suits: scrolls }) : undefined;
+    const target = hasTarget(step) ? await aim(batch, step, { prefers: scrolls }) : undefined;
     const at = target ? await fieldPoint(batch, target) : await middleOf(batch);
     if (until === undefined) {
       await batch.send((job) => move(job, at));

@@ -17,7 +17,6 @@ import { notConfirmed } from '../act/target-errors.js';
 import { typeInto } from '../act/type-into.js';
 import {
   ancestorsOf,
-  checkStateOf,
   type Element,
   FIELDS,
   ITEMS,
@@ -25,6 +24,7 @@ import {
   isFromOcr,
   isInPopup,
   isInside,
+  tickStateOf,
 } from '../see/element.js';
 import { fold } from '../see/labels.js';
 
@@ -53,7 +53,7 @@ async function findOption(batch: Batch, query: Query, at: Point, step: Step): Pr
 async function chooseInList(batch: Batch, list: Element, at: Point, step: Step): Promise<StepOutcome> {
   const among = (each: Element): boolean =>
     each.words ? !!list.rect && !!each.rect && contains(list.rect, centerOf(each.rect)) : isInside(each, list);
-  const { point, element, detail } = await findOption(batch, { label: step.option, among, presses: true }, at, step);
+  const { point, element, detail } = await findOption(batch, { label: step.option, among, isPressed: true }, at, step);
   const item = element && ITEMS.has(element.role) ? element : undefined;
   if (item && is(item, 'selected')) return { outcome: 'confirmed', detail };
   await clickAt(batch, point);
@@ -73,7 +73,7 @@ async function chooseInList(batch: Batch, list: Element, at: Point, step: Step):
 async function mayClickAgain(batch: Batch, option: Aim, before: Element, now: Element | undefined): Promise<boolean> {
   const { element, point } = option;
   if (!element || isFromOcr(element) || now?.value === undefined || now.value !== before.value) return false;
-  if ([element, ...ancestorsOf(element)].some(checkStateOf)) return false;
+  if ([element, ...ancestorsOf(element)].some(tickStateOf)) return false;
   return (await openPopups(batch)).some(({ rect }) => contains(rect, point));
 }
 
@@ -131,7 +131,7 @@ async function chooseInPopup(batch: Batch, target: Aim, step: Step): Promise<Ste
       popups.some((at) => rect && contains(at, centerOf(rect)))
     );
   };
-  const query = { label: option, among, presses: true };
+  const query = { label: option, among, isPressed: true };
   try {
     const inside = popups[0] ? centerOf(popups[0]) : undefined;
     const found = inside
@@ -161,7 +161,12 @@ async function isOpenList(batch: Batch, box: Rect, target: Aim): Promise<boolean
 
 async function chooseInBox(batch: Batch, box: Rect, step: Step): Promise<StepOutcome> {
   const among = ({ rect }: Element): boolean => rect !== null && contains(box, centerOf(rect));
-  const { point, detail } = await findOption(batch, { label: step.option, among, presses: true }, centerOf(box), step);
+  const { point, detail } = await findOption(
+    batch,
+    { label: step.option, among, isPressed: true },
+    centerOf(box),
+    step,
+  );
   await clickAt(batch, point);
   return withDetail(await batch.effect(), detail);
 }
@@ -170,7 +175,7 @@ export default defineStep({
   name: 'select',
   summary:
     'Chooses an option of a drop-down list, list, row of tabs or menu, or sets a slider or spin button to a number.',
-  checks: "That the option is selected, or is the control's value. A menu's item is `sent`.",
+  checkSummary: "That the option is selected, or is the control's value. A menu's item is `sent`.",
   help: "target, option (of a list or menu, or a slider's number)",
   fields: STEP_FIELDS,
   audit: {},
@@ -178,7 +183,7 @@ export default defineStep({
   validate: requireTarget,
   async run(batch, step) {
     const { option } = step;
-    const target = await aim(batch, step, { suits: ({ role }) => FIELDS.has(role) || LISTS.includes(role) });
+    const target = await aim(batch, step, { prefers: ({ role }) => FIELDS.has(role) || LISTS.includes(role) });
     const { element, point, detail } = target;
     if (element?.role === 'spinbutton')
       return typeInto(batch, { ...step, text: option, replace: true, method: 'auto' });
@@ -191,7 +196,7 @@ export default defineStep({
     }
     // Words that are neither a field nor its caption are pressed as they stand, and may be a part of some command.
     const isDoubtful = detail !== undefined && !box && !(element && FIELDS.has(element.role));
-    const opener = isDoubtful ? await aim(batch, step, { presses: true }) : target;
+    const opener = isDoubtful ? await aim(batch, step, { isPressed: true }) : target;
     return withDetail(await chooseInPopup(batch, opener, step), opener.detail);
   },
 });

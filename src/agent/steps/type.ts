@@ -1,25 +1,25 @@
 import { checkedText } from '../../desktop/keyboard.js';
 import * as field from '../../protocol/fields.js';
 import { defineStep } from '../act/step-record.js';
-import { checkTarget, TARGET_FIELDS } from '../act/target.js';
+import { TARGET_FIELDS, validateTarget } from '../act/target.js';
 import { typeInto } from '../act/type-into.js';
 
 export default defineStep({
   name: 'type',
   summary:
     'Types text at the end of a field, or at the caret if no target is given. A line feed is Enter, and a tab is Tab.',
-  checks: 'That the field holds the text. A password, or a field that no tree describes, is `sent`.',
+  checkSummary: 'That the field holds the text. A password, or a field that no tree describes, is `sent`.',
   help: 'text (\\n is Enter), target?, replace?',
   fields: {
     text: field.text,
     ...TARGET_FIELDS,
-    replace: field.flag.default(false).describe('Replace what the field holds'),
+    replace: field.boolean.default(false).describe('Replace what the field holds'),
     method: field.typingMethod.default('auto'),
   },
   audit: { text: 'length', method: 'value' },
   worksInWindow: () => true,
   async validate(step, context) {
-    await checkTarget(step, context);
+    await validateTarget(step, context);
     checkedText(step, context);
   },
   run: typeInto,

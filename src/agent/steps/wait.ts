@@ -120,7 +120,7 @@ const WAITS: Record<Step['condition'], [wait: Wait, failure: string]> = {
   stable: [stable, 'The screen did not come to rest'],
 };
 
-function checkWait({ condition, label, seconds }: Step): void {
+function validateWait({ condition, label, seconds }: Step): void {
   const takesLabel = condition !== 'change' && condition !== 'stable';
   if (label === undefined && takesLabel && condition !== 'window_gone') {
     throw invalidArgument('label', `is required to wait for ${condition}`);
@@ -135,12 +135,12 @@ export default defineStep({
   name: 'wait',
   summary:
     'Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus.',
-  checks: 'That the condition holds.',
+  checkSummary: 'That the condition holds.',
   help: 'condition, label (text or title). After a step that opens or closes a window, wait for window or window_gone: later steps go there',
   fields: STEP_FIELDS,
   audit: { condition: 'value' },
   worksInWindow: ({ condition }) => condition !== 'window' && condition !== 'window_gone',
-  validate: checkWait,
+  validate: validateWait,
   async run(batch, step) {
     const [wait, failure] = WAITS[step.condition];
     const timeoutMs = toMs(step.timeout);

@@ -4,7 +4,7 @@ import { focusedId } from '../../desktop/find-window.js';
 import { checkedChord, checkedText, pressKeys } from '../../desktop/keyboard.js';
 import { holdButton, pointerPosition } from '../../desktop/pointer.js';
 import { withKeys } from '../../input/chords.js';
-import { catchUp, checkpoint, type Job } from '../../input/job.js';
+import { catchUp, type Job, throwIfInterrupted } from '../../input/job.js';
 import { click, drag, move, scroll } from '../../input/mouse.js';
 import { typeText } from '../../input/typing.js';
 import type { Button, Monitor } from '../../platform/types.js';
@@ -79,7 +79,7 @@ export class VendorDriver {
   setButton(down: boolean): Promise<void> {
     return this.send(async (job) => {
       if (down) return holdButton(job, 'left');
-      await checkpoint(job);
+      await throwIfInterrupted(job);
       await job.held.releaseButton('left');
     });
   }

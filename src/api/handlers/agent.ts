@@ -1,5 +1,5 @@
 import { act } from '../../agent/act/index.js';
-import { parseSteps } from '../../agent/act/plan.js';
+import { parseSteps } from '../../agent/act/validate.js';
 import { look } from '../../agent/look.js';
 import { vendorSteps } from '../../agent/vendors/as-steps.js';
 import { runVendorCall } from '../../agent/vendors/index.js';

@@ -59,12 +59,12 @@ export const agentOperations = {
     needs: 'view',
     input: z.strictObject({
       ...whichWindow,
-      screen: field.flag.default(false).describe('All that is visible, not one window'),
+      screen: field.boolean.default(false).describe('All that is visible, not one window'),
       region: field.region.optional(),
       find: field.words.optional().describe('Only elements that hold this text, those out of view too'),
-      boxes: field.flag.default(false).describe('Put coordinates in the text'),
-      image: field.flag.default(false).describe('Add a picture'),
-      marks: field.flag.default(false).describe('A picture with the refs drawn on it'),
+      boxes: field.boolean.default(false).describe('Put coordinates in the text'),
+      image: field.boolean.default(false).describe('Add a picture'),
+      marks: field.boolean.default(false).describe('A picture with the refs drawn on it'),
       max_elements: field.integer(0, 2000).default(150).describe('0 gives the picture alone'),
     }),
     output: z.object({

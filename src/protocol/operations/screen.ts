@@ -41,13 +41,13 @@ const area = { monitor: field.monitor.default(1), region: field.region.optional(
 
 export const pictureFormat = {
   format: field.choice(['base64', 'jpeg', 'jpg', 'png', 'raw']).optional().describe('`base64` gives JSON'),
-  fit: field.flag.default(false).describe('Shrink to what vision models and MCP clients accept'),
+  fit: field.boolean.default(false).describe('Shrink to what vision models and MCP clients accept'),
 };
 
 const pictureInput = z.object({
   ...area,
   scale: field.scale.optional(),
-  gray: field.flag.default(false),
+  gray: field.boolean.default(false),
   quality: field.quality.default(80),
   ...pictureFormat,
 });
@@ -86,7 +86,7 @@ export const screenOperations = {
       fps: field.clamped(1, 30).default(10),
       quality: field.quality.default(70),
       scale: field.scale.default(1),
-      gray: field.flag.default(false),
+      gray: field.boolean.default(false),
     }),
     output: nothing,
     media: 'multipart/x-mixed-replace',
@@ -123,7 +123,7 @@ export const screenOperations = {
     input: z.object({
       ...area,
       b64: field.picture.optional(),
-      words: field.flag.default(false).describe("Also give each word's box"),
+      words: field.boolean.default(false).describe("Also give each word's box"),
     }),
     output: OcrReply,
     carriesPicture: true,

@@ -13,7 +13,7 @@ const readLines = (lines: string[]) => {
   return elementsOfOcr(items, { x: 0, y: 0 }, undefined);
 };
 const byOcr = (label: string, ...lines: string[]) => matchLabel(readLines(lines), label);
-const PRESS = { presses: true };
+const PRESS = { isPressed: true };
 
 test.each([
   ['save as', 'Save _As…'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { describeInput } from '../../../src/access/audit/detail.js';
 import { STEPS } from '../../../src/agent/act/all-steps.js';
-import { parseSteps } from '../../../src/agent/act/plan.js';
+import { parseSteps } from '../../../src/agent/act/validate.js';
 import { openApiDocument } from '../../../src/api/openapi.js';
 import { AGENT_TOOLS } from '../../../src/mcp/agent-tools.js';
 import { flatSchema, plain } from '../../../src/mcp/flat-schema.js';
