@@ -1,10 +1,11 @@
 // node scripts/test.mjs [all | SUITE...] [ARGUMENTS FOR VITEST]
-// With no suite named: the linter, the type checker and the quick suites. scripts/suites/ has a file for each suite.
+// With no suite named: scripts/check.mjs and the quick suites. scripts/suites/ has a file for each suite.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from './lib/build.mjs';
 import { installNodeModules, installSystemPackages } from './lib/install.mjs';
-import { checkPython } from './lib/python.mjs';
 import { main, messageOf, root, runTool, say } from './lib/run.mjs';
 import { loadSuites } from './lib/suites.mjs';
 
@@ -54,18 +55,18 @@ async function runSuite(suite, vitestArgs, failuresFile) {
   runTool('vitest', ['run', '--project', suite.name, ...vitestArgs], { env, stdio: 'inherit' });
 }
 
+/** They use one core, so they run beside the installs and the first suite. Resolves to whether they passed. */
+async function startCodeChecks() {
+  const checks = spawn(process.execPath, [join(root, 'scripts', 'check.mjs')], { stdio: ['ignore', 2, 2] });
+  const [status] = await once(checks, 'exit');
+  return status === 0;
+}
+
 await main(async () => {
   const { chosen, vitestArgs, checkCode } = choose(await loadSuites(), process.argv.slice(2));
   installNodeModules();
   build();
-  if (checkCode) {
-    runTool('biome', ['check', '--error-on-warnings', '.']);
-    for (const project of ['tests', 'web', 'bench', 'examples', 'scripts']) runTool('tsc', ['--project', project]);
-    runTool('depcruise', ['src', '--output-type', 'err-long']);
-    runTool('knip', ['--no-progress']);
-    checkPython();
-  }
-
+  const codeIsClean = checkCode ? startCodeChecks() : true;
   const packages = chosen.filter(runsHere).flatMap((suite) => suite.packages ?? []);
   await installSystemPackages(packages, 'the tests');
 
@@ -84,6 +85,7 @@ await main(async () => {
       summary.push(`FAILED  ${suite.name}: ${messageOf(error)}\n${readFileSync(failuresFile, 'utf8')}`.trimEnd());
       process.exitCode = 1;
     }
+    if (!(await codeIsClean)) throw new Error(`${summary.join('\n')}\nFAILED  code checks: see node scripts/check.mjs`);
   }
   say(`\n${summary.join('\n')}`);
 });
