@@ -31,7 +31,7 @@ export async function run(args: string[]): Promise<void> {
   const mcp = await connectMcp({ env: desktop.env, dataDir: server.dataDir });
   const rows: (string | number)[][] = [];
 
-  const measure = async (title: string, task: (stage: tasks.Stage) => Promise<unknown>): Promise<Agent> => {
+  const measure = async (title: string, task: (stage: tasks.TaskContext) => Promise<unknown>): Promise<Agent> => {
     const agent = new Agent(mcp);
     if (!title.includes(values.only)) return agent;
     try {

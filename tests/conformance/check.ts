@@ -1,15 +1,15 @@
 import { expect } from 'vitest';
 import { centerOf, type Point, type Rect } from '../../src/util/geometry.js';
 import type { Api, Reply } from '../support/api.js';
-import { Picture, WITNESS_CORNERS } from '../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../support/picture.js';
+import type { Receiver, ReceiverOptions } from '../support/receiver.js';
 import { until } from '../support/wait.js';
-import type { Witness, WitnessOptions } from '../support/witness.js';
 import type { Capability } from './fixture.js';
 
 /** What a check works with. Its windows are closed after it, and all input is released. */
-export interface Scene {
+export interface CheckContext {
   readonly api: Api;
-  open(options?: Partial<WitnessOptions>): Promise<Witness>;
+  open(options?: Partial<ReceiverOptions>): Promise<Receiver>;
   crashServer(): Promise<void>;
 }
 
@@ -18,28 +18,28 @@ export interface Check {
   name: string;
   /** The check runs where all of these are present. */
   needs: Capability[];
-  run(scene: Scene): Promise<void>;
+  run(context: CheckContext): Promise<void>;
 }
 
 export function check(name: string, needs: Capability[], run: Check['run']): Check {
   return { name, needs, run };
 }
 
-/** Where a screenshot shows the witness's client area, once it has been drawn and has stopped moving. */
+/** Where a screenshot shows the receiver's client area, once it has been drawn and has stopped moving. */
 export async function locate(api: Api): Promise<Rect> {
   const { monitors } = await api.get('/api/monitors');
   let previous = '';
-  const found = await until('the witness to show in a screenshot', async () => {
+  const found = await until('the receiver to show in a screenshot', async () => {
     const picture = await Picture.decode(await api.get('/api/screenshot?quality=95'));
-    const rect = picture.findWitness();
+    const rect = picture.findReceiver();
     const still = rect && JSON.stringify(rect) === previous;
     previous = JSON.stringify(rect);
-    return still && picture.corners(rect).join() === WITNESS_CORNERS.join() && rect;
+    return still && picture.corners(rect).join() === RECEIVER_CORNERS.join() && rect;
   });
   return { ...found, x: found.x + monitors[0].left, y: found.y + monitors[0].top };
 }
 
-/** Puts the pointer over the middle of the witness, and gives its client area. */
+/** Puts the pointer over the middle of the receiver, and gives its client area. */
 export async function hover(api: Api): Promise<Rect> {
   const client = await locate(api);
   await api.post('/api/mouse', { action: 'move', ...centerOf(client) });
@@ -57,10 +57,10 @@ export function expectNear(actual: Point | undefined, expected: Point): void {
 }
 
 /** Events keep their order, so once a last key has arrived, all that was sent before it has. Gives that input. */
-export async function inputSoFar(api: Api, witness: Witness): Promise<string[]> {
+export async function inputSoFar(api: Api, receiver: Receiver): Promise<string[]> {
   await api.post('/api/key', { action: 'press', key: 'end' });
-  await until('the closing key', () => witness.input.at(-1) === 'up End');
-  return witness.input.slice(0, -2);
+  await until('the closing key', () => receiver.input.at(-1) === 'up End');
+  return receiver.input.slice(0, -2);
 }
 
 export function expectNamedRefusal({ status, body }: Reply): void {

@@ -1,6 +1,6 @@
 import type { Capabilities, DisplayServer } from '../../src/platform/types.js';
 import type { Api } from '../support/api.js';
-import type { Witness, WitnessOptions } from '../support/witness.js';
+import type { Receiver, ReceiverOptions } from '../support/receiver.js';
 
 export type Capability = Exclude<keyof Capabilities, 'limits'>;
 
@@ -23,8 +23,8 @@ export interface PlatformFixture {
 export interface PlatformDesktop {
   /** A real server on this desktop, ready for input. Called again after a crash. */
   startServer(): Promise<PlatformServer>;
-  /** A new window in its own process, in front and with the focus: see `WitnessEvent` and `Witness.watch`. */
-  openWitness(options: WitnessOptions): Promise<Witness>;
+  /** A new window in its own process, in front and with the focus: see `ReceiverEvent` and `Receiver.watch`. */
+  openReceiver(options: ReceiverOptions): Promise<Receiver>;
   close(): Promise<void>;
 }
 

@@ -1,8 +1,8 @@
 /** The one suite that every backend runs unchanged, through a real server's HTTP API. */
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import type { Api, Reply } from '../support/api.js';
-import type { Witness } from '../support/witness.js';
-import { expectNamedRefusal, type Scene } from './check.js';
+import type { Receiver } from '../support/receiver.js';
+import { type CheckContext, expectNamedRefusal } from './check.js';
 import type { Capability, PlatformDesktop, PlatformFixture, PlatformServer } from './fixture.js';
 import { keyboard } from './keyboard.js';
 import { pointer } from './pointer.js';
@@ -12,7 +12,7 @@ import { windows } from './windows.js';
 const CHECKS = [...seeing, ...pointer, ...keyboard, ...windows];
 
 /** For each capability, a request that must be refused by name where it is absent. */
-const PROBES: Record<Exclude<Capability, 'accessibility'>, (api: Api, scene: Scene) => Promise<Reply>> = {
+const PROBES: Record<Exclude<Capability, 'accessibility'>, (api: Api, context: CheckContext) => Promise<Reply>> = {
   screen_capture: (api) => api.tryGet('/api/screenshot'),
   mouse_control: (api) => api.tryPost('/api/mouse', { x: 100, y: 100 }),
   keyboard_control: (api) => api.tryPost('/api/key', { action: 'press', key: 'a' }),
@@ -35,10 +35,10 @@ export function conformance(fixture: PlatformFixture): void {
   if (unknown.length > 0) throw new Error(`cannotRun names no check: ${unknown.join('; ')}`);
 
   describe(`conformance: ${fixture.name}`, () => {
-    const scene = stage(fixture);
+    const context = shareDesktop(fixture);
 
     test('capabilities say what is here, and why the rest is not', async () => {
-      const { backend, capabilities, limits } = await scene().api.get('/api/capabilities');
+      const { backend, capabilities, limits } = await context().api.get('/api/capabilities');
       const system = fixture.backend === 'x11' || fixture.backend === 'wayland' ? 'linux' : fixture.backend;
       expect([backend, capabilities.platform]).toEqual([system, system]);
       expect(Object.keys(PROBES).filter((name) => !capabilities[name])).toEqual(
@@ -49,7 +49,8 @@ export function conformance(fixture: PlatformFixture): void {
 
     for (const [name, probe] of Object.entries(PROBES)) {
       if (!absent.includes(name as Capability)) continue;
-      test(`${name} is absent, and refused by name`, async () => expectNamedRefusal(await probe(scene().api, scene())));
+      test(`${name} is absent, and refused by name`, async () =>
+        expectNamedRefusal(await probe(context().api, context())));
     }
 
     for (const { name, needs, run } of CHECKS) {
@@ -58,19 +59,19 @@ export function conformance(fixture: PlatformFixture): void {
         const reason = cannotRun[name];
         if (reason) process.stderr.write(`SKIPPED on ${fixture.name}, "${name}": ${reason}\n`);
         skip(reason !== undefined, reason);
-        await run(scene());
+        await run(context());
       });
     }
   });
 }
 
 /** Keeps one desktop and one server for the whole suite, and clears up after each check. */
-function stage(fixture: PlatformFixture): () => Scene {
+function shareDesktop(fixture: PlatformFixture): () => CheckContext {
   let desktop: PlatformDesktop;
   let server: PlatformServer | undefined;
   let crashed = false;
   let opened = 0;
-  const witnesses: Witness[] = [];
+  const receivers: Receiver[] = [];
 
   beforeAll(async () => {
     desktop = await fixture.start();
@@ -85,7 +86,7 @@ function stage(fixture: PlatformFixture): () => Scene {
       crashed = false;
     }
     await server?.api.post('/api/release_all');
-    await Promise.all(witnesses.splice(0).map((witness) => witness.close()));
+    await Promise.all(receivers.splice(0).map((receiver) => receiver.close()));
   });
   afterAll(async () => {
     await server?.close();
@@ -96,9 +97,9 @@ function stage(fixture: PlatformFixture): () => Scene {
     api: (server as PlatformServer).api,
     async open(options) {
       opened += 1;
-      const witness = await desktop.openWitness({ title: `Witness (${opened})`, ...options });
-      witnesses.push(witness);
-      return witness;
+      const receiver = await desktop.openReceiver({ title: `Receiver (${opened})`, ...options });
+      receivers.push(receiver);
+      return receiver;
     },
     async crashServer() {
       crashed = true;

@@ -10,7 +10,7 @@ const click = (button: string): string[] => [`down mouse:${button}`, `up mouse:$
 
 export const pointer = [
   check('each button clicks on the pixel that the screenshot showed', MOUSE, async ({ api, open }) => {
-    const witness = await open();
+    const receiver = await open();
     const client = await locate(api);
     const targets = [
       { button: 'left', x: 30, y: 40 },
@@ -18,22 +18,22 @@ export const pointer = [
       { button: 'middle', x: 50, y: client.height - 30 },
     ];
     for (const { button, x, y } of targets) {
-      witness.clear();
+      receiver.clear();
       await api.post('/api/mouse', { action: 'click', button, ...within(client, x, y) });
-      await expect.poll(() => witness.input).toEqual(click(button));
-      for (const event of witness.of('button')) expectNear(event, { x, y });
+      await expect.poll(() => receiver.input).toEqual(click(button));
+      for (const event of receiver.of('button')) expectNear(event, { x, y });
     }
   }),
 
   check('a double click is two clicks and no more', MOUSE, async ({ api, open }) => {
-    const witness = await open();
+    const receiver = await open();
     await api.post('/api/mouse', { action: 'click', clicks: 2, ...centerOf(await locate(api)) });
-    await until('two clicks', () => witness.input.length >= 4);
-    expect(await inputSoFar(api, witness)).toEqual([...click('left'), ...click('left')]);
+    await until('two clicks', () => receiver.input.length >= 4);
+    expect(await inputSoFar(api, receiver)).toEqual([...click('left'), ...click('left')]);
   }),
 
   check('the wheel turns by notches, positive up', MOUSE, async ({ api, open }) => {
-    const witness = await open();
+    const receiver = await open();
     await hover(api);
     const cases = [
       [{ clicks: 2 }, [0, 2]],
@@ -41,16 +41,16 @@ export const pointer = [
       [{ clicks: -240 }, [0, -2]],
       [{ direction: 'right', notches: 2 }, [2, 0]],
     ] as const;
-    const total = (axis: 'dx' | 'dy'): number => witness.of('wheel').reduce((sum, event) => sum + event[axis], 0);
+    const total = (axis: 'dx' | 'dy'): number => receiver.of('wheel').reduce((sum, event) => sum + event[axis], 0);
     for (const [request, notches] of cases) {
-      witness.clear();
+      receiver.clear();
       await api.post('/api/mouse', { action: 'scroll', ...request });
       await expect.poll(() => [total('dx'), total('dy')]).toEqual(notches);
     }
   }),
 
   check('a drag presses, moves and lets go, with a held Shift throughout', MOUSE, async ({ api, open }) => {
-    const witness = await open();
+    const receiver = await open();
     const client = await locate(api);
     const from = within(client, 40, 50);
     await api.post('/api/key', { action: 'down', key: 'shift' });
@@ -61,22 +61,22 @@ export const pointer = [
       ...within(client, 240, 150),
       duration: 0.2,
     });
-    await until('the drop', () => witness.of('button').length === 2);
+    await until('the drop', () => receiver.of('button').length === 2);
 
-    const [press, release] = witness.of('button');
+    const [press, release] = receiver.of('button');
     expectNear(press, { x: 40, y: 50 });
     expectNear(release, { x: 240, y: 150 });
-    const dragging = witness.events.slice(witness.events.findIndex(({ type }) => type === 'button'));
+    const dragging = receiver.events.slice(receiver.events.findIndex(({ type }) => type === 'button'));
     const moves = dragging.filter((event) => event.type === 'motion');
     expect(moves.length).toBeGreaterThan(0);
     expect(moves.filter((move) => !move.shift)).toEqual([]);
   }),
 
   check('the cursor is reported where it was put', MOUSE, async ({ api, open }) => {
-    const witness = await open();
+    const receiver = await open();
     const client = await hover(api);
     await api.post('/api/mouse', within(client, 70, 60));
-    await until('the move', () => Math.abs((witness.of('motion').at(-1)?.x ?? 0) - 70) <= 3);
+    await until('the move', () => Math.abs((receiver.of('motion').at(-1)?.x ?? 0) - 70) <= 3);
     const cursor = await api.tryGet('/api/cursor');
     const readable = (await api.get('/api/info')).failsafe;
     if (readable || cursor.status === 200) expect(cursor.body).toMatchObject(within(client, 70, 60));
@@ -84,29 +84,29 @@ export const pointer = [
   }),
 
   check('a point on no monitor is refused', MOUSE, async ({ api, open }) => {
-    const witness = await open();
+    const receiver = await open();
     await hover(api);
     const reply = await api.tryPost('/api/mouse', { action: 'click', x: -9000, y: -9000 });
     expect(reply).toMatchObject(refusal(400, 'INVALID_ARGUMENT'));
-    expect(await inputSoFar(api, witness)).toEqual([]);
+    expect(await inputSoFar(api, receiver)).toEqual([]);
   }),
 
   check(
     'game mode lets go of its keys and the pointer when it stops',
     [...MOUSE, 'game_mode'],
     async ({ api, open }) => {
-      const witness = await open();
+      const receiver = await open();
       await hover(api);
       await api.post('/api/game', { action: 'start', sensitivity: 2 });
       await api.post('/api/game', { action: 'move', dx: 5, dy: 0 });
       await api.post('/api/key', { action: 'down', key: 'w' });
-      await until('W to go down', () => witness.input.includes('down w'));
+      await until('W to go down', () => receiver.input.includes('down w'));
       expect(await api.post('/api/game', { action: 'stop' })).toMatchObject({ released: ['w'] });
-      await expect.poll(() => witness.input.at(-1)).toBe('up w');
+      await expect.poll(() => receiver.input.at(-1)).toBe('up w');
 
       // The pointer is free again.
       await api.post('/api/mouse', { action: 'click', ...within(await locate(api), 20, 20) });
-      expectNear(await until('the click', () => witness.of('button')[0]), { x: 20, y: 20 });
+      expectNear(await until('the click', () => receiver.of('button')[0]), { x: 20, y: 20 });
     },
   ),
 ];

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { contains } from '../../src/util/geometry.js';
-import { Picture, WITNESS_CORNERS } from '../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../support/picture.js';
 import { until } from '../support/wait.js';
 import { check, locate } from './check.js';
 
@@ -21,17 +21,17 @@ export const seeing = [
       const frame = await api.get(`/api/vision/frame?region=${[x, y, width, height]}&scale=${scale}`);
       const picture = await Picture.decode(frame);
       expect([picture.width, picture.height]).toEqual([Math.floor(width * scale), Math.floor(height * scale)]);
-      expect(picture.corners()).toEqual(WITNESS_CORNERS);
+      expect(picture.corners()).toEqual(RECEIVER_CORNERS);
     }
   }),
 
   check('the diff notices a window that goes away', ['screen_capture'], async ({ api, open }) => {
-    const witness = await open();
+    const receiver = await open();
     const client = await locate(api);
     const region = [client.x, client.y, client.width, client.height];
     await api.post('/api/vision/diff', { grab: 'gray', region });
     expect(await api.post('/api/vision/diff', { region })).toMatchObject({ changed: false, tiles: [] });
-    await witness.close();
+    await receiver.close();
     await expect.poll(async () => (await api.post('/api/vision/diff', { region })).changed_pct).toBeGreaterThan(40);
   }),
 

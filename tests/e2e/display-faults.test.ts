@@ -56,9 +56,9 @@ test('a change of resolution is followed', async ({ api, desktop, needs }) => {
   expect(await size()).toBe(1280);
 });
 
-test('OCR works again after its process has crashed', async ({ api, server, witness }) => {
+test('OCR works again after its process has crashed', async ({ api, server, receiver }) => {
   const read = () => api.tryPost('/api/ocr', { region: [700, 480, 200, 120] });
-  await witness.settle();
+  await receiver.settle();
   await expect.poll(async () => (await read()).body.text).toBe('Hello World');
   const engine = await until('OCR', () => descendants(server.pid).find((pid) => commandLine(pid).includes('/ocr/')));
   process.kill(engine, 'SIGSTOP');

@@ -11,9 +11,9 @@ import { startServer } from '../support/server.js';
 import { LONG_TYPING } from '../support/typing.js';
 import { until } from '../support/wait.js';
 
-test('expect_hwnd guards keys and the mouse, but never a release', async ({ api, desktop, witness }) => {
-  const guard = { expect_hwnd: (await api.window(witness.title)).hwnd };
-  const front = await desktop.witness({ title: 'Front', at: { x: 500, y: 300 } });
+test('expect_hwnd guards keys and the mouse, but never a release', async ({ api, desktop, receiver }) => {
+  const guard = { expect_hwnd: (await api.window(receiver.title)).hwnd };
+  const front = await desktop.receiver({ title: 'Front', at: { x: 500, y: 300 } });
   const mismatch = refusal(409, 'FOCUS_MISMATCH', { error: expect.stringMatching(/^Focus mismatch/) });
   expect(await api.tryPost('/api/key', { ...guard, action: 'hotkey', keys: ['ctrl', 'a'] })).toMatchObject(mismatch);
   expect(await api.tryPost('/api/mouse', { ...guard, action: 'click', ...MIDDLE })).toMatchObject(mismatch);
@@ -24,25 +24,25 @@ test('expect_hwnd guards keys and the mouse, but never a release', async ({ api,
   expect(await inputSoFar(api, front)).toEqual([]);
 });
 
-test('a popup that steals the focus stops guarded typing', async ({ api, desktop, witness }) => {
-  const { hwnd } = await api.window(witness.title);
+test('a popup that steals the focus stops guarded typing', async ({ api, desktop, receiver }) => {
+  const { hwnd } = await api.window(receiver.title);
   const text = 'A line of notes\n'.repeat(600);
   const typing = api.tryPost('/api/key', { ...LONG_TYPING, text, interval: 0.01, expect_hwnd: hwnd });
-  await until('the second line', () => witness.text.length > 20);
-  const popup = await desktop.witness({ title: 'Update available' });
+  await until('the second line', () => receiver.text.length > 20);
+  const popup = await desktop.receiver({ title: 'Update available' });
   const reply = await typing;
   expect(reply).toMatchObject(refusal(409, 'FOCUS_MISMATCH'));
 
-  await Promise.all([witness.settle(), popup.settle()]);
-  expect(witness.text + popup.text).toBe(text.slice(0, reply.body.sent));
+  await Promise.all([receiver.settle(), popup.settle()]);
+  expect(receiver.text + popup.text).toBe(text.slice(0, reply.body.sent));
   // The focus can move between a check and the key after it.
   expect(popup.text.length).toBeLessThanOrEqual(1);
 });
 
-test('a window that vanishes ends guarded typing with an error', async ({ api, witness }) => {
-  const typing = api.tryPost('/api/key', { ...LONG_TYPING, expect_hwnd: (await api.window(witness.title)).hwnd });
-  await until('typing to begin', () => witness.text);
-  await witness.close();
+test('a window that vanishes ends guarded typing with an error', async ({ api, receiver }) => {
+  const typing = api.tryPost('/api/key', { ...LONG_TYPING, expect_hwnd: (await api.window(receiver.title)).hwnd });
+  await until('typing to begin', () => receiver.text);
+  await receiver.close();
   expect((await typing).body.code).toMatch(/FOCUS_MISMATCH|WINDOW_NOT_FOUND/);
 });
 
@@ -50,7 +50,7 @@ test('kill spares the system, the server, its ancestors and the wrong process', 
   api,
   server,
   desktop,
-  witness,
+  receiver,
   folder,
 }) => {
   // A name of more than 15 characters, which the kernel cuts short.
@@ -58,7 +58,7 @@ test('kill spares the system, the server, its ancestors and the wrong process', 
   await copyFile('/bin/sleep', impostor);
   const [system, bystander] = [desktop.launch(impostor, ['600']), desktop.launch('sleep', ['600'])];
   await until('them to start', async () => (await readFile(`/proc/${system.pid}/comm`, 'utf8')).startsWith('gnome'));
-  const { hwnd, pid } = await api.window(witness.title);
+  const { hwnd, pid } = await api.window(receiver.title);
   const kill = (body: object) => api.tryPost('/api/window', { action: 'kill', ...body });
 
   const beyondAnyPid = 2 ** 22 + 1;
@@ -107,16 +107,16 @@ test('launch uses no shell, and opens only documents and web pages', async ({ de
   }
 });
 
-test('a posted drag is refused if a window kept on top covers either end', async ({ api, desktop, witness }) => {
-  const cover = await desktop.witness({ title: 'Cover', at: { x: 600, y: 400 } });
+test('a posted drag is refused if a window kept on top covers either end', async ({ api, desktop, receiver }) => {
+  const cover = await desktop.receiver({ title: 'Cover', at: { x: 600, y: 400 } });
   await api.post('/api/window', { action: 'topmost', hwnd: (await api.window(cover.title)).hwnd });
-  const { hwnd } = await api.window(witness.title);
+  const { hwnd } = await api.window(receiver.title);
   const drag = (ends: object) => api.tryPost('/api/window/post', { hwnd, action: 'drag', mode: 'focused', ...ends });
   expect(await drag({ x1: 20, y1: 20, x: 380, y: 280 })).toMatchObject(refusal(409, 'INPUT_FAILED'));
   expect(await drag({ x1: 380, y1: 280, x: 20, y: 20 })).toMatchObject(refusal(409, 'INPUT_FAILED'));
-  expect([...(await witness.settle()).input, ...(await cover.settle()).input]).toEqual([]);
+  expect([...(await receiver.settle()).input, ...(await cover.settle()).input]).toEqual([]);
   expect(await drag({ x1: 20, y1: 20, x: 60, y: 40 })).toMatchObject({ status: 200 });
-  expect((await witness.settle()).of('button')).toMatchObject([
+  expect((await receiver.settle()).of('button')).toMatchObject([
     { x: 20, y: 20 },
     { x: 60, y: 40 },
   ]);

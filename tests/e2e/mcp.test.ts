@@ -7,7 +7,7 @@ import { inputSoFar } from '../conformance/check.js';
 import type { Body } from '../support/api.js';
 import { forThisTest, MIDDLE, test } from '../support/fixtures.js';
 import { connectMcp, type Mcp, type ProtocolYear, textOf } from '../support/mcp.js';
-import { Picture, WITNESS_CORNERS } from '../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../support/picture.js';
 import { NO_DESKTOP, type TestServer } from '../support/server.js';
 import { LONG_TYPING } from '../support/typing.js';
 import { until } from '../support/wait.js';
@@ -33,13 +33,13 @@ describe.for([
   ['http', 2025],
   ['http', 2026],
 ] as const)('over %s, for a %i client', ([transport, year]) => {
-  test('it sees, acts, explains a failure and can be cancelled', async ({ api, server, witness, person }) => {
+  test('it sees, acts, explains a failure and can be cancelled', async ({ api, server, receiver, person }) => {
     const mcp = await connect(server, transport, year);
     expect((await mcp.tools()).map(({ name }) => name)).toEqual(expect.arrayContaining(ORIGINAL_TOOLS));
-    await expect.poll(async () => (await pictureOf(await mcp.call('screenshot'))).findWitness()).toBeDefined();
+    await expect.poll(async () => (await pictureOf(await mcp.call('screenshot'))).findReceiver()).toBeDefined();
 
     await mcp.json('mouse', { action: 'click', x: '600', y: '400' });
-    await expect.poll(() => witness.input).toEqual(['down mouse:left', 'up mouse:left']);
+    await expect.poll(() => receiver.input).toEqual(['down mouse:left', 'up mouse:left']);
     const mismatch = await mcp.call('keyboard', { action: 'type', text: 'no', expect_hwnd: 1 });
     expect(mismatch.isError).toBe(true);
     expect(textOf(mismatch)).toMatch(/FOCUS_MISMATCH.*focus/is);
@@ -48,70 +48,70 @@ describe.for([
 
     const stop = new AbortController();
     const typing = mcp.call('keyboard', LONG_TYPING, stop.signal);
-    await until('typing to begin', () => witness.text);
+    await until('typing to begin', () => receiver.text);
     stop.abort();
     await expect(typing).rejects.toThrow();
-    await inputSoFar(api, witness);
+    await inputSoFar(api, receiver);
     // Left alone, the call would type 2,500 characters before its time ran out.
-    expect(witness.text).toMatch(/^a[a-i ]{0,1500}$/);
+    expect(receiver.text).toMatch(/^a[a-i ]{0,1500}$/);
     expect(await person.down()).toEqual([]);
   });
 });
 
-test('each of the original tools does its job', async ({ server, desktop, witness }) => {
+test('each of the original tools does its job', async ({ server, desktop, receiver }) => {
   const mcp = await connect(server, 'stdio');
   const [{ hwnd }] = (await mcp.json('list_windows')).windows;
   expect(await mcp.json('get_info')).toMatchObject({ width: 1280, height: 800 });
   expect((await mcp.json('ocr_screen', { region: '700,480,200,120', scan_focus: false })).text).toBe('Hello World');
   expect((await mcp.json('window_capture_ocr', { hwnd })).text).toContain('Hello World');
   const capture = await pictureOf(await mcp.call('window_capture_ocr', { hwnd, ocr: 'false' }));
-  expect(capture.corners(capture.findWitness())).toEqual(WITNESS_CORNERS);
+  expect(capture.corners(capture.findReceiver())).toEqual(RECEIVER_CORNERS);
   expect(await mcp.json('window_children', { hwnd })).toMatchObject({ children: expect.any(Array) });
 
   const changed = async (): Promise<boolean> => (await mcp.json('motion_diff', { region: '0,0,400,280' })).changed;
   await changed();
-  await desktop.witness({ title: 'Front', at: { x: 10, y: 10 } });
+  await desktop.receiver({ title: 'Front', at: { x: 10, y: 10 } });
   await expect.poll(changed).toBe(true);
   await expect.poll(changed).toBe(false);
   expect(await mcp.json('window_input_mode', { hwnd })).toMatchObject({ mode: 'postmessage' });
   await mcp.json('window_post', { hwnd, action: 'type', text: 'behind' });
-  await expect.poll(() => witness.text).toBe('behind');
+  await expect.poll(() => receiver.text).toBe('behind');
 
   await mcp.json('focus_window', { hwnd });
   await mcp.json('game', { action: 'start' });
   await mcp.json('keyboard', { action: 'down', key: 'shift' });
   expect(await mcp.json('get_held')).toMatchObject({ keys: ['shift'], game_mode: true });
   expect(await mcp.json('release_all')).toMatchObject({ released: ['shift'], game_stopped: true });
-  await mcp.json('close_window', { hwnd, expect_title: 'witness', expect_process: 'python3' });
-  await until('the window to close', () => witness.ended);
+  await mcp.json('close_window', { hwnd, expect_title: 'receiver', expect_process: 'python3' });
+  await until('the window to close', () => receiver.ended);
 });
 
-test('numbers, booleans and arrays may arrive as strings, and an empty one is not 0', async ({ server, witness }) => {
+test('numbers, booleans and arrays may arrive as strings, and an empty one is not 0', async ({ server, receiver }) => {
   const mcp = await connect(server, 'http');
   await mcp.json('mouse', { action: 'click', x: '600', y: '400', clicks: '1' });
   const picture = await mcp.call('screenshot', { region: '[0,0,9,9]', scale: '1' });
   expect(await pictureOf(picture)).toMatchObject({ width: 9, height: 9 });
   expect((await mcp.call('look', { image: 'false' })).content).toMatchObject([{ type: 'text' }]);
   expect(textOf(await mcp.call('mouse', { action: 'click', x: '', y: '400' }))).toMatch(/INVALID_ARGUMENT.*\bx\b/s);
-  expect(await inputSoFar(server.api, witness)).toEqual(['down mouse:left', 'up mouse:left']);
+  expect(await inputSoFar(server.api, receiver)).toEqual(['down mouse:left', 'up mouse:left']);
 });
 
-test('a point in a shrunk picture is clicked through its frame', async ({ server, witness }) => {
+test('a point in a shrunk picture is clicked through its frame', async ({ server, receiver }) => {
   const mcp = await connect(server, 'http');
   const result = await mcp.call('screenshot', { region: '400,200,600,400', scale: 0.5 });
   const { frame } = JSON.parse(textOf(result));
   await mcp.json('mouse', { action: 'click', frame, x: 120, y: 100 });
-  await until('the click', () => witness.input.length === 2);
+  await until('the click', () => receiver.input.length === 2);
   const { x, y } = await server.api.get('/api/cursor');
   expect(Math.max(Math.abs(x - MIDDLE.x), Math.abs(y - MIDDLE.y))).toBeLessThanOrEqual(1);
 });
 
-test('parallel calls on stdio run in the order sent', async ({ api, server, witness }) => {
+test('parallel calls on stdio run in the order sent', async ({ api, server, receiver }) => {
   const mcp = await connect(server, 'stdio');
   const words = Array.from({ length: 30 }, (_, index) => `w${index} `);
   await Promise.all(words.map((text) => mcp.json('keyboard', { action: 'type', text })));
-  await inputSoFar(api, witness);
-  expect(witness.text).toBe(words.join(''));
+  await inputSoFar(api, receiver);
+  expect(receiver.text).toBe(words.join(''));
 });
 
 test('a note is written in mousepad, saved through the dialog and closed', async ({

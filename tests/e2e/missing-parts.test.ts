@@ -30,13 +30,13 @@ test('without the optional packages OCR is 503 with a hint, and the rest works',
 
 test('when no native addon loads, tools are listed, and typing and pictures still work', async ({
   desktop,
-  witness,
+  receiver,
   dataDir,
 }) => {
   const mcp = await forThisTest(connectMcp({ env: { ...desktop.env, NODE_OPTIONS: '--no-addons' }, dataDir }));
   expect((await mcp.tools()).length).toBeGreaterThanOrEqual(16);
   await mcp.json('keyboard', { action: 'type', text: 'still here' });
-  await expect.poll(() => witness.text).toBe('still here');
+  await expect.poll(() => receiver.text).toBe('still here');
   expect((await mcp.call('screenshot')).content[0]).toMatchObject({ type: 'image' });
 });
 

@@ -3,7 +3,7 @@ import sharp from 'sharp';
 import { expect } from 'vitest';
 import { inputSoFar } from '../conformance/check.js';
 import { MIDDLE, test } from '../support/fixtures.js';
-import { Picture, WITNESS_CORNERS } from '../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../support/picture.js';
 import { until } from '../support/wait.js';
 
 const describeImage = (image: Buffer) => sharp(image).metadata();
@@ -49,7 +49,7 @@ test('the diff says where the screen changed', async ({ api, desktop }) => {
   });
   expect(await api.post('/api/vision/diff')).toMatchObject({ changed: false, changed_pct: 0, bbox: null, tiles: [] });
 
-  await desktop.witness({ title: 'Change', at: { x: 500, y: 300 } });
+  await desktop.receiver({ title: 'Change', at: { x: 500, y: 300 } });
   const [left, top, right, bottom] = (await api.window('Change')).rect;
   const tile = { row: 3, col: 4, pct: 100, center: [720, 465] };
   await expect.poll(async () => (await api.post('/api/vision/diff')).tiles).toContainEqual(tile);
@@ -60,32 +60,32 @@ test('the diff says where the screen changed', async ({ api, desktop }) => {
   }
 });
 
-test('the mouse', async ({ api, witness }) => {
+test('the mouse', async ({ api, receiver }) => {
   await api.post('/api/mouse', { action: 'click', ...MIDDLE, button: 'left' });
   await api.post('/api/mouse', { action: 'click', button: 'right', ...MIDDLE });
   await api.post('/api/mouse', { action: 'scroll', clicks: -3 });
   await api.post('/api/mouse', { action: 'down', button: 'left' });
   await api.post('/api/mouse', { action: 'move', x: 700, y: 450, duration: 0.15 });
   await api.post('/api/mouse', { action: 'up', button: 'left' });
-  await until('the last release', () => witness.of('button').length === 6);
+  await until('the last release', () => receiver.of('button').length === 6);
   const [left, right] = ['left', 'right'].map((button) => [`down mouse:${button}`, `up mouse:${button}`]);
-  expect(witness.input).toEqual([left, right, Array(3).fill('wheel 0,-1'), left].flat());
+  expect(receiver.input).toEqual([left, right, Array(3).fill('wheel 0,-1'), left].flat());
   expect(await api.get('/api/cursor')).toMatchObject({ x: 700, y: 450 });
 });
 
-test('the keyboard', async ({ api, witness }) => {
+test('the keyboard', async ({ api, receiver }) => {
   await api.post('/api/key', { action: 'press', key: 'enter' });
   await api.post('/api/key', { action: 'hotkey', keys: ['ctrl', 'c'] });
   await api.post('/api/key', { action: 'press', key: '1' });
   await api.post('/api/key', { action: 'press', key: 'e' });
   await api.post('/api/key', { action: 'type', text: 'Merhaba dünya' });
-  const input = await inputSoFar(api, witness);
+  const input = await inputSoFar(api, receiver);
   expect(input.slice(0, 6)).toEqual(['down Enter', 'up Enter', 'down Control', 'down c', 'up c', 'up Control']);
-  expect(witness.text).toBe('\n1eMerhaba dünya');
+  expect(receiver.text).toBe('\n1eMerhaba dünya');
 });
 
-test('OCR of the screen, a region and a window', async ({ api, witness }) => {
-  const { hwnd } = await api.window(witness.title);
+test('OCR of the screen, a region and a window', async ({ api, receiver }) => {
+  const { hwnd } = await api.window(receiver.title);
   const inPlace = (value: number) => expect.closeTo(value, -1.5);
   const item = expect.objectContaining({
     text: 'Hello World',
@@ -104,11 +104,11 @@ test('OCR of the screen, a region and a window', async ({ api, witness }) => {
   expect((await api.get(`/api/window/capture?hwnd=${hwnd}&ocr=1`)).text).toContain('Hello World');
 });
 
-test('listing, capturing and closing a window', async ({ api, witness }) => {
+test('listing, capturing and closing a window', async ({ api, receiver }) => {
   const [window] = await api.windows();
-  const listed = { title: 'Witness', process: 'python3', pid: witness.child.pid, focused: true, desktop: 1 };
+  const listed = { title: 'Receiver', process: 'python3', pid: receiver.child.pid, focused: true, desktop: 1 };
   expect(window).toMatchObject({ ...listed, rect: [500, 300, expect.any(Number), expect.any(Number)] });
-  const { hwnd } = await api.window('Witness');
+  const { hwnd } = await api.window('Receiver');
   await api.post('/api/window', { hwnd, action: 'focus' });
   expect(await api.get(`/api/window/input-mode?hwnd=${hwnd}`)).toMatchObject({ hwnd, mode: 'focused' });
   expect(await api.get(`/api/window/children?hwnd=${hwnd}`)).toMatchObject({ children: expect.any(Array) });
@@ -116,20 +116,20 @@ test('listing, capturing and closing a window', async ({ api, witness }) => {
   const png = await api.get(`/api/window/capture?hwnd=${hwnd}`);
   expect(await describeImage(png)).toMatchObject({ format: 'png', hasAlpha: false });
   const picture = await Picture.decode(png);
-  expect(picture.corners(picture.findWitness())).toEqual(WITNESS_CORNERS);
+  expect(picture.corners(picture.findReceiver())).toEqual(RECEIVER_CORNERS);
 
-  const closed = await api.post('/api/window', { action: 'close', hwnd, expect_title: 'Witness' });
-  expect(closed).toMatchObject({ ok: true, closed: expect.any(Boolean), title: 'Witness' });
-  await until('it to close', () => witness.ended);
+  const closed = await api.post('/api/window', { action: 'close', hwnd, expect_title: 'Receiver' });
+  expect(closed).toMatchObject({ ok: true, closed: expect.any(Boolean), title: 'Receiver' });
+  await until('it to close', () => receiver.ended);
 });
 
-test('typing into a background window', async ({ api, desktop, witness }) => {
-  const { hwnd } = await api.window(witness.title);
-  const front = await desktop.witness({ title: 'Front', at: { x: 20, y: 20 } });
+test('typing into a background window', async ({ api, desktop, receiver }) => {
+  const { hwnd } = await api.window(receiver.title);
+  const front = await desktop.receiver({ title: 'Front', at: { x: 20, y: 20 } });
   expect(await api.get(`/api/window/input-mode?hwnd=${hwnd}`)).toMatchObject({ mode: 'postmessage' });
   const reply = await api.post('/api/window/post', { hwnd, action: 'type', text: 'Hello from background!' });
   expect(reply).toMatchObject({ chars: 22, mode: 'background' });
-  await expect.poll(() => witness.text).toBe('Hello from background!');
+  await expect.poll(() => receiver.text).toBe('Hello from background!');
   expect((await front.settle()).input).toEqual([]);
 });
 
@@ -140,7 +140,7 @@ test('virtual desktops', async ({ api }) => {
   expect(desktops).toEqual([1, 2, 3, 4].map((number) => ({ number, name: expect.any(String), current: number === 2 })));
 });
 
-test('game mode, held input and release_all', async ({ api, witness, person }) => {
+test('game mode, held input and release_all', async ({ api, receiver, person }) => {
   const started = await api.post('/api/game', { action: 'start', sensitivity: 12 });
   expect(started).toMatchObject({
     center: [expect.any(Number), expect.any(Number)],
@@ -159,7 +159,7 @@ test('game mode, held input and release_all', async ({ api, witness, person }) =
   });
   expect(await person.down()).toHaveLength(3);
   await api.post('/api/key', { action: 'up', key: 'w' });
-  await expect.poll(() => witness.input).toContain('up w');
+  await expect.poll(() => receiver.input).toContain('up w');
 
   const released = await api.post('/api/release_all');
   expect(released).toMatchObject({ released: expect.arrayContaining(['shift', 'mouse:left']), game_stopped: true });

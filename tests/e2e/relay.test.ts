@@ -30,16 +30,16 @@ test('two relays start one server, which ends after the last of them', async ({ 
   await expect.poll(() => isRunning(pid)).toBe(false);
 });
 
-test('a relay that is killed takes its action and its held input along', async ({ server, witness, person }) => {
+test('a relay that is killed takes its action and its held input along', async ({ server, receiver, person }) => {
   const mcp = await forThisTest(connectMcp({ env: NO_DESKTOP, dataDir: server.dataDir }));
   await mcp.json('mouse', { action: 'down', x: 600, y: 400 });
   const typing = mcp.call('keyboard', LONG_TYPING);
-  await until('typing to begin', () => witness.text);
+  await until('typing to begin', () => receiver.text);
   process.kill(mcp.pid as number, 'SIGKILL');
   await expect(typing).rejects.toThrow();
   await expect.poll(() => person.down()).toEqual([]);
-  await inputSoFar(server.api, witness);
-  expect(witness.text.length).toBeLessThan(1500);
+  await inputSoFar(server.api, receiver);
+  expect(receiver.text.length).toBeLessThan(1500);
 });
 
 test('a relay survives a crash and a restart, but does not undo a stop', async ({ desktop, dataDir }) => {
@@ -98,21 +98,21 @@ test('a relay whose server loses the folder to another waits, and does not fail'
 
 test('line ends and accented capitals are typed for a client that passes on no LANG', async ({
   desktop,
-  witness,
+  receiver,
   dataDir,
 }) => {
   const { DISPLAY, XAUTHORITY } = desktop.env;
   const env = { ...NO_DESKTOP, DISPLAY, XAUTHORITY, LANG: undefined, LC_ALL: undefined };
   const mcp = await forThisTest(connectMcp({ env, dataDir }));
   await mcp.json('keyboard', { action: 'type', text: 'ÀÉ\nİĞ\n' });
-  await expect.poll(() => witness.text).toBe('ÀÉ\nİĞ\n');
+  await expect.poll(() => receiver.text).toBe('ÀÉ\nİĞ\n');
 });
 
-test('a relay that asked for the sandbox never drives the real desktop', async ({ server, witness }) => {
+test('a relay that asked for the sandbox never drives the real desktop', async ({ server, receiver }) => {
   const mcp = await forThisTest(connectMcp({ env: NO_DESKTOP, dataDir: server.dataDir, args: ['--sandbox'] }));
   const result = await mcp.call('keyboard', { action: 'press', key: 'a' });
   expect([result.isError, textOf(result)]).toEqual([true, expect.stringContaining('--data-dir')]);
-  expect(await inputSoFar(server.api, witness)).toEqual([]);
+  expect(await inputSoFar(server.api, receiver)).toEqual([]);
 });
 
 test('SCREEN_CONTROL_URL and SCREEN_CONTROL_TOKEN name the server', async ({ api, dataDir }) => {

@@ -27,7 +27,7 @@ test('a machine with no login gets a private desktop with a working terminal, an
 
 test.for(['SIGTERM', 'SIGKILL'] as const)(
   '--sandbox leaves the real desktop alone, and goes with %s',
-  async (signal, { desktop, witness, folder }) => {
+  async (signal, { desktop, receiver, folder }) => {
     const server = await forThisTest(
       startServer({ env: { ...desktop.env, TMPDIR: folder }, args: ['--sandbox=900x700'] }),
     );
@@ -40,7 +40,7 @@ test.for(['SIGTERM', 'SIGKILL'] as const)(
     });
     expect(window).toMatchObject({ title: 'xmessage' });
     await server.api.post('/api/key', { action: 'down', key: 'a' });
-    expect([(await witness.settle()).input, witness.focused]).toEqual([[], true]);
+    expect([(await receiver.settle()).input, receiver.focused]).toEqual([[], true]);
 
     const processes = descendants(server.pid);
     expect(processes).toContain(pid);

@@ -13,7 +13,7 @@ async function selfTest(env: NodeJS.ProcessEnv, folder: string) {
 
 test("the self-test passes, sends nothing to the person's window, and puts things back", async ({
   desktop,
-  witness,
+  receiver,
   person,
   folder,
 }) => {
@@ -22,8 +22,8 @@ test("the self-test passes, sends nothing to the person's window, and puts thing
   const unchecked = ['test_accessibility', 'test_desktops'];
   expect(steps.filter((step) => step.status !== 'ok' && !unchecked.includes(step.name))).toEqual([]);
   expect([steps.length, status]).toEqual([8, 0]);
-  expect((await witness.settle()).input).toEqual([]);
-  await expect.poll(() => witness.focused).toBe(true);
+  expect((await receiver.settle()).input).toEqual([]);
+  await expect.poll(() => receiver.focused).toBe(true);
   expect(await person.pointer()).toEqual({ x: 1200, y: 700 });
 });
 

@@ -19,7 +19,7 @@ function guardianOf(server: number): Promise<number> {
 
 test.for(['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'] as const)(
   'after %s nothing is down, the pointer is free and no process is left',
-  async (signal, { desktop, witness, person }) => {
+  async (signal, { desktop, receiver, person }) => {
     const { api, pid, command } = await forThisTest(startServer({ env: desktop.env }));
     await api.post('/api/game', { action: 'start' });
     await api.post('/api/key', { action: 'down', key: 'w' });
@@ -30,7 +30,7 @@ test.for(['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'] as const)(
 
     await expect.poll(() => processes.filter(isRunning)).toEqual([]);
     expect(await person.down()).toEqual([]);
-    expect((await witness.settle()).input).toEqual(expect.arrayContaining(['up w', 'up mouse:left']));
+    expect((await receiver.settle()).input).toEqual(expect.arrayContaining(['up w', 'up mouse:left']));
     await person.moveMouse({ x: 20, y: 20 });
     expect(await person.pointer()).toEqual({ x: 20, y: 20 });
   },
@@ -38,7 +38,7 @@ test.for(['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'] as const)(
 
 test('a kill in the middle of typing leaves no key down and the keymap as it was', async ({
   desktop,
-  witness,
+  receiver,
   person,
   needs,
 }) => {
@@ -47,13 +47,13 @@ test('a kill in the middle of typing leaves no key down and the keymap as it was
   const before = await keymap();
   const server = await forThisTest(startServer({ env: desktop.env }));
   const typing = server.api.tryPost('/api/key', { action: 'type', text: 'Ağ中'.repeat(3000), interval: 0.005 });
-  await until('typing to begin', () => witness.text.length > 6);
+  await until('typing to begin', () => receiver.text.length > 6);
   await Promise.all([server.crash(), expect(typing).rejects.toThrow()]);
   await expect.poll(() => person.down()).toEqual([]);
   await expect.poll(async () => (await keymap()) === before).toBe(true);
 });
 
-test('a guardian that dies is replaced', async ({ desktop, witness, person }) => {
+test('a guardian that dies is replaced', async ({ desktop, receiver, person }) => {
   const server = await forThisTest(startServer({ env: desktop.env }));
   await holdInput(server.api);
   const first = await guardianOf(server.pid);
@@ -61,12 +61,12 @@ test('a guardian that dies is replaced', async ({ desktop, witness, person }) =>
   await until('a new guardian', async () => (await guardianOf(server.pid)) !== first);
   await server.crash();
   await expect.poll(() => person.down()).toEqual([]);
-  expect((await witness.settle()).input).toContain('up Control');
+  expect((await receiver.settle()).input).toContain('up Control');
 });
 
 test('if the guardian dies with the server, the next start lifts everything', async ({
   desktop,
-  witness,
+  receiver,
   person,
   folder,
 }) => {
@@ -81,7 +81,7 @@ test('if the guardian dies with the server, the next start lifts everything', as
 
   await forThisTest(startServer(options));
   await expect.poll(() => person.down()).toEqual([]);
-  expect((await witness.settle()).input).toContain('up Control');
+  expect((await receiver.settle()).input).toContain('up Control');
 });
 
 test('a pause and a launched program both outlive a crash', async ({ desktop, folder, needs }) => {
@@ -100,7 +100,7 @@ test('a pause and a launched program both outlive a crash', async ({ desktop, fo
   expect(await api.windows()).toMatchObject([{ pid }]);
 });
 
-test('the watchdog lifts forgotten input, however much is read meanwhile', async ({ desktop, witness, person }) => {
+test('the watchdog lifts forgotten input, however much is read meanwhile', async ({ desktop, receiver, person }) => {
   const { api } = await forThisTest(startServer({ env: desktop.env, args: ['--watchdog', '1'] }));
   await api.post('/api/key', { action: 'down', key: 'shift' });
   const held = await until('the watchdog', async () => {
@@ -112,5 +112,5 @@ test('the watchdog lifts forgotten input, however much is read meanwhile', async
   expect(held).toMatchObject({ keys: [], last_watchdog: { released: ['shift'], timeout: 1 } });
   expect(held.last_watchdog.idle).toBeGreaterThanOrEqual(1);
   expect(await person.down()).toEqual([]);
-  expect((await witness.settle()).input).toEqual(['down Shift', 'up Shift']);
+  expect((await receiver.settle()).input).toEqual(['down Shift', 'up Shift']);
 });

@@ -10,17 +10,17 @@ const PRESS = { action: 'press', key: 'z' };
 const CORNER = { x: 0, y: 0 };
 const isPaused = async (api: Api): Promise<boolean> => (await api.get('/api/info')).paused;
 
-test('parallel calls never interleave', async ({ api, witness }) => {
+test('parallel calls never interleave', async ({ api, receiver }) => {
   const texts = ['a', 'b', 'c', 'd', 'e'].map((letter) => letter.repeat(40));
   await Promise.all(texts.map((text) => api.post('/api/key', { action: 'type', text, method: 'keys' })));
-  await inputSoFar(api, witness);
-  expect(witness.text.match(/.{40}/g)?.toSorted()).toEqual(texts);
+  await inputSoFar(api, receiver);
+  expect(receiver.text.match(/.{40}/g)?.toSorted()).toEqual(texts);
 });
 
-test('reads do not wait for input, nor input for reads', async ({ api, witness }) => {
+test('reads do not wait for input, nor input for reads', async ({ api, receiver }) => {
   const stop = new AbortController();
   const waiting = api.tryGet('/api/window/wait?title=never&timeout=30', { signal: stop.signal });
-  const { reply } = await startTyping(api, witness);
+  const { reply } = await startTyping(api, receiver);
   for (const path of ['screenshot', 'windows', 'held', 'cursor', 'clipboard']) await api.get(`/api/${path}`);
   stop.abort();
   await expect(waiting).rejects.toThrow('aborted');
@@ -28,8 +28,8 @@ test('reads do not wait for input, nor input for reads', async ({ api, witness }
   expect(await reply).toMatchObject(refusal(409, 'CANCELLED'));
 });
 
-test('the queue holds 100 inputs, and release_all cancels them all', async ({ api, witness, person }) => {
-  const { reply } = await startTyping(api, witness);
+test('the queue holds 100 inputs, and release_all cancels them all', async ({ api, receiver, person }) => {
+  const { reply } = await startTyping(api, receiver);
   const answered: Reply[] = [];
   const queued = Array.from({ length: 105 }, () => api.tryPost('/api/key', PRESS).then((r) => answered.push(r)));
   await until('the surplus to be refused', () => answered.length >= 5);
@@ -39,39 +39,39 @@ test('the queue holds 100 inputs, and release_all cancels them all', async ({ ap
   await Promise.all(queued);
   expect(answered.filter(({ body }) => body.code === 'CANCELLED')).toHaveLength(100);
   const cancelled = await reply;
-  expect(await inputSoFar(api, witness)).not.toContain('down z');
-  expect(cancelled).toMatchObject(refusal(409, 'CANCELLED', { sent: witness.text.length }));
+  expect(await inputSoFar(api, receiver)).not.toContain('down z');
+  expect(cancelled).toMatchObject(refusal(409, 'CANCELLED', { sent: receiver.text.length }));
   expect(await person.down()).toEqual([]);
 });
 
-test('a client that disconnects stops its own action, and only that', async ({ api, witness, person }) => {
+test('a client that disconnects stops its own action, and only that', async ({ api, receiver, person }) => {
   const stop = new AbortController();
-  await startTyping(api, witness, { signal: stop.signal });
+  await startTyping(api, receiver, { signal: stop.signal });
   const other = api.post('/api/key', PRESS);
   stop.abort();
   await other;
-  await inputSoFar(api, witness);
-  expect(witness.text).toMatch(/^[a-i ]{3,5000}z$/);
+  await inputSoFar(api, receiver);
+  expect(receiver.text).toMatch(/^[a-i ]{3,5000}z$/);
   expect(await person.down()).toEqual([]);
 });
 
-test('a cancelled drag lets go of its button', async ({ api, witness, person }) => {
+test('a cancelled drag lets go of its button', async ({ api, receiver, person }) => {
   const dragging = api.tryPost('/api/mouse', { action: 'drag', x1: 600, y1: 400, x: 800, y: 500, duration: 30 });
-  await until('the press', () => witness.input.includes('down mouse:left'));
+  await until('the press', () => receiver.input.includes('down mouse:left'));
   await api.post('/api/release_all');
   expect(await dragging).toMatchObject(refusal(409, 'CANCELLED'));
-  await expect.poll(() => witness.input.at(-1)).toBe('up mouse:left');
+  await expect.poll(() => receiver.input.at(-1)).toBe('up mouse:left');
   expect(await person.down()).toEqual([]);
 });
 
-test('a pause stops input of every kind, but no read or release, until resume', async ({ api, witness, person }) => {
-  const { hwnd, pid } = await api.window(witness.title);
+test('a pause stops input of every kind, but no read or release, until resume', async ({ api, receiver, person }) => {
+  const { hwnd, pid } = await api.window(receiver.title);
   await api.post('/api/key', { action: 'down', key: 'shift' });
-  const { reply } = await startTyping(api, witness);
+  const { reply } = await startTyping(api, receiver);
   await api.post('/api/pause');
   expect(await reply).toMatchObject({ body: { code: expect.stringMatching(/CANCELLED|PAUSED/) } });
   expect(await person.down()).toEqual([]);
-  (await witness.settle()).clear();
+  (await receiver.settle()).clear();
 
   const inputs: [string, object][] = [
     ['key', PRESS],
@@ -96,12 +96,12 @@ test('a pause stops input of every kind, but no read or release, until resume', 
 
   await api.post('/api/key', { action: 'press', key: 't' }, { headers: { 'x-takeover': '1' } });
   await api.post('/api/resume');
-  expect(await inputSoFar(api, witness)).toEqual(['down t', 'up t']);
+  expect(await inputSoFar(api, receiver)).toEqual(['down t', 'up t']);
 });
 
-test('a physical Ctrl+Alt+Shift+P pauses and resumes, and ours does neither', async ({ api, witness, person }) => {
+test('a physical Ctrl+Alt+Shift+P pauses and resumes, and ours does neither', async ({ api, receiver, person }) => {
   await api.tryPost('/api/key', { action: 'hotkey', keys: ['ctrl', 'alt', 'shift', 'p'] });
-  const { reply } = await startTyping(api, witness);
+  const { reply } = await startTyping(api, receiver);
   await person.press('Control_L', 'Alt_L', 'Shift_L', 'p');
   expect((await reply).body.code).toMatch(/CANCELLED|PAUSED/);
   expect(await isPaused(api)).toBe(true);
@@ -109,10 +109,10 @@ test('a physical Ctrl+Alt+Shift+P pauses and resumes, and ours does neither', as
   await expect.poll(() => isPaused(api)).toBe(false);
 });
 
-test('the pointer in the corner stops everything, and leaves the server paused', async ({ api, witness, person }) => {
-  const { hwnd, pid } = await api.window(witness.title);
+test('the pointer in the corner stops everything, and leaves the server paused', async ({ api, receiver, person }) => {
+  const { hwnd, pid } = await api.window(receiver.title);
   await api.post('/api/mouse', { action: 'down', button: 'middle', ...MIDDLE });
-  const { reply } = await startTyping(api, witness);
+  const { reply } = await startTyping(api, receiver);
   await person.moveMouse(CORNER);
   expect(await reply).toMatchObject(refusal(423, 'FAILSAFE'));
   await expect.poll(() => person.down()).toEqual([]);
@@ -127,32 +127,32 @@ test('the pointer in the corner stops everything, and leaves the server paused',
   }
   await person.moveMouse(MIDDLE);
   await expect.poll(() => api.tryPost('/api/key', PRESS)).toMatchObject(refusal(423, 'PAUSED'));
-  expect((await witness.settle()).input).not.toContain('down z');
+  expect((await receiver.settle()).input).not.toContain('down z');
 });
 
-test('the corner lifts a key that is merely held', async ({ api, witness, person }) => {
+test('the corner lifts a key that is merely held', async ({ api, receiver, person }) => {
   await api.post('/api/key', { action: 'down', key: 'shift' });
   await person.moveMouse(CORNER);
-  await expect.poll(() => witness.input).toEqual(['down Shift', 'up Shift']);
+  await expect.poll(() => receiver.input).toEqual(['down Shift', 'up Shift']);
   await person.moveMouse(MIDDLE);
   await expect.poll(() => isPaused(api)).toBe(true);
 });
 
-test('the corner is harmless if the server went there, or nothing was going on', async ({ api, witness, person }) => {
+test('the corner is harmless if the server went there, or nothing was going on', async ({ api, receiver, person }) => {
   await api.post('/api/mouse', CORNER);
   await api.post('/api/key', PRESS);
   await api.post('/api/mouse', MIDDLE);
   await person.moveMouse(CORNER);
   await person.moveMouse(MIDDLE);
-  expect(await inputSoFar(api, witness)).toEqual(['down z', 'up z']);
+  expect(await inputSoFar(api, receiver)).toEqual(['down z', 'up z']);
 });
 
-test('a physical Esc or a change of focus ends game mode', async ({ api, desktop, witness, person }) => {
-  for (const interrupt of [() => person.press('Escape'), () => desktop.witness({ title: 'Other' })]) {
+test('a physical Esc or a change of focus ends game mode', async ({ api, desktop, receiver, person }) => {
+  for (const interrupt of [() => person.press('Escape'), () => desktop.receiver({ title: 'Other' })]) {
     await api.post('/api/game', { action: 'start' });
     await api.post('/api/key', { action: 'press', key: 'esc' });
     await api.post('/api/key', { action: 'down', key: 'w' });
-    await until('W to go down', () => witness.input.at(-1) === 'down w');
+    await until('W to go down', () => receiver.input.at(-1) === 'down w');
     expect(await api.get('/api/held')).toMatchObject({ game_mode: true });
     await interrupt();
     await expect.poll(() => api.get('/api/held')).toMatchObject({ game_mode: false, keys: [] });
@@ -160,28 +160,28 @@ test('a physical Esc or a change of focus ends game mode', async ({ api, desktop
   }
 });
 
-test('in game mode a program that polls every 16 ms would see 100 of 100 taps', async ({ api, witness }) => {
+test('in game mode a program that polls every 16 ms would see 100 of 100 taps', async ({ api, receiver }) => {
   await api.post('/api/game', { action: 'start' });
   for (let tap = 0; tap < 50; tap++) {
     await api.post('/api/key', PRESS);
     await api.post('/api/mouse', { action: 'click' });
   }
   for (const type of ['key', 'button'] as const) {
-    await expect.poll(() => witness.of(type)).toHaveLength(100);
-    const times = witness.of(type).map(({ time }) => time as number);
+    await expect.poll(() => receiver.of(type)).toHaveLength(100);
+    const times = receiver.of(type).map(({ time }) => time as number);
     const gaps = times.slice(1).map((time, index) => time - (times[index] as number));
     expect(Math.min(...gaps), type).toBeGreaterThan(16);
   }
 });
 
-test('a repeated Idempotency-Key gets the first reply and types once', async ({ api, witness }) => {
+test('a repeated Idempotency-Key gets the first reply and types once', async ({ api, receiver }) => {
   const send = (key: string): Promise<Reply> =>
     api.tryPost('/api/key', { action: 'type', text: 'once ', interval: 0.02 }, { headers: { 'idempotency-key': key } });
   const replies = [...(await Promise.all([send('first'), send('first')])), await send('first')];
   expect(replies.map(({ status, body }) => [status, body])).toEqual(Array(3).fill([200, replies[0]?.body]));
   await send('second');
-  await inputSoFar(api, witness);
-  expect(witness.text).toBe('once once ');
+  await inputSoFar(api, receiver);
+  expect(receiver.text).toBe('once once ');
 });
 
 test('the eleventh stream is refused until one closes', async ({ api }) => {

@@ -6,9 +6,9 @@ import { type Sandbox, startSandbox } from '../../src/sandbox/index.js';
 import { DependentProcess } from '../../src/util/dependent-process.js';
 import type { Size } from '../../src/util/geometry.js';
 import { silentLogger } from '../../src/util/log.js';
+import { openGtkReceiver, type Receiver, type ReceiverOptions } from './receiver.js';
 import { removeFolder, temporaryFolder } from './server.js';
 import { until } from './wait.js';
-import { openGtkWitness, type Witness, type WitnessOptions } from './witness.js';
 
 const CHROMIUM_FLAGS = `--no-first-run --no-default-browser-check --disable-gpu --disable-quic --disable-sync
   --disable-background-networking --disable-component-update --disable-breakpad --password-store=basic --test-type`;
@@ -63,11 +63,11 @@ export class Desktop {
   }
 
   /** Waits until the window has the focus. */
-  async witness(options: WitnessOptions): Promise<Witness> {
-    const witness = await openGtkWitness(this.env, options);
-    this.cleanUps.push(() => witness.close());
-    await until(`"${options.title}" to get the focus`, () => witness.focused);
-    return witness;
+  async receiver(options: ReceiverOptions): Promise<Receiver> {
+    const receiver = await openGtkReceiver(this.env, options);
+    this.cleanUps.push(() => receiver.close());
+    await until(`"${options.title}" to get the focus`, () => receiver.focused);
+    return receiver;
   }
 
   mousepad(...files: string[]): DependentProcess {

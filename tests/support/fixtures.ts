@@ -3,6 +3,7 @@ import type { Api } from './api.js';
 import { Desktop } from './desktop.js';
 import { needs } from './needs.js';
 import { Person } from './person.js';
+import type { Receiver } from './receiver.js';
 import {
   NO_DESKTOP,
   readRuntime,
@@ -12,7 +13,6 @@ import {
   type TestServer,
   temporaryFolder,
 } from './server.js';
-import type { Witness } from './witness.js';
 
 export const MIDDLE = { x: 640, y: 400 };
 
@@ -25,8 +25,8 @@ interface Fixtures {
     /** Resumed after the test, with nothing held. A test that ends a server starts its own. */
     server: TestServer;
     api: Api;
-    /** Titled "Witness", focused, and under the middle of the screen. */
-    witness: Witness;
+    /** Titled "Receiver", focused, and under the middle of the screen. */
+    receiver: Receiver;
     person: Person;
     folder: string;
     /** For a server that something else starts. It is stopped after the test. */
@@ -73,8 +73,8 @@ export const test = base.extend<Fixtures>({
     await sharedServer.api.post('/api/resume');
   },
   api: ({ server }, use) => use(server.api),
-  witness: async ({ desktop }, use) => {
-    await use(await desktop.witness({ title: 'Witness', caption: 'Hello World', at: { x: 500, y: 300 } }));
+  receiver: async ({ desktop }, use) => {
+    await use(await desktop.receiver({ title: 'Receiver', caption: 'Hello World', at: { x: 500, y: 300 } }));
   },
   person: ({ desktop }, use) => use(new Person(desktop)),
   folder: async ({ task: _task }, use) => {

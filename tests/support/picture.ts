@@ -41,8 +41,8 @@ export class Picture {
     return [y + inset, y + height - 1 - inset].flatMap((y) => columns.map((x) => this.colourAt({ x, y })));
   }
 
-  /** The client area of an uncovered witness, to within two pixels, from the cross where its four colours meet. */
-  findWitness(): Rect | undefined {
+  /** The client area of an uncovered receiver, to within two pixels, from the cross where its four colours meet. */
+  findReceiver(): Rect | undefined {
     const step = 8;
     for (let y = 0; y < this.height - 2 * step; y += step) {
       for (let x = 0; x < this.width - 2 * step; x += step) {
@@ -73,4 +73,4 @@ export class Picture {
   }
 }
 
-export const WITNESS_CORNERS = ['red', 'green', 'blue', 'yellow'];
+export const RECEIVER_CORNERS = ['red', 'green', 'blue', 'yellow'];

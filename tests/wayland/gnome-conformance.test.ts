@@ -21,7 +21,7 @@ conformance({
     const gnome = await Gnome.start();
     return {
       startServer: () => gnome.allowedServer(),
-      openWitness: (options) => gnome.session.witness(options),
+      openReceiver: (options) => gnome.session.receiver(options),
       close: () => gnome.close(),
     };
   },

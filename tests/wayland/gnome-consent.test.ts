@@ -38,8 +38,8 @@ test('sharing only the screen allows pictures, and no input, clipboard or closin
   const { api } = await forThisTest(startServer({ env: session.env }));
   const [reply] = await Promise.all([answered(api), compositor.person.answer('view only')]);
   expect(reply.status).toBe(200);
-  await session.witness({ title: 'Witness' });
-  const { hwnd } = await api.window('Witness');
+  await session.receiver({ title: 'Receiver' });
+  const { hwnd } = await api.window('Receiver');
   const viewOnly = because('not the keyboard and mouse');
   expect(await api.tryPost('/api/key', PRESS)).toMatchObject(viewOnly);
   expect(await api.tryGet('/api/clipboard')).toMatchObject(viewOnly);
@@ -50,13 +50,13 @@ test('sharing only the screen allows pictures, and no input, clipboard or closin
 
 test('stopping the sharing ends pictures and input, and lifts what was held', async ({ compositor, session }) => {
   const { api } = await forThisTest(compositor.allowedServer());
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   await api.post('/api/key', { action: 'down', key: 'ctrl' });
-  await until('Ctrl to go down', () => witness.input.includes('down Control'));
+  await until('Ctrl to go down', () => receiver.input.includes('down Control'));
   await compositor.person.stopSharing();
   await expect.poll(() => api.tryGet('/api/screenshot')).toMatchObject(because('stopped the sharing'));
   expect(await api.tryPost('/api/key', PRESS)).toMatchObject(because('stopped the sharing'));
-  await expect.poll(() => witness.input).toContain('up Control');
+  await expect.poll(() => receiver.input).toContain('up Control');
   await api.post('/api/release_all');
   expect(await api.get('/api/held')).toMatchObject({ keys: [] });
 });
@@ -77,11 +77,11 @@ test('a restarted server is let in unasked where the portal remembers', async ({
     const server = await forThisTest(startServer({ env: session.env, dataDir }));
     const [reply] = await Promise.all([answered(server.api), remembers || compositor.person.answer('allow')]);
     expect(reply.status).toBe(200);
-    const witness = await session.witness({ title: 'Witness' });
+    const receiver = await session.receiver({ title: 'Receiver' });
     await server.api.post('/api/key', PRESS);
-    await expect.poll(() => witness.text).toBe('a');
+    await expect.poll(() => receiver.text).toBe('a');
     await server.api.post('/api/clipboard', { text: 'shared' });
-    await Promise.all([witness.close(), server.close()]);
+    await Promise.all([receiver.close(), server.close()]);
   }
 });
 
@@ -95,18 +95,18 @@ test('a clipboard that the person kept back is neither read nor written', async 
 
 test("after a crash of GNOME's part of the portal, a key that is answered arrives", async ({ compositor, session }) => {
   const { api } = await forThisTest(compositor.allowedServer());
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   await compositor.crashPortal();
   await until('the key to be taken', async () => (await compositor.allowing(api.tryPost('/api/key', PRESS))).body.ok);
-  await expect.poll(() => witness.text).toBe('a');
+  await expect.poll(() => receiver.text).toBe('a');
 });
 
 test('a private window that has no accessibility tree does not pass unchecked', async ({ compositor, session }) => {
   const { api } = await forThisTest(compositor.allowedServer(await privatePolicy(session)));
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   await expect.poll(async () => (await api.tryGet('/api/screenshot')).status).toBe(200);
   session.launchForTest('foot', ['--title', 'Secret']);
-  await until('the terminal to take the focus', () => !witness.focused);
+  await until('the terminal to take the focus', () => !receiver.focused);
   expect(await api.tryGet('/api/screenshot')).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
   expect(await api.tryPost('/api/key', PRESS)).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
 });

@@ -9,7 +9,7 @@ conformance({
     const { desktop, close } = await startGnomeOnXorg();
     return {
       startServer: () => startServer({ env: desktop.env }),
-      openWitness: (options) => desktop.witness(options),
+      openReceiver: (options) => desktop.receiver(options),
       close,
     };
   },

@@ -24,10 +24,10 @@ test("no key is sent while the shell's own lock screen has the keyboard", async 
 test('the focus guard refuses while the overview has the keyboard', async () => {
   const { desktop, bus } = await forThisTest(startGnomeOnXorg());
   const { api } = await forThisTest(startServer({ env: desktop.env }));
-  const witness = await desktop.witness({ title: 'Witness' });
-  const { hwnd } = await api.window('Witness');
+  const receiver = await desktop.receiver({ title: 'Receiver' });
+  const { hwnd } = await api.window('Receiver');
   await showOverview(bus, true);
-  await until('the overview to take the keyboard', () => !witness.focused);
+  await until('the overview to take the keyboard', () => !receiver.focused);
   const reply = await api.tryPost('/api/key', { action: 'type', text: 'a', expect_hwnd: hwnd });
   expect(reply).toMatchObject(refusal(409, 'FOCUS_MISMATCH'));
 });

@@ -11,8 +11,8 @@ const { HARD_TEXT } = checks;
 test('game mode moves the pointer relatively', ({ session, api }) => checks.checkRelativeMotion({ session, api }));
 
 test('a hand that nudges the mouse does not shift a click', async ({ compositor, session, api }) => {
-  const witness = await session.witness({ title: 'Nudged' });
-  await checkNudgedClick(api, witness, () => compositor.person.moveMouseBy(100, 50));
+  const receiver = await session.receiver({ title: 'Nudged' });
+  await checkNudgedClick(api, receiver, () => compositor.person.moveMouseBy(100, 50));
 });
 
 test('the clipboard is shared with other programs', ({ session, api }) =>
@@ -37,18 +37,18 @@ test('characters that the layout lacks are pasted, or refused whole', async ({ s
 });
 
 test("the person's Caps Lock does not change typed text", async ({ compositor: { person }, session, api }) => {
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   await person.press('CapsLock');
   onTestFinished(() => person.press('CapsLock'));
-  await until('Caps Lock', () => witness.input.includes('up CapsLock'));
+  await until('Caps Lock', () => receiver.input.includes('up CapsLock'));
   await api.post('/api/key', { action: 'type', text: 'Hello, World 42!' });
-  await expect.poll(() => witness.text).toBe('Hello, World 42!');
+  await expect.poll(() => receiver.text).toBe('Hello, World 42!');
 });
 
 for (const layout of ['fr', 'ru'] as const) {
   test(`typing and shortcuts are exact under the ${layout} layout`, async ({ compositor, session, api }) => {
-    const witness = await session.witness({ title: 'Witness' });
-    await compositor.useLayout(layout, witness);
+    const receiver = await session.receiver({ title: 'Receiver' });
+    await compositor.useLayout(layout, receiver);
     onTestFinished(() => compositor.set('desktop.input-sources', 'sources', "[('xkb', 'us')]"));
     const form = await session.form();
     for (const text of ['azqw/@1 ', 'é Привет ']) await api.post('/api/key', { action: 'type', text });
@@ -60,10 +60,10 @@ for (const layout of ['fr', 'ru'] as const) {
 }
 
 test('the guard refuses while a program with no accessibility tree has the focus', async ({ session, api }) => {
-  const witness = await session.witness({ title: 'Witness' });
-  const { hwnd } = await api.window('Witness');
+  const receiver = await session.receiver({ title: 'Receiver' });
+  const { hwnd } = await api.window('Receiver');
   const typed = await checks.openTerminal({ session, api });
-  await until('the terminal to take the focus', () => !witness.focused);
+  await until('the terminal to take the focus', () => !receiver.focused);
   const typing = { action: 'type', text: 'guarded\n', expect_hwnd: hwnd };
   expect(await api.tryPost('/api/key', typing)).toMatchObject(refusal(409, 'FOCUS_MISMATCH', { sent: 0 }));
   await api.post('/api/key', { action: 'type', text: 'unguarded\n' });
@@ -77,7 +77,7 @@ for (const gtk of [3, 4] as const) {
 test("what lies in GTK 4's popovers is hit", ({ session, api }) => checks.checkPopoversAreHit({ session, api }));
 
 test('a tooltip is not counted among the windows on the way to another', async ({ session, api }) => {
-  const target = await session.witness({ title: 'Target' });
+  const target = await session.receiver({ title: 'Target' });
   const { hwnd } = await api.window('Target');
   const menus = await session.menus();
   await api.post('/api/act', { title: 'Menus', steps: [{ do: 'move', label: 'Hinted', timeout: 30 }] });
@@ -103,7 +103,7 @@ test('posting to a window two places down focuses it, and the others see no more
 }) => {
   const windows = [];
   for (const title of ['Target', 'Middle', 'Front']) {
-    windows.push(await session.witness({ title }));
+    windows.push(await session.receiver({ title }));
     await api.window(title);
   }
   const { hwnd } = await api.window('Target');
@@ -114,8 +114,8 @@ test('posting to a window two places down focuses it, and the others see no more
 });
 
 test('what GNOME allows no program is refused by name', async ({ session, api }) => {
-  await session.witness({ title: 'Witness' });
-  const { hwnd } = await api.window('Witness');
+  await session.receiver({ title: 'Receiver' });
+  const { hwnd } = await api.window('Receiver');
   for (const action of ['minimize', 'maximize', 'topmost', 'move']) {
     const reply = await api.tryPost('/api/window', { hwnd, action, x: 5, y: 50 });
     expect(reply).toMatchObject(refusal(501, 'BACKEND_UNAVAILABLE', { remediation: expect.any(String) }));

@@ -13,7 +13,7 @@ conformance({
     const kde = await Kde.start();
     return {
       startServer: () => kde.allowedServer(),
-      openWitness: (options) => kde.session.witness(options),
+      openReceiver: (options) => kde.session.receiver(options),
       close: () => kde.close(),
     };
   },

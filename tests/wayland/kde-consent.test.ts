@@ -46,7 +46,7 @@ test('asking about the desktop shows no dialog, and a refusal is not asked again
 });
 
 test('a server cannot answer its own dialog, and takes it down as it ends', async ({ session, dialog }) => {
-  const onlooker = await serve(session);
+  const other = await serve(session);
   const { api, close } = await serve(session);
   api.tryGet('/api/screenshot').catch(ignore);
   const { hwnd } = await api.window('Remote control requested');
@@ -56,7 +56,7 @@ test('a server cannot answer its own dialog, and takes it down as it ends', asyn
   expect(reply.body.remediation).toBe('Ask the person at the desk to press Share, then retry.');
   expect(await dialog.isOpen()).toBe(true);
   await close();
-  await expect.poll(() => onlooker.api.windows()).toEqual([]);
+  await expect.poll(() => other.api.windows()).toEqual([]);
 });
 
 test('a yes outlasts a restart, a crash and a change of scale', async ({ compositor, session, dialog }) => {
@@ -69,11 +69,11 @@ test('a yes outlasts a restart, a crash and a change of scale', async ({ composi
   await second.crash();
 
   const { api } = await serve(session, dataDir);
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   await api.post('/api/key', PRESS);
   await compositor.arrange(['0.scale.1.25']);
   await api.post('/api/key', PRESS);
-  await expect.poll(() => witness.text).toBe('aa');
+  await expect.poll(() => receiver.text).toBe('aa');
 });
 
 test('a yes that was withdrawn is not remembered', async ({ compositor, session, dialog }) => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { expectNear } from '../conformance/check.js';
 import { forThisTest } from '../support/fixtures.js';
-import { Picture, WITNESS_CORNERS } from '../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../support/picture.js';
 import { startServer } from '../support/server.js';
 import { until } from '../support/wait.js';
 import * as checks from './support/checks.js';
@@ -16,20 +16,22 @@ const test = kdeTest({
 });
 
 /** A window that is put on a monitor must show in that one's picture, and get a click aimed by the picture. */
-async function checkEachMonitor({ session, api }: checks.Stage): Promise<void> {
-  const witness = await session.witness({ title: 'Witness' });
-  const { hwnd } = await api.window('Witness');
+async function checkEachMonitor({ session, api }: checks.CheckContext): Promise<void> {
+  const receiver = await session.receiver({ title: 'Receiver' });
+  const { hwnd } = await api.window('Receiver');
   for (const { id, left, scale } of (await api.get('/api/monitors')).monitors) {
     await api.post('/api/window', { hwnd, action: 'move', x: left + 100, y: 100 });
     const client = await until(`it to show on monitor ${id}`, async () => {
       const picture = await Picture.decode(await api.get(`/api/screenshot?monitor=${id}&quality=95`));
-      const found = picture.findWitness();
-      return found && Math.abs(found.x - 100) < 10 && picture.corners(found).join() === WITNESS_CORNERS.join() && found;
+      const found = picture.findReceiver();
+      return (
+        found && Math.abs(found.x - 100) < 10 && picture.corners(found).join() === RECEIVER_CORNERS.join() && found
+      );
     });
-    witness.clear();
+    receiver.clear();
     await api.post('/api/mouse', { action: 'click', x: left + client.x + 40 * scale, y: client.y + 20 * scale });
     // GTK draws at the next whole scale, and reports in those pixels.
-    expectNear(await until('the click', () => witness.of('button')[0]), {
+    expectNear(await until('the click', () => receiver.of('button')[0]), {
       x: 40 * Math.ceil(scale),
       y: 20 * Math.ceil(scale),
     });
@@ -54,17 +56,17 @@ test('each of two like monitors shows its own picture and takes its own clicks',
   checkEachMonitor({ session, api }));
 
 test('a click lands just across the edge between them, also from a corner', async ({ session, api }) => {
-  const witness = await session.witness({ title: 'Witness' });
-  const { hwnd } = await api.window('Witness');
+  const receiver = await session.receiver({ title: 'Receiver' });
+  const { hwnd } = await api.window('Receiver');
   await api.post('/api/window', { hwnd, action: 'move', x: 1280, y: 0 });
   const client = await until('it to show on the second monitor', async () =>
-    (await Picture.decode(await api.get('/api/screenshot?monitor=2&quality=95'))).findWitness(),
+    (await Picture.decode(await api.get('/api/screenshot?monitor=2&quality=95'))).findReceiver(),
   );
   for (const y of [400, 4]) {
-    witness.clear();
+    receiver.clear();
     await api.post('/api/mouse', { action: 'move', x: 1270, y });
     await api.post('/api/mouse', { action: 'click', x: 1280 + client.x + 20, y: client.y + 20 });
-    expectNear(await until('the click', () => witness.of('button')[0]), { x: 20, y: 20 });
+    expectNear(await until('the click', () => receiver.of('button')[0]), { x: 20, y: 20 });
   }
 });
 

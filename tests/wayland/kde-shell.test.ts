@@ -6,22 +6,22 @@ const test = kdeTest({ lockScreen: true });
 const NOT_CAPTURED = refusal(409, 'CAPTURE_FAILED');
 
 test('text for a window does not go into the overview', async ({ compositor, session, api }) => {
-  const witness = await session.witness({ title: 'Witness' });
-  const { hwnd } = await api.window('Witness');
+  const receiver = await session.receiver({ title: 'Receiver' });
+  const { hwnd } = await api.window('Receiver');
   const typing = { action: 'type', text: 'mine', expect_hwnd: hwnd };
   await compositor.useShortcut('Overview');
   await expect.poll(() => api.tryGet(`/api/window/capture?hwnd=${hwnd}`)).toMatchObject(NOT_CAPTURED);
   expect(await api.tryPost('/api/key', typing)).toMatchObject(refusal(409, 'FOCUS_MISMATCH'));
 
   await compositor.useShortcut('Overview');
-  await expect.poll(async () => (await api.window('Witness')).focused).toBe(true);
+  await expect.poll(async () => (await api.window('Receiver')).focused).toBe(true);
   await api.post('/api/key', typing);
-  await expect.poll(() => witness.text).toBe('mine');
+  await expect.poll(() => receiver.text).toBe('mine');
 });
 
 test('the wallpaper is not captured for a window that is hidden to show it', async ({ compositor, session, api }) => {
-  await session.witness({ title: 'Witness' });
-  const { hwnd } = await api.window('Witness');
+  await session.receiver({ title: 'Receiver' });
+  const { hwnd } = await api.window('Receiver');
   const capture = () => api.tryGet(`/api/window/capture?hwnd=${hwnd}`);
   await compositor.useShortcut('Show Desktop');
   await expect.poll(capture).toMatchObject(NOT_CAPTURED);

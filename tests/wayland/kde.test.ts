@@ -16,10 +16,10 @@ const test = kdeTest({ layouts: 'us,fr,ru', xwayland: true });
 test('game mode moves the pointer relatively', ({ session, api }) => checks.checkRelativeMotion({ session, api }));
 
 test('a hand that nudges the mouse does not shift a click', async ({ compositor, session, api }) => {
-  const witness = await session.witness({ title: 'Nudged' });
+  const receiver = await session.receiver({ title: 'Nudged' });
   // This KWin has no mouse of its own, so a second server plays the hand.
   const hand = await forThisTest(compositor.allowedServer());
-  await checkNudgedClick(api, witness, (to) => hand.api.post('/api/mouse', { action: 'move', ...to }));
+  await checkNudgedClick(api, receiver, (to) => hand.api.post('/api/mouse', { action: 'move', ...to }));
 });
 
 test('the clipboard is shared with other programs', ({ session, api }) =>
@@ -32,7 +32,7 @@ test('a paste that is not taken fails', ({ session, api }) => checks.checkUncoll
 test('a frozen program is not flooded', ({ session, api }) => checks.checkFrozenProgramIsSpared({ session, api }));
 
 test('a covered window is refused, not captured as its cover', ({ session, api }) =>
-  checks.checkCoveredWindowIsRefused({ session, api }, () => session.witness({ title: 'Above' })));
+  checks.checkCoveredWindowIsRefused({ session, api }, () => session.receiver({ title: 'Above' })));
 
 for (const [index, layout, onItsKeys] of [
   [1, 'French', 'azqw/@1é{€ '],
@@ -53,12 +53,12 @@ for (const [index, layout, onItsKeys] of [
 }
 
 test('Caps Lock does not change typed text', async ({ session, api }) => {
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   const toggle = async (): Promise<void> => void (await api.post('/api/key', { action: 'press', key: 'capslock' }));
   await toggle();
   onTestFinished(toggle);
   await api.post('/api/key', { action: 'type', text: 'Hello, World 42!' });
-  await expect.poll(() => witness.text).toBe('Hello, World 42!');
+  await expect.poll(() => receiver.text).toBe('Hello, World 42!');
 });
 
 for (const gtk of [3, 4] as const) {
@@ -106,7 +106,7 @@ test('xterm gets text after a program has closed with its text selected', ({ ses
 
 test('pictures and keys are refused while a private window is open', async ({ compositor, session }) => {
   const { api } = await forThisTest(compositor.allowedServer(await checks.privatePolicy(session)));
-  await session.witness({ title: 'Secret' });
+  await session.receiver({ title: 'Secret' });
   expect(await api.tryGet('/api/screenshot')).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
   expect(await api.tryPost('/api/key', { action: 'press', key: 'a' })).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
 });

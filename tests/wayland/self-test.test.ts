@@ -17,11 +17,11 @@ async function selfTest({ folder, env }: Session, variables: NodeJS.ProcessEnv =
 
 /** Also that the window which the person was using gets no input, and has the focus again. */
 async function expectOutcome(session: Session, run: () => Promise<Check[]>, expected: object[]): Promise<void> {
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   const steps = await run();
   expect(steps, JSON.stringify(steps, null, 1)).toMatchObject(expected);
-  expect((await witness.settle()).input).toEqual([]);
-  await expect.poll(() => witness.focused).toBe(true);
+  expect((await receiver.settle()).input).toEqual([]);
+  await expect.poll(() => receiver.focused).toBe(true);
 }
 
 // This sway has no keyboard, and so no focus, until a server brings one.

@@ -14,7 +14,7 @@ conformance({
     const { session } = await Sway.start();
     return {
       startServer: () => startServer({ env: session.env }),
-      openWitness: (options) => session.witness(options),
+      openReceiver: (options) => session.receiver(options),
       close: () => session.close(),
     };
   },

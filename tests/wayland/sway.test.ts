@@ -4,7 +4,7 @@ import { checkNudgedClick } from '../conformance/nudge.js';
 import { refusal } from '../support/api.js';
 import { forThisTest } from '../support/fixtures.js';
 import { needs } from '../support/needs.js';
-import { Picture, WITNESS_CORNERS } from '../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../support/picture.js';
 import { startServer } from '../support/server.js';
 import { until } from '../support/wait.js';
 import * as checks from './support/checks.js';
@@ -28,10 +28,10 @@ for (const [setting, scale] of [
 test('game mode moves the pointer relatively', ({ session, api }) => checks.checkRelativeMotion({ session, api }));
 
 test('a hand that nudges the mouse does not shift a click', async ({ session, api }) => {
-  const witness = await session.witness({ title: 'Nudged' });
+  const receiver = await session.receiver({ title: 'Nudged' });
   // Sway's own `cursor set` tells no program while a button is down, so a second server plays the hand.
   const hand = await forThisTest(startServer({ env: session.env }));
-  await checkNudgedClick(api, witness, (to) => hand.api.post('/api/mouse', { action: 'move', ...to }));
+  await checkNudgedClick(api, receiver, (to) => hand.api.post('/api/mouse', { action: 'move', ...to }));
 });
 
 test('the clipboard is shared with other programs', ({ session, api }) =>
@@ -44,16 +44,16 @@ test('a paste that is not taken fails', ({ session, api }) => checks.checkUncoll
 test('a frozen program is not flooded', ({ session, api }) => checks.checkFrozenProgramIsSpared({ session, api }));
 
 test('a covered window is refused, not captured as its cover', ({ session, api }) =>
-  checks.checkCoveredWindowIsRefused({ session, api }, () => session.witness({ title: 'Above' })));
+  checks.checkCoveredWindowIsRefused({ session, api }, () => session.receiver({ title: 'Above' })));
 
 test('more characters than one keymap holds are typed exactly, with Caps Lock on', async ({ session, api }) => {
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   const text = `Ab ${String.fromCodePoint(...Array.from({ length: 200 }, (_, index) => 0x4e00 + index))} éÉ`;
   await api.post('/api/key', { action: 'press', key: 'capslock' });
   await api.post('/api/key', { action: 'type', text });
   await api.post('/api/key', { action: 'press', key: 'a' });
   await api.post('/api/key', { action: 'press', key: 'capslock' });
-  await expect.poll(() => witness.text).toBe(`${text}A`);
+  await expect.poll(() => receiver.text).toBe(`${text}A`);
 });
 
 test('a terminal takes both keys and a paste', async ({ session, api }) => {
@@ -78,15 +78,15 @@ test('act fills in a form in Chromium, with emoji that keys would lose', async (
 test('pictures and keys are refused while a private window is open', async ({ session }) => {
   const { api } = await forThisTest(startServer({ env: session.env, dataDir: await checks.privatePolicy(session) }));
   await api.get('/api/screenshot');
-  await session.witness({ title: 'Secret' });
+  await session.receiver({ title: 'Secret' });
   expect(await api.tryGet('/api/screenshot')).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
   expect(await api.tryPost('/api/key', { action: 'press', key: 'a' })).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
 });
 
 test("without sway's socket, windows are still listed, guarded, focused and closed", async ({ session }) => {
   const { api } = await forThisTest(startServer({ env: { ...session.env, SWAYSOCK: undefined } }));
-  const first = await session.witness({ title: 'First' });
-  await session.witness({ title: 'Second' });
+  const first = await session.receiver({ title: 'First' });
+  await session.receiver({ title: 'Second' });
   const { hwnd, rect } = await api.window('First');
   expect(rect).toBeNull();
   const typing = { action: 'type', text: 'hello', expect_hwnd: hwnd };
@@ -103,25 +103,25 @@ test('two monitors at different scales each keep their own pixels', async ({ com
   await compositor.command('create_output');
   await compositor.command('output HEADLESS-2 resolution 1200x900 scale 2 position -600 0');
   await compositor.command('focus output HEADLESS-2');
-  const witness = await session.witness({ title: 'On the left' });
+  const receiver = await session.receiver({ title: 'On the left' });
   expect((await api.get('/api/monitors')).monitors).toMatchObject([
     { left: 0, width: 1280, height: 800, is_primary: true },
     { left: -1200, width: 1200, height: 900 },
   ]);
   const client = await until('it to show', async () => {
     const desktop = await Picture.decode(await api.get('/api/vision/frame?monitor=0&quality=95'));
-    const found = desktop.findWitness();
-    return found && found.width > 790 && desktop.corners(found).join() === WITNESS_CORNERS.join() && found;
+    const found = desktop.findReceiver();
+    return found && found.width > 790 && desktop.corners(found).join() === RECEIVER_CORNERS.join() && found;
   });
   await api.post('/api/mouse', { action: 'click', x: client.x - 1200 + 70, y: client.y + 50 });
-  expectNear(await until('the click', () => witness.of('button')[0]), { x: 70, y: 50 });
+  expectNear(await until('the click', () => receiver.of('button')[0]), { x: 70, y: 50 });
 });
 
 test('nothing is typed into a lock screen', async ({ session, api, skip, task }) => {
   await needs({ skip, task }, 'swaylock');
-  const witness = await session.witness({ title: 'Witness' });
+  const receiver = await session.receiver({ title: 'Receiver' });
   session.launchForTest('swaylock', []);
-  await until('the lock', () => !witness.focused);
+  await until('the lock', () => !receiver.focused);
   expect(await api.tryPost('/api/key', { action: 'type', text: 'a' })).toMatchObject(refusal(423, 'SESSION_LOCKED'));
 });
 
@@ -131,8 +131,8 @@ test('a compositor that ends is a named error, and is found again when it is bac
   expect((await api.get('/api/capabilities')).capabilities.screen_capture).toBe(false);
   await compositor.run();
   await api.get('/api/screenshot');
-  const witness = await compositor.session.witness({ title: 'Again' });
+  const receiver = await compositor.session.receiver({ title: 'Again' });
   await locate(api);
   await api.post('/api/key', { action: 'type', text: 'back' });
-  await expect.poll(() => witness.text).toBe('back');
+  await expect.poll(() => receiver.text).toBe('back');
 });

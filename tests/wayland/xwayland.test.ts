@@ -31,9 +31,9 @@ test('characters beyond the layout come by keys, and more than a keymap holds ar
 }) => {
   const { api } = await forThisTest(startServer({ env: session.env }));
   await api.windows();
-  const witness = await session.witness({ title: 'Late' }, await session.x11());
+  const receiver = await session.receiver({ title: 'Late' }, await session.x11());
   const type = (text: string) => api.tryPost('/api/key', { action: 'type', text, method: 'keys' });
   expect(await type(checks.MANY_CHARACTERS)).toMatchObject(refusal(409, 'INPUT_FAILED', { sent: 0 }));
   for (const text of ['é', 'ü', 'ж', '中🙂']) expect((await type(text)).status).toBe(200);
-  await expect.poll(() => witness.text).toBe('éüж中🙂');
+  await expect.poll(() => receiver.text).toBe('éüж中🙂');
 });

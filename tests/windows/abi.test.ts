@@ -9,7 +9,7 @@ import { GUIDS, METHODS } from '../../src/platform/windows/native/interfaces.js'
 import * as messages from '../../src/platform/windows/native/messages.js';
 import type { Parameter } from '../../src/platform/windows/native/signatures.js';
 import * as structs from '../../src/platform/windows/native/structs.js';
-import { exportsOf, falsehoods, guids, prototypesOf } from './headers.js';
+import { exportsOf, falseConditions, guids, prototypesOf } from './headers.js';
 import { UNDER_WINE } from './machine.js';
 
 /** These take one of several structs, or one that only begins with ours. */
@@ -41,7 +41,7 @@ function signatureConditions(name: string, ours: readonly Parameter[], theirs: s
 // The headers come with the cross-compiler, so the Linux run checks them for both.
 describe.runIf(UNDER_WINE)('the mingw-w64 headers agree with', () => {
   test('nothing that is wrong', () => {
-    expect(falsehoods(['WM_CLOSE == 0x10', 'WM_CLOSE == 0x11', 'sizeof(INPUT) == 28'])).toHaveLength(2);
+    expect(falseConditions(['WM_CLOSE == 0x10', 'WM_CLOSE == 0x11', 'sizeof(INPUT) == 28'])).toHaveLength(2);
   });
 
   test('every constant', () => {
@@ -50,7 +50,7 @@ describe.runIf(UNDER_WINE)('the mingw-w64 headers agree with', () => {
       ...Object.values(FUNCTIONAL),
       ...Object.values(tables).flatMap((table) => (typeof table === 'function' ? [] : [...table])),
     ];
-    expect(falsehoods(rows.map(([name, value]) => `(long long)(${name}) == ${value}LL`))).toEqual([]);
+    expect(falseConditions(rows.map(([name, value]) => `(long long)(${name}) == ${value}LL`))).toEqual([]);
   });
 
   test("every struct's size, and every member's size and offset", () => {
@@ -58,7 +58,7 @@ describe.runIf(UNDER_WINE)('the mingw-w64 headers agree with', () => {
       `sizeof(${name}) == ${type.size}`,
       ...memberConditions(name, type),
     ]);
-    expect(falsehoods(conditions)).toEqual([]);
+    expect(falseConditions(conditions)).toEqual([]);
   });
 
   test("every function's result and parameters", () => {
@@ -67,7 +67,7 @@ describe.runIf(UNDER_WINE)('the mingw-w64 headers agree with', () => {
     const conditions = functions.flatMap(([name, ours], index) =>
       signatureConditions(name, ours, declared[index] ?? []),
     );
-    expect(falsehoods(conditions)).toEqual([]);
+    expect(falseConditions(conditions)).toEqual([]);
   });
 
   test("every COM method's slot and parameters", () => {
@@ -80,7 +80,7 @@ describe.runIf(UNDER_WINE)('the mingw-w64 headers agree with', () => {
       `offsetof(${table}, ${method}) == ${slot} * sizeof(void *)`,
       ...signatureConditions(name, ['int', 'intptr', ...parameters], declared[index] ?? []),
     ]);
-    expect(falsehoods(conditions)).toEqual([]);
+    expect(falseConditions(conditions)).toEqual([]);
   });
 
   test("every function's library", () => {

@@ -4,24 +4,24 @@ import type { AccessibleNode } from '../../src/platform/accessibility.js';
 import { expectNear, hover, inputSoFar, within } from '../conformance/check.js';
 import { checkNudgedClick } from '../conformance/nudge.js';
 import { refusal } from '../support/api.js';
-import { Picture, WITNESS_CORNERS } from '../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../support/picture.js';
 import { until } from '../support/wait.js';
 import { lacking, WINE_VERSION } from './machine.js';
-import { useStage } from './stage.js';
+import { shareMachine } from './shared-machine.js';
 
-const stage = useStage();
+const shared = shareMachine();
 
 async function openListed(title: string) {
-  const witness = await stage.machine.openWitness({ title });
-  return { witness, hwnd: (await stage.api.window(title)).hwnd };
+  const receiver = await shared.machine.openReceiver({ title });
+  return { receiver, hwnd: (await shared.api.window(title)).hwnd };
 }
 
 test('keys carry scan codes, with the extended flag where a keyboard sets it', async () => {
-  const { witness } = await openListed('Scan codes');
+  const { receiver } = await openListed('Scan codes');
   for (const key of ['left', 'num4', 'ctrlright', 'ctrlleft'])
-    await stage.api.post('/api/key', { action: 'press', key });
-  await inputSoFar(stage.api, witness);
-  const presses = witness.of('key').filter(({ down }) => down);
+    await shared.api.post('/api/key', { action: 'press', key });
+  await inputSoFar(shared.api, receiver);
+  const presses = receiver.of('key').filter(({ down }) => down);
   expect(presses.slice(0, 4).map(({ key, code }) => `${key} ${code.toString(16)}`)).toEqual([
     'ArrowLeft e04b',
     'Numpad4 4b',
@@ -31,54 +31,54 @@ test('keys carry scan codes, with the extended flag where a keyboard sets it', a
 });
 
 test('every UTF-16 unit of typed text goes down and comes up', async () => {
-  const { witness } = await openListed('Units');
-  await stage.api.post('/api/key', { action: 'type', text: 'é🙁中' });
-  const input = await inputSoFar(stage.api, witness);
+  const { receiver } = await openListed('Units');
+  await shared.api.post('/api/key', { action: 'type', text: 'é🙁中' });
+  const input = await inputSoFar(shared.api, receiver);
   expect(input.map((line) => line.split(' ')[0])).toEqual(new Array(4).fill(['down', 'up']).flat());
-  expect(witness.text).toBe('é🙁中');
+  expect(receiver.text).toBe('é🙁中');
 });
 
 test('a drag presses, moves and lets go', async () => {
-  const { witness } = await openListed('Drag');
-  const client = await hover(stage.api);
+  const { receiver } = await openListed('Drag');
+  const client = await hover(shared.api);
   const from = within(client, 40, 50);
-  await stage.api.post('/api/mouse', {
+  await shared.api.post('/api/mouse', {
     action: 'drag',
     x1: from.x,
     y1: from.y,
     ...within(client, 240, 150),
     duration: 0.2,
   });
-  await expect.poll(() => witness.input).toEqual(['down mouse:left', 'up mouse:left']);
-  const [press, release] = witness.of('button');
+  await expect.poll(() => receiver.input).toEqual(['down mouse:left', 'up mouse:left']);
+  const [press, release] = receiver.of('button');
   expectNear(press, { x: 40, y: 50 });
   expectNear(release, { x: 240, y: 150 });
 });
 
 test('background clicks, wheel and drag arrive where aimed, and the pointer stays put', async () => {
-  const { api } = stage;
-  const { witness, hwnd } = await openListed('Behind');
-  await stage.machine.openWitness({ title: 'In front', at: { x: 750, y: 300 } });
+  const { api } = shared;
+  const { receiver, hwnd } = await openListed('Behind');
+  await shared.machine.openReceiver({ title: 'In front', at: { x: 750, y: 300 } });
   await api.post('/api/mouse', { x: 20, y: 600 });
   const post = (request: object) => api.post('/api/window/post', { hwnd, mode: 'background', ...request });
   await post({ action: 'click', x: 35, y: 45, button: 'right' });
   await post({ action: 'scroll', clicks: -2 });
   await post({ action: 'drag', x1: 10, y1: 20, x: 210, y: 120 });
   await expect
-    .poll(() => witness.input)
+    .poll(() => receiver.input)
     .toEqual(['down mouse:right', 'up mouse:right', 'wheel 0,-1', 'wheel 0,-1', 'down mouse:left', 'up mouse:left']);
-  expect(witness.of('button').map(({ x, y }) => `${x},${y}`)).toEqual(['35,45', '35,45', '10,20', '210,120']);
+  expect(receiver.of('button').map(({ x, y }) => `${x},${y}`)).toEqual(['35,45', '35,45', '10,20', '210,120']);
   expect(await api.get('/api/cursor')).toMatchObject({ x: 20, y: 600 });
 });
 
 test('a hand that nudges the mouse does not shift a click', async () => {
-  const { witness } = await openListed('Nudged');
-  await checkNudgedClick(stage.api, witness, ({ x, y }) => stage.machine.run('person', 'moveMouse', `${x}`, `${y}`));
+  const { receiver } = await openListed('Nudged');
+  await checkNudgedClick(shared.api, receiver, ({ x, y }) => shared.machine.run('person', 'moveMouse', `${x}`, `${y}`));
 });
 
 test("game mode confines the pointer, ignores our own Esc, and ends on the person's", async () => {
-  const { api, machine } = stage;
-  const { witness } = await openListed('Game');
+  const { api, machine } = shared;
+  const { receiver } = await openListed('Game');
   await hover(api);
   const free = await machine.run('person', 'confinement');
   await api.post('/api/game', { action: 'start' });
@@ -87,65 +87,65 @@ test("game mode confines the pointer, ignores our own Esc, and ends on the perso
   expect(await machine.run('person', 'confinement')).not.toEqual(free);
   expect(await api.get('/api/held')).toMatchObject({ game_mode: true });
   await machine.run('person', 'press', 'Escape');
-  await expect.poll(() => witness.input).toContain('up w');
+  await expect.poll(() => receiver.input).toContain('up w');
   await expect.poll(() => api.get('/api/held')).toMatchObject({ game_mode: false, keys: [] });
   expect(await machine.run('person', 'confinement')).toEqual(free);
 });
 
 test('the guardian frees the pointer of a server killed in game mode', async () => {
-  const { machine } = stage;
+  const { machine } = shared;
   await openListed('Game');
   const free = await machine.run('person', 'confinement');
-  const doomed = await machine.startServer();
-  await doomed.api.post('/api/game', { action: 'start' });
+  const second = await machine.startServer();
+  await second.api.post('/api/game', { action: 'start' });
   expect(await machine.run('person', 'confinement')).not.toEqual(free);
-  await doomed.crash();
+  await second.crash();
   await expect.poll(() => machine.run('person', 'confinement')).toEqual(free);
 });
 
 test("the person's Ctrl+Alt+Shift+P pauses, and AltGr+Shift+P does not count", async () => {
   await openListed('Pause');
   // If this paused, the real shortcut would resume.
-  await stage.machine.run('person', 'press', 'ControlLeft', 'AltRight', 'ShiftLeft', 'KeyP');
-  await stage.machine.run('person', 'press', 'ControlLeft', 'AltLeft', 'ShiftLeft', 'KeyP');
-  await expect.poll(() => stage.api.get('/api/held')).toMatchObject({ paused: true });
+  await shared.machine.run('person', 'press', 'ControlLeft', 'AltRight', 'ShiftLeft', 'KeyP');
+  await shared.machine.run('person', 'press', 'ControlLeft', 'AltLeft', 'ShiftLeft', 'KeyP');
+  await expect.poll(() => shared.api.get('/api/held')).toMatchObject({ paused: true });
 });
 
 test('the pointer in the corner trips the failsafe', async () => {
-  const { witness } = await openListed('Failsafe');
-  await stage.machine.run('person', 'moveMouse', '0', '0');
-  expect(await stage.api.tryPost('/api/key', { action: 'press', key: 'a' })).toMatchObject(refusal(423, 'FAILSAFE'));
-  await stage.machine.run('person', 'moveMouse', '200', '200');
-  await expect.poll(() => stage.api.get('/api/held')).toMatchObject({ paused: true });
-  expect(witness.input).toEqual([]);
+  const { receiver } = await openListed('Failsafe');
+  await shared.machine.run('person', 'moveMouse', '0', '0');
+  expect(await shared.api.tryPost('/api/key', { action: 'press', key: 'a' })).toMatchObject(refusal(423, 'FAILSAFE'));
+  await shared.machine.run('person', 'moveMouse', '200', '200');
+  await expect.poll(() => shared.api.get('/api/held')).toMatchObject({ paused: true });
+  expect(receiver.input).toEqual([]);
 });
 
 test('a covered window is captured as itself or refused, never as its cover', async () => {
-  const { api, machine } = stage;
+  const { api, machine } = shared;
   const { hwnd } = await openListed('Covered');
   machine.launch('form', 'Cover');
   const cover = await api.window('Cover form');
   await api.post('/api/window', { hwnd: cover.hwnd, action: 'maximize' });
   const reply = await api.tryGet(`/api/window/capture?hwnd=${hwnd}&client=1`);
-  if (reply.status === 200) expect((await Picture.decode(reply.bytes)).corners()).toEqual(WITNESS_CORNERS);
+  if (reply.status === 200) expect((await Picture.decode(reply.bytes)).corners()).toEqual(RECEIVER_CORNERS);
   else expect(reply).toMatchObject(refusal(409, 'CAPTURE_FAILED'));
 });
 
 test('a frozen program holds up neither the list, its tree, nor release_all, and can be killed', async () => {
-  const { api, machine } = stage;
-  const { witness, hwnd } = await openListed('Frozen');
-  witness.child.stdin?.write('freeze\n');
-  await until('it to freeze', () => witness.of('synced').length > 0);
+  const { api, machine } = shared;
+  const { receiver, hwnd } = await openListed('Frozen');
+  receiver.child.stdin?.write('freeze\n');
+  await until('it to freeze', () => receiver.of('synced').length > 0);
   expect(await machine.run('backend', 'tree', 'Frozen')).toEqual({ nodes: [], truncated: true });
   await api.post('/api/release_all');
   const { pid } = await api.window('Frozen');
   expect(await api.post('/api/window', { hwnd, action: 'close' })).toMatchObject({ closed: false });
   await api.post('/api/window', { action: 'kill', pid });
-  await until('it to end', () => witness.ended);
+  await until('it to end', () => receiver.ended);
 });
 
 test("a form's tree has roles, labels, values and states, and no password", async () => {
-  const { api, machine } = stage;
+  const { api, machine } = shared;
   machine.launch('form', 'Order');
   const { hwnd } = await api.window('Order form');
   await api.post('/api/window', { hwnd, action: 'focus' });
@@ -167,7 +167,7 @@ test("a form's tree has roles, labels, values and states, and no password", asyn
 test.skipIf(lacking(WINE_VERSION < 10, 'Wine 8 has no UI Automation'))(
   'UI Automation gives ids, names, places and states',
   async () => {
-    const { api, machine } = stage;
+    const { api, machine } = shared;
     machine.launch('form', 'Automated');
     const { hwnd } = await api.window('Automated form');
     const [window, ...others]: AccessibleNode[] = await machine.run('automation', 'Automated form');
@@ -183,27 +183,27 @@ test.skipIf(lacking(WINE_VERSION < 10, 'Wine 8 has no UI Automation'))(
 );
 
 test('handles that Windows would read as "any window" or as another process are refused', async () => {
-  const { api } = stage;
-  const { witness, hwnd } = await openListed('Bystander');
+  const { api } = shared;
+  const { receiver, hwnd } = await openListed('Bystander');
   for (const alias of [0xffff, hwnd & 0xffff]) {
     expect(await api.tryPost('/api/window', { hwnd: alias, action: 'close' })).toMatchObject(
       refusal(404, 'WINDOW_NOT_FOUND'),
     );
   }
-  for (const pid of [stage.server.pid, stage.server.pid + 1]) {
+  for (const pid of [shared.server.pid, shared.server.pid + 1]) {
     expect(await api.tryPost('/api/window', { action: 'kill', pid })).toMatchObject(refusal(403, 'PROCESS_PROTECTED'));
   }
-  expect(witness.ended).toBe(false);
+  expect(receiver.ended).toBe(false);
 });
 
 test('a private window is in no picture or list, and takes no input', async () => {
-  const { api, machine } = stage;
+  const { api, machine } = shared;
   const guarded = await machine.startServer({ private_windows: [{ title: 'my bank' }] });
   onTestFinished(() => guarded.close());
-  const { witness, hwnd } = await openListed('My Bank');
+  const { receiver, hwnd } = await openListed('My Bank');
   const client = await hover(api);
   const shot = await Picture.decode(await guarded.api.get('/api/screenshot'));
-  expect(shot.corners(client).filter((colour) => WITNESS_CORNERS.includes(colour))).toEqual([]);
+  expect(shot.corners(client).filter((colour) => RECEIVER_CORNERS.includes(colour))).toEqual([]);
   expect(JSON.stringify(await guarded.api.windows())).not.toContain('Bank');
   const replies = [
     await guarded.api.tryGet(`/api/window/capture?hwnd=${hwnd}`),
@@ -212,5 +212,5 @@ test('a private window is in no picture or list, and takes no input', async () =
     await guarded.api.tryPost('/api/window/post', { hwnd, action: 'type', text: 'x', mode: 'background' }),
   ];
   expect(replies).toMatchObject(replies.map(() => refusal(403, 'PRIVATE_WINDOW')));
-  expect(await inputSoFar(api, witness)).toEqual([]);
+  expect(await inputSoFar(api, receiver)).toEqual([]);
 });

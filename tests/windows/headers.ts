@@ -17,7 +17,7 @@ function compile(source: string, ...flags: string[]) {
 }
 
 /** The compiler's complaints about those of these C conditions that are false or meaningless. */
-export function falsehoods(conditions: string[]): string[] {
+export function falseConditions(conditions: string[]): string[] {
   const source = conditions.map((condition) => `_Static_assert(${condition}, ${JSON.stringify(condition)});`);
   const { stderr } = compile(source.join('\n'), '-fsyntax-only');
   return stderr.split('\n').filter((line) => line.includes('error'));

@@ -12,9 +12,9 @@ import { DependentProcess } from '../../src/util/dependent-process.js';
 import type { PlatformDesktop, PlatformServer } from '../conformance/fixture.js';
 import type { Body } from '../support/api.js';
 import { Desktop } from '../support/desktop.js';
+import { Receiver, type ReceiverOptions } from '../support/receiver.js';
 import { apiOf, MAIN, type Runtime, readRuntime, removeFolder, temporaryFolder } from '../support/server.js';
 import { endProcess, hasEnded, until } from '../support/wait.js';
-import { Witness, type WitnessOptions } from '../support/witness.js';
 
 export const UNDER_WINE = process.platform !== 'win32';
 /** Windows itself counts as later than any. */
@@ -76,11 +76,11 @@ export class Machine implements PlatformDesktop {
     const desktop = await Desktop.start();
     await arrange(desktop, wine.env.WINEPREFIX, display);
     const env = { ...desktop.env, ...wine.env };
-    const sweeper = new DependentProcess('/bin/sh', ['-c', END_WINE_ON_SIGNAL, WINESERVER], { env });
+    const wineKiller = new DependentProcess('/bin/sh', ['-c', END_WINE_ON_SIGNAL, WINESERVER], { env });
     bootWine(env, { stay: true });
     return new Machine(env, wine.node, wine.nodeFile, await temporaryFolder(), async () => {
       spawnSync(WINESERVER, ['--kill'], { env });
-      await sweeper.stop();
+      await wineKiller.stop();
       await desktop.close();
     });
   }
@@ -131,10 +131,10 @@ export class Machine implements PlatformDesktop {
     return { ...runtime, dataDir, api: await apiOf(dataDir), crash, close: crash };
   }
 
-  async openWitness({ title, caption = '', at = { x: 300, y: 200 } }: WitnessOptions): Promise<Witness> {
-    const witness = await Witness.watch(title, this.launch('witness', title, caption, String(at.x), String(at.y)));
-    await until(`"${title}" to get the focus`, () => witness.focused);
-    return witness;
+  async openReceiver({ title, caption = '', at = { x: 300, y: 200 } }: ReceiverOptions): Promise<Receiver> {
+    const receiver = await Receiver.watch(title, this.launch('receiver', title, caption, String(at.x), String(at.y)));
+    await until(`"${title}" to get the focus`, () => receiver.focused);
+    return receiver;
   }
 
   async close(): Promise<void> {

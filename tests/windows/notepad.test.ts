@@ -6,9 +6,9 @@ import type { ListedWindow } from '../support/api.js';
 import { withLongTimeouts } from '../support/steps.js';
 import { until } from '../support/wait.js';
 import { UNDER_WINE } from './machine.js';
-import { useStage } from './stage.js';
+import { shareMachine } from './shared-machine.js';
 
-const stage = useStage();
+const shared = shareMachine();
 const UTF8_MARK = '\ufeff';
 const STORE_NOTEPAD = join(process.env.LOCALAPPDATA ?? '', 'Packages', 'Microsoft.WindowsNotepad_8wekyb3d8bbwe');
 let opened = 0;
@@ -25,26 +25,26 @@ beforeEach(({ skip, task }) => {
 /** Opens a new file that begins with a byte order mark, so that every Notepad saves it as UTF-8. */
 async function openNotepad(how: 'app' | 'file' = 'app') {
   const name = `çağrı ${++opened}`;
-  const file = join(stage.machine.folder, `${name}.txt`);
+  const file = join(shared.machine.folder, `${name}.txt`);
   await writeFile(file, UTF8_MARK);
-  const path = stage.machine.path(file);
-  await stage.api.post('/api/launch', how === 'app' ? { app: 'notepad', args: [path] } : { file: path });
-  const { hwnd, pid, process } = await stage.api.window(name);
-  onTestFinished(async () => void (await stage.api.tryPost('/api/window', { hwnd, action: 'kill', pid })));
-  await stage.api.post('/api/window', { hwnd, action: 'focus' });
+  const path = shared.machine.path(file);
+  await shared.api.post('/api/launch', how === 'app' ? { app: 'notepad', args: [path] } : { file: path });
+  const { hwnd, pid, process } = await shared.api.window(name);
+  onTestFinished(async () => void (await shared.api.tryPost('/api/window', { hwnd, action: 'kill', pid })));
+  await shared.api.post('/api/window', { hwnd, action: 'focus' });
   const contents = async (): Promise<string> => (await readFile(file, 'utf8')).replace(UTF8_MARK, '');
   const save = (): Promise<unknown> =>
-    stage.api.post('/api/key', { action: 'hotkey', keys: ['ctrl', 's'], expect_hwnd: hwnd });
+    shared.api.post('/api/key', { action: 'hotkey', keys: ['ctrl', 's'], expect_hwnd: hwnd });
   return { hwnd, pid, process, name, contents, save };
 }
 
 function dialogOf({ hwnd, pid }: Pick<ListedWindow, 'hwnd' | 'pid'>): Promise<ListedWindow> {
   const isDialog = (window: ListedWindow): boolean => window.pid === pid && window.hwnd !== hwnd;
-  return until('the question about saving', async () => (await stage.api.windows()).find(isDialog));
+  return until('the question about saving', async () => (await shared.api.windows()).find(isDialog));
 }
 
 test('open, type Unicode, save, verify, close, and answer "Don\'t save"', async () => {
-  const { api } = stage;
+  const { api } = shared;
   const notepad = await openNotepad();
   const { hwnd } = notepad;
   expect(notepad.process.toLowerCase()).toBe('notepad.exe');
@@ -67,13 +67,13 @@ test('open, type Unicode, save, verify, close, and answer "Don\'t save"', async 
 
 test('a document opens in its usual program, and OCR reads what is typed there', async () => {
   const { hwnd } = await openNotepad('file');
-  await stage.api.post('/api/key', { action: 'type', text: '\n  Quarterly report 4271\n', expect_hwnd: hwnd });
-  const read = async (): Promise<string> => (await stage.api.get(`/api/window/capture?hwnd=${hwnd}&ocr=1`)).text;
+  await shared.api.post('/api/key', { action: 'type', text: '\n  Quarterly report 4271\n', expect_hwnd: hwnd });
+  const read = async (): Promise<string> => (await shared.api.get(`/api/window/capture?hwnd=${hwnd}&ocr=1`)).text;
   await expect.poll(read).toMatch(/Quarterly\s*report\s*4271/);
 });
 
 test('long text is pasted, and the clipboard gets back every format that it held', async () => {
-  const { api, machine } = stage;
+  const { api, machine } = shared;
   const notepad = await openNotepad();
   const [CF_DIB, CF_UNICODETEXT] = [8, 13];
   const onePixel = '280000000100000001000000010020000000000004000000000000000000000000000000000000001020ff00';
@@ -94,10 +94,10 @@ test('long text is pasted, and the clipboard gets back every format that it held
 });
 
 test('background text, Enter and a chord reach the field of a Notepad that is behind', async () => {
-  const { api, machine } = stage;
+  const { api, machine } = shared;
   const notepad = await openNotepad();
   const { hwnd } = notepad;
-  const front = await machine.openWitness({ title: 'In front' });
+  const front = await machine.openReceiver({ title: 'In front' });
   expect(await api.get(`/api/window/input-mode?hwnd=${hwnd}`)).toMatchObject({ mode: 'postmessage' });
 
   const typed = await api.post('/api/window/post', { hwnd, action: 'type', text: 'bir\niki 😀\nüç' });
@@ -114,22 +114,22 @@ test('background text, Enter and a chord reach the field of a Notepad that is be
 test('the same story through act, by labels, with the typing read back', async () => {
   const notepad = await openNotepad();
   const { hwnd } = notepad;
-  const { elements } = await stage.api.post('/api/look', { hwnd });
+  const { elements } = await shared.api.post('/api/look', { hwnd });
   const { ref } = elements.find(({ role }: { role: string }) => role === 'textbox');
   const saving = [
     { do: 'type', ref, text: 'Günaydın\n日本語' },
     { do: 'key', keys: 'ctrl+s' },
   ];
-  expect((await stage.api.post('/api/act', { hwnd, steps: withLongTimeouts(saving) })).steps[0]).toMatchObject({
+  expect((await shared.api.post('/api/act', { hwnd, steps: withLongTimeouts(saving) })).steps[0]).toMatchObject({
     outcome: 'confirmed',
   });
   await expect.poll(notepad.contents).toBe('Günaydın\r\n日本語');
 
-  await stage.api.post('/api/act', { hwnd, steps: [{ do: 'type', text: ' unsaved' }, { do: 'close' }] });
+  await shared.api.post('/api/act', { hwnd, steps: [{ do: 'type', text: ' unsaved' }, { do: 'close' }] });
   const discard = [
     { do: 'click', label: UNDER_WINE ? 'No' : "Don't save", role: 'button' },
     { do: 'wait', condition: 'window_gone', label: notepad.name },
   ];
-  await stage.api.post('/api/act', { hwnd: (await dialogOf(notepad)).hwnd, steps: withLongTimeouts(discard) });
+  await shared.api.post('/api/act', { hwnd: (await dialogOf(notepad)).hwnd, steps: withLongTimeouts(discard) });
   expect(await notepad.contents()).toBe('Günaydın\r\n日本語');
 });

@@ -8,16 +8,16 @@ import type { Check } from '../../src/doctor/check.js';
 import { textOf } from '../support/mcp.js';
 import { apiOf, MAIN, readRuntime } from '../support/server.js';
 import { outputOf, UNDER_WINE } from './machine.js';
-import { useStage } from './stage.js';
+import { shareMachine } from './shared-machine.js';
 
-const stage = useStage();
+const shared = shareMachine();
 
 function command(dataDir: string, ...args: string[]) {
-  return outputOf(stage.machine.spawn(MAIN, [...args, '--data-dir', stage.machine.path(dataDir)]));
+  return outputOf(shared.machine.spawn(MAIN, [...args, '--data-dir', shared.machine.path(dataDir)]));
 }
 
 test('the data folder and its token let in no other user', async () => {
-  const { machine, server } = stage;
+  const { machine, server } = shared;
   for (const path of [server.dataDir, join(server.dataDir, '.token')]) {
     const { allowed, me } = await machine.run('person', 'readers', machine.path(path));
     // Wine adds the system's account, and Windows abbreviates the built-in administrator.
@@ -27,7 +27,7 @@ test('the data folder and its token let in no other user', async () => {
 });
 
 test('/token answers a process of the same Windows user, and no peer that it cannot identify', async () => {
-  const { machine, api } = stage;
+  const { machine, api } = shared;
   expect(await machine.run('person', 'get', `${api.url}/token`)).toMatchObject({
     status: 200,
     body: { token: api.token },
@@ -37,7 +37,7 @@ test('/token answers a process of the same Windows user, and no peer that it can
 });
 
 test('start leaves a server that outlives it, and stop ends it cleanly', async () => {
-  const dataDir = join(stage.machine.folder, 'background');
+  const dataDir = join(shared.machine.folder, 'background');
   onTestFinished(async () => void (await command(dataDir, 'stop')));
   const { status, stderr } = await command(dataDir, 'start', '--port', '0', '--mcp-port', '0');
   expect(status, stderr).toBe(0);
@@ -47,27 +47,27 @@ test('start leaves a server that outlives it, and stop ends it cleanly', async (
 });
 
 test('MCP on stdio starts a server, sees and types', async () => {
-  const { machine } = stage;
+  const { machine } = shared;
   const dataDir = join(machine.folder, 'relayed');
   const [program = '', ...args] = [...machine.node, machine.path(MAIN), 'mcp', '--data-dir', machine.path(dataDir)];
   const client = new Client({ name: 'screen-control-tests', version: '1' });
   await client.connect(
     new StdioClientTransport({ command: program, args, env: machine.env as Record<string, string> }),
   );
-  const witness = await machine.openWitness({ title: 'Over MCP ğ' });
+  const receiver = await machine.openReceiver({ title: 'Over MCP ğ' });
 
   expect(textOf(await client.callTool({ name: 'list_windows' }))).toContain('Over MCP ğ');
   expect((await client.callTool({ name: 'screenshot' })).content).toContainEqual(
     expect.objectContaining({ type: 'image' }),
   );
   await client.callTool({ name: 'keyboard', arguments: { action: 'type', text: 'şimdi 😀' } });
-  await expect.poll(() => witness.text).toBe('şimdi 😀');
+  await expect.poll(() => receiver.text).toBe('şimdi 😀');
   await client.close();
   await expect.poll(() => readRuntime(dataDir)).toBeUndefined();
 });
 
 test('doctor --self-test passes, and names what it could not check', async () => {
-  const { status, stdout } = await command(join(stage.machine.folder, 'doctor'), 'doctor', '--self-test', '--json');
+  const { status, stdout } = await command(join(shared.machine.folder, 'doctor'), 'doctor', '--self-test', '--json');
   const limits = UNDER_WINE ? ['test_covered_capture', 'test_desktops'] : ['test_desktops'];
   const steps: Check[] = JSON.parse(stdout).checks.filter(({ name }: Check) => /test/.test(name));
   expect(steps.filter(({ name, status }) => status !== 'ok' && !limits.includes(name))).toEqual([]);

@@ -7,7 +7,7 @@ import { expect, onTestFinished } from 'vitest';
 import { type Api, refusal } from '../../support/api.js';
 import type { Desktop } from '../../support/desktop.js';
 import { test as base, MIDDLE } from '../../support/fixtures.js';
-import { Picture, WITNESS_CORNERS } from '../../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../../support/picture.js';
 import { removeFolder, startServer, temporaryFolder } from '../../support/server.js';
 import { endProcess, lengthenUntilInTime, until } from '../../support/wait.js';
 
@@ -71,7 +71,7 @@ test('a private window, its dialog and its popup are in no picture, text or list
   guarded,
   api,
   desktop,
-  witness,
+  receiver,
 }) => {
   const secret = await openSecret(desktop);
   secret.tell('dialog');
@@ -83,12 +83,12 @@ test('a private window, its dialog and its popup are in no picture, text or list
   const shot = await guarded.get('/api/screenshot');
   const others = [await firstFrame(guarded), await guarded.get('/api/vision/frame?region=100,100,400,600&scale=2')];
   for (const picture of [shot, ...others]) expect(await magentaIn(picture)).toBe(0);
-  expect((await Picture.decode(shot)).findWitness()).toBeDefined();
+  expect((await Picture.decode(shot)).findReceiver()).toBeDefined();
   for (const { text } of [await guarded.post('/api/ocr'), await guarded.post('/api/look', { screen: true })]) {
     expect(text).toContain('Hello World');
     expect(text).not.toMatch(/Balance|Bank|Confirm/);
   }
-  expect((await guarded.windows()).map(({ title }) => title)).toEqual([witness.title]);
+  expect((await guarded.windows()).map(({ title }) => title)).toEqual([receiver.title]);
   expect((await guarded.tryGet('/api/window/wait?title=bank&timeout=0')).status).toBe(408);
 
   expect(await guarded.tryPost('/api/mouse', { action: 'click', x: 200, y: 640 })).toMatchObject(PRIVATE);
@@ -113,10 +113,10 @@ test('it takes no input or request, and a window above it can be seen and used',
   guarded,
   api,
   desktop,
-  witness,
+  receiver,
 }) => {
   const secret = await openSecret(desktop);
-  const [{ hwnd, pid }, above] = [await api.window('My Bank'), await api.window('Witness')];
+  const [{ hwnd, pid }, above] = [await api.window('My Bank'), await api.window('Receiver')];
   await api.post('/api/mouse', IN_SECRET);
   const reads = ['window/capture', 'window/children', 'window/input-mode', 'stream'];
   for (const path of reads) expect(await guarded.tryGet(`/api/${path}?hwnd=${hwnd}`), path).toMatchObject(PRIVATE);
@@ -141,15 +141,15 @@ test('it takes no input or request, and a window above it can be seen and used',
   }
   const mismatch = await guarded.tryPost('/api/key', { key: 'a', expect_hwnd: above.hwnd });
   expect(mismatch).toMatchObject(refusal(409, 'FOCUS_MISMATCH', { error: expect.not.stringContaining('Bank') }));
-  expect((await witness.settle()).input).toEqual([]);
+  expect((await receiver.settle()).input).toEqual([]);
 
   await guarded.post('/api/window', { action: 'move', hwnd: above.hwnd, x: 100, y: 100 });
   await guarded.post('/api/window', { action: 'focus', hwnd: above.hwnd });
   await guarded.post('/api/mouse', { action: 'click', ...IN_SECRET });
-  await expect.poll(() => witness.input).toEqual(['down mouse:left', 'up mouse:left']);
+  await expect.poll(() => receiver.input).toEqual(['down mouse:left', 'up mouse:left']);
   const inside = { x: 110, y: 140, width: 380, height: 270 };
   const corners = async () => (await Picture.decode(await guarded.get('/api/screenshot'))).corners(inside);
-  await expect.poll(corners).toEqual(WITNESS_CORNERS);
+  await expect.poll(corners).toEqual(RECEIVER_CORNERS);
   expect(secret.said()).not.toContain('input');
 });
 
@@ -157,38 +157,38 @@ test('typing stops when it takes the focus, and a held key is still let go', asy
   guarded,
   api,
   desktop,
-  witness,
+  receiver,
 }) => {
   const secret = await openSecret(desktop);
-  await guarded.post('/api/window', { action: 'focus', hwnd: (await api.window('Witness')).hwnd });
+  await guarded.post('/api/window', { action: 'focus', hwnd: (await api.window('Receiver')).hwnd });
   await guarded.post('/api/mouse', { action: 'down', button: 'middle', ...MIDDLE });
   const typing = guarded.tryPost('/api/key', { action: 'type', text: 'x'.repeat(1000), interval: 0.05 });
-  await until('some text', () => witness.text.length > 0);
+  await until('some text', () => receiver.text.length > 0);
   secret.tell('present');
   const reply = await typing;
   expect(reply).toMatchObject(PRIVATE);
   // One character may be on its way as the focus moves.
-  expect(reply.body.sent - (await witness.settle()).text.length).toBeLessThanOrEqual(1);
+  expect(reply.body.sent - (await receiver.settle()).text.length).toBeLessThanOrEqual(1);
   await guarded.post('/api/mouse', { action: 'up', button: 'middle' });
-  await expect.poll(() => witness.input).toContain('up mouse:middle');
+  await expect.poll(() => receiver.input).toContain('up mouse:middle');
 });
 
-test('a drag whose end it comes to cover is let go where it began', async ({ guarded, api, desktop, witness }) => {
+test('a drag whose end it comes to cover is let go where it began', async ({ guarded, api, desktop, receiver }) => {
   const secret = await openSecret(desktop);
   const { hwnd } = await api.window('My Bank');
   const reply = await lengthenUntilInTime(async (duration, msLeft) => {
     await api.post('/api/window', { action: 'move', hwnd, x: 40, y: 60 });
-    (await witness.settle()).clear();
+    (await receiver.settle()).clear();
     const drag = { action: 'drag', x1: MIDDLE.x, y1: MIDDLE.y, x: 1100, y: 650, duration };
     const dragging = guarded.tryPost('/api/mouse', drag);
-    await until('the press', () => witness.input.length > 0);
+    await until('the press', () => receiver.input.length > 0);
     await api.post('/api/window', { action: 'move', hwnd, x: 950, y: 550 });
     const cameInTime = msLeft() > 0;
     const ended = await dragging;
     return cameInTime && ended;
   });
   expect(reply).toMatchObject(PRIVATE);
-  const [down, up] = (await witness.settle()).of('button');
+  const [down, up] = (await receiver.settle()).of('button');
   expect(up).toMatchObject({ down: false, x: down?.x, y: down?.y });
   expect(secret.said()).not.toContain('input');
 });
@@ -204,10 +204,10 @@ test('a program is private also when it was started by a link of another name', 
   expect(killing).toMatchObject(refusal(403, 'PROCESS_PROTECTED'));
 });
 
-test('the other settings hold too', async ({ guarded, desktop, witness }) => {
+test('the other settings hold too', async ({ guarded, desktop, receiver }) => {
   await guarded.post('/api/key', { key: 'delete' });
   expect(await guarded.tryPost('/api/key', { key: 'ctrl+w' })).toMatchObject(refusal(403, 'INPUT_BLOCKED'));
-  expect((await witness.settle()).input).toEqual(['down Delete', 'up Delete']);
+  expect((await receiver.settle()).input).toEqual(['down Delete', 'up Delete']);
   expect(await guarded.tryPost('/api/launch', { app: 'xterm' })).toMatchObject(refusal(403, 'FORBIDDEN'));
   const sleeper = spawn('sleep', ['100'], { env: desktop.env });
   onTestFinished(() => endProcess(sleeper));

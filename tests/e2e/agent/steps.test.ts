@@ -95,7 +95,7 @@ test('a field whose middle is under another window is listed, and typed into whe
   const { hwnd, act, events } = await openControls(desktop, api);
   await act({ do: 'click', label: 'Street' });
   const [x, y, width] = (await api.post('/api/look', { hwnd, find: 'City' })).elements[0].box;
-  const cover = await desktop.witness({ title: 'Cover', at: { x: x + Math.round(width / 3), y: y - 20 } });
+  const cover = await desktop.receiver({ title: 'Cover', at: { x: x + Math.round(width / 3), y: y - 20 } });
   await api.post('/api/window', { hwnd: (await api.window('Cover')).hwnd, action: 'topmost' });
 
   expect((await api.post('/api/look', { screen: true })).text).toContain('textbox "City:" ="Rio"');
@@ -109,20 +109,20 @@ test('a field whose middle is under another window is listed, and typed into whe
 test('a point in a zoomed picture lands on its pixel, until the window moves or is covered', async ({
   desktop,
   api,
-  witness,
+  receiver,
 }) => {
-  const { hwnd, rect } = await api.window('Witness');
+  const { hwnd, rect } = await api.window('Receiver');
   const zoom = { hwnd, image: true, max_elements: 0, region: [rect[0], rect[1], 200, 150] };
   const { b64, frame, width } = await api.post('/api/look', zoom);
   const picture = await Picture.decode(Buffer.from(b64, 'base64'));
   expect([width, picture.colourAt({ x: 400, y: 400 })]).toEqual([800, 'red']);
   const clicks = [400, 440].map((x) => ({ do: 'click', x, y: 400, frame, modifiers: 'shift' }));
   expect(outcomesOf(await api.post('/api/act', { steps: clicks, reply: 'none' }))).toEqual(['no_change', 'no_change']);
-  const [first, , second] = (await witness.settle()).of('button');
+  const [first, , second] = (await receiver.settle()).of('button');
   expect((second?.x ?? 0) - (first?.x ?? 0)).toBe(10);
-  expect(witness.input.slice(0, 2)).toEqual(['down Shift', 'down mouse:left']);
+  expect(receiver.input.slice(0, 2)).toEqual(['down Shift', 'down mouse:left']);
 
-  const cover = await desktop.witness({ title: 'Cover', at: { x: rect[0], y: rect[1] } });
+  const cover = await desktop.receiver({ title: 'Cover', at: { x: rect[0], y: rect[1] } });
   await api.post('/api/window', { hwnd: (await api.window('Cover')).hwnd, action: 'topmost' });
   const again = () => api.tryPost('/api/act', { steps: clicks, reply: 'none' });
   expect(await again()).toMatchObject(refusal(404, 'TARGET_NOT_FOUND', { error: expect.stringContaining('"Cover"') }));
@@ -150,7 +150,7 @@ test('a terminal is launched, typed into, read by OCR and closed in one call', a
   expect(await api.windows()).toEqual([]);
 });
 
-test('stop ends a batch at once, and over MCP the error tells how far it got', async ({ server, api, witness }) => {
+test('stop ends a batch at once, and over MCP the error tells how far it got', async ({ server, api, receiver }) => {
   const mcp = await forThisTest(connectMcp({ url: server.mcp_url, token: api.token }));
   const steps = [
     { do: 'type', text: 'secret words' },
@@ -164,7 +164,7 @@ test('stop ends a batch at once, and over MCP the error tells how far it got', a
   const result = await running;
   expect(result.isError).toBe(true);
   expect(textOf(result)).toMatch(/^stopped at step 2 of 3: CANCELLED\n1 type \w+: not read back\n2 hold failed/);
-  expect((await witness.settle()).input.at(-1)).toBe('up w');
+  expect((await receiver.settle()).input.at(-1)).toBe('up w');
   const audit = JSON.stringify(await api.get('/api/audit'));
   expect(audit).toContain('12 characters');
   expect(audit).not.toContain('secret');
@@ -173,11 +173,11 @@ test('stop ends a batch at once, and over MCP the error tells how far it got', a
 test('a private window is neither seen nor typed into, and a view-only key looks but cannot act', async ({
   desktop,
   folder,
-  witness,
+  receiver,
 }) => {
   await writeFile(join(folder, 'policy.json'), JSON.stringify({ private_windows: [{ title: 'Vault' }] }));
   const { api } = await forThisTest(startServer({ env: desktop.env, dataDir: folder }));
-  const vault = await desktop.witness({ title: 'Vault', caption: 'Treasure', at: { x: 20, y: 20 } });
+  const vault = await desktop.receiver({ title: 'Vault', caption: 'Treasure', at: { x: 20, y: 20 } });
 
   const { key } = await api.post('/api/keys', { action: 'create', access: 'view' });
   const asViewer = { headers: { 'x-auth-token': key } };
@@ -188,6 +188,6 @@ test('a private window is neither seen nor typed into, and a view-only key looks
   const typing = { steps: [{ do: 'type', text: 'a' }], reply: 'none' };
   expect(await api.tryPost('/api/act', typing, asViewer)).toMatchObject(refusal(403, 'FORBIDDEN'));
   expect(await api.tryPost('/api/act', typing)).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
-  await api.post('/api/act', { ...typing, title: 'Witness' });
-  expect([(await vault.settle()).text, (await witness.settle()).text]).toEqual(['', 'a']);
+  await api.post('/api/act', { ...typing, title: 'Receiver' });
+  expect([(await vault.settle()).text, (await receiver.settle()).text]).toEqual(['', 'a']);
 });

@@ -14,14 +14,14 @@ test(
   async ({ desktop, server, needs }) => {
     await needs('mousepad', 'chromium', 'xmessage');
     const mcp = await forThisTest(connectMcp({ env: desktop.env, dataDir: server.dataDir, args: ['--tools', 'lean'] }));
-    const stage = { desktop, api: server.api, agent: new Agent(mcp) };
+    const context = { desktop, api: server.api, agent: new Agent(mcp) };
 
-    await writeNote(stage);
-    await keepCode(stage, await placeOrder(stage, seed));
-    await survivePopup(stage);
+    await writeNote(context);
+    await keepCode(context, await placeOrder(context, seed));
+    await survivePopup(context);
 
-    expect(stage.agent.calls).toBeLessThanOrEqual(16);
-    expect(stage.agent.tokens).toBeLessThanOrEqual(5000);
+    expect(context.agent.calls).toBeLessThanOrEqual(16);
+    expect(context.agent.tokens).toBeLessThanOrEqual(5000);
   },
 );
 

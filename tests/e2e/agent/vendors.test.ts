@@ -12,16 +12,16 @@ import type { Body } from '../../support/api.js';
 import { Desktop } from '../../support/desktop.js';
 import { test as base } from '../../support/fixtures.js';
 import { Picture } from '../../support/picture.js';
+import type { Receiver } from '../../support/receiver.js';
 import { startServer, type TestServer } from '../../support/server.js';
-import type { Witness } from '../../support/witness.js';
 
-const test = base.extend<{ $file: { large: { server: TestServer; witness: Witness } } }>({
+const test = base.extend<{ $file: { large: { server: TestServer; receiver: Receiver } } }>({
   large: [
     // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
     async ({}, use) => {
       const desktop = await Desktop.start({ width: 2560, height: 1440 });
       const server = await startServer({ env: desktop.env });
-      await use({ server, witness: await desktop.witness({ title: 'Witness', at: { x: 1900, y: 900 } }) });
+      await use({ server, receiver: await desktop.receiver({ title: 'Receiver', at: { x: 1900, y: 900 } }) });
       await server.close();
       await desktop.close();
     },
@@ -49,20 +49,20 @@ async function runExample(name: string, server: TestServer, turns: ((request: Bo
   return { requests, stdout };
 }
 
-/** The point of a screenshot that shows 40,40 in the witness. */
-async function pointInWitness(base64: string): Promise<Point> {
+/** The point of a screenshot that shows 40,40 in the receiver. */
+async function pointInReceiver(base64: string): Promise<Point> {
   const picture = await Picture.decode(Buffer.from(base64, 'base64'));
   expect([picture.width, picture.height]).toEqual([1456, 819]);
-  const { x = 0, y = 0 } = picture.findWitness() ?? {};
+  const { x = 0, y = 0 } = picture.findReceiver() ?? {};
   const inset = Math.round((40 * 1456) / 2560);
   return { x: x + inset, y: y + inset };
 }
 
-async function expectClickAndHello(witness: Witness): Promise<void> {
-  const [press] = (await witness.settle()).of('button');
+async function expectClickAndHello(receiver: Receiver): Promise<void> {
+  const [press] = (await receiver.settle()).of('button');
   expect(Math.hypot((press?.x ?? 0) - 40, (press?.y ?? 0) - 40)).toBeLessThan(6);
-  expect(witness.text).toBe('Merhaba ş');
-  witness.clear();
+  expect(receiver.text).toBe('Merhaba ş');
+  receiver.clear();
 }
 
 test("Anthropic's loop clicks what the screenshot showed, types, and hears of a blocked key", async ({ large }) => {
@@ -70,7 +70,7 @@ test("Anthropic's loop clicks what the screenshot showed, types, and hears of a 
   const { requests, stdout } = await runExample('anthropic', large.server, [
     () => ({ content: [{ type: 'text', text: 'Looking.' }, use('screenshot')] }),
     async ({ messages }) => {
-      const { x, y } = await pointInWitness(messages.at(-1).content[0].content[0].source.data);
+      const { x, y } = await pointInReceiver(messages.at(-1).content[0].content[0].source.data);
       const zoom = use('zoom', { region: [x, y, x + 10, y + 10] });
       const click = use('left_click', { coordinate: [x, y] });
       return { content: [click, use('type', { text: 'Merhaba ş' }), zoom, use('key', { text: 'alt+F4' })] };
@@ -78,7 +78,7 @@ test("Anthropic's loop clicks what the screenshot showed, types, and hears of a 
     () => ({ content: [{ type: 'text', text: 'Done.' }] }),
   ]);
 
-  await expectClickAndHello(large.witness);
+  await expectClickAndHello(large.receiver);
   const results = requests[2].messages.at(-1).content;
   expect(results.map((result: Body) => result.is_error)).toEqual([undefined, undefined, undefined, true]);
   const zoomed = await Picture.decode(Buffer.from(results[2].content[0].source.data, 'base64'));
@@ -100,14 +100,14 @@ test("OpenAI's loop does the same", async ({ large }) => {
       const click = {
         type: 'click',
         button: 'left',
-        ...(await pointInWitness(input[0].output.image_url.split(',')[1])),
+        ...(await pointInReceiver(input[0].output.image_url.split(',')[1])),
       };
       return turn(click, { type: 'type', text: 'Merhaba ş' }, { type: 'keypress', keys: ['ALT', 'F4'] });
     },
     () => ({ object: 'response', output: [{ type: 'message', content: [{ type: 'output_text', text: 'Done.' }] }] }),
   ]);
 
-  await expectClickAndHello(large.witness);
+  await expectClickAndHello(large.receiver);
   expect(requests[2].input).toMatchObject([
     { type: 'computer_call_output', call_id: 'call' },
     { role: 'user', content: expect.stringMatching(/^INPUT_BLOCKED: Action 3 of 3/) },

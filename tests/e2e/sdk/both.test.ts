@@ -40,7 +40,7 @@ describe.for(SDKS)('from $name', ({ name, language, connect, run }) => {
 
   test("the manual's example runs as printed, and a proxy in the environment is not used", async ({
     server,
-    witness,
+    receiver,
   }) => {
     const page = await readFile(`${ROOT}docs/sdk.md`, 'utf8');
     const code = page.split(`\`\`\`${language}\n`)[1]?.split('```')[0] ?? '';
@@ -52,25 +52,25 @@ describe.for(SDKS)('from $name', ({ name, language, connect, run }) => {
     const env = { http_proxy: proxy.url, HTTP_PROXY: proxy.url, NODE_USE_ENV_PROXY: '1' };
 
     const printed = await run(code, server.dataDir, env);
-    expect(printed).toMatch(/^window \d+ "Witness".*\nTARGET_NOT_FOUND no_change,failed\na frame of \d+ bytes\n$/s);
-    expect((await witness.settle()).text).toBe(`Hello from ${name}`);
+    expect(printed).toMatch(/^window \d+ "Receiver".*\nTARGET_NOT_FOUND no_change,failed\na frame of \d+ bytes\n$/s);
+    expect((await receiver.settle()).text).toBe(`Hello from ${name}`);
     expect(proxied).toBe(false);
   });
 
-  test('a lost reply is fetched again, and the text is typed once', async ({ server, witness }) => {
+  test('a lost reply is fetched again, and the text is typed once', async ({ server, receiver }) => {
     const proxy = await lossyProxy(server.url);
     const client = await connect({ dataDir: server.dataDir, url: proxy.url, token: server.api.token });
     proxy.loseNextReply();
     expect(await client.type('once')).toMatchObject({ chars: 4 });
-    expect((await witness.settle()).text).toBe('once');
+    expect((await receiver.settle()).text).toBe('once');
   });
 
-  test('a lost reply that cannot be fetched is an unknown outcome, not a failure', async ({ server, witness }) => {
+  test('a lost reply that cannot be fetched is an unknown outcome, not a failure', async ({ server, receiver }) => {
     const proxy = await lossyProxy(server.url);
     const client = await connect({ dataDir: server.dataDir, url: proxy.url, token: server.api.token, retries: 0 });
     proxy.loseNextReply();
     await expect(client.type('once')).rejects.toMatchObject({ code: 'OUTCOME_UNKNOWN' });
-    expect((await witness.settle()).text).toBe('once');
+    expect((await receiver.settle()).text).toBe('once');
   });
 
   test('with no server, it says how to start one', async ({ folder }) => {
@@ -87,16 +87,16 @@ describe.for(SDKS)('from $name', ({ name, language, connect, run }) => {
     }
   });
 
-  test('an address alone is enough for a server of this user', async ({ server, folder, witness }) => {
+  test('an address alone is enough for a server of this user', async ({ server, folder, receiver }) => {
     await (await connect({ dataDir: folder, url: `${server.url}/` })).type('hi');
-    expect((await witness.settle()).text).toBe('hi');
+    expect((await receiver.settle()).text).toBe('hi');
     await expect(connect({ dataDir: folder, url: '127.0.0.1:1' })).rejects.toMatchObject({ details: { field: 'url' } });
   });
 });
 
 test('across a crash, clients follow the new port and token, and no input is repeated', async ({
   desktop,
-  witness,
+  receiver,
   folder: dataDir,
   needs,
 }) => {
@@ -110,7 +110,7 @@ test('across a crash, clients follow the new port and token, and no input is rep
 
   // A key outlives the server, so nothing but the missing record keeps these from typing again.
   let restart: Promise<string> | undefined;
-  const allTyped = expect.poll(() => witness.text).toBe('aabb');
+  const allTyped = expect.poll(() => receiver.text).toBe('aabb');
   const interrupted = SDKS.map(async ({ connect }) => {
     const proxy = await lossyProxy(first.url);
     proxy.loseNextReply(async () => {
@@ -123,7 +123,7 @@ test('across a crash, clients follow the new port and token, and no input is rep
   await Promise.all(interrupted);
 
   for (const client of followers) await client.type('c');
-  expect((await witness.settle()).text).toBe('aabbcc');
+  expect((await receiver.settle()).text).toBe('aabbcc');
   await new ScreenControl({ dataDir }).pause();
   for (const client of followers) await expect.poll(async () => (await client.nextEvent()).state?.paused).toBe(true);
 });

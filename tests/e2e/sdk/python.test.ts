@@ -23,7 +23,7 @@ const test = base.extend<{ py: Evaluate }>({
 
 const tap = (name: string): string[] => [`down ${name}`, `up ${name}`];
 
-test('mouse and keyboard methods reach the window', async ({ py, witness }) => {
+test('mouse and keyboard methods reach the window', async ({ py, receiver }) => {
   const expected: Record<string, string[]> = {
     'sc.click(640, 400)': tap('mouse:left'),
     'sc.right_click(640, 400)': tap('mouse:right'),
@@ -38,9 +38,9 @@ test('mouse and keyboard methods reach the window', async ({ py, witness }) => {
     'sc.type_text("x", 0.01)': tap('x'),
   };
   for (const [call, input] of Object.entries(expected)) {
-    witness.clear();
+    receiver.clear();
     await py(call);
-    await expect.poll(() => witness.input, { message: call }).toEqual(input);
+    await expect.poll(() => receiver.input, { message: call }).toEqual(input);
   }
   expect(await py('sc.move(610, 390) and sc.cursor()')).toMatchObject({ x: 610, y: 390 });
   expect(await py('sc.write_clipboard("naïve 🙂") and sc.read_clipboard()')).toBe('naïve 🙂');
@@ -50,7 +50,7 @@ test('mouse and keyboard methods reach the window', async ({ py, witness }) => {
   expect(await py('sc.game_stop() and sc.held_state()')).toMatchObject({ game_mode: false, keys: [] });
 });
 
-test('pictures and text come back as the original gave them', async ({ py, witness: _, folder }) => {
+test('pictures and text come back as the original gave them', async ({ py, receiver: _, folder }) => {
   const file = join(folder, 'shot.jpg');
   expect(await py(`sc.screenshot("${file}", 1, (0, 0, 40, 30))`)).toBe(await readFile(file, 'hex'));
   expect((await py('sc.vision_frame(0.5)')).data).toMatch(/^ffd8/);
@@ -64,14 +64,14 @@ test('pictures and text come back as the original gave them', async ({ py, witne
   expect(await py('sc.diff()')).toMatchObject({ changed: true });
 });
 
-test('windows are typed into, closed and killed, and a shell is not launched', async ({ py, desktop, witness }) => {
-  await desktop.witness({ title: 'Other' });
-  const { hwnd } = await py('sc.wait_for_window("witness")');
+test('windows are typed into, closed and killed, and a shell is not launched', async ({ py, desktop, receiver }) => {
+  await desktop.receiver({ title: 'Other' });
+  const { hwnd } = await py('sc.wait_for_window("receiver")');
   await py(`sc.focus_window(${hwnd}), sc.window_type(${hwnd}, "é中")`);
-  await expect.poll(() => witness.text).toBe('é中');
+  await expect.poll(() => receiver.text).toBe('é中');
   await expect(py(`sc.close_window(${hwnd}, "Other")`)).rejects.toMatchObject({ code: 'EXPECTATION_FAILED' });
-  await py(`sc.close_window(${hwnd}, "Witness")`);
-  await expect.poll(() => witness.ended).toBe(true);
+  await py(`sc.close_window(${hwnd}, "Receiver")`);
+  await expect.poll(() => receiver.ended).toBe(true);
 
   const other = await py('sc.wait_for_window("Other")');
   await py(`sc.kill_process(${other.hwnd}, ${other.pid})`);
@@ -92,19 +92,19 @@ test('keys, the pause and the audit log', async ({ py }) => {
   expect(await py('sc.request("get", "/api/desktops")')).toMatchObject({ desktops: expect.any(Array) });
 });
 
-test("computer takes one call, a message's blocks, or a library's model", async ({ py, witness }) => {
+test("computer takes one call, a message's blocks, or a library's model", async ({ py, receiver }) => {
   await py('(use := {"type": "tool_use", "id": "t1", "name": "computer", "input": {"action": "type", "text": "a"}})');
   await py('(model := type("Model", (), {"model_dump": lambda self, exclude_none: use})())');
   expect(await py('sc.computer(use)')).toMatchObject({ tool_use_id: 't1' });
   expect(await py('sc.computer([{"type": "text", "text": "Typing."}, model])')).toMatchObject([{ tool_use_id: 't1' }]);
   const call = '{"type": "computer_call", "call_id": "c1", "action": {"type": "type", "text": "b"}}';
   expect(await py(`sc.computer(${call})`)).toMatchObject({ type: 'computer_call_output', call_id: 'c1' });
-  expect((await witness.settle()).text).toBe('aab');
+  expect((await receiver.settle()).text).toBe('aab');
 });
 
-test('a hold may outlast the timeout', async ({ py, witness }) => {
+test('a hold may outlast the timeout', async ({ py, receiver }) => {
   await py('SC(timeout=0.3).press("w", hold=0.6)');
-  await expect.poll(() => witness.input).toEqual(tap('w'));
+  await expect.poll(() => receiver.input).toEqual(tap('w'));
 });
 
 test("its reply types have the protocol's fields", async ({ py }) => {

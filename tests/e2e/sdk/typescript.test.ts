@@ -12,32 +12,32 @@ const test = base.extend<{ client: ScreenControl }>({
 
 const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString('hex');
 
-test('a point of a scaled picture is clicked where it is on the screen', async ({ client, witness }) => {
+test('a point of a scaled picture is clicked where it is on the screen', async ({ client, receiver }) => {
   const { bytes, frame, width } = await client.screenshot({ region: [540, 350, 200, 100], scale: 0.5 });
   expect([hex(bytes).slice(0, 4), width]).toEqual(['ffd8', 100]);
   await client.click({ x: 50, y: 25, frame, button: 'right' });
-  await expect.poll(() => witness.input).toEqual(['down mouse:right', 'up mouse:right']);
+  await expect.poll(() => receiver.input).toEqual(['down mouse:right', 'up mouse:right']);
   const { x, y } = await client.cursor();
   expect(Math.hypot(x - 640, y - 400)).toBeLessThan(2);
 });
 
-test('operations without a method of their own are reached by name', async ({ client, witness }) => {
-  const { hwnd } = (await client.waitForWindow({ title: 'witness' })).window;
+test('operations without a method of their own are reached by name', async ({ client, receiver }) => {
+  const { hwnd } = (await client.waitForWindow({ title: 'receiver' })).window;
   expect(await client.call('postType', { hwnd, text: 'é🙂' })).toMatchObject({ chars: 2 });
-  await expect.poll(() => witness.text).toBe('é🙂');
+  await expect.poll(() => receiver.text).toBe('é🙂');
   expect(hex((await client.captureWindow({ hwnd })).bytes)).toMatch(/^89504e47/);
   expect((await client.call('captureWindow', { hwnd, ocr: true })).text).toContain('Hello');
 });
 
-test('a refusal has its code, status, next step and details', async ({ client, witness }) => {
+test('a refusal has its code, status, next step and details', async ({ client, receiver }) => {
   const error = await client.type({ text: 'x', expect_hwnd: 1 }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(ScreenControlError);
   expect(error).toMatchObject({ code: 'FOCUS_MISMATCH', status: 409, remediation: expect.any(String) });
   expect(error.details).toMatchObject({ sent: 0 });
-  expect((await witness.settle()).input).toEqual([]);
+  expect((await receiver.settle()).input).toEqual([]);
 });
 
-test('a stopped act keeps its steps', async ({ client, witness }) => {
+test('a stopped act keeps its steps', async ({ client, receiver }) => {
   const steps = [
     { do: 'key', keys: 'a' },
     { do: 'wait', condition: 'window', label: 'Absent', timeout: 0 },
@@ -47,19 +47,19 @@ test('a stopped act keeps its steps', async ({ client, witness }) => {
   expect(error).toBeInstanceOf(ActError);
   expect(error.steps).toMatchObject([{ do: 'key' }, { outcome: 'failed' }, { outcome: 'skipped' }]);
   expect(error.text).toContain('step 2 of 3');
-  expect((await witness.settle()).text).toBe('a');
+  expect((await receiver.settle()).text).toBe('a');
 });
 
-test('aborting a hold lets the key go', async ({ client, witness }) => {
+test('aborting a hold lets the key go', async ({ client, receiver }) => {
   const stop = new AbortController();
   const hold = client.press({ key: 'w', hold: 200 }, { signal: stop.signal });
-  await expect.poll(() => witness.input).toEqual(['down w']);
+  await expect.poll(() => receiver.input).toEqual(['down w']);
   stop.abort(new Error('enough'));
   await expect(hold).rejects.toThrow('enough');
-  await expect.poll(() => witness.input).toEqual(['down w', 'up w']);
+  await expect.poll(() => receiver.input).toEqual(['down w', 'up w']);
 });
 
-test("computer takes and gives the vendors' own types", async ({ client, witness }) => {
+test("computer takes and gives the vendors' own types", async ({ client, receiver }) => {
   const use = { type: 'tool_use', id: 't1', name: 'computer', input: { action: 'type', text: 'a' } } as ToolUseBlock;
   const content: ContentBlock[] = [{ type: 'text', text: 'Typing.', citations: null }, use];
   const one: ToolResultBlockParam = await client.computer(use);
@@ -76,7 +76,7 @@ test("computer takes and gives the vendors' own types", async ({ client, witness
   };
   const output: ResponseInputItem = await client.computer(call);
   expect(output).toMatchObject({ type: 'computer_call_output', call_id: 'c1' });
-  expect((await witness.settle()).text).toBe('aab');
+  expect((await receiver.settle()).text).toBe('aab');
 });
 
 test('leaving a stream frees its place, and an abort ends it', async ({ client }) => {

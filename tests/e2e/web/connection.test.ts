@@ -29,7 +29,7 @@ test('after a crash it reconnects by itself, to an agent that is still paused', 
   await ui.button('Stop').click();
   await ui.shows('Ctrl+Alt+Shift+P', ui.page.getByRole('alert'));
 
-  await desktop.witness({ title: 'Witness', at: { x: 0, y: 0 } });
+  await desktop.receiver({ title: 'Receiver', at: { x: 0, y: 0 } });
   const args = ['--port', new URL(first.url).port, '--watchdog', '0.2'];
   const { api } = await forThisTest(startServer({ env: desktop.env, dataDir: folder, args }));
   await ui.hasState('Paused');

@@ -1,14 +1,14 @@
 import { expect } from 'vitest';
 import { refusal } from '../../support/api.js';
-import type { Witness } from '../../support/witness.js';
+import type { Receiver } from '../../support/receiver.js';
 import { locate, test } from './ui.js';
 
-const presses = (witness: Witness): string[] =>
-  witness.of('button').map(({ down, button, x, y }) => `${down ? 'down' : 'up'} ${button} ${x},${y}`);
+const presses = (receiver: Receiver): string[] =>
+  receiver.of('button').map(({ down, button, x, y }) => `${down ? 'down' : 'up'} ${button} ${x},${y}`);
 const click = (what: string): string[] => [`down ${what}`, `up ${what}`];
 
-test('it only watches until the person takes control, and only Resume resumes', async ({ witness, ui, api }) => {
-  const at = await locate(witness, api);
+test('it only watches until the person takes control, and only Resume resumes', async ({ receiver, ui, api }) => {
+  const at = await locate(receiver, api);
   await expect.poll(() => ui.colourAt(at(50, 50).x / 1280, at(50, 50).y / 800)).toBe('#f00');
   await ui.page.mouse.click(...(await ui.place(at(50, 50))));
   await ui.page.keyboard.type('no');
@@ -17,7 +17,7 @@ test('it only watches until the person takes control, and only Resume resumes', 
   await ui.shows('shift', ui.page.locator('.status-bar'));
   await ui.button('Stop').dblclick();
   await ui.hasState('Paused');
-  await expect.poll(() => witness.input).toEqual(['down Shift', 'up Shift']);
+  await expect.poll(() => receiver.input).toEqual(['down Shift', 'up Shift']);
 
   await ui.button('Resume').click();
   await ui.hasState('Live');
@@ -30,7 +30,7 @@ test('it only watches until the person takes control, and only Resume resumes', 
   await ui.takeControl();
   await ui.page.reload();
   await ui.hasState('Paused');
-  expect((await witness.settle()).input).toEqual(['down Shift', 'up Shift']);
+  expect((await receiver.settle()).input).toEqual(['down Shift', 'up Shift']);
 });
 
 test('a resume that comes while control is being taken leaves the page watching', async ({ ui, api }) => {
@@ -49,19 +49,19 @@ test('a resume that comes while control is being taken leaves the page watching'
   expect(await page.getByRole('status', { name: 'State' }).innerText()).toContain('Live');
 });
 
-test('clicks, drags and the wheel land on the pixel at any zoom', async ({ witness, ui, api }) => {
-  const at = await locate(witness, api);
+test('clicks, drags and the wheel land on the pixel at any zoom', async ({ receiver, ui, api }) => {
+  const at = await locate(receiver, api);
   const { mouse, keyboard } = ui.page;
   await ui.takeControl();
   for (const zoom of ['Fit', '50%', '200%']) {
     await ui.page.getByLabel('Zoom').selectOption(zoom);
     await ui.page.evaluate("document.querySelector('.scroller').scrollTo(900, 500)");
-    witness.clear();
+    receiver.clear();
     await mouse.click(...(await ui.place(at(31, 47))), { button: 'right' });
     await mouse.dblclick(...(await ui.place(at(120, 90))));
     await ui.drag(at(20, 120), at(201, 33));
     await expect
-      .poll(() => presses(witness), { message: zoom })
+      .poll(() => presses(receiver), { message: zoom })
       .toEqual([
         ...click('right 31,47'),
         ...click('left 120,90'),
@@ -71,33 +71,33 @@ test('clicks, drags and the wheel land on the pixel at any zoom', async ({ witne
       ]);
   }
 
-  witness.clear();
+  receiver.clear();
   await mouse.wheel(0, 240);
-  await expect.poll(() => witness.input).toEqual(['wheel 0,-1', 'wheel 0,-1']);
-  witness.clear();
+  await expect.poll(() => receiver.input).toEqual(['wheel 0,-1', 'wheel 0,-1']);
+  receiver.clear();
   await keyboard.down('Control');
   await mouse.wheel(0, -120);
   await mouse.click(...(await ui.place(at(5, 5))));
   await expect
-    .poll(() => witness.input)
+    .poll(() => receiver.input)
     .toEqual(['down Control', 'wheel 0,1', 'up Control', 'down Control', ...click('mouse:left'), 'up Control']);
 });
 
-test('typing and pasting keep their order, and a refused key shows its next step', async ({ witness, ui }) => {
+test('typing and pasting keep their order, and a refused key shows its next step', async ({ receiver, ui }) => {
   const { keyboard } = ui.page;
   await ui.takeControl();
   await keyboard.type('Fast, Spaß 中🙁\nsecond');
   await keyboard.press('Tab');
   await ui.page.evaluate("navigator.clipboard.writeText('from <here>\\r\\n')");
   await keyboard.press('Control+v');
-  await expect.poll(() => witness.text).toBe('Fast, Spaß 中🙁\nsecond\tfrom <here>\n');
-  await expect.poll(() => witness.input.at(-1)).toBe('up Enter');
+  await expect.poll(() => receiver.text).toBe('Fast, Spaß 中🙁\nsecond\tfrom <here>\n');
+  await expect.poll(() => receiver.input.at(-1)).toBe('up Enter');
 
-  witness.clear();
+  receiver.clear();
   await keyboard.press('Control+c');
   await keyboard.press('Control+v');
   const withControl = (key: string): string[] => ['down Control', ...click(key), 'up Control'];
-  await expect.poll(() => witness.input).toEqual([...withControl('c'), ...withControl('v')]);
+  await expect.poll(() => receiver.input).toEqual([...withControl('c'), ...withControl('v')]);
 
   await keyboard.press('Alt+F4');
   await ui.shows(/for agents too, add them to allow_keys/, ui.page.getByRole('alert'));
@@ -105,14 +105,14 @@ test('typing and pasting keep their order, and a refused key shows its next step
   await keyboard.press('Tab');
   await keyboard.press('ArrowLeft');
   await ui.page.getByRole('tabpanel', { name: 'Connect' }).waitFor();
-  expect((await witness.settle()).input).toHaveLength(8);
+  expect((await receiver.settle()).input).toHaveLength(8);
 });
 
-test('a watched window is shown and clicked, not the one that covers it', async ({ witness, desktop, ui, api }) => {
-  const at = await locate(witness, api);
-  const { hwnd, rect } = await api.window('Witness');
-  const cover = await desktop.witness({ title: 'Cover', at: { x: 400, y: 200 } });
-  await ui.page.getByLabel('What to watch').selectOption({ label: 'Witness' });
+test('a watched window is shown and clicked, not the one that covers it', async ({ receiver, desktop, ui, api }) => {
+  const at = await locate(receiver, api);
+  const { hwnd, rect } = await api.window('Receiver');
+  const cover = await desktop.receiver({ title: 'Cover', at: { x: 400, y: 200 } });
+  await ui.page.getByLabel('What to watch').selectOption({ label: 'Receiver' });
   await ui.showsPicture();
   await expect.poll(() => ui.colourAt(0.25, 0.25)).toBe('#f00');
 
@@ -123,35 +123,35 @@ test('a watched window is shown and clicked, not the one that covers it', async 
   await api.post('/api/window', { action: 'move', hwnd, x: x - 30, y: y - 20 }, { headers: { 'x-takeover': '1' } });
   await ui.page.mouse.click(...place);
   await ui.page.keyboard.type('hi');
-  await expect.poll(() => witness.text).toBe('hi');
-  expect(presses(witness)).toEqual(click('left 60,70'));
+  await expect.poll(() => receiver.text).toBe('hi');
+  expect(presses(receiver)).toEqual(click('left 60,70'));
   expect((await cover.settle()).input).toEqual([]);
 
-  await witness.close();
+  await receiver.close();
   await ui.shows('The window has closed');
   await ui.button('Watch the monitor').click();
   await ui.showsPicture();
 });
 
-test('game mode turns the camera and holds keys, and closing the page lets go', async ({ witness, ui, api }) => {
+test('game mode turns the camera and holds keys, and closing the page lets go', async ({ receiver, ui, api }) => {
   await ui.takeControl();
   await ui.panel('Game');
   await ui.page.getByRole('slider').fill('4');
   await ui.button('Start game mode').click();
   await ui.page.getByRole('button', { name: /look around/ }).click();
   await ui.page.keyboard.press('ArrowRight');
-  await expect.poll(() => witness.of('motion').at(-1)).toMatchObject({ x: 220, y: 150 });
+  await expect.poll(() => receiver.of('motion').at(-1)).toMatchObject({ x: 220, y: 150 });
 
   await ui.button('Type on the picture').click();
   await ui.page.keyboard.down('d');
-  await expect.poll(() => witness.input).toEqual(['down d']);
+  await expect.poll(() => receiver.input).toEqual(['down d']);
   await ui.button('Shift').click();
   await ui.button('Left click').click();
-  await expect.poll(() => witness.input).toEqual(['down d', 'up d', 'down Shift', 'down mouse:left']);
+  await expect.poll(() => receiver.input).toEqual(['down d', 'up d', 'down Shift', 'down mouse:left']);
   await ui.page.waitForRequest((request) => request.postData()?.includes('heartbeat') === true);
 
   await ui.page.close();
-  await expect.poll(() => witness.input.slice(4)).toEqual(['up mouse:left', 'up Shift']);
+  await expect.poll(() => receiver.input.slice(4)).toEqual(['up mouse:left', 'up Shift']);
   await expect.poll(() => api.get('/api/held')).toMatchObject({ game_mode: false, paused: true });
 });
 

@@ -5,11 +5,11 @@ import { locate, test } from './ui.js';
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 test('a key made on the page works, shows in the feed and on the picture, and is revoked', async ({
-  witness,
+  receiver,
   ui,
   api,
 }) => {
-  const at = await locate(witness, api);
+  const at = await locate(receiver, api);
   const connect = await ui.panel('Connect');
   await connect.getByLabel('MCP client').selectOption('Codex');
   await ui.button('Copy').click();
@@ -40,34 +40,34 @@ test('a key made on the page works, shows in the feed and on the picture, and is
 });
 
 test('windows are focused, typed into, closed, and killed only once confirmed', async ({
-  witness,
+  receiver,
   desktop,
   ui,
   api,
 }) => {
-  const other = await desktop.witness({ title: MARKUP, at: { x: 50, y: 50 } });
+  const other = await desktop.receiver({ title: MARKUP, at: { x: 50, y: 50 } });
   const panel = await ui.panel('Windows');
   const row = (title: string) => panel.getByRole('listitem').filter({ hasText: title });
   expect(await ui.button('Close', row(MARKUP)).isDisabled()).toBe(true);
   await ui.takeControl();
 
-  await ui.button('Send keys', row('Witness')).click();
+  await ui.button('Send keys', row('Receiver')).click();
   await ui.page.getByRole('textbox', { name: 'Text', exact: true }).fill('behind');
   await ui.button('Type it').click();
   await ui.button('Enter').click();
-  await expect.poll(() => witness.text).toBe('behind\n');
+  await expect.poll(() => receiver.text).toBe('behind\n');
   expect(await api.window(MARKUP)).toMatchObject({ focused: true });
   await ui.page.getByLabel('Send to').selectOption('The focused window');
   await ui.button('Select all').click();
   await expect.poll(() => other.input).toEqual(['down Control', 'down a', 'up a', 'up Control']);
 
   await ui.panel('Windows');
-  await ui.button('Focus', row('Witness')).click();
-  await ui.shows('Focused', row('Witness'));
+  await ui.button('Focus', row('Receiver')).click();
+  await ui.shows('Focused', row('Receiver'));
   await ui.button('Kill…', row(MARKUP)).click();
   await ui.page.keyboard.press('Enter');
-  await ui.button('Close', row('Witness')).click();
-  await expect.poll(() => witness.of('close')).toHaveLength(1);
+  await ui.button('Close', row('Receiver')).click();
+  await expect.poll(() => receiver.of('close')).toHaveLength(1);
   expect(other.ended).toBe(false);
   await ui.button('Kill…', row(MARKUP)).click();
   await ui.button('Kill').click();
@@ -81,20 +81,20 @@ test('windows are focused, typed into, closed, and killed only once confirmed', 
   await expect.poll(current).toContain('= 0');
 });
 
-test('text in a dragged region is read and boxed, and motion is found', async ({ witness, ui, api }) => {
-  const at = await locate(witness, api);
+test('text in a dragged region is read and boxed, and motion is found', async ({ receiver, ui, api }) => {
+  const at = await locate(receiver, api);
   const text = await ui.panel('Text');
   await ui.takeControl();
   await ui.button('Read a region').click();
   await ui.drag(at(205, 180), at(395, 270));
   expect(await text.locator('pre').innerText()).toBe('Hello World');
   expect(await ui.isOver(ui.page.locator('.mark.text'), at(300, 225))).toBe(true);
-  expect((await witness.settle()).input).toEqual([]);
+  expect((await receiver.settle()).input).toEqual([]);
 
   await ui.panel('Motion');
   await ui.button('Compare').click();
   await ui.shows('First frame stored');
-  await witness.close();
+  await receiver.close();
   await ui.button('Keep comparing').click();
   await ui.page.locator('.mark.motion').first().waitFor();
 });
@@ -113,11 +113,11 @@ test('on a phone every panel fits the width, with Stop in sight', async ({ ui })
 });
 
 test('keys for a window that has closed go nowhere, and the next step is one for a person', async ({
-  witness,
+  receiver,
   desktop,
   ui,
 }) => {
-  const other = await desktop.witness({ title: 'Other', at: { x: 50, y: 50 } });
+  const other = await desktop.receiver({ title: 'Other', at: { x: 50, y: 50 } });
   await ui.panel('Keyboard');
   await ui.takeControl();
   await ui.page.getByLabel('Send to').selectOption({ label: 'Other' });
@@ -125,5 +125,5 @@ test('keys for a window that has closed go nowhere, and the next step is one for
   await ui.page.getByRole('option', { name: 'Closed window' }).waitFor({ state: 'attached' });
   await ui.button('Enter').click();
   await ui.shows('Choose another in the Windows panel.', ui.page.getByRole('alert'));
-  expect((await witness.settle()).input).toEqual([]);
+  expect((await receiver.settle()).input).toEqual([]);
 });

@@ -34,61 +34,61 @@ async function freeStreams(api: Api): Promise<number> {
 
 // Playwright makes a page seem visible and focused throughout, so a second server drives this browser.
 test('AltGr and dead keys arrive as characters, and hiding lets go and stops the stream', async ({
-  witness,
+  receiver,
   api,
   needs,
 }) => {
   await needs('chromium', 'setxkbmap');
   const elsewhere = await forThisTest(Desktop.start());
-  const { api: hands } = await forThisTest(startServer({ env: elsewhere.env }));
+  const { api: driver } = await forThisTest(startServer({ env: elsewhere.env }));
   await elsewhere.run('setxkbmap', ['de']);
   await elsewhere.chromium(api.url, ['--force-renderer-accessibility', '--start-maximized']);
-  const { hwnd } = await hands.window('Screen Control · ');
+  const { hwnd } = await driver.window('Screen Control · ');
   const steps = [
     { do: 'click', label: 'Take control', timeout: 45 },
     { do: 'wait', condition: 'text', label: 'Keys go to the desktop', timeout: 45 },
   ];
-  await hands.post('/api/act', { hwnd, steps, reply: 'none' });
+  await driver.post('/api/act', { hwnd, steps, reply: 'none' });
   const person = new Person(elsewhere);
   const strokes = [['z'], ['ISO_Level3_Shift', 'q'], ['dead_acute'], ['e'], ['Shift_L', 'odiaeresis'], ['Return']];
   for (const keys of strokes) await person.press(...keys);
-  await expect.poll(() => witness.text).toBe('z@éÖ\n');
+  await expect.poll(() => receiver.text).toBe('z@éÖ\n');
 
-  const { elements } = await hands.post('/api/look', { hwnd, find: 'Live picture' });
+  const { elements } = await driver.post('/api/look', { hwnd, find: 'Live picture' });
   const [x, y, width, height] = elements[0].box;
-  await hands.post('/api/mouse', { action: 'down', x: x + width / 2, y: y + height / 2 });
-  await expect.poll(() => witness.input.at(-1)).toBe('down mouse:left');
+  await driver.post('/api/mouse', { action: 'down', x: x + width / 2, y: y + height / 2 });
+  await expect.poll(() => receiver.input.at(-1)).toBe('down mouse:left');
   expect(await freeStreams(api)).toBeLessThan(10);
-  await hands.post('/api/window', { action: 'minimize', hwnd });
-  await expect.poll(() => witness.input.at(-1)).toBe('up mouse:left');
+  await driver.post('/api/window', { action: 'minimize', hwnd });
+  await expect.poll(() => receiver.input.at(-1)).toBe('up mouse:left');
   await expect.poll(() => freeStreams(api), { interval: 200 }).toBe(10);
 
-  await hands.post('/api/window', { action: 'restore', hwnd });
-  const isLive = async (): Promise<boolean> => (await hands.post('/api/look', { hwnd })).text.includes('In control');
+  await driver.post('/api/window', { action: 'restore', hwnd });
+  const isLive = async (): Promise<boolean> => (await driver.post('/api/look', { hwnd })).text.includes('In control');
   await expect.poll(isLive, { interval: 200 }).toBe(true);
   expect(await api.get('/api/held')).toMatchObject({ paused: true });
 });
 
 test('on the desktop that it shows, keys do not echo and the pointer stays put', async ({
-  witness,
+  receiver,
   desktop,
   api,
   person,
   needs,
 }) => {
   await needs('chromium');
-  const at = await locate(witness, api);
+  const at = await locate(receiver, api);
   const ui = await openWindow(desktop, api);
   await ui.takeControl();
   await person.press('a');
   await ui.shows('Type in the program itself', ui.page.getByRole('alert'));
   await ui.page.mouse.move(...(await ui.place(at(10, 10))));
   await ui.page.mouse.dblclick(...(await ui.place(at(200, 200))));
-  await expect.poll(() => witness.input).toHaveLength(4);
+  await expect.poll(() => receiver.input).toHaveLength(4);
   await ui.drag(at(100, 100), at(300, 100));
-  await expect.poll(() => witness.input).toHaveLength(6);
+  await expect.poll(() => receiver.input).toHaveLength(6);
 
-  const places = witness.of('button').map(({ x, y }) => [x, y].map((value) => Math.round(value / 10) * 10).join());
+  const places = receiver.of('button').map(({ x, y }) => [x, y].map((value) => Math.round(value / 10) * 10).join());
   expect(places).toEqual(['200,200', '200,200', '200,200', '200,200', '100,100', '300,100']);
-  expect(witness.of('motion').filter(({ x }) => x < 50)).toEqual([]);
+  expect(receiver.of('motion').filter(({ x }) => x < 50)).toEqual([]);
 });

@@ -4,8 +4,8 @@ import { findProgram } from '../../../src/platform/posix/host.js';
 import type { Point, Rect } from '../../../src/util/geometry.js';
 import type { Api } from '../../support/api.js';
 import { test as base, MIDDLE } from '../../support/fixtures.js';
+import type { Receiver } from '../../support/receiver.js';
 import { until } from '../../support/wait.js';
-import type { Witness } from '../../support/witness.js';
 
 const SCREEN: Rect = { x: 0, y: 0, width: 1280, height: 800 };
 
@@ -85,12 +85,12 @@ export class Ui {
   }
 }
 
-/** Gives the function that turns a point of the witness into one of the desktop. */
-export async function locate(witness: Witness, api: Api): Promise<(x: number, y: number) => Point> {
+/** Gives the function that turns a point of the receiver into one of the desktop. */
+export async function locate(receiver: Receiver, api: Api): Promise<(x: number, y: number) => Point> {
   await api.post('/api/mouse', { action: 'move', x: MIDDLE.x - 1, y: MIDDLE.y });
   await api.post('/api/mouse', { action: 'move', ...MIDDLE });
-  const seen = await until('the pointer', async () => (await witness.settle()).of('motion').at(-1));
-  witness.clear();
+  const seen = await until('the pointer', async () => (await receiver.settle()).of('motion').at(-1));
+  receiver.clear();
   return (x, y) => ({ x: MIDDLE.x - seen.x + x, y: MIDDLE.y - seen.y + y });
 }
 

@@ -33,7 +33,7 @@ test('the screen is captured without the native addon', async ({ desktop }) => {
   expect(pixel).toEqual([0x33, 0x22, 0x11]);
 });
 
-test('a popup is a surface with its owner and process, and no listed window', async ({ desktop, witness }) => {
+test('a popup is a surface with its owner and process, and no listed window', async ({ desktop, receiver }) => {
   const { windows, x, create } = await start(desktop);
   const [owner] = await windows.list();
   const popup = await create({ overrideRedirect: 1 });
@@ -42,9 +42,9 @@ test('a popup is a surface with its owner and process, and no listed window', as
   await x.call('MapWindow', popup);
   expect(await windows.surfaces?.()).toMatchObject([
     { id: popup, rect: { x: 30, y: 40, width: 200, height: 100 }, pid: process.pid, owner: owner?.id, popup: true },
-    { id: owner?.id, rect: owner?.rect, pid: witness.child.pid, owner: null, popup: false },
+    { id: owner?.id, rect: owner?.rect, pid: receiver.child.pid, owner: null, popup: false },
   ]);
-  expect((await windows.list()).map(({ title }) => title)).toEqual([witness.title]);
+  expect((await windows.list()).map(({ title }) => title)).toEqual([receiver.title]);
 });
 
 test("a window cannot pass as another process's, and closing never disconnects its program", async ({ desktop }) => {
@@ -59,7 +59,7 @@ test("a window cannot pass as another process's, and closing never disconnects i
   expect(await windows.get(id + 2 ** 32)).toBeUndefined();
 });
 
-test('windows that vanish in the middle of a listing are left out of it', async ({ desktop, witness }) => {
+test('windows that vanish in the middle of a listing are left out of it', async ({ desktop, receiver }) => {
   const { windows, x, create } = await start(desktop);
   for (let round = 0; round < 20; round++) {
     const id = await create({ overrideRedirect: round % 2 });
@@ -71,7 +71,7 @@ test('windows that vanish in the middle of a listing are left out of it', async 
       windows.focused(),
       x.call('DestroyWindow', id),
     ]);
-    expect(listed.map(({ title }) => title)).toContain(witness.title);
+    expect(listed.map(({ title }) => title)).toContain(receiver.title);
     await expect(windows.change(id, 'topmost')).rejects.toMatchObject({ code: 'WINDOW_NOT_FOUND' });
   }
 });

@@ -5,7 +5,7 @@ import type { XConnection } from '../../../src/platform/x11/wire/connection.js';
 import { COMPOSITE } from '../../../src/platform/x11/wire/extensions.js';
 import { type Api, refusal } from '../../support/api.js';
 import { forThisTest, test } from '../../support/fixtures.js';
-import { Picture, WITNESS_CORNERS } from '../../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../../support/picture.js';
 import { startServer } from '../../support/server.js';
 import { until } from '../../support/wait.js';
 import { connectTo, freeze, startBareServer } from './x-server.js';
@@ -57,26 +57,26 @@ test('a covered terminal is read by OCR, and again after its text changes', asyn
 test('the first picture of a covered window is its own, also after a resize and partly off the screen', async ({
   desktop,
   api,
-  witness,
+  receiver,
 }) => {
-  const { hwnd } = await api.window(witness.title);
+  const { hwnd } = await api.window(receiver.title);
   await coverScreen(desktop);
-  expect(await corners(api, hwnd)).toEqual(WITNESS_CORNERS);
+  expect(await corners(api, hwnd)).toEqual(RECEIVER_CORNERS);
   await api.post('/api/window', { action: 'move', hwnd, x: 900, y: 500, width: 600, height: 500 });
-  expect(await corners(api, hwnd)).toEqual(WITNESS_CORNERS);
+  expect(await corners(api, hwnd)).toEqual(RECEIVER_CORNERS);
 });
 
-test('a frozen, covered window is an error and not a picture of its cover', async ({ desktop, api, witness }) => {
-  const { hwnd, pid } = await api.window(witness.title);
+test('a frozen, covered window is an error and not a picture of its cover', async ({ desktop, api, receiver }) => {
+  const { hwnd, pid } = await api.window(receiver.title);
   await coverScreen(desktop);
   const thaw = freeze(pid);
   expect(await capture(api, hwnd)).toMatchObject(refusal(409, 'CAPTURE_FAILED'));
   thaw();
-  expect(await corners(api, hwnd)).toEqual(WITNESS_CORNERS);
+  expect(await corners(api, hwnd)).toEqual(RECEIVER_CORNERS);
 });
 
-test('a window that is minimised, on another desktop or gone has no stale picture', async ({ api, witness }) => {
-  const { hwnd } = await api.window(witness.title);
+test('a window that is minimised, on another desktop or gone has no stale picture', async ({ api, receiver }) => {
+  const { hwnd } = await api.window(receiver.title);
   const failure = (words: string) => refusal(409, 'CAPTURE_FAILED', { error: expect.stringContaining(words) });
   await api.post('/api/window', { action: 'minimize', hwnd });
   await until('the window to be hidden', async () => (await capture(api, hwnd)).status !== 200);
@@ -89,7 +89,7 @@ test('a window that is minimised, on another desktop or gone has no stale pictur
   expect(await capture(api, hwnd)).toMatchObject(failure('another desktop'));
   await api.post('/api/desktop', { action: 'switch', number: 1 });
 
-  await witness.close();
+  await receiver.close();
   await until('the window to go', async () => (await api.windows()).length === 0);
   expect((await capture(api, hwnd)).body).toMatchObject({ ok: false, code: 'WINDOW_NOT_FOUND' });
 });

@@ -61,18 +61,18 @@ test('a picture reads as no text, and is back after a paste, as is the primary s
   expect((await paste(desktop, 'primary')).toString()).toBe('selected words');
 });
 
-test('a clipboard whose owner is frozen is not overwritten for a paste', async ({ desktop, api, witness }) => {
+test('a clipboard whose owner is frozen is not overwritten for a paste', async ({ desktop, api, receiver }) => {
   const thaw = freeze(await copy(desktop, 'clipboard', 'precious'));
   const reply = await api.tryPost('/api/key', { action: 'type', text: 'new', method: 'paste' });
   thaw();
   expect(reply).toMatchObject(refusal(409, 'OPERATION_FAILED', { error: expect.stringContaining('not answering') }));
-  expect((await witness.settle()).input).toEqual([]);
+  expect((await receiver.settle()).input).toEqual([]);
   expect(await api.get('/api/clipboard')).toMatchObject({ text: 'precious' });
 });
 
-test('text that only another program fetches does not count as pasted', async ({ desktop, api, witness }) => {
+test('text that only another program fetches does not count as pasted', async ({ desktop, api, receiver }) => {
   const pasting = api.tryPost('/api/key', { action: 'type', text: 'unwanted', method: 'paste' });
-  await until('the chord', () => witness.input.includes('down v'));
+  await until('the chord', () => receiver.input.includes('down v'));
   await paste(desktop, 'clipboard').catch(() => 'already restored');
   expect(await pasting).toMatchObject(refusal(409, 'INPUT_FAILED', { sent: 0 }));
 });

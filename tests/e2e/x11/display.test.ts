@@ -7,10 +7,10 @@ import { newCookie, writeAuthority } from '../../../src/sandbox/x-server.js';
 import { poll } from '../../../src/util/async.js';
 import { type Api, refusal } from '../../support/api.js';
 import { forThisTest, test } from '../../support/fixtures.js';
-import { Picture, WITNESS_CORNERS } from '../../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../../support/picture.js';
+import { openGtkReceiver } from '../../support/receiver.js';
 import { startServer } from '../../support/server.js';
 import { until } from '../../support/wait.js';
-import { openGtkWitness } from '../../support/witness.js';
 import { type BareServer, freeze, startBareServer } from './x-server.js';
 
 const PERSON = fileURLToPath(new URL('../../support/person.py', import.meta.url));
@@ -18,14 +18,14 @@ const PERSON = fileURLToPath(new URL('../../support/person.py', import.meta.url)
 const serve = async ({ env }: Pick<BareServer, 'env'>): Promise<Api> => (await forThisTest(startServer({ env }))).api;
 const screenshot = async (api: Api, query = ''): Promise<Picture> =>
   Picture.decode(await api.get(`/api/screenshot${query}`));
-const openWitness = ({ env }: BareServer, title = 'Witness', at = { x: 20, y: 20 }) =>
-  forThisTest(openGtkWitness(env, { title, at }));
+const openReceiver = ({ env }: BareServer, title = 'Receiver', at = { x: 20, y: 20 }) =>
+  forThisTest(openGtkReceiver(env, { title, at }));
 
-async function expectWitnessShown(api: Api, monitor = 1, offset = 0): Promise<void> {
-  const [left, top, right, bottom] = (await api.window('Witness')).rect;
+async function expectReceiverShown(api: Api, monitor = 1, offset = 0): Promise<void> {
+  const [left, top, right, bottom] = (await api.window('Receiver')).rect;
   const rect = { x: left - offset, y: top, width: right - left, height: bottom - top };
   const corners = async () => (await screenshot(api, `?monitor=${monitor}`)).corners(rect);
-  await until('the witness in a screenshot', async () => (await corners()).join() === WITNESS_CORNERS.join());
+  await until('the receiver in a screenshot', async () => (await corners()).join() === RECEIVER_CORNERS.join());
 }
 
 test('when the X server dies, requests fail by name, and all works once it is back', async ({ folder }) => {
@@ -33,21 +33,21 @@ test('when the X server dies, requests fail by name, and all works once it is ba
   const startHigh = () => startBareServer(folder, [], `:${randomInt(1000, 30_000)}`);
   const first = await startHigh().catch(startHigh);
   const api = await serve(first);
-  const witness = await openWitness(first);
-  await api.post('/api/window', { action: 'focus', hwnd: (await api.window('Witness')).hwnd });
+  const receiver = await openReceiver(first);
+  await api.post('/api/window', { action: 'focus', hwnd: (await api.window('Receiver')).hwnd });
   const typing = api.tryPost('/api/key', { action: 'type', text: '你好'.repeat(1000), interval: 0.02 });
-  await until('the first characters', () => witness.text.length > 0);
+  await until('the first characters', () => receiver.text.length > 0);
   await first.xvfb.stop();
   expect(await typing).toMatchObject(refusal(501, 'BACKEND_UNAVAILABLE'));
   expect(await api.tryGet('/api/screenshot')).toMatchObject(refusal(501, 'BACKEND_UNAVAILABLE'));
   expect((await api.get('/api/capabilities')).capabilities).toMatchObject({ screen_capture: false });
 
   const second = await startBareServer(folder, [], first.env.DISPLAY);
-  const again = await openWitness(second);
-  await api.post('/api/window', { action: 'focus', hwnd: (await api.window('Witness')).hwnd });
+  const again = await openReceiver(second);
+  await api.post('/api/window', { action: 'focus', hwnd: (await api.window('Receiver')).hwnd });
   await api.post('/api/key', { action: 'type', text: 'Back 你好' });
   expect((await again.settle()).text).toBe('Back 你好');
-  await expectWitnessShown(api);
+  await expectReceiverShown(api);
   await until('a physical key to be heard again', async () => {
     await api.post('/api/game', { action: 'start' });
     await second.launch('/usr/bin/python3', [PERSON, 'keys', '+Escape', '-Escape']).ended;
@@ -78,16 +78,16 @@ test('two monitors, and then a smaller screen, are followed', async ({ folder })
   const display = await startBareServer(folder);
   const xrandr = (args: string) => display.launch('xrandr', args.split(' ')).ended;
   const api = await serve(display);
-  const witness = await openWitness(display, 'Witness', { x: 310, y: 20 });
+  const receiver = await openReceiver(display, 'Receiver', { x: 310, y: 20 });
   await xrandr('--setmonitor left 300/80x600/160+0+0 screen');
   await xrandr('--setmonitor *right 500/130x600/160+300+0 none');
   expect((await api.get('/api/monitors')).monitors).toMatchObject([
     { id: 1, left: 300, width: 500, is_primary: true },
     { id: 2, left: 0, width: 300, is_primary: false },
   ]);
-  await expectWitnessShown(api, 1, 300);
+  await expectReceiverShown(api, 1, 300);
   await api.post('/api/mouse', { action: 'click', x: 350, y: 70 });
-  expect((await witness.settle()).of('button')[0]).toMatchObject({ x: 40, y: 50 });
+  expect((await receiver.settle()).of('button')[0]).toMatchObject({ x: 40, y: 50 });
 
   await xrandr('--delmonitor left --delmonitor right');
   await xrandr('--output screen --off --fb 640x480');
@@ -98,26 +98,26 @@ test('two monitors, and then a smaller screen, are followed', async ({ folder })
 test('pictures are right at 16 bits, with no shared memory and no RandR', async ({ folder }) => {
   const display = await startBareServer(folder, '-screen 0 801x600x16 -extension MIT-SHM -extension RANDR'.split(' '));
   const api = await serve(display);
-  await openWitness(display);
-  await expectWitnessShown(api);
+  await openReceiver(display);
+  await expectReceiverShown(api);
 });
 
 test('with no window manager, windows are focused, moved and closed, and the rest is refused', async ({ folder }) => {
   const display = await startBareServer(folder);
   const api = await serve(display);
-  const [witness, other] = [await openWitness(display), await openWitness(display, 'Other')];
-  const { hwnd, pid } = await api.window('Witness');
-  expect(pid).toBe(witness.child.pid);
+  const [receiver, other] = [await openReceiver(display), await openReceiver(display, 'Other')];
+  const { hwnd, pid } = await api.window('Receiver');
+  expect(pid).toBe(receiver.child.pid);
   await api.post('/api/window', { action: 'move', hwnd, x: 100, y: 50, width: 500, height: 400 });
   await api.post('/api/window', { action: 'focus', hwnd });
   await api.post('/api/key', { action: 'type', text: 'hello', expect_hwnd: hwnd });
-  expect(await api.window('Witness')).toMatchObject({ rect: [100, 50, 600, 450], focused: true });
-  expect([(await witness.settle()).text, (await other.settle()).text]).toEqual(['hello', '']);
+  expect(await api.window('Receiver')).toMatchObject({ rect: [100, 50, 600, 450], focused: true });
+  expect([(await receiver.settle()).text, (await other.settle()).text]).toEqual(['hello', '']);
 
   expect(await api.tryPost('/api/window', { action: 'maximize', hwnd })).toMatchObject(
     refusal(409, 'OPERATION_FAILED'),
   );
   expect(await api.tryGet('/api/desktops')).toMatchObject(refusal(503, 'DESKTOPS_UNAVAILABLE'));
   await api.post('/api/window', { action: 'close', hwnd });
-  await until('the witness to end', () => witness.ended);
+  await until('the receiver to end', () => receiver.ended);
 });

@@ -11,10 +11,10 @@ import { connectTo, secondSeatDevices, setLayout } from './x-server.js';
 
 const PAUSE_KEYS = ['Control_L', 'Alt_L', 'Shift_L', 'p'];
 
-test('a physical Ctrl+Alt+Shift+P pauses and resumes, and ours does not', async ({ api, witness, person }) => {
+test('a physical Ctrl+Alt+Shift+P pauses and resumes, and ours does not', async ({ api, receiver, person }) => {
   const paused = async (): Promise<boolean> => (await api.get('/api/held')).paused;
   await api.tryPost('/api/key', { action: 'hotkey', keys: ['ctrl', 'alt', 'shift', 'p'] });
-  await witness.settle();
+  await receiver.settle();
   expect(await paused()).toBe(false);
   await person.press(...PAUSE_KEYS);
   await until('the pause', paused);
@@ -29,8 +29,8 @@ test('the pause keys work under a layout without a P', async ({ desktop, api, pe
   await until('the pause', async () => (await api.get('/api/held')).paused);
 });
 
-test('game mode keeps the pointer in the window until a physical Esc', async ({ api, witness, person }) => {
-  const { rect } = await api.window(witness.title);
+test('game mode keeps the pointer in the window until a physical Esc', async ({ api, receiver, person }) => {
+  const { rect } = await api.window(receiver.title);
   await api.post('/api/game', { action: 'start', sensitivity: 1 });
   await api.post('/api/game', { action: 'move', dx: 2000, dy: -2000 });
   const { x, y } = await person.pointer();
@@ -38,7 +38,7 @@ test('game mode keeps the pointer in the window until a physical Esc', async ({ 
   expect(x).toBeLessThan(rect[2]);
   expect(y).toBeGreaterThanOrEqual(rect[1]);
   await api.post('/api/key', { key: 'esc' });
-  await witness.settle();
+  await receiver.settle();
   expect(await api.get('/api/held')).toMatchObject({ game_mode: true });
 
   await person.press('Escape');
@@ -47,38 +47,38 @@ test('game mode keeps the pointer in the window until a physical Esc', async ({ 
   expect(await person.pointer()).toEqual({ x: 1200, y: 700 });
 });
 
-test('a hand that nudges the mouse does not shift a click', ({ api, witness, person }) =>
-  checkNudgedClick(api, witness, (to) => person.moveMouse(to)));
+test('a hand that nudges the mouse does not shift a click', ({ api, receiver, person }) =>
+  checkNudgedClick(api, receiver, (to) => person.moveMouse(to)));
 
 test('with swapped buttons and a reversed wheel, left is still the primary button', async ({
   desktop,
   api,
-  witness,
+  receiver,
 }) => {
   await desktop.run('xmodmap', ['-e', 'pointer = 3 2 1 5 4']);
   onTestFinished(async () => void (await desktop.run('xmodmap', ['-e', 'pointer = default'])));
   await api.post('/api/mouse', { action: 'click', ...MIDDLE });
   await api.post('/api/mouse', { action: 'scroll', clicks: 1 });
-  await until('the wheel', () => witness.of('wheel').length > 0);
-  expect(witness.input).toEqual(['down mouse:left', 'up mouse:left', 'wheel 0,1']);
+  await until('the wheel', () => receiver.of('wheel').length > 0);
+  expect(receiver.input).toEqual(['down mouse:left', 'up mouse:left', 'wheel 0,1']);
 });
 
 test('background clicks and hotkeys arrive once, and leave focus, pointer and devices as they were', async ({
   desktop,
   api,
-  witness,
+  receiver,
   person,
 }) => {
   const x = await connectTo(desktop);
-  const front = await desktop.witness({ title: 'In front', at: { x: 20, y: 40 } });
-  const [{ hwnd }, { hwnd: focused }] = [await api.window(witness.title), await api.window(front.title)];
+  const front = await desktop.receiver({ title: 'In front', at: { x: 20, y: 40 } });
+  const [{ hwnd }, { hwnd: focused }] = [await api.window(receiver.title), await api.window(front.title)];
   await person.moveMouse({ x: 1100, y: 700 });
   const click = await api.post('/api/window/post', { hwnd, action: 'click', x: 30, y: 40, mode: 'background' });
   expect(click).toMatchObject({ outcome: 'sent' });
   await api.post('/api/window/post', { hwnd, action: 'hotkey', keys: ['ctrl', 'k'], mode: 'background' });
   await person.press('z');
 
-  expect((await witness.settle()).input).toEqual([
+  expect((await receiver.settle()).input).toEqual([
     'down mouse:left',
     'up mouse:left',
     'down Control',
@@ -86,7 +86,7 @@ test('background clicks and hotkeys arrive once, and leave focus, pointer and de
     'up k',
     'up Control',
   ]);
-  expect(witness.of('button')[0]).toMatchObject({ x: 30, y: 40 });
+  expect(receiver.of('button')[0]).toMatchObject({ x: 30, y: 40 });
   expect((await front.settle()).input).toEqual(['down z', 'up z']);
   expect(await person.pointer()).toEqual({ x: 1100, y: 700 });
   await until('the second seat to go', async () => (await secondSeatDevices(x)).length === 0);
@@ -96,25 +96,25 @@ test('background clicks and hotkeys arrive once, and leave focus, pointer and de
 test('a background click on a covered window, or a key for a minimised one, is refused', async ({
   desktop,
   api,
-  witness,
+  receiver,
 }) => {
-  const cover = await desktop.witness({ title: 'Cover', at: { x: 500, y: 300 } });
-  const { hwnd } = await api.window(witness.title);
+  const cover = await desktop.receiver({ title: 'Cover', at: { x: 500, y: 300 } });
+  const { hwnd } = await api.window(receiver.title);
   const post = (more: object) => api.tryPost('/api/window/post', { hwnd, mode: 'background', ...more });
   expect(await post({ action: 'click', x: 30, y: 40 })).toMatchObject(refusal(409, 'BACKGROUND_UNSUPPORTED'));
   await api.post('/api/window', { action: 'minimize', hwnd });
   expect(await post({ action: 'type', text: 'a' })).toMatchObject(refusal(409, 'BACKGROUND_UNSUPPORTED'));
-  expect([...(await cover.settle()).input, ...(await witness.settle()).input]).toEqual([]);
+  expect([...(await cover.settle()).input, ...(await receiver.settle()).input]).toEqual([]);
 });
 
-test('the second seat is removed after SIGKILL', async ({ desktop, witness }) => {
+test('the second seat is removed after SIGKILL', async ({ desktop, receiver }) => {
   const x = await connectTo(desktop);
   const server = await forThisTest(startServer({ env: desktop.env }));
-  const { hwnd } = await server.api.window(witness.title);
-  await desktop.witness({ title: 'In front' });
+  const { hwnd } = await server.api.window(receiver.title);
+  await desktop.receiver({ title: 'In front' });
   const body = { hwnd, action: 'type', text: 'abc '.repeat(2500), mode: 'background' };
   const typing = server.api.tryPost('/api/window/post', body).catch(() => 'cut off');
-  await until('the first characters', () => witness.text.length > 0);
+  await until('the first characters', () => receiver.text.length > 0);
   expect(await secondSeatDevices(x)).not.toEqual([]);
   await server.crash();
   await typing;
@@ -124,7 +124,7 @@ test('the second seat is removed after SIGKILL', async ({ desktop, witness }) =>
 test('a locked screen refuses input, which would be taken for a password', async ({
   desktop,
   api,
-  witness,
+  receiver,
   skip,
   task,
 }) => {
@@ -137,5 +137,5 @@ test('a locked screen refuses input, which would be taken for a password', async
   );
   await locker.stop();
   await until('the end of the lock', async () => (await press()).status === 200);
-  expect((await witness.settle()).text).toBe('');
+  expect((await receiver.settle()).text).toBe('');
 });

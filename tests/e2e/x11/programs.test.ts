@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import { forThisTest, test } from '../../support/fixtures.js';
 import { needs } from '../../support/needs.js';
+import { Receiver } from '../../support/receiver.js';
 import { until } from '../../support/wait.js';
-import { Witness } from '../../support/witness.js';
 import { focus, MIXED_TEXT, open } from './editors.js';
 import { keymaps, setLayout } from './x-server.js';
 
@@ -48,10 +48,10 @@ test.for(PROGRAMS)(
     await editor.expectMore(MIXED_TEXT, 'pasted');
     expect(await api.get('/api/clipboard')).toMatchObject({ text: 'what the person copied' });
 
-    const witness = await desktop.witness({ title: 'In front', at: { x: 500, y: 300 } });
+    const receiver = await desktop.receiver({ title: 'In front', at: { x: 500, y: 300 } });
     const { hwnd } = await api.window('In front');
     await focus(api, hwnd);
-    witness.clear();
+    receiver.clear();
     const reply = await api.post('/api/window/post', {
       hwnd: editor.hwnd,
       action: 'type',
@@ -59,20 +59,20 @@ test.for(PROGRAMS)(
       mode: 'background',
     });
     expect(reply).toMatchObject({ mode: 'background', outcome: 'sent' });
-    expect((await witness.settle()).input).toEqual([]);
-    expect(witness.of('focus').filter(({ focused }) => !focused)).toEqual([]);
+    expect((await receiver.settle()).input).toEqual([]);
+    expect(receiver.of('focus').filter(({ focused }) => !focused)).toEqual([]);
     expect(await api.window('In front')).toMatchObject({ focused: true });
     await editor.expectMore(MIXED_TEXT, 'in the background');
   },
 );
 
 test('a background click reaches an SDL window once, and is called sent, not confirmed', async ({ desktop, api }) => {
-  const script = fileURLToPath(new URL('sdl-witness.py', import.meta.url));
+  const script = fileURLToPath(new URL('sdl-receiver.py', import.meta.url));
   // Otherwise SDL drops a click that comes within a few milliseconds of the focus.
   const env = { ...desktop.env, SDL_MOUSE_FOCUS_CLICKTHROUGH: '1' };
-  const game = await forThisTest(Witness.watch('Game', spawn('/usr/bin/python3', [script], { env })));
+  const game = await forThisTest(Receiver.watch('Game', spawn('/usr/bin/python3', [script], { env })));
   const { hwnd } = await api.window('Game');
-  const front = await desktop.witness({ title: 'In front', at: { x: 20, y: 40 } });
+  const front = await desktop.receiver({ title: 'In front', at: { x: 20, y: 40 } });
   const click = (button: string, mode: string) =>
     api.post('/api/window/post', { hwnd, action: 'click', x: 30, y: 40, button, mode });
   expect(await click('left', 'background')).toMatchObject({ mode: 'background', outcome: 'sent' });

@@ -5,7 +5,7 @@ import { scoped } from '../../../src/platform/macos/native/scope.js';
 import type { WindowInfo } from '../../../src/platform/types.js';
 import { centerOf } from '../../../src/util/geometry.js';
 import { UiNode } from './stand-in/library.js';
-import { type Box, element, PATIENT, RETINA, signal, startMac, test } from './stand-in/mac.js';
+import { type Box, element, LONG_WAIT, RETINA, signal, startMac, test } from './stand-in/mac.js';
 
 const LIMITS = { timeoutMs: 30_000, maxNodes: 1000 };
 const BOX: Box = [120, 80, 100, 20];
@@ -117,7 +117,7 @@ test('reads of a program that never answers end on time or on request, and tie u
   mac.hold(true);
   const stop = new AbortController();
   const cancelled = read({}, stop.signal);
-  await expect.poll(() => mac.stuckCalls(), PATIENT).toBe(1);
+  await expect.poll(() => mac.stuckCalls(), LONG_WAIT).toBe(1);
   stop.abort(new Error('stopped'));
   await expect(cancelled).rejects.toThrow('stopped');
   for (let again = 0; again < 5; again++) expect(await read({ timeoutMs: 5 })).toEqual({ nodes: [], truncated: true });

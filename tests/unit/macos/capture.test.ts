@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { expect } from 'vitest';
 import type { Pixels } from '../../../src/platform/types.js';
-import { fakeTool, listed, PATIENT, RETINA, signal, startMac, tempFolder, test } from './stand-in/mac.js';
+import { fakeTool, LONG_WAIT, listed, RETINA, signal, startMac, tempFolder, test } from './stand-in/mac.js';
 
 /** A `screencapture` with a picture for each target argument. A pixel's red and green are its x and y in the picture. */
 async function fakeCapture(pictures: Record<string, [width: number, height: number, blue: number]>) {
@@ -109,7 +109,7 @@ test('a capture that hangs can be cancelled', async () => {
   const { windows } = startMac({ windows: [listed(7, 500, [100, 50, 30, 20])] }, { tools });
   const stop = new AbortController();
   const capture = windows.capture(7, 'frame', keep, stop.signal);
-  await expect.poll(() => existsSync(started), PATIENT).toBe(true);
+  await expect.poll(() => existsSync(started), LONG_WAIT).toBe(true);
   stop.abort(new Error('stopped'));
   await expect(capture).rejects.toThrow('stopped');
 });

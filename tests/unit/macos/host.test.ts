@@ -8,7 +8,7 @@ import { createHost } from '../../../src/platform/macos/host.js';
 import { openTestWindow } from '../../../src/platform/macos/test-window.js';
 import { SYSTEM_TOOLS, type Tools } from '../../../src/platform/macos/tools.js';
 import type { TestWindowOptions } from '../../../src/platform/test-window.js';
-import { fakeTool, PATIENT, running, startMac, tempFolder, test } from './stand-in/mac.js';
+import { fakeTool, LONG_WAIT, running, startMac, tempFolder, test } from './stand-in/mac.js';
 
 const hostWith = (tools: Partial<Tools>) => createHost(undefined, { ...SYSTEM_TOOLS, ...tools });
 
@@ -44,7 +44,7 @@ test('a document goes to `open` as one argument, and no pid is made up', async (
   writeFileSync(record, '');
   const host = hostWith({ open: fakeTool(`printf '%s\\n' "$@" > '${record}'`) });
   expect(await host.open('/tmp/a b; $HOME.txt', {})).toBeNull();
-  await expect.poll(() => readFileSync(record, 'utf8'), PATIENT).toBe('/tmp/a b; $HOME.txt\n');
+  await expect.poll(() => readFileSync(record, 'utf8'), LONG_WAIT).toBe('/tmp/a b; $HOME.txt\n');
 });
 
 test('the real lsof finds our own client', async () => {
@@ -83,7 +83,7 @@ test('the test window gets a script that parses and its options as data, and its
   const window = await openTestWindow(WINDOW, { ...SYSTEM_TOOLS, osascript });
   onTestFinished(window.close);
   expect(window.id).toBe(42);
-  await expect.poll(() => window.events, PATIENT).toEqual([{ type: 'text', text: 'é' }]);
+  await expect.poll(() => window.events, LONG_WAIT).toEqual([{ type: 'text', text: 'é' }]);
   expect(() => new Script(readFileSync(join(folder, 'script'), 'utf8'))).not.toThrow();
   expect(JSON.parse(readFileSync(join(folder, 'options'), 'ascii'))).toEqual(WINDOW);
 });

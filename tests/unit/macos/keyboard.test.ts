@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { FUNCTIONAL_KEYS, POSITIONAL_KEYS } from '../../../src/platform/keys.js';
 import { KEY_CODES } from '../../../src/platform/macos/key-codes.js';
-import { layout, PATIENT, type PostedEvent, signal, startMac, test } from './stand-in/mac.js';
+import { LONG_WAIT, layout, type PostedEvent, signal, startMac, test } from './stand-in/mac.js';
 
 test('every key code has a known name, and the last key of each run is in its place', () => {
   expect([...POSITIONAL_KEYS, ...FUNCTIONAL_KEYS]).toEqual(expect.arrayContaining([...KEY_CODES.keys()]));
@@ -92,14 +92,14 @@ test("the person's pause keys are heard, but not ours, their repeats or what els
   mac.personKey(10, 0x23, 0, true);
   mac.personKey(11, 0x23);
   mac.personKey(12, 0x38, 0x2_0004);
-  await expect.poll(() => heard, PATIENT).toEqual(['+ShiftLeft', '+KeyP', '-KeyP', '-ShiftLeft']);
+  await expect.poll(() => heard, LONG_WAIT).toEqual(['+ShiftLeft', '+KeyP', '-KeyP', '-ShiftLeft']);
 });
 
 test('a tap that the system switches off is switched on again', async () => {
   const { mac, physicalKeys } = startMac();
   physicalKeys.watch(() => undefined);
   mac.personKey(0xffff_fffe, 0);
-  await expect.poll(() => mac.log(), PATIENT).toEqual([{ tapEnabled: true }]);
+  await expect.poll(() => mac.log(), LONG_WAIT).toEqual([{ tapEnabled: true }]);
 });
 
 test('the capabilities say so when the pause keys cannot be heard', async () => {

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { UiNode } from './stand-in/library.js';
-import { element, listed, PATIENT, signal, startMac, test } from './stand-in/mac.js';
+import { element, LONG_WAIT, listed, signal, startMac, test } from './stand-in/mac.js';
 
 /** An editor with an open window, a minimised one and a closed one that lingers, and a browser behind it. */
 function desk() {
@@ -133,7 +133,7 @@ test('a frozen app delays neither the focus check nor a release, and is still li
   mac.set({ hangs: true }, browser);
   mac.hold(true);
   const listing = windows.list();
-  await expect.poll(() => mac.stuckCalls(), PATIENT).toBe(1);
+  await expect.poll(() => mac.stuckCalls(), LONG_WAIT).toBe(1);
   expect(await windows.focused()).toBe(1);
   await keyboard.send(0x38, false);
   expect(mac.log()).toMatchObject([{ type: 12, code: 0x38 }]);
@@ -148,7 +148,7 @@ test('waiting for a frozen app to catch up can be cancelled', async () => {
   mac.hold(true);
   const stop = new AbortController();
   const waiting = windows.catchUp(4, stop.signal);
-  await expect.poll(() => mac.stuckCalls(), PATIENT).toBe(1);
+  await expect.poll(() => mac.stuckCalls(), LONG_WAIT).toBe(1);
   stop.abort(new Error('stopped'));
   await expect(waiting).rejects.toThrow('stopped');
 });

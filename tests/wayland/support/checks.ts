@@ -6,12 +6,12 @@ import { expect } from 'vitest';
 import { ignore } from '../../../src/util/async.js';
 import { expectNear, locate, within } from '../../conformance/check.js';
 import { type Api, refusal } from '../../support/api.js';
-import { Picture, WITNESS_CORNERS } from '../../support/picture.js';
+import { Picture, RECEIVER_CORNERS } from '../../support/picture.js';
 import { withLongTimeouts } from '../../support/steps.js';
 import { until } from '../../support/wait.js';
 import type { Session } from './session.js';
 
-export interface Stage {
+export interface CheckContext {
   session: Session;
   api: Api;
 }
@@ -19,41 +19,41 @@ export interface Stage {
 export const HARD_TEXT = 'Spaß ğİı Привет 中文 🙂 {}@€';
 
 /** The picture, the window list, window capture and the pointer must all count in the same, physical pixels. */
-export async function checkPixelsAgree({ session, api }: Stage, scale: number): Promise<void> {
-  const witness = await session.witness({ title: 'Scaled' });
+export async function checkPixelsAgree({ session, api }: CheckContext, scale: number): Promise<void> {
+  const receiver = await session.receiver({ title: 'Scaled' });
   const client = await locate(api);
   expectNear({ x: client.width, y: client.height }, { x: 400 * scale, y: 300 * scale });
   const { hwnd, rect } = await api.window('Scaled');
   expect(Math.abs(rect[3] - client.y - client.height)).toBeLessThan(4 * scale);
   const picture = await Picture.decode(await api.get(`/api/window/capture?hwnd=${hwnd}&client=1`));
-  expect(picture.corners()).toEqual(WITNESS_CORNERS);
+  expect(picture.corners()).toEqual(RECEIVER_CORNERS);
 
   const [from, to] = [within(client, 20 * scale, 30 * scale), within(client, 380 * scale, 280 * scale)];
   await api.post('/api/mouse', { action: 'drag', x1: from.x, y1: from.y, ...to });
-  await until('the drop', () => witness.of('button').length === 2);
+  await until('the drop', () => receiver.of('button').length === 2);
   // GTK draws at the next whole scale, and reports in those pixels.
   const drawn = Math.ceil(scale);
-  expectNear(witness.of('button')[0], { x: 20 * drawn, y: 30 * drawn });
-  expectNear(witness.of('button')[1], { x: 380 * drawn, y: 280 * drawn });
+  expectNear(receiver.of('button')[0], { x: 20 * drawn, y: 30 * drawn });
+  expectNear(receiver.of('button')[1], { x: 380 * drawn, y: 280 * drawn });
 }
 
-export async function checkRelativeMotion({ session, api }: Stage): Promise<void> {
-  const witness = await session.witness({ title: 'Game' });
+export async function checkRelativeMotion({ session, api }: CheckContext): Promise<void> {
+  const receiver = await session.receiver({ title: 'Game' });
   await locate(api);
   await api.post('/api/game', { action: 'start', sensitivity: 1 });
   await api.post('/api/game', { action: 'move', dx: 50, dy: -30 });
-  await expect.poll(() => witness.of('motion').at(-1)).toMatchObject({ x: 250, y: 120 });
+  await expect.poll(() => receiver.of('motion').at(-1)).toMatchObject({ x: 250, y: 120 });
   await api.post('/api/game', { action: 'stop' });
 }
 
-export async function checkClipboardIsShared({ session, api }: Stage): Promise<void> {
+export async function checkClipboardIsShared({ session, api }: CheckContext): Promise<void> {
   await api.post('/api/clipboard', { text: HARD_TEXT });
   expect(await session.run('wl-paste', ['--no-newline'])).toBe(HARD_TEXT);
   session.launchForTest('wl-copy', ['--foreground', 'from another program ✓']);
   await expect.poll(async () => (await api.get('/api/clipboard')).text).toBe('from another program ✓');
 }
 
-export async function checkPasteRestoresPicture({ session, api }: Stage): Promise<void> {
+export async function checkPasteRestoresPicture({ session, api }: CheckContext): Promise<void> {
   await writeFile(join(session.folder, 'picture'), 'not text');
   // On GNOME wl-copy and wl-paste each need the focus, so the copy must be done before a paste can take it away.
   await session.run('sh', ['-c', 'wl-copy --type image/png <picture >/dev/null 2>&1']);
@@ -65,33 +65,33 @@ export async function checkPasteRestoresPicture({ session, api }: Stage): Promis
   expect(await picture()).toBe('not text');
 }
 
-export async function checkUncollectedPasteFails({ session, api }: Stage): Promise<void> {
-  await session.witness({ title: 'Deaf' });
+export async function checkUncollectedPasteFails({ session, api }: CheckContext): Promise<void> {
+  await session.receiver({ title: 'Deaf' });
   const reply = await api.tryPost('/api/key', { action: 'type', text: 'lost', method: 'paste' });
   expect(reply).toMatchObject(refusal(409, 'INPUT_FAILED'));
 }
 
 /** Thousands of keys that it does not read would have the compositor end it. */
-export async function checkFrozenProgramIsSpared({ session, api }: Stage): Promise<void> {
-  const witness = await session.witness({ title: 'Frozen' });
+export async function checkFrozenProgramIsSpared({ session, api }: CheckContext): Promise<void> {
+  const receiver = await session.receiver({ title: 'Frozen' });
   const typing = api.tryPost('/api/key', { action: 'type', text: 'abcdefghi '.repeat(1000), method: 'keys' });
-  await until('typing to begin', () => witness.text.length > 0);
-  witness.child.kill('SIGSTOP');
+  await until('typing to begin', () => receiver.text.length > 0);
+  receiver.child.kill('SIGSTOP');
   const reply = await typing;
-  witness.child.kill('SIGCONT');
+  receiver.child.kill('SIGCONT');
   expect(reply).toMatchObject(refusal(409, 'INPUT_FAILED', { error: expect.stringContaining('not responding') }));
-  await expect.poll(() => witness.text.length).toBe(reply.body.sent);
+  await expect.poll(() => receiver.text.length).toBe(reply.body.sent);
 }
 
-export async function checkCoveredWindowIsRefused({ session, api }: Stage, cover: () => Promise<unknown>) {
-  await session.witness({ title: 'Below' });
+export async function checkCoveredWindowIsRefused({ session, api }: CheckContext, cover: () => Promise<unknown>) {
+  await session.receiver({ title: 'Below' });
   const { hwnd } = await api.window('Below');
   await cover();
   await expect.poll(() => api.tryGet(`/api/window/capture?hwnd=${hwnd}`)).toMatchObject(refusal(409, 'CAPTURE_FAILED'));
 }
 
 /** A terminal that writes what is typed into it to a file. Gives a way to read that. */
-export async function openTerminal({ session }: Stage): Promise<() => Promise<string | undefined>> {
+export async function openTerminal({ session }: CheckContext): Promise<() => Promise<string | undefined>> {
   const typed = (): Promise<string | undefined> => readFile(join(session.folder, 'typed'), 'utf8').catch(ignore);
   session.launchForTest('foot', ['--title', 'Terminal', 'sh', '-c', 'exec cat >typed']);
   await until('the terminal', async () => (await typed()) === '');
@@ -100,7 +100,7 @@ export async function openTerminal({ session }: Stage): Promise<() => Promise<st
 
 /** Through accessibility, whose places Wayland makes relative to the window, and with a menu that is a window too. */
 export async function checkLookAndAct(
-  { session, api }: Stage,
+  { session, api }: CheckContext,
   gtk: 3 | 4,
   variables?: NodeJS.ProcessEnv,
 ): Promise<void> {
@@ -123,7 +123,7 @@ export async function checkLookAndAct(
   await expect.poll(() => form.text).toBe(`${HARD_TEXT} saved as ${gtk === 3 ? 'Large' : 'Small'}`);
 }
 
-export async function checkPopoversAreHit({ session, api }: Stage): Promise<void> {
+export async function checkPopoversAreHit({ session, api }: CheckContext): Promise<void> {
   const menus = await session.menus();
   const { hwnd } = await api.window('Menus');
   const steps = [
@@ -134,7 +134,7 @@ export async function checkPopoversAreHit({ session, api }: Stage): Promise<void
   await expect.poll(() => menus.text).toBe('BananaBlue');
 }
 
-export async function checkActInChromium({ session, api }: Stage): Promise<void> {
+export async function checkActInChromium({ session, api }: CheckContext): Promise<void> {
   const page = join(session.folder, 'page.html');
   const form = `<label>Name <input id="name"></label>
     <label>Size <select id="size"><option>Small</option><option>Large</option></select></label>

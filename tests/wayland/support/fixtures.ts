@@ -10,7 +10,7 @@ import { Sway } from './sway.js';
 /** The tests of one file share a compositor and a server. */
 interface Fixtures<Compositor> {
   $file: { compositor: Compositor; server: TestServer };
-  $test: { session: Session; api: Api; guard: undefined };
+  $test: { session: Session; api: Api; installedPrograms: undefined };
 }
 
 function testOn<Compositor extends { session: Session; close(): Promise<void> }>(
@@ -19,7 +19,7 @@ function testOn<Compositor extends { session: Session; close(): Promise<void> }>
   serve: (compositor: Compositor) => Promise<TestServer>,
 ) {
   return base.extend<Fixtures<Compositor>>({
-    guard: [
+    installedPrograms: [
       async ({ skip, task }, use) => {
         await needs({ skip, task }, 'dbus-daemon', 'wl-copy', ...programs);
         await use(undefined);

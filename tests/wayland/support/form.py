@@ -1,4 +1,4 @@
-"""A small form in GTK 3 or 4, as the first argument says. It reports as a witness does."""
+"""A small form in GTK 3 or 4, as the first argument says. It reports as a receiver does."""
 
 import json
 import sys

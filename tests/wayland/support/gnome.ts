@@ -6,9 +6,9 @@ import { portal } from '../../../src/platform/wayland/portal/portal.js';
 import { REMEMBERS_FROM } from '../../../src/platform/wayland/portal/session.js';
 import { sleep } from '../../../src/util/async.js';
 import type { DependentProcess } from '../../../src/util/dependent-process.js';
+import type { Receiver } from '../../support/receiver.js';
 import { startServer, type TestServer } from '../../support/server.js';
 import { until } from '../../support/wait.js';
-import type { Witness } from '../../support/witness.js';
 import { Person } from './person.js';
 import { Session } from './session.js';
 
@@ -59,7 +59,7 @@ export class Gnome {
       const headless = ['--headless', '--wayland', '--no-x11', '--virtual-monitor', '1600x1000'];
       const shell = await session.serve('wayland-0', 'gnome-shell', headless, { WAYLAND_DISPLAY: undefined });
       await startedUp(shell);
-      return new Gnome(session, await shell.until(Person.arrive(session)));
+      return new Gnome(session, await shell.until(Person.connect(session)));
     } catch (error) {
       await session.close();
       throw error;
@@ -104,17 +104,17 @@ export class Gnome {
   }
 
   /** Waits until the person's own Q key types what it does in that layout. */
-  async useLayout(layout: 'fr' | 'ru', witness: Witness): Promise<void> {
+  async useLayout(layout: 'fr' | 'ru', receiver: Receiver): Promise<void> {
     await this.set('desktop.input-sources', 'sources', `[('xkb', '${layout}')]`);
     const typed = { fr: 'a', ru: 'й' }[layout];
     await until(`the ${layout} layout`, async () => {
       await this.person.press('KeyQ');
-      return (await witness.settle()).text.at(-1) === typed;
+      return (await receiver.settle()).text.at(-1) === typed;
     });
   }
 
   async close(): Promise<void> {
-    this.person.leave();
+    this.person.disconnect();
     await this.session.close();
   }
 }

@@ -1,4 +1,4 @@
-"""A GTK 4 window with a menu, a drop-down and a tooltip, and no close button. It reports as a witness does."""
+"""A GTK 4 window with a menu, a drop-down and a tooltip, and no close button. It reports as a receiver does."""
 
 import json
 

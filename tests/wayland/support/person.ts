@@ -45,11 +45,11 @@ export class Person {
     private readonly accessibility: Bus,
   ) {}
 
-  static async arrive({ env }: Session): Promise<Person> {
+  static async connect({ env }: Session): Promise<Person> {
     const bus = new Bus({ socket: sessionSocket(env) });
     await leaveFirstOverview(bus);
     const person = new Person(bus, await connect(env));
-    await person.plugIn();
+    await person.createDevices();
     return person;
   }
 
@@ -86,7 +86,7 @@ export class Person {
     await this.send('NotifyPointerButton', 'ib', BUTTON_CODES.left, true);
     await this.send('NotifyPointerButton', 'ib', BUTTON_CODES.left, false).catch(ignore);
     await until('the sharing to end', () => this.press('ShiftLeft').then(ignore, () => true));
-    await this.plugIn();
+    await this.createDevices();
   }
 
   async setScale(scale: number): Promise<void> {
@@ -98,12 +98,12 @@ export class Person {
     await this.bus.call(target, 'ApplyMonitorsConfig', 'uua(iiduba(ssa{sv}))a{sv}', [serial, TEMPORARY, layout, []]);
   }
 
-  leave(): void {
+  disconnect(): void {
     this.bus.close();
     this.accessibility.close();
   }
 
-  private async plugIn(): Promise<void> {
+  private async createDevices(): Promise<void> {
     const service = { destination: MUTTER, path: '/org/gnome/Mutter/RemoteDesktop', interface: MUTTER };
     const path = await this.bus.call<string>(service, 'CreateSession');
     this.devices = { destination: MUTTER, path, interface: `${MUTTER}.Session` };

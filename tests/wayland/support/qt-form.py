@@ -1,4 +1,4 @@
-"""The form of form.py in Qt 6. It reports as a witness does, and also the wheel's notches."""
+"""The form of form.py in Qt 6. It reports as a receiver does, and also the wheel's notches."""
 
 import json
 import sys

@@ -8,11 +8,11 @@ import { onTestFinished } from 'vitest';
 import { ignore } from '../../../src/util/async.js';
 import { DependentProcess } from '../../../src/util/dependent-process.js';
 import { chromiumFlags } from '../../support/desktop.js';
+import { Receiver, type ReceiverOptions } from '../../support/receiver.js';
 import { removeFolder, temporaryFolder } from '../../support/server.js';
 import { until } from '../../support/wait.js';
-import { Witness, type WitnessOptions } from '../../support/witness.js';
 
-const WITNESS = fileURLToPath(new URL('../../support/witness.py', import.meta.url));
+const RECEIVER = fileURLToPath(new URL('../../support/receiver.py', import.meta.url));
 const PORTALS = '/usr/share/xdg-desktop-portal/portals';
 const MENUS = fileURLToPath(new URL('menus.py', import.meta.url));
 const FORM = fileURLToPath(new URL('form.py', import.meta.url));
@@ -99,25 +99,28 @@ export class Session {
   }
 
   /** With accessibility on, which is how GNOME lists it. Waits until it has the focus. */
-  witness({ title, caption = '' }: WitnessOptions, variables?: NodeJS.ProcessEnv): Promise<Witness> {
-    return this.openWindow(title, [WITNESS, title, caption], variables);
+  receiver({ title, caption = '' }: ReceiverOptions, variables?: NodeJS.ProcessEnv): Promise<Receiver> {
+    return this.openWindow(title, [RECEIVER, title, caption], variables);
   }
 
   /** Real widgets. Its `text` is what was inserted into its field, and what was saved. */
-  form(gtk: 3 | 4 = 3, variables?: NodeJS.ProcessEnv): Promise<Witness> {
+  form(gtk: 3 | 4 = 3, variables?: NodeJS.ProcessEnv): Promise<Receiver> {
     return this.openWindow('Order', [FORM, String(gtk)], variables);
   }
 
   /** GTK 4's popups. Its `text` is what was chosen in them. */
-  menus(): Promise<Witness> {
+  menus(): Promise<Receiver> {
     return this.openWindow('Menus', [MENUS]);
   }
 
-  async openWindow(title: string, args: string[], variables?: NodeJS.ProcessEnv): Promise<Witness> {
-    const witness = await Witness.watch(title, spawn('/usr/bin/python3', args, { env: { ...this.env, ...variables } }));
-    onTestFinished(() => witness.close());
-    await until(`"${title}" to get the focus`, () => witness.focused);
-    return witness;
+  async openWindow(title: string, args: string[], variables?: NodeJS.ProcessEnv): Promise<Receiver> {
+    const receiver = await Receiver.watch(
+      title,
+      spawn('/usr/bin/python3', args, { env: { ...this.env, ...variables } }),
+    );
+    onTestFinished(() => receiver.close());
+    await until(`"${title}" to get the focus`, () => receiver.focused);
+    return receiver;
   }
 
   async chromium(page: string): Promise<void> {

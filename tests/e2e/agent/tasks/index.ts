@@ -11,7 +11,7 @@ import { until } from '../../../support/wait.js';
 import type { Agent, Seen } from './agent.js';
 import { CAPTIONS, type Form, KNOB_COLOUR, type Order, serveForm, TRACK_COLOUR } from './form.js';
 
-export interface Stage {
+export interface TaskContext {
   desktop: Desktop;
   /** For setting the scene. The agent never gets it. */
   api: Api;
@@ -33,7 +33,7 @@ async function awaitFocus(api: Api, title: string): Promise<void> {
   await until(`"${title}" to get the focus`, async () => (await api.window(title)).focused);
 }
 
-async function openFile({ desktop, api }: Stage, name: string): Promise<string> {
+async function openFile({ desktop, api }: TaskContext, name: string): Promise<string> {
   const path = join(desktop.home, name);
   await writeFile(path, '');
   desktop.mousepad(path);
@@ -45,7 +45,7 @@ async function expectFile(path: string, contents: string): Promise<void> {
   assert.equal(await until(`${path} to be saved`, () => readFile(path, 'utf8')), contents);
 }
 
-export async function writeNote({ desktop, api, agent }: Stage): Promise<void> {
+export async function writeNote({ desktop, api, agent }: TaskContext): Promise<void> {
   const path = join(desktop.home, 'note.txt');
   const editor = desktop.mousepad();
   await awaitFocus(api, 'Mousepad');
@@ -74,14 +74,14 @@ function meaning(field: keyof typeof CAPTIONS): RegExp {
   return new RegExp(CAPTIONS[field].map((caption) => caption.replace(':', '')).join('|'));
 }
 
-async function withForm(stage: Stage, seed: number, env: string[], fill: (form: Form) => Promise<void>) {
+async function withForm(context: TaskContext, seed: number, env: string[], fill: (form: Form) => Promise<void>) {
   const form = await serveForm(seed);
-  const flags = [...(await chromiumFlags(stage.desktop.home)), '--window-size=860,760', `--app=${form.url}`];
-  const browser = stage.desktop.launch('env', [...env, 'chromium', ...flags]);
+  const flags = [...(await chromiumFlags(context.desktop.home)), '--window-size=860,760', `--app=${form.url}`];
+  const browser = context.desktop.launch('env', [...env, 'chromium', ...flags]);
   try {
-    await awaitFocus(stage.api, 'Order form');
+    await awaitFocus(context.api, 'Order form');
     const isDrawn = { do: 'wait', condition: 'text', label: 'Item 002', timeout: STEP_TIMEOUT };
-    await stage.api.post('/api/act', { steps: [isDrawn], reply: 'none' });
+    await context.api.post('/api/act', { steps: [isDrawn], reply: 'none' });
     await fill(form);
   } finally {
     await browser.stop();
@@ -90,10 +90,10 @@ async function withForm(stage: Stage, seed: number, env: string[], fill: (form: 
 }
 
 /** Gives the confirmation code as the agent read it. */
-export async function placeOrder(stage: Stage, seed: number): Promise<string> {
-  const { agent } = stage;
+export async function placeOrder(context: TaskContext, seed: number): Promise<string> {
+  const { agent } = context;
   let code = '';
-  await withForm(stage, seed, [], async (form) => {
+  await withForm(context, seed, [], async (form) => {
     const page = await agent.look();
     const refOf = (role: string, field: keyof typeof CAPTIONS): string => page.element(role, meaning(field)).ref;
     const hwnd = page.window(/Order form/);
@@ -132,9 +132,9 @@ async function spanOf({ image }: Seen, colour: number[]): Promise<{ left: number
 }
 
 /** The same order in a browser that shows no tree. OCR cannot be trusted with the code, so that is left out. */
-export async function placeOrderByOcr(stage: Stage, seed: number): Promise<void> {
-  const { agent } = stage;
-  await withForm(stage, seed, ['NO_AT_BRIDGE=1', 'ACCESSIBILITY_ENABLED=0'], async (form) => {
+export async function placeOrderByOcr(context: TaskContext, seed: number): Promise<void> {
+  const { agent } = context;
+  await withForm(context, seed, ['NO_AT_BRIDGE=1', 'ACCESSIBILITY_ENABLED=0'], async (form) => {
     const page = await agent.look({ image: true });
     assert.match(page.text, /via=ocr/);
     const labelOf = (field: keyof typeof CAPTIONS): string =>
@@ -164,9 +164,9 @@ export async function placeOrderByOcr(stage: Stage, seed: number): Promise<void>
   });
 }
 
-export async function keepCode(stage: Stage, code: string): Promise<void> {
-  const { agent } = stage;
-  const path = await openFile(stage, 'code.txt');
+export async function keepCode(context: TaskContext, code: string): Promise<void> {
+  const { agent } = context;
+  const path = await openFile(context, 'code.txt');
 
   const hwnd = (await agent.look()).window(/code\.txt/);
   await agent.act(hwnd, [{ do: 'type', text: code }, SAVE]);
@@ -190,9 +190,9 @@ const UPDATE = [
   'Restart now',
 ];
 
-export async function survivePopup(stage: Stage): Promise<void> {
-  const { desktop, api, agent } = stage;
-  const path = await openFile(stage, 'minutes.txt');
+export async function survivePopup(context: TaskContext): Promise<void> {
+  const { desktop, api, agent } = context;
+  const path = await openFile(context, 'minutes.txt');
   const answerFile = join(desktop.home, 'answer');
   await writeFile(answerFile, '');
   const popUpInSecondLine = async (): Promise<void> => {

@@ -13,7 +13,7 @@ import { compile, Pair, StandIn, UiNode } from './library.js';
 /** The stand-in and the fake tools need a POSIX system. */
 export const test = anywhere.runIf(process.platform !== 'win32');
 export const signal = new AbortController().signal;
-export const PATIENT = { timeout: 30_000, interval: 5 };
+export const LONG_WAIT = { timeout: 30_000, interval: 5 };
 
 export const RETINA = { x: 0, y: 0, width: 1280, height: 800, scale: 2 };
 
@@ -110,7 +110,7 @@ export function startMac(world: object = {}, options: { tools?: Partial<Tools>; 
   onTestFinished(async () => {
     mac.hold(false);
     await backend.close();
-    await expect.poll(() => mac.health(), PATIENT).toEqual({ live: 0, misuses: 0 });
+    await expect.poll(() => mac.health(), LONG_WAIT).toEqual({ live: 0, misuses: 0 });
   });
   return { mac, ...backend };
 }

@@ -1,4 +1,4 @@
-// witness.mjs TITLE CAPTION X Y [unaware]: the window that tests/support/witness.ts describes.
+// receiver.mjs TITLE CAPTION X Y [unaware]: the window that tests/support/receiver.ts describes.
 import { writeSync } from 'node:fs';
 import { becomeDpiAware } from '../../../dist/platform/windows/dpi.js';
 import { forceForeground } from '../../../dist/platform/windows/force-foreground.js';

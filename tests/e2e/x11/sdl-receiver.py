@@ -1,4 +1,4 @@
-"""An SDL window, as games have, that prints its buttons as a witness does. SDL ignores events made with SendEvent."""
+"""An SDL window, as games have, that prints its buttons as a receiver does. SDL ignores events made with SendEvent."""
 
 import ctypes
 import json

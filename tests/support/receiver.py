@@ -1,6 +1,6 @@
-"""A GTK window that prints every event it gets as a line of JSON. witness.ts describes the lines.
+"""A GTK window that prints every event it gets as a line of JSON. receiver.ts describes the lines.
 
-Usage: witness.py TITLE CAPTION [X Y]. Runs on X11 and on Wayland.
+Usage: receiver.py TITLE CAPTION [X Y]. Runs on X11 and on Wayland.
 """
 
 import json

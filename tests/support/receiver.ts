@@ -7,12 +7,12 @@ import type { Point } from '../../src/util/geometry.js';
 import { endProcess, hasEnded, until } from './wait.js';
 
 /**
- * What a witness program prints, as one line of JSON each. Its client area is four equal quadrants: pure red and
+ * What a receiver program prints, as one line of JSON each. Its client area is four equal quadrants: pure red and
  * green above, pure blue and yellow below, with the caption in black on the yellow one. It swallows every key, and
  * exits when asked to close. Places are physical pixels from the client area's top-left corner. `time`, where
  * given, is the display's own clock, in milliseconds.
  */
-export type WitnessEvent =
+export type ReceiverEvent =
   | { type: 'ready' | 'close' | 'synced' }
   | { type: 'focus'; focused: boolean }
   /** `key` is `a`, `1`, `Enter`, `Space`, `ArrowLeft`, `F5`, `Shift`, `Control`, `Alt`...; `code` is the scan code. */
@@ -24,7 +24,7 @@ export type WitnessEvent =
   | { type: 'wheel'; dx: number; dy: number }
   | { type: 'motion'; x: number; y: number; shift: boolean };
 
-export interface WitnessOptions {
+export interface ReceiverOptions {
   title: string;
   caption?: string;
   /** A wish, which a platform may ignore. */
@@ -32,8 +32,8 @@ export interface WitnessOptions {
 }
 
 /** A window in a process of its own, and the record of what has reached it. */
-export class Witness {
-  events: WitnessEvent[] = [];
+export class Receiver {
+  events: ReceiverEvent[] = [];
 
   private constructor(
     readonly title: string,
@@ -43,22 +43,22 @@ export class Witness {
     createInterface(child.stdout as Readable).on('line', (line) => this.events.push(JSON.parse(line)));
   }
 
-  /** Listens to a witness program that has just been spawned with its stdout piped, and waits for its window. */
-  static async watch(title: string, child: ChildProcess): Promise<Witness> {
-    const witness = new Witness(title, child);
+  /** Listens to a receiver program that has just been spawned with its stdout piped, and waits for its window. */
+  static async watch(title: string, child: ChildProcess): Promise<Receiver> {
+    const receiver = new Receiver(title, child);
     let errors = '';
     child.stderr?.on('data', (text) => {
       errors += text;
     });
     await until(`the window "${title}"`, () => {
-      if (witness.ended) throw new Error(`The witness "${title}" ended as it was starting. ${errors}`);
-      return witness.of('ready').length > 0;
+      if (receiver.ended) throw new Error(`The receiver "${title}" ended as it was starting. ${errors}`);
+      return receiver.of('ready').length > 0;
     });
-    return witness;
+    return receiver;
   }
 
-  of<Type extends WitnessEvent['type']>(type: Type): (WitnessEvent & { type: Type })[] {
-    return this.events.filter((event): event is WitnessEvent & { type: Type } => event.type === type);
+  of<Type extends ReceiverEvent['type']>(type: Type): (ReceiverEvent & { type: Type })[] {
+    return this.events.filter((event): event is ReceiverEvent & { type: Type } => event.type === type);
   }
 
   get text(): string {
@@ -83,7 +83,7 @@ export class Witness {
     return hasEnded(this.child);
   }
 
-  /** Waits until it has reported all that the display has for it. Only the GTK witness answers. */
+  /** Waits until it has reported all that the display has for it. Only the GTK receiver answers. */
   async settle(): Promise<this> {
     const before = this.of('synced').length;
     this.child.stdin?.write('\n');
@@ -102,8 +102,11 @@ export class Witness {
 }
 
 /** Needs the Debian packages python3-gi and gir1.2-gtk-3.0, which only the system's own Python can see. */
-export function openGtkWitness(env: NodeJS.ProcessEnv, { title, caption = '', at }: WitnessOptions): Promise<Witness> {
-  const script = fileURLToPath(new URL('witness.py', import.meta.url));
+export function openGtkReceiver(
+  env: NodeJS.ProcessEnv,
+  { title, caption = '', at }: ReceiverOptions,
+): Promise<Receiver> {
+  const script = fileURLToPath(new URL('receiver.py', import.meta.url));
   const args = [script, title, caption, ...(at ? [String(at.x), String(at.y)] : [])];
-  return Witness.watch(title, spawn('/usr/bin/python3', args, { env: { ...env, NO_AT_BRIDGE: '1' } }));
+  return Receiver.watch(title, spawn('/usr/bin/python3', args, { env: { ...env, NO_AT_BRIDGE: '1' } }));
 }
