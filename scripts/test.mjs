@@ -20,7 +20,6 @@ function choose(suites, args) {
   const slow = suites.filter((suite) => !suite.quick);
   const groups = new Map([
     ['all', [...quick, ...slow]],
-    ['slow', slow],
     ...suites.map((suite) => /** @type {[string, Suite[]]} */ ([suite.name, [suite]])),
   ]);
   const names = args.filter((arg) => groups.has(arg));
