@@ -84,7 +84,8 @@ await main(async () => {
       summary.push(`FAILED  ${suite.name}: ${messageOf(error)}\n${readFileSync(failuresFile, 'utf8')}`.trimEnd());
       process.exitCode = 1;
     }
-    if (!(await codeIsClean)) throw new Error(`${summary.join('\n')}\nFAILED  code checks: see node scripts/check.mjs`);
+    if (!(await codeIsClean))
+      throw new Error(`${summary.join('\n')}\nFAILED  code checks: npm run check runs them alone`);
   }
   say(`\n${summary.join('\n')}`);
 });
