@@ -7,6 +7,7 @@ import { quoted } from '../../util/quoted.js';
 import { toMs } from '../../util/time.js';
 import type { Batch } from '../act/batch.js';
 import type { StepOutcome } from '../act/outcome.js';
+import { withDetail } from '../act/outcome.js';
 import { awaitChange, awaitQuiet } from '../act/snapshots.js';
 import type { StepOf } from '../act/step-record.js';
 import { defineStep } from '../act/step-record.js';
@@ -16,6 +17,8 @@ import { fold, holdsText, saysText } from '../see/labels.js';
 import type { View } from '../see/view.js';
 
 const STABLE_SECONDS = 0.5;
+/** How long a busy program's tree may lag behind what it has drawn. */
+const TREE_LAG_MS = 2500;
 /** How long an old window in the background must wait before it passes for the one that is expected. */
 const NEW_WINDOW_MS = 1500;
 
@@ -45,15 +48,31 @@ function foundText(view: View, text: string): StepOutcome | undefined {
   return isPart ? { ...CONFIRMED, detail: `matched ${quoted(element.name, 80)}` } : CONFIRMED;
 }
 
+/** In the tree, or by OCR of the parts that the tree says nothing about. */
+async function foundAsUsual(batch: Batch, label: string): Promise<StepOutcome | undefined> {
+  return foundText(await batch.view('tree'), label) ?? foundText(await batch.view('normal'), label);
+}
+
+/**
+ * OCR of a window that has a tree is a last resort. It may only have seen the text before the tree has it, and would
+ * then pass its look-alikes on as if they were exact.
+ */
+async function foundOutsideTree(batch: Batch, label: string): Promise<StepOutcome | undefined> {
+  const seen = foundText(await batch.view('thorough'), label);
+  if (!seen) return undefined;
+  const exact = await batch.until(TREE_LAG_MS, () => foundAsUsual(batch, label));
+  return exact ?? (seen.detail ? withDetail(seen, 'by OCR') : seen);
+}
+
 const text: Wait = (batch, { label = '' }, timeoutMs) =>
   batch.until(timeoutMs, async (attempt) => {
-    const inTree = foundText(await batch.view('tree'), label);
-    if (inTree) return inTree;
-    let view = await batch.view('normal');
-    // OCR of a window that has a tree is a last resort, and costs too much for every try.
-    if (!foundText(view, label) && attempt % 4 === 1) view = await batch.view('thorough');
+    const found = await foundAsUsual(batch, label);
+    if (found) return found;
+    // OCR of the whole window costs too much for every try.
+    const isThorough = attempt % 4 === 1;
+    const view = await batch.view(isThorough ? 'thorough' : 'normal');
     if (view.unread && view.elements.every(({ quiet }) => quiet)) throw view.unread;
-    return foundText(view, label);
+    return isThorough ? foundOutsideTree(batch, label) : undefined;
   });
 
 const textGone: Wait = (batch, { label = '' }, timeoutMs) =>

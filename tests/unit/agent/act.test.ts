@@ -282,3 +282,15 @@ test('a box beside a caption is not taken for its field if a check box lies ther
   shown.nodes.push(node('accept', 'checkbox', 'I accept', { rect: { x: 60, y: 28, width: 60, height: 14 } }));
   expect(await firstMove()).toBe('move 27,35');
 });
+
+test.each([
+  [1500, 'matched "Code Il10"'],
+  [60_000, 'by OCR, matched "Code lI1O"'],
+])('text that is drawn %i ms before the tree has it is reported as %s', async (lag, detail) => {
+  const { act, shown } = scene([node('stop', 'button', 'Stop')]);
+  shown.lines = [ocrLine('Code lI1O', 10, 35)];
+  const exact = node('code', 'text', 'Code Il10', { rect: { x: 20, y: 45, width: 72, height: 12 } });
+  setTimeout(() => shown.nodes.push(exact), lag);
+  const { steps } = await act([{ do: 'wait', condition: 'text', label: 'Code' }]);
+  expect(steps).toEqual([{ do: 'wait', outcome: 'confirmed', detail }]);
+});
