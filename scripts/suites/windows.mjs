@@ -7,7 +7,7 @@ const workers = process.platform === 'linux' ? 2 : 1;
 export default {
   timeoutSeconds: 240,
   platforms: ['linux', 'win32'],
-  packages: [...SANDBOX_PACKAGES, ...WINE_PACKAGES, 'x11-xserver-utils', 'libxinerama1'],
+  packages: [...SANDBOX_PACKAGES, ...WINE_PACKAGES, 'x11-utils', 'x11-xserver-utils', 'libxinerama1'],
   workers,
   longFiles: ['conformance', 'desktop'],
   async prepare() {

@@ -1,13 +1,14 @@
 /** The Windows that tests run on: a private Wine on Linux, or the real desktop when that was asked for. */
-import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { bootWine, prepareWine, WINESERVER, windowsPath, wineVersion } from '../../scripts/wine/setup.mjs';
-import { poll } from '../../src/util/async.js';
+import { ignore, poll } from '../../src/util/async.js';
 import { DependentProcess } from '../../src/util/dependent-process.js';
 import type { PlatformDesktop, PlatformServer } from '../conformance/fixture.js';
 import type { Body } from '../support/api.js';
@@ -46,6 +47,13 @@ async function arrange(desktop: Desktop, prefix: string, { monitors = [], dpi = 
   // Wine reads this file as it starts, and the last value counts.
   const setting = `"LogPixels"=dword:${dpi.toString(16).padStart(8, '0')}`;
   await appendFile(join(prefix, 'user.reg'), `\n[Control Panel\\\\Desktop]\n${setting}\n`);
+}
+
+async function hasXFocus(env: NodeJS.ProcessEnv, title: string): Promise<boolean> {
+  const xprop = async (...args: string[]) =>
+    (await promisify(execFile)('xprop', args, { env: { ...env, LC_ALL: 'C.UTF-8' } }).catch(ignore))?.stdout ?? '';
+  const [id] = /0x[0-9a-f]+/.exec(await xprop('-root', '_NET_ACTIVE_WINDOW')) ?? [];
+  return id !== undefined && (await xprop('-id', id, '_NET_WM_NAME')).includes(JSON.stringify(title));
 }
 
 export class Machine implements PlatformDesktop {
@@ -134,6 +142,8 @@ export class Machine implements PlatformDesktop {
   async openReceiver({ title, caption = '', at = { x: 300, y: 200 } }: ReceiverOptions): Promise<Receiver> {
     const receiver = await Receiver.watch(title, this.launch('receiver', title, caption, String(at.x), String(at.y)));
     await until(`"${title}" to get the focus`, () => receiver.focused);
+    // Wine tells a window of the focus before the X server has moved it, and that move could undo a test's own.
+    if (UNDER_WINE) await until(`the window manager to focus "${title}"`, () => hasXFocus(this.env, title));
     return receiver;
   }
 

@@ -1,11 +1,15 @@
 /** Windows lets a program take the foreground only if, roughly, it caused the last input. */
 import { abortable, ignore, poll } from '../../util/async.js';
 import type { Helper } from './helper/client.js';
+import { classOf } from './hwnd.js';
 import { chordEvents, mouseEvent, sendInput } from './input/send-input.js';
+import { catchUp } from './messaging.js';
 import type { Win32 } from './native/api.js';
 import * as c from './native/constants.js';
 
 const ARRIVAL_MS = 1000;
+const MOST_ACTIVATIONS = 3;
+const DESKTOP_CLASS = '#32769';
 const RAISE = c.SWP_NOMOVE | c.SWP_NOSIZE | c.SWP_NOACTIVATE | c.SWP_ASYNCWINDOWPOS;
 
 /** Tries ever stronger means until one works. The caller checks the outcome. */
@@ -21,4 +25,21 @@ export async function bringToFront(api: Win32, helper: Helper, hwnd: number, sig
   if (!inFront())
     await abortable(helper.run('forceForeground', [hwnd], { timeoutMs: ARRIVAL_MS }).catch(ignore), signal);
   api.SetWindowPos(hwnd, c.HWND_TOP, 0, 0, 0, 0, RAISE);
+}
+
+/**
+ * Brings a window to the front, and sees that it stays there. A busy program that handles an earlier change of focus
+ * late can hand the foreground back, or to the desktop. A move to any other window may be the person's, and stands.
+ */
+export async function activate(api: Win32, helper: Helper, hwnd: number, signal: AbortSignal): Promise<void> {
+  const previous = api.GetForegroundWindow();
+  for (let count = 0; count < MOST_ACTIVATIONS; count++) {
+    await bringToFront(api, helper, hwnd, signal);
+    const hadArrived = api.GetForegroundWindow() === hwnd;
+    // Its own program raises it, and a click sent before then would go to the window that was in front.
+    await catchUp(api, hwnd, signal);
+    const now = api.GetForegroundWindow();
+    const wasUndone = now !== hwnd && (now === previous || !now || classOf(api, now) === DESKTOP_CLASS);
+    if (!hadArrived || !wasUndone) return;
+  }
 }

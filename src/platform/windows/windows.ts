@@ -3,7 +3,7 @@ import { poll } from '../../util/async.js';
 import { type Rect, sameRect } from '../../util/geometry.js';
 import type { Surface, WindowChange, WindowInfo, Windows } from '../types.js';
 import type { VirtualDesktops } from './desktops.js';
-import { bringToFront } from './foreground.js';
+import { activate } from './foreground.js';
 import type { Helper } from './helper/client.js';
 import * as window from './hwnd.js';
 import { catchUp, post, refusedError } from './messaging.js';
@@ -74,9 +74,7 @@ export class TopLevelWindows implements Windows {
       await poll(() => !this.api.IsIconic(root), { timeoutMs: EFFECT_MS, signal });
     }
     const front = await this.enabledWindowFor(root, signal);
-    await bringToFront(this.api, this.helper, front, signal);
-    // Its own program raises it, and a click sent before then would go to the window that was in front.
-    await catchUp(this.api, front, signal);
+    await activate(this.api, this.helper, front, signal);
   }
 
   async close(id: number): Promise<void> {

@@ -138,6 +138,20 @@ describe('requests to a window', () => {
     expect(raised).toEqual([id]);
   });
 
+  test.each([
+    ['the window that had it', 'previous', 'wanted'],
+    ['a third window, as the person may have done', 'third', 'third'],
+  ] as const)('focus that goes straight on to %s ends with the right one', async (_case, taker, winner) => {
+    const fake = new FakeWindows();
+    const ids = { previous: fake.add().id, wanted: fake.add().id, third: fake.add().id };
+    put(fake, { foreground: ids.previous });
+    const lateEvents = [ids[taker]];
+    fake.calls.SetForegroundWindow = (window) => put(fake, { foreground: window });
+    fake.calls.SendMessageTimeoutW = () => put(fake, { foreground: lateEvents.pop() ?? fake.foreground });
+    await fake.backend().windows.focus(ids.wanted, never);
+    expect(fake.foreground).toBe(ids[winner]);
+  });
+
   test('a window that its dialog has disabled is never put in front, where its input would be dropped', async () => {
     const fake = new FakeWindows();
     const [dialog, owner] = [fake.add().id, fake.add().id];
