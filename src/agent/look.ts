@@ -1,4 +1,4 @@
-import { focusedId, focusedWindow, listWindows, namedWindow } from '../desktop/find-window.js';
+import { focusedWindow, namedWindow, windowsAndFocus } from '../desktop/find-window.js';
 import { belongsTo, desktopRect, listSurfaces, surfaceAt, uncoveredPart } from '../desktop/surfaces.js';
 import type { WindowInfo } from '../platform/types.js';
 import { invalidArgument } from '../protocol/errors.js';
@@ -112,7 +112,7 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
   if (named && request.screen) throw invalidArgument('screen', 'cannot go with hwnd or title');
   const region = await regionOf(context, request);
   const window = named ?? (request.screen || region ? undefined : await focusedWindow(context));
-  const [windows, focused] = await Promise.all([listWindows(context), focusedId(context)]);
+  const { windows, focused } = await windowsAndFocus(context);
 
   let views: View[];
   if (request.max_elements === 0) views = [{ window, elements: [], depth: 'tree', truncated: false }];

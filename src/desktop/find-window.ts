@@ -93,3 +93,13 @@ export async function namedWindow(
     remediation: windows.length > 0 ? `The windows are: ${nameWindows(windows)}.` : 'No window is open. Launch one.',
   });
 }
+
+export interface WindowsAndFocus {
+  windows: WindowInfo[];
+  focused: WindowId | null;
+}
+
+export async function windowsAndFocus(context: DesktopContext): Promise<WindowsAndFocus> {
+  const [windows, focused] = await Promise.all([listWindows(context), focusedId(context)]);
+  return { windows, focused };
+}

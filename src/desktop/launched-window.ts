@@ -1,19 +1,10 @@
 /** Tells the window of a program that was just launched from those that the person had open. */
 
-import type { WindowId, WindowInfo } from '../platform/types.js';
+import type { WindowInfo } from '../platform/types.js';
 import type { DesktopContext } from './context.js';
-import { focusedId, listWindows, pollWindows, titleHas } from './find-window.js';
+import type { WindowsAndFocus } from './find-window.js';
+import { pollWindows, titleHas, windowsAndFocus } from './find-window.js';
 import type { Launched } from './launch.js';
-
-export interface WindowsAndFocus {
-  windows: WindowInfo[];
-  focused: WindowId | null;
-}
-
-export async function windowsAndFocus(context: DesktopContext): Promise<WindowsAndFocus> {
-  const [windows, focused] = await Promise.all([listWindows(context), focusedId(context)]);
-  return { windows, focused };
-}
 
 export interface ExpectedWindow {
   before: WindowsAndFocus;

@@ -28,6 +28,14 @@ function listing({ name, description, effect, route, action, fields = {} }: Tool
   };
 }
 
+const listings: Partial<Record<ToolSet, ListedTool[]>> = {};
+
+/** Derived at the first request for it, and not at each start or each request. */
+function listingsOf(toolSet: ToolSet): ListedTool[] {
+  listings[toolSet] ??= TOOLS[toolSet].tools.map(listing);
+  return listings[toolSet];
+}
+
 async function call(tool: Tool, args: Fields, invoke: Invoke, signal: AbortSignal): Promise<CallToolResult> {
   try {
     const fields = { ...(tool.request?.(args) ?? args), ...(tool.action && { action: tool.action }) };
@@ -48,7 +56,7 @@ export function createMcpServer(toolSet: ToolSet, invoke: Invoke): Server {
     { name: 'screen-control', version: VERSION },
     { capabilities: { tools: {} }, instructions },
   );
-  server.setRequestHandler('tools/list', () => ({ tools: tools.map(listing) }));
+  server.setRequestHandler('tools/list', () => ({ tools: listingsOf(toolSet) }));
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
     const tool = tools.find(({ name }) => name === params.name);
     if (tool) return call(tool, params.arguments ?? {}, invoke, mcpReq.signal);

@@ -1,6 +1,6 @@
 /** What came, went or changed during a batch. */
 
-import { focusedId, listWindows } from '../../desktop/find-window.js';
+import { windowsAndFocus } from '../../desktop/find-window.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { Change } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
@@ -73,7 +73,7 @@ export class ChangeLog {
 
   async collect(): Promise<Changes> {
     const { context, windowsBefore, window: current } = this.batch;
-    const [windows, focused] = await Promise.all([listWindows(context), focusedId(context)]);
+    const { windows, focused } = await windowsAndFocus(context);
     const result: Changes = { changes: [], lines: [] };
     const addWindow = (change: Change['change'], info: WindowInfo): void => {
       const window = seenWindow(info, focused);

@@ -6,9 +6,11 @@ import * as field from '../../protocol/fields.js';
 import { parseInput } from '../../protocol/operation.js';
 import type { AnyStep } from '../../protocol/operations/agent.js';
 import type { AgentContext } from '../context.js';
-import { recordOf, STEP_NAMES } from './all-steps.js';
+import { recordOf, STEP_NAMES, STEPS } from './all-steps.js';
 
 const StepName = z.object({ do: field.choice(STEP_NAMES) });
+/** Made once, as Zod compiles a schema on its first use. */
+const SCHEMAS = new Map(STEPS.map(({ name, fields }) => [name, z.object(fields)]));
 
 function mistakeInStep(index: number, cause: unknown): ScreenControlError {
   const error = toScreenControlError(cause);
@@ -20,12 +22,13 @@ function mistakeInStep(index: number, cause: unknown): ScreenControlError {
 }
 
 function parseStep(step: AnyStep): AnyStep {
-  const { name, fields } = recordOf(parseInput(StepName, { do: step.do }));
-  const known = Object.keys(fields);
+  const name = parseInput(StepName, { do: step.do }).do;
+  const schema = SCHEMAS.get(name) as z.ZodObject;
+  const known = Object.keys(schema.shape);
   // Models held to a strict schema send null for every field that they do not use.
   const stray = Object.keys(step).find((each) => each !== 'do' && step[each] != null && !known.includes(each));
   if (stray) throw invalidArgument(stray.slice(0, 80), `is not a field of ${name}`, `It takes: ${known.join(', ')}.`);
-  return { do: name, ...parseInput(z.object(fields), step) };
+  return { do: name, ...parseInput(schema, step) };
 }
 
 /** Checks each step against the fields of its record. This needs no desktop, so it is done before the batch is queued. */

@@ -1,5 +1,6 @@
+import { windowsAndFocus } from '../../desktop/find-window.js';
 import { checkLaunch, launch } from '../../desktop/launch.js';
-import { awaitLaunchedWindow, windowsAndFocus } from '../../desktop/launched-window.js';
+import { awaitLaunchedWindow } from '../../desktop/launched-window.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import * as field from '../../protocol/fields.js';
 import { quoted } from '../../util/quoted.js';

@@ -1,9 +1,9 @@
 import { describeWindows } from '../../desktop/describe-windows.js';
-import { windowsTitled } from '../../desktop/find-window.js';
+import { windowsAndFocus, windowsTitled } from '../../desktop/find-window.js';
 import type { Launched } from '../../desktop/launch.js';
 import { launch } from '../../desktop/launch.js';
 import type { ExpectedWindow } from '../../desktop/launched-window.js';
-import { awaitLaunchedWindow, windowsAndFocus } from '../../desktop/launched-window.js';
+import { awaitLaunchedWindow } from '../../desktop/launched-window.js';
 import type { WindowEntry } from '../../protocol/operations/windows.js';
 import { poll } from '../../util/async.js';
 import { toMs } from '../../util/time.js';

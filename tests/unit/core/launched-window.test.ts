@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { awaitLaunchedWindow, windowsAndFocus } from '../../../src/desktop/launched-window.js';
+import { windowsAndFocus } from '../../../src/desktop/find-window.js';
+import { awaitLaunchedWindow } from '../../../src/desktop/launched-window.js';
 import { scene } from '../agent/scene.js';
 import { memoryWindow } from './memory-backend.js';
 
