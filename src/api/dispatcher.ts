@@ -74,7 +74,7 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
     try {
       const owner = call.lease ?? call.caller.id;
       const context: Context = { ...this.services, call, signal: link.signal, owner, trace };
-      result = await this.perform(HANDLERS[name] as Handler<OperationName>, input, context);
+      result = await this.perform(name, input, context);
       return result;
     } finally {
       clearTimeout(timer);
@@ -83,9 +83,15 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
     }
   }
 
-  private async perform(action: Handler<OperationName>, input: Fields, context: Context): Promise<Result> {
-    const { supervisor, signal, call } = context;
-    const run = async (turnSignal: AbortSignal) => action.run(input, { ...context, signal: turnSignal });
+  private async perform(name: OperationName, input: Fields, context: Context): Promise<Result> {
+    const { supervisor, policy, signal, call } = context;
+    const action = HANDLERS[name] as Handler<OperationName>;
+    const run = async (turnSignal: AbortSignal) => {
+      const saving = isRelease(name) ? undefined : policy.refresh();
+      if (saving) await abortable(saving, turnSignal);
+      if (action.lane === 'input' && !call.takeover) policy.refuseIfBroken();
+      return action.run(input, { ...context, signal: turnSignal });
+    };
     let running: ReturnType<typeof run>;
     if (action.lane === 'input') running = supervisor.run(run, signal, call.takeover);
     else if (action.lane === 'release') running = supervisor.runRelease(() => run(new AbortController().signal));

@@ -2,7 +2,7 @@ import type { Jobs, RequestScope } from '../input/jobs.js';
 import type { Supervisor } from '../input/supervisor.js';
 import type { Host } from '../platform/host.js';
 import type { Backend } from '../platform/types.js';
-import type { Policy } from '../policy/policy.js';
+import type { LivePolicy } from '../policy/live-policy.js';
 import type { Camera } from '../vision/camera.js';
 import type { Frames } from '../vision/frames.js';
 import type { SessionLog } from './session-log.js';
@@ -13,7 +13,7 @@ export interface DesktopServices {
   host: Host;
   /** What launched programs get. It names the display. */
   env: NodeJS.ProcessEnv;
-  policy: Policy;
+  policy: LivePolicy;
   supervisor: Supervisor;
   jobs: Jobs;
   sessionLog: SessionLog;

@@ -34,8 +34,8 @@ export async function killProcess(
   const target = await host.process(pid);
   if (!target) throw refuse(pid, 'no process with that pid can be identified');
   if (target.system) throw refuse(pid, `${target.name} is part of the system`);
-  const privatePrograms = policy.privateWindows.flatMap(({ process }) => process ?? []);
-  if ([...policy.protectedProcesses, ...privatePrograms].some((rule) => ruleCovers(rule, target))) {
+  const privatePrograms = policy.current.privateWindows.flatMap(({ process }) => process ?? []);
+  if ([...policy.current.protectedProcesses, ...privatePrograms].some((rule) => ruleCovers(rule, target))) {
     throw refuse(pid, `the owner's policy protects ${target.name}`);
   }
   if (pid === guardianPid() || (await isSelfOrAncestor(host, pid))) throw refuse(pid, 'this server depends on it');

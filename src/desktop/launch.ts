@@ -38,14 +38,14 @@ export function checkLaunch({ app, args, url, file }: LaunchRequest, { policy }:
     throw invalidArgument('app, url, file', 'exactly one is required');
   }
   if (args?.length && app === undefined) throw invalidArgument('args', 'goes only with app');
-  if (app !== undefined) checkAppName(app, args ?? [], policy.launchAllow);
-  if (url !== undefined) checkUrl(url, policy.launchAllow);
+  if (app !== undefined) checkAppName(app, args ?? [], policy.current.launchAllow);
+  if (url !== undefined) checkUrl(url, policy.current.launchAllow);
 }
 
 async function startApp(app: string, args: string[], { host, env, policy, signal }: DesktopContext): Promise<Launched> {
   const path = await host.findProgram(app, env);
   if (!path) throw invalidArgument('app', `${quote(app)} was not found on PATH`);
-  await checkAppTarget(path, args, policy.launchAllow);
+  await checkAppTarget(path, args, policy.current.launchAllow);
   signal.throwIfAborted();
   try {
     // Detached, so that the person's program outlives the server.
@@ -65,7 +65,7 @@ async function openDocument(
   { url, file }: LaunchRequest,
   { host, env, policy, signal }: DesktopContext,
 ): Promise<Launched> {
-  const allowed = policy.launchAllow;
+  const allowed = policy.current.launchAllow;
   const target = url === undefined ? await checkDocument(file as string, allowed) : checkUrl(url, allowed);
   signal.throwIfAborted();
   return { pid: await host.open(target, env), hasEnded: () => true, checkExit: ignore };

@@ -1,22 +1,18 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { KeyStore } from '../access/keys/key-store.js';
 import { loadPolicy, POLICY_FILE } from '../policy/policy-file.js';
 import { toScreenControlError } from '../protocol/errors.js';
-import { ignore } from '../util/async.js';
-import { RUNTIME_FILE, runningServer } from '../util/data-folder.js';
 import type { Check } from './check.js';
 
-async function policyCheck(dataDir: string): Promise<Check> {
+function policyCheck(dataDir: string): Check {
   const name = 'policy';
-  const changedAt = (file: string): number => statSync(join(dataDir, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   try {
     const { privateWindows } = loadPolicy(dataDir);
-    if (changedAt(POLICY_FILE) === 0) return { name, status: 'ok', detail: `no ${POLICY_FILE}, so the defaults hold` };
+    if (!existsSync(join(dataDir, POLICY_FILE)))
+      return { name, status: 'ok', detail: `no ${POLICY_FILE}, so the defaults hold` };
     const detail = `${POLICY_FILE} is valid, with ${privateWindows.length} rule(s) for private windows`;
-    const isStale = (await runningServer(dataDir).catch(ignore)) && changedAt(POLICY_FILE) > changedAt(RUNTIME_FILE);
-    if (!isStale) return { name, status: 'ok', detail };
-    return { name, status: 'limited', detail, fix: 'It has changed since the server started. Restart the server.' };
+    return { name, status: 'ok', detail };
   } catch (cause) {
     const { message, remediation } = toScreenControlError(cause);
     return { name, status: 'failed', detail: message, fix: remediation };
@@ -35,5 +31,5 @@ function keysCheck(dataDir: string): Check {
 }
 
 export async function accessChecks(dataDir: string): Promise<Check[]> {
-  return [await policyCheck(dataDir), keysCheck(dataDir)];
+  return [policyCheck(dataDir), keysCheck(dataDir)];
 }

@@ -37,21 +37,34 @@ export interface KeyRules {
   blockKeys: readonly string[];
 }
 
-export class KeyPolicy implements KeyGuard {
-  private readonly defaults: Chord[];
-  private readonly allowed: Chord[];
-  private readonly blocked: Chord[];
+interface Chords {
+  source: KeyRules;
+  defaults: Chord[];
+  allowed: Chord[];
+  blocked: Chord[];
+}
 
-  constructor(os: Host['os'], { allowKeys, blockKeys }: KeyRules, server?: DisplayServer) {
-    const allowed = [...ALLOWED_BY_DEFAULT, ...allowKeys].map(toChord);
+export class KeyPolicy implements KeyGuard {
+  private parsed: Chords | undefined;
+
+  constructor(
+    private readonly os: Host['os'],
+    private readonly rules: { readonly current: KeyRules },
+    private readonly server?: DisplayServer,
+  ) {}
+
+  private get chords(): Chords {
+    const source = this.rules.current;
+    if (this.parsed?.source === source) return this.parsed;
+    const allowed = [...ALLOWED_BY_DEFAULT, ...source.allowKeys].map(toChord);
     const isLifted = (rule: Chord): boolean =>
       allowed.some((chord) => chord.size === rule.size && isWithin(chord, rule));
-    this.allowed = allowed;
-    this.blocked = blockKeys.map(toChord);
-    this.defaults = [...BLOCKED_EVERYWHERE, ...(os === 'macos' ? BLOCKED_ON_MAC : BLOCKED_ON_PC)]
-      .concat(server === 'wayland' ? BLOCKED_ON_WAYLAND : [])
+    const defaults = [...BLOCKED_EVERYWHERE, ...(this.os === 'macos' ? BLOCKED_ON_MAC : BLOCKED_ON_PC)]
+      .concat(this.server === 'wayland' ? BLOCKED_ON_WAYLAND : [])
       .map(toChord)
       .filter((rule) => !isLifted(rule));
+    this.parsed = { source, defaults, allowed, blocked: source.blockKeys.map(toChord) };
+    return this.parsed;
   }
 
   checkNames(keys: readonly Key[]): void {
@@ -83,8 +96,9 @@ export class KeyPolicy implements KeyGuard {
 
   /** Allowing `win+d` lets exactly that chord through, while the Win key stays blocked in every other. */
   private rulesFor(down: Chord): Chord[] {
-    const isException = this.allowed.some((chord) => chord.size === down.size && isWithin(chord, down));
-    return isException ? this.blocked : [...this.blocked, ...this.defaults];
+    const { allowed, blocked, defaults } = this.chords;
+    const isException = allowed.some((chord) => chord.size === down.size && isWithin(chord, down));
+    return isException ? blocked : [...blocked, ...defaults];
   }
 }
 

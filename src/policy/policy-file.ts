@@ -10,7 +10,16 @@ import { DEFAULT_POLICY, type Policy, type PrivateRule } from './policy.js';
 
 export const POLICY_FILE = 'policy.json';
 
-const SETTINGS = ['allow_keys', 'block_keys', 'private_windows', 'protected_processes', 'launch_allow'] as const;
+const SETTINGS = [
+  'allow_keys',
+  'block_keys',
+  'private_windows',
+  'public_windows',
+  'only_windows',
+  'yield',
+  'protected_processes',
+  'launch_allow',
+] as const;
 const SYNTAX_ADVICE = 'Put text in straight double quotes, a comma between items, and write a backslash twice.';
 
 class Mistake extends Error {
@@ -85,8 +94,13 @@ function launchableOf(node: Node): string {
 
 function ruleOf(node: Node): PrivateRule {
   const { title, process } = membersOf(node, ['title', 'process']);
-  if (!title && !process) throw new Mistake(node, 'a private window needs a "title", a "process" or both');
+  if (!title && !process) throw new Mistake(node, 'a rule for windows needs a "title", a "process" or both');
   return { title: title && textOf(title), process: process && programOf(process) };
+}
+
+function booleanOf(node: Node): boolean {
+  if (node.type !== 'boolean') throw new Mistake(node, 'expected true or false, without quotes');
+  return node.value;
 }
 
 function policyOf(text: string): Policy {
@@ -103,6 +117,9 @@ function policyOf(text: string): Policy {
     allowKeys: itemsOf(given.allow_keys).map((node) => chordOf(node, 'allow_keys')),
     blockKeys: itemsOf(given.block_keys).map((node) => chordOf(node, 'block_keys')),
     privateWindows: itemsOf(given.private_windows).map(ruleOf),
+    publicWindows: itemsOf(given.public_windows).map(ruleOf),
+    onlyWindows: given.only_windows && itemsOf(given.only_windows).map(ruleOf),
+    yields: given.yield ? booleanOf(given.yield) : DEFAULT_POLICY.yields,
     protectedProcesses: itemsOf(given.protected_processes).map(programOf),
     launchAllow: given.launch_allow && itemsOf(given.launch_allow).map(launchableOf),
   };
@@ -137,7 +154,7 @@ export function parsePolicy(bytes: Buffer, path = POLICY_FILE): Policy {
   } catch (error) {
     if (!(error instanceof Mistake)) throw policyError(`${path} cannot be read: ${messageOf(error)}.`);
     const line = text.slice(0, error.place.offset).split('\n').length;
-    throw policyError(`${path}, line ${line}: ${error.message}.`, error.advice);
+    throw policyError(`${path}, line ${line}: ${error.message}.`, error.advice).with({ details: { line } });
   }
 }
 

@@ -12,6 +12,12 @@ export interface Policy {
   allowKeys: string[];
   blockKeys: string[];
   privateWindows: PrivateRule[];
+  /** Windows that are private by default, and that the owner shows all the same. */
+  publicWindows: PrivateRule[];
+  /** When set, every other window is private. */
+  onlyWindows: PrivateRule[] | undefined;
+  /** Whether agents' input stops and waits for the person's own. */
+  yields: boolean;
   protectedProcesses: string[];
   /** When set, the whole list of apps and URL schemes that may be launched. */
   launchAllow: string[] | undefined;
@@ -21,6 +27,9 @@ export const DEFAULT_POLICY: Policy = {
   allowKeys: [],
   blockKeys: [],
   privateWindows: [],
+  publicWindows: [],
+  onlyWindows: undefined,
+  yields: true,
   protectedProcesses: [],
   launchAllow: undefined,
 };

@@ -11,6 +11,7 @@ import { createMcpEndpoint } from '../mcp/endpoint.js';
 import { RELAYED_PREFIX } from '../mcp/paths.js';
 import type { ToolSet } from '../mcp/tool.js';
 import { loadHost } from '../platform/select.js';
+import { LivePolicy } from '../policy/live-policy.js';
 import { loadPolicy } from '../policy/policy-file.js';
 import { ignore } from '../util/async.js';
 import type { Runtime } from '../util/data-folder.js';
@@ -88,7 +89,7 @@ async function assemble(
   await prepareDataFolder(dataDir, host);
   const lock = await claimDataFolder(dataDir);
   teardown.add(() => lock.release());
-  const policy = loadPolicy(dataDir);
+  const policy = new LivePolicy(() => loadPolicy(dataDir));
   const restPort = await openPort(teardown, { host: options.host, port, flag: '--port', orAny });
   const mcpListener =
     mcpPort === undefined

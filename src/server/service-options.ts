@@ -1,5 +1,5 @@
 import type { Host } from '../platform/host.js';
-import type { Policy } from '../policy/policy.js';
+import type { LivePolicy } from '../policy/live-policy.js';
 import type { Logger } from '../util/log.js';
 import type { OpenDisplay } from './display.js';
 import type { Teardown } from './teardown.js';
@@ -8,7 +8,7 @@ export interface ServiceOptions {
   dataDir: string;
   desktop: OpenDisplay;
   host: Host;
-  policy: Policy;
+  policy: LivePolicy;
   /** The MCP port's address, if there is one. */
   mcpUrl: string | undefined;
   watchdogSeconds: number;

@@ -45,7 +45,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
   const keyPolicy = new KeyPolicy(host.os, policy, desktop.server);
   const access = await openAccess(options);
   const { backend: whole, journal, guardian } = await guardedBackend(options);
-  const backend = hidePrivateWindows(whole, policy.privateWindows, host);
+  const backend = hidePrivateWindows(whole, policy, host);
   const ocr = createOcr({ log });
   teardown.add(() => ocr.close());
   const supervisor = new Supervisor({

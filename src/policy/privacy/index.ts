@@ -3,7 +3,7 @@ import type { Accessibility, AccessibleNode } from '../../platform/accessibility
 import type { Host } from '../../platform/host.js';
 import type { Backend, Background, Keyboard, Pointer, Screen, WindowId, Windows } from '../../platform/types.js';
 import type { Point } from '../../util/geometry.js';
-import type { PrivateRule } from '../policy.js';
+import type { LivePolicy } from '../live-policy.js';
 import { MaskedScreen } from './mask.js';
 import { PrivateWindows, privateError } from './private-windows.js';
 import { UNCHANGED, wrap } from './wrap.js';
@@ -13,7 +13,11 @@ type Check = () => Promise<void>;
 function guardScreen(screen: Screen, privateWindows: PrivateWindows, windows: Windows | undefined): Screen {
   const masked = new MaskedScreen(screen, privateWindows, windows?.capture);
   // A window can become private with nothing drawn, so no picture may be reused on the strength of a revision.
-  return wrap(screen, { monitors: UNCHANGED, grab: (rect, use) => masked.grab(rect, use), revision: undefined });
+  return wrap(screen, {
+    monitors: UNCHANGED,
+    grab: (rect, use) => (privateWindows.hasRules ? masked : screen).grab(rect, use),
+    revision: async () => (privateWindows.hasRules ? undefined : screen.revision?.()),
+  });
 }
 
 /** Checks before each key and each batch of text. A release is never refused. */
@@ -133,15 +137,13 @@ function guardAccessibility(accessibility: Accessibility, privateWindows: Privat
   });
 }
 
-/** With no rules it gives the backend itself, so they cost nothing until they are used. */
 export function hidePrivateWindows(
   backend: Backend,
-  rules: readonly PrivateRule[],
+  policy: Pick<LivePolicy, 'current'>,
   host: Pick<Host, 'process'>,
 ): Backend {
-  if (rules.length === 0) return backend;
   const { pointer, background, accessibility, clipboard, desktops, physicalKeys } = backend;
-  const privateWindows = new PrivateWindows(rules, backend.windows, host);
+  const privateWindows = new PrivateWindows(policy, backend.windows, host);
   const windows = backend.windows && guardWindows(backend.windows, privateWindows);
   const checkFocus = (): Promise<void> => privateWindows.refuseFocused();
   return wrap(backend, {
@@ -157,7 +159,9 @@ export function hidePrivateWindows(
     keyboard: guardKeyboard(backend.keyboard, checkFocus),
     pointer: guardPointer(
       pointer,
-      async (aim) => privateWindows.refusePoint(aim ?? (await pointer.position())),
+      async (aim) => {
+        if (privateWindows.hasRules) await privateWindows.refusePoint(aim ?? (await pointer.position()));
+      },
       checkFocus,
     ),
     background: background && guardBackground(background, privateWindows),

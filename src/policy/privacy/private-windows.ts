@@ -6,6 +6,7 @@ import { messageOf, ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import { caseless } from '../../util/caseless.js';
 import { type Point, sameRect } from '../../util/geometry.js';
+import type { LivePolicy } from '../live-policy.js';
 import type { PrivateRule } from '../policy.js';
 import { ruleCovers } from '../program-names.js';
 
@@ -44,10 +45,18 @@ export class PrivateWindows {
   private readonly programs = new LRUCache<string, ProcessInfo>({ max: 1000 });
 
   constructor(
-    private readonly rules: readonly PrivateRule[],
+    private readonly policy: Pick<LivePolicy, 'current'>,
     private readonly source: Windows | undefined,
     private readonly host: Pick<Host, 'process'>,
   ) {}
+
+  private get rules(): readonly PrivateRule[] {
+    return this.policy.current.privateWindows;
+  }
+
+  get hasRules(): boolean {
+    return this.rules.length > 0;
+  }
 
   get knowsPlaces(): boolean {
     return this.source?.surfaces !== undefined;
@@ -59,6 +68,7 @@ export class PrivateWindows {
   }
 
   async isPrivate(window: WindowInfo): Promise<boolean> {
+    if (!this.hasRules) return false;
     if (window.root !== window.id) return this.isPrivateId(window.root);
     if (await this.matchesWithOwners(window)) return true;
     // A popup need not name its owner. Finding out is slow, and a window with a title and a frame is no popup.
@@ -73,10 +83,11 @@ export class PrivateWindows {
   }
 
   async refuseWindow(id: WindowId): Promise<void> {
-    if (await this.isPrivateId(id)) throw privateError(`Window ${id} is private`);
+    if (this.hasRules && (await this.isPrivateId(id))) throw privateError(`Window ${id} is private`);
   }
 
   async refuseFocused(): Promise<void> {
+    if (!this.hasRules) return;
     const id = await this.ask((windows) => windows.focused());
     if (id === null) await this.refuseIfAnyUnknown();
     const window = id === null ? undefined : await this.ask((windows) => windows.get(id));
@@ -85,6 +96,7 @@ export class PrivateWindows {
 
   /** Null stands for a point that is not known. */
   async refusePoint(point: Point | null): Promise<void> {
+    if (!this.hasRules) return;
     if (!point || !this.knowsPlaces) return this.refuseIfAnyShows();
     const id = await this.ask((windows) => surfaceIdAt(windows, point));
     if (id !== undefined && (await this.isPrivateId(id)))
@@ -131,6 +143,7 @@ export class PrivateWindows {
 
   /** Enough for a window that is listed or has the focus, as no popup is. */
   async matchesWithOwners(first: Facts): Promise<boolean> {
+    if (!this.hasRules) return false;
     let window: Facts | undefined = first;
     for (let depth = 0; window && depth < MOST_OWNERS; depth++) {
       if (await this.matches(window)) return true;

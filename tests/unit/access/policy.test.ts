@@ -18,6 +18,7 @@ test('a typed file, with comments, trailing commas and any spelling of the names
       "launch_allow": [], "protected_processes": ["ｗinword."],
     }`;
   expect(parse(text)).toEqual({
+    ...DEFAULT_POLICY,
     allowKeys: ['Shift+Delete', 'WIN'],
     blockKeys: ['ctrl+W'],
     privateWindows: [{ title: 'Bank // Überblick' }, { process: 'KeePassXC.exe' }],
@@ -105,4 +106,9 @@ test('any value of any setting is a policy or an error with a line', () => {
     return attempt.then(Boolean, (error) => /^policy\.json, line 1: /.test(error.message));
   });
   return fc.assert(property, SEEDED);
+});
+
+test('yield is true or false, and an empty only_windows is not an absent one', () => {
+  expect(parse('{"yield": false, "only_windows": []}')).toMatchObject({ yields: false, onlyWindows: [] });
+  expect(() => parse('{"yield": "no"}')).toThrow('line 1: expected true or false');
 });

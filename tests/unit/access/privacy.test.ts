@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { AccessibleNode } from '../../../src/platform/accessibility.js';
 import type { Backend, Surface, WindowInfo, Windows } from '../../../src/platform/types.js';
-import type { PrivateRule } from '../../../src/policy/policy.js';
+import { DEFAULT_POLICY, type PrivateRule } from '../../../src/policy/policy.js';
 import { hidePrivateWindows } from '../../../src/policy/privacy/index.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
 import { contains, type Rect } from '../../../src/util/geometry.js';
@@ -23,7 +23,11 @@ function desk(rules: PrivateRule[] = [{ title: 'bank' }], changes: Partial<Backe
   const popups: Surface[] = [];
   const surfaces = async () => [...popups, ...desktop.windows.map((each) => ({ ...each, popup: false }) as Surface)];
   const windows = { ...(desktop.backend.windows as Windows), surfaces };
-  const backend = hidePrivateWindows({ ...desktop.backend, windows, ...changes }, rules, host);
+  const backend = hidePrivateWindows(
+    { ...desktop.backend, windows, ...changes },
+    { current: { ...DEFAULT_POLICY, privateWindows: rules } },
+    host,
+  );
   const row = () =>
     backend.screen.grab(SCREEN, ({ data, stride }) =>
       Array.from({ length: SCREEN.width }, (_, x) => data.readUIntLE(10 * stride + x * 4, 3)),
@@ -31,11 +35,6 @@ function desk(rules: PrivateRule[] = [{ title: 'bank' }], changes: Partial<Backe
   const listed = async () => (await backend.windows?.list())?.map(({ id }) => id);
   return { desktop, bank, popups, raw: windows, backend, row, listed };
 }
-
-test('with no rule there is no wrapper', () => {
-  const { backend } = new MemoryDesktop();
-  expect(hidePrivateWindows(backend, [], host)).toBe(backend);
-});
 
 test.each<[PrivateRule, Partial<WindowInfo>, boolean]>([
   [{ title: 'iş bankası' }, { title: 'İŞ BANKASI – Giriş' }, true],

@@ -39,7 +39,7 @@ export function scene(nodes: AccessibleNode[] = []) {
   });
   Object.assign(desktop.backend, { accessibility: { read } });
   const ocr = { read: async () => shown.lines };
-  Object.assign(services, { refs: new Refs(), ocr, host: { os: 'linux' }, policy: {} });
+  Object.assign(services, { refs: new Refs(), ocr, host: { os: 'linux' } });
   const dispatcher = new Dispatcher(services);
 
   /** An error comes as its body. */

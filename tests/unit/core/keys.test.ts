@@ -74,7 +74,7 @@ describe('key names', () => {
 describe('blocked keys', () => {
   const isBlocked = (chord: string, rules = {}, os: 'linux' | 'macos' = 'linux') => {
     try {
-      new KeyPolicy(os, { allowKeys: [], blockKeys: [], ...rules }).checkNames(parseChord(chord));
+      new KeyPolicy(os, { current: { allowKeys: [], blockKeys: [], ...rules } }).checkNames(parseChord(chord));
       return false;
     } catch (error) {
       return (error as ScreenControlError).code === 'INPUT_BLOCKED';
@@ -106,7 +106,7 @@ describe('blocked keys', () => {
 
   test("on Wayland the keypad's decimal key is blocked, as it is Delete while Num Lock is off", () => {
     const press = (server: 'x11' | 'wayland') => () =>
-      new KeyPolicy('linux', { allowKeys: [], blockKeys: [] }, server).checkNames(['NumpadDecimal']);
+      new KeyPolicy('linux', { current: { allowKeys: [], blockKeys: [] } }, server).checkNames(['NumpadDecimal']);
     expect(press('wayland')).toThrow(/blocked/);
     expect(press('x11')).not.toThrow();
   });
@@ -132,7 +132,9 @@ describe('blocked keys', () => {
     const keys = await Promise.all(
       ['MetaLeft', 'KeyQ'].map(async (key) => ({ key, code: (await keyboard.locate(key))?.code ?? -1 })),
     );
-    await expect(new KeyPolicy('macos', { allowKeys: [], blockKeys: [] }).check(keys, keyboard)).rejects.toMatchObject({
+    await expect(
+      new KeyPolicy('macos', { current: { allowKeys: [], blockKeys: [] } }).check(keys, keyboard),
+    ).rejects.toMatchObject({
       status: 403,
     });
   });

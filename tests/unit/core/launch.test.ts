@@ -49,7 +49,7 @@ describe.runIf(process.platform !== 'win32')('a launched program', () => {
     await symlink(name, join(folder, 'app'));
     const { services, send } = memoryServer();
     const host = { findProgram, process: async () => undefined };
-    Object.assign(services, { host, env: { ...env, PATH: folder }, policy: {} });
+    Object.assign(services, { host, env: { ...env, PATH: folder } });
     return (fields = {}) => send('POST /api/launch', { app: 'app', ...fields });
   }
 

@@ -10,6 +10,8 @@ import { SessionLog } from '../../../src/desktop/session-log.js';
 import { Jobs } from '../../../src/input/jobs.js';
 import { Supervisor } from '../../../src/input/supervisor.js';
 import { KeyPolicy } from '../../../src/policy/key-policy.js';
+import { LivePolicy } from '../../../src/policy/live-policy.js';
+import { DEFAULT_POLICY } from '../../../src/policy/policy.js';
 import type { ScreenControlError } from '../../../src/protocol/errors.js';
 import type { Route } from '../../../src/protocol/operation.js';
 import { silentLogger } from '../../../src/util/log.js';
@@ -38,12 +40,14 @@ export function memoryServer({ watchdogSeconds = 30, allowKeys = [] as string[] 
   const pauseFile = { exists: () => stored.paused, set: (paused: boolean) => void Object.assign(stored, { paused }) };
   const supervisor = new Supervisor({ backend, pauseFile, watchdogSeconds, recordHeld: () => {}, log: silentLogger });
   const camera = new Camera(backend);
+  const policy = new LivePolicy(() => ({ ...DEFAULT_POLICY, allowKeys }));
   const services = {
+    policy,
     backend,
     supervisor,
     camera,
     log: silentLogger,
-    jobs: new Jobs(backend, supervisor, new KeyPolicy('linux', { allowKeys, blockKeys: [] })),
+    jobs: new Jobs(backend, supervisor, new KeyPolicy('linux', policy)),
     leases: new Leases(supervisor),
     sessionLog: new SessionLog(),
     frames: new Frames(backend),
