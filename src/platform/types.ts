@@ -173,10 +173,19 @@ export interface ClipboardLoan {
   restore(): Promise<void>;
 }
 
+/** `primary` is the text that was last selected, which a middle click pastes on Linux. Elsewhere it is always empty. */
+export type SelectionName = 'clipboard' | 'primary';
+
 export interface Clipboard {
   /** Empty when it holds no text. */
   read(signal: AbortSignal): Promise<string>;
+  /** Whether it holds text that another program has marked as secret. A loan of ours never counts. */
+  isConcealed(selection: SelectionName, signal: AbortSignal): Promise<boolean>;
   write(text: string): Promise<void>;
+  /**
+   * Refuses a concealed clipboard. Many password managers clear only what they still own, so a secret that we put
+   * back would stay for good, and a program that pastes late would get it.
+   */
   lend(text: string, target: WindowId | null, signal: AbortSignal): Promise<ClipboardLoan>;
 }
 

@@ -3,6 +3,7 @@ export const ERROR_STATUS = {
   INVALID_ARGUMENT: 400,
   INVALID_TARGET: 400,
   UNAUTHORIZED: 401,
+  CLIPBOARD_CONCEALED: 403,
   FORBIDDEN: 403,
   INPUT_BLOCKED: 403,
   PERMISSION_REQUIRED: 403,
@@ -138,5 +139,13 @@ export function cancelledError(why: string): ScreenControlError {
 export function windowNotFound(hwnd: number): ScreenControlError {
   return new ScreenControlError('WINDOW_NOT_FOUND', `Window ${hwnd} does not exist.`, {
     remediation: 'List the windows again and use a current hwnd.',
+  });
+}
+
+export function clipboardConcealed(): ScreenControlError {
+  const message = 'The clipboard holds text that was marked as secret, as by a password manager, so it is left alone.';
+  return new ScreenControlError('CLIPBOARD_CONCEALED', message, {
+    remediation: 'Retry once it has been cleared or something else is copied. To type, use method "keys".',
+    forPerson: 'Try again once it has been cleared, or copy something else.',
   });
 }

@@ -1,6 +1,6 @@
-import { ScreenControlError } from '../../protocol/errors.js';
+import { clipboardConcealed, ScreenControlError } from '../../protocol/errors.js';
 import { poll } from '../../util/async.js';
-import type { Clipboard, ClipboardLoan, WindowId } from '../types.js';
+import type { Clipboard, ClipboardLoan, SelectionName, WindowId } from '../types.js';
 import { type Field, focusedField, frontApplication, ifFrozen, wakeTree } from './app-windows.js';
 import type { CallQueue } from './elements.js';
 import type { Native } from './native/bindings.js';
@@ -9,6 +9,8 @@ import { type Item, Pasteboard } from './pasteboard.js';
 const TEXT = 'public.utf8-plain-text';
 /** Asks clipboard managers to keep an entry out of their history. */
 const TRANSIENT = 'org.nspasteboard.TransientType';
+/** The common mark of a secret, and the one that 1Password had before it. */
+const CONCEALED = ['org.nspasteboard.ConcealedType', 'com.agilebits.onepassword'];
 const PASTE_TIMEOUT_MS = 2000;
 
 const textItem = (text: string): Item => new Map([[TEXT, Buffer.from(text)]]);
@@ -26,6 +28,12 @@ export class MacClipboard implements Clipboard {
   async read(signal?: AbortSignal): Promise<string> {
     const items = await this.board.read(TEXT, signal);
     return items.flatMap((item) => item.get(TEXT)?.toString() ?? []).join('\n');
+  }
+
+  async isConcealed(selection: SelectionName, signal: AbortSignal): Promise<boolean> {
+    if (selection === 'primary') return false;
+    const formats = await this.board.formats(signal);
+    return CONCEALED.some((mark) => formats.includes(mark)) && (await this.read(signal)) !== '';
   }
 
   write(text: string): Promise<void> {
@@ -46,6 +54,7 @@ export class MacClipboard implements Clipboard {
       );
     }
     const saved = await this.board.read(undefined, signal);
+    if (await this.isConcealed('clipboard', signal)) throw clipboardConcealed();
     const lent = textItem(text).set(TRANSIENT, Buffer.of(1));
     await this.board.write([lent]).catch(async (error) => {
       await this.board.write(saved);

@@ -28,17 +28,12 @@ export class Pasteboard {
 
   /** With `only`, that format alone; else all that is needed to put the contents back. */
   read(only?: string, signal?: AbortSignal): Promise<Item[]> {
-    return this.run(async (scope, board) => {
-      const count: Out<number> = [0];
-      check(await this.api.itemCount.async(board, count));
-      const items: Item[] = [];
-      for (let position = 1; position <= count[0]; position++) {
-        const id: Out<Ref | null> = [null];
-        check(await this.api.itemAt.async(board, position, id));
-        items.push(await this.readItem(scope, board, id[0], only));
-      }
-      return items;
-    }, signal);
+    return this.mapItems((scope, board, id) => this.readItem(scope, board, id, only), signal);
+  }
+
+  /** Those of all items. A mark may be a format with no data. */
+  async formats(signal: AbortSignal): Promise<string[]> {
+    return (await this.mapItems((scope, board, id) => this.originalFormats(scope, board, id), signal)).flat();
   }
 
   write(items: Item[]): Promise<void> {
@@ -51,6 +46,23 @@ export class Pasteboard {
         }
       }
     });
+  }
+
+  private mapItems<T>(
+    use: (scope: Scope, board: Ref, id: Ref | null) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T[]> {
+    return this.run(async (scope, board) => {
+      const count: Out<number> = [0];
+      check(await this.api.itemCount.async(board, count));
+      const results: T[] = [];
+      for (let position = 1; position <= count[0]; position++) {
+        const id: Out<Ref | null> = [null];
+        check(await this.api.itemAt.async(board, position, id));
+        results.push(await use(scope, board, id[0]));
+      }
+      return results;
+    }, signal);
   }
 
   private async readItem(scope: Scope, board: Ref, id: Ref | null, only: string | undefined): Promise<Item> {

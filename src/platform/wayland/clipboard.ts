@@ -1,14 +1,16 @@
+import { clipboardConcealed } from '../../protocol/errors.js';
 import { abortable, ignore, poll, sleep } from '../../util/async.js';
 import { awaitPages } from '../linux/activity.js';
 import { pasteKeys } from '../linux/paste-keys.js';
-import type { Clipboard, ClipboardLoan, WindowId } from '../types.js';
+import { SECRET_HINT, SECRET_HINT_VALUE } from '../linux/secret-hint.js';
+import type { Clipboard, ClipboardLoan, SelectionName, WindowId } from '../types.js';
 import { notResponding } from './errors.js';
 import { allowToCatchUp, type WaylandWindows } from './window-info.js';
 
 /** The best first. */
 const TEXT_TYPES = ['text/plain;charset=utf-8', 'UTF8_STRING', 'text/plain'];
 /** Asks clipboard histories not to keep the text. */
-const TRANSIENT = ['x-kde-passwordManagerHint', Buffer.from('secret')] as const;
+const TRANSIENT = [SECRET_HINT, SECRET_HINT_VALUE] as const;
 /** X11 programs list these beside their types, but they are not contents. */
 const NOT_CONTENTS = /^(TARGETS|MULTIPLE|TIMESTAMP|SAVE_TARGETS|DELETE)$/;
 
@@ -44,6 +46,14 @@ function textContents(text: string): [string, Buffer][] {
   return TEXT_TYPES.map((type) => [type, Buffer.from(text)]);
 }
 
+/** Some password managers clear a secret by offering empty text with the same mark. */
+async function isConcealed(selection: Selection, signal: AbortSignal): Promise<boolean> {
+  const types = await selection.current();
+  if (!Array.isArray(types) || !types.includes(SECRET_HINT)) return false;
+  const type = TEXT_TYPES.find((candidate) => types.includes(candidate));
+  return type !== undefined && (await selection.receive(type, signal)).length > 0;
+}
+
 async function untilQuiet(offer: Offer, signal: AbortSignal): Promise<void> {
   const isQuiet = async (): Promise<boolean> => {
     const { fetches } = offer;
@@ -69,6 +79,11 @@ export class WaylandClipboard implements Clipboard {
     return String(Array.isArray(current) ? await this.selection.receive(type, signal) : current.contents.get(type));
   }
 
+  async isConcealed(name: SelectionName, signal: AbortSignal): Promise<boolean> {
+    const selection = name === 'primary' ? this.primary : this.selection;
+    return selection !== undefined && isConcealed(selection, signal);
+  }
+
   write(text: string): Promise<void> {
     return this.selection.offer({ contents: new Map(textContents(text)), fetches: 0 });
   }
@@ -82,6 +97,7 @@ export class WaylandClipboard implements Clipboard {
     if (this.primary && selections.includes('PRIMARY')) {
       saved.set(this.primary, await this.saveSelected(this.primary, signal));
     }
+    for (const selection of saved.keys()) if (await isConcealed(selection, signal)) throw clipboardConcealed();
     const loan: Offer = { contents: new Map([...textContents(text), TRANSIENT]), fetches: 0 };
     for (const selection of saved.keys()) await selection.offer(loan);
     if (this.selection.alwaysFetched) await poll(() => loan.fetches > 0, { timeoutMs: COLLECT_MS });

@@ -53,7 +53,7 @@ export function createBackend(context: BackendContext): Backend {
       'capture',
       'catchUp',
     ]),
-    clipboard: forward('clipboard', ['read', 'write', 'lend']),
+    clipboard: forward('clipboard', ['read', 'isConcealed', 'write', 'lend']),
     accessibility: atspi,
     async capabilities() {
       try {

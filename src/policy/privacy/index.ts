@@ -151,7 +151,8 @@ export function hidePrivateWindows(
     capabilities: UNCHANGED,
     recover: UNCHANGED,
     close: UNCHANGED,
-    clipboard: clipboard && wrap(clipboard, { read: UNCHANGED, write: UNCHANGED, lend: UNCHANGED }),
+    clipboard:
+      clipboard && wrap(clipboard, { read: UNCHANGED, isConcealed: UNCHANGED, write: UNCHANGED, lend: UNCHANGED }),
     desktops: desktops && wrap(desktops, { list: UNCHANGED, switchTo: UNCHANGED, create: UNCHANGED }),
     physicalKeys: physicalKeys && wrap(physicalKeys, { watch: UNCHANGED }),
     windows,

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { selectionOwner } from '../../../src/platform/x11/clipboard/owner.js';
 import { u32 } from '../../../src/platform/x11/wire/bytes.js';
 import { createHiddenWindow, getText, setProperty } from '../../../src/platform/x11/wire/properties.js';
 import { refusal } from '../../support/api.js';
@@ -75,6 +76,27 @@ test('text that only another program fetches does not count as pasted', async ({
   await until('the chord', () => receiver.input.includes('down v'));
   await paste(desktop, 'clipboard').catch(() => 'already restored');
   expect(await pasting).toMatchObject(refusal(409, 'INPUT_FAILED', { sent: 0 }));
+});
+
+test('a password is not read, and stays with its manager until that clears it', async ({ desktop, api }) => {
+  const editor = await open.xterm(desktop, api);
+  const x = await connectTo(desktop);
+  const [manager, clipboard, type] = await Promise.all([selectionOwner(x), x.atom('CLIPBOARD'), x.atom('UTF8_STRING')]);
+  const hint = await x.atom('x-kde-passwordManagerHint');
+  const value = (text: string) => ({ type, format: 8 as const, data: Buffer.from(text) });
+  const conceal = (text: string) =>
+    manager.offer(clipboard, { contents: new Map().set(type, value(text)).set(hint, value('secret')) });
+  const typing = { action: 'type', text: 'pasted', method: 'paste' };
+
+  await conceal('hunter2');
+  expect(await api.tryGet('/api/clipboard')).toMatchObject(refusal(403, 'CLIPBOARD_CONCEALED'));
+  expect(await api.tryPost('/api/key', typing)).toMatchObject(refusal(403, 'CLIPBOARD_CONCEALED', { sent: 0 }));
+  expect(await manager.current(clipboard)).toBeDefined();
+
+  await conceal('');
+  expect(await api.get('/api/clipboard')).toMatchObject({ text: '' });
+  await api.post('/api/key', typing);
+  await editor.expectMore('pasted');
 });
 
 test('at exit, the contents go to a clipboard manager', async ({ desktop }) => {

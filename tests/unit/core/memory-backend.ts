@@ -1,8 +1,8 @@
 /** A desktop in memory, for unit tests only. It records what it is sent, and a test may change any of its state. */
 import { isCharacter } from '../../../src/platform/keys.js';
-import type { Backend, Monitor, Pixels, WindowInfo } from '../../../src/platform/types.js';
+import type { Backend, Monitor, Pixels, SelectionName, WindowInfo } from '../../../src/platform/types.js';
 import { unavailableBackend } from '../../../src/platform/unavailable.js';
-import { windowNotFound } from '../../../src/protocol/errors.js';
+import { clipboardConcealed, windowNotFound } from '../../../src/protocol/errors.js';
 import type { Point, Rect } from '../../../src/util/geometry.js';
 
 export function memoryWindow(id: number, changes: Partial<WindowInfo> = {}): WindowInfo {
@@ -20,6 +20,8 @@ export class MemoryDesktop {
   confined: Rect | null = null;
   capsLock = false;
   clipboard = 'before';
+  /** The selections that hold a password. */
+  concealed: SelectionName[] = [];
   takesPastes = true;
   /** The colour at a desktop point, as 0xRRGGBB. */
   paint = (_x: number, _y: number) => 0x336699;
@@ -116,10 +118,13 @@ export class MemoryDesktop {
     },
     clipboard: {
       read: async () => this.clipboard,
+      isConcealed: async (selection) => this.concealed.includes(selection),
       write: async (text) => {
+        this.concealed = this.concealed.filter((selection) => selection !== 'clipboard');
         this.clipboard = text;
       },
       lend: async (text) => {
+        if (this.concealed.includes('clipboard')) throw clipboardConcealed();
         const before = this.clipboard;
         this.clipboard = text;
         return {

@@ -57,6 +57,17 @@ describe('clipboard', () => {
     expect(await clipboard.read(signal)).toBe('theirs');
   });
 
+  test('a password is concealed, and is not taken off the clipboard for a paste', async () => {
+    const password = { [TEXT]: Buffer.from('hunter2'), 'org.nspasteboard.ConcealedType': Buffer.alloc(0) };
+    const { mac, clipboard } = editor({ clipboard: [password] });
+    expect(await clipboard.isConcealed('clipboard', signal)).toBe(true);
+    await expect(clipboard.lend('ours', 1, signal)).rejects.toMatchObject({ code: 'CLIPBOARD_CONCEALED' });
+    expect(mac.log()).toEqual([]);
+    await clipboard.write('plain');
+    await clipboard.lend('ours', 1, signal);
+    expect(await clipboard.isConcealed('clipboard', signal)).toBe(false);
+  });
+
   test('a paste that could not be checked is refused before the clipboard is touched', async () => {
     const { mac, clipboard, app } = editor();
     mac.set({ AXFocusedUIElement: element('AXGroup') }, app);

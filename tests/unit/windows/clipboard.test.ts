@@ -20,6 +20,7 @@ function withClipboard(held: [number, Buffer][]) {
   Object.assign(fake.calls, {
     RegisterClipboardFormatW: (name: string) =>
       0xc000 + (names.includes(name) ? names.indexOf(name) : names.push(name) - 1),
+    IsClipboardFormatAvailable: (format: number) => board.formats.has(format),
     GetClipboardOwner: () => board.owner,
     EmptyClipboard: () => Object.assign(board, { owner: OUR_WINDOW, formats: new Map() }).owner,
     EnumClipboardFormats: (last: number) => [...board.formats.keys()][[...board.formats.keys()].indexOf(last) + 1],
@@ -61,12 +62,34 @@ test('a clipboard manager neither gets lent text nor passes for the paste, and n
   expect(names).toEqual(expect.arrayContaining(['CanIncludeInClipboardHistory', 'CanUploadToCloudClipboard']));
 });
 
-test("a password's mark of privacy comes back with it, though it had no data", async () => {
+test.each([
+  ['ExcludeClipboardContentFromMonitorProcessing', Buffer.alloc(0)],
+  ['Clipboard Viewer Ignore', Buffer.from('1')],
+  ['CanIncludeInClipboardHistory', Buffer.alloc(4)],
+])('text with the mark %s is concealed, and stays with its owner', async (mark, data) => {
   const { clipboard, board, fake } = withClipboard([[c.CF_UNICODETEXT, encodeText('hunter2')]]);
+  board.formats.set(fake.api.RegisterClipboardFormatW(mark), data);
+  expect(await clipboard.isConcealed('clipboard', never)).toBe(true);
+  await expect(clipboard.lend('ours', null, never)).rejects.toMatchObject({ code: 'CLIPBOARD_CONCEALED' });
+  expect(fake.callsTo('EmptyClipboard')).toEqual([]);
+  board.formats.set(c.CF_UNICODETEXT, encodeText(''));
+  expect(await clipboard.isConcealed('clipboard', never)).toBe(false);
+});
+
+test('neither text that may enter the history nor our own loan is concealed', async () => {
+  const { clipboard, board, fake } = withClipboard([[c.CF_UNICODETEXT, encodeText('plain')]]);
+  board.formats.set(fake.api.RegisterClipboardFormatW('CanIncludeInClipboardHistory'), Buffer.of(1, 0, 0, 0));
+  expect(await clipboard.isConcealed('clipboard', never)).toBe(false);
+  await clipboard.lend('ours', null, never);
+  expect(await clipboard.isConcealed('clipboard', never)).toBe(false);
+});
+
+test("a picture's mark of privacy comes back with it, though it had no data", async () => {
+  const { clipboard, board, fake } = withClipboard([[c.CF_ENHMETAFILE, Buffer.from('drawing')]]);
   const mark = fake.api.RegisterClipboardFormatW('ExcludeClipboardContentFromMonitorProcessing');
   board.formats.set(mark, Buffer.alloc(0));
   await (await clipboard.lend('ours', null, never)).restore();
-  expect([...board.formats.keys()]).toEqual([c.CF_UNICODETEXT, mark]);
+  expect([...board.formats.keys()]).toEqual([c.CF_ENHMETAFILE, mark]);
 });
 
 test('what the person copies during a loan is not overwritten', async () => {

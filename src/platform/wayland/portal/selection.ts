@@ -1,6 +1,7 @@
 import { messageOf, ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, poll } from '../../../util/async.js';
 import type { Bus, Target } from '../../linux/dbus.js';
+import { SECRET_HINT, SECRET_HINT_VALUE } from '../../linux/secret-hint.js';
 import { noteFetch, type Offer, type Selection } from '../clipboard.js';
 import { readPipe, writePipe } from '../pipes.js';
 import type { Consent } from './consent.js';
@@ -75,7 +76,8 @@ class SessionSelection implements Selection {
 
   /** The portal promises to tell only of changes, so text from before the session is found by asking for it. */
   private async typesFromBeforeSession(): Promise<string[]> {
-    return (await this.receive(TEXT).catch(ignore))?.length ? [TEXT] : [];
+    if (!(await this.receive(TEXT).catch(ignore))?.length) return [];
+    return (await this.receive(SECRET_HINT).catch(ignore))?.equals(SECRET_HINT_VALUE) ? [TEXT, SECRET_HINT] : [TEXT];
   }
 
   private async give(type: string, serial: number): Promise<void> {

@@ -1,4 +1,5 @@
 /** The clipboard, as its helper process holds it. */
+import { clipboardConcealed } from '../../../protocol/errors.js';
 import { sleep } from '../../../util/async.js';
 import type { Win32 } from '../native/api.js';
 import { CF_UNICODETEXT } from '../native/constants.js';
@@ -8,6 +9,7 @@ import { OwnWindow } from '../own-window.js';
 import {
   type Contents,
   encodeText,
+  holdsSecret,
   privacyMarks,
   readAll,
   readFormat,
@@ -44,6 +46,10 @@ export class HelperClipboard {
     return bytes ? wideText(bytes) : '';
   }
 
+  isConcealed(): Promise<boolean> {
+    return this.open(() => !this.isOwner && holdsSecret(this.api));
+  }
+
   async write(text: string): Promise<void> {
     await this.open(() => replaceAll(this.api, new Map([[CF_UNICODETEXT, encodeText(text)]])));
     this.loan = undefined;
@@ -54,6 +60,7 @@ export class HelperClipboard {
     const { api } = this;
     await this.restore();
     const loan = await this.open(() => {
+      if (holdsSecret(api)) throw clipboardConcealed();
       this.loan = { text, saved: readAll(api), offered: false, collected: false };
       replaceAll(api, privacyMarks(api));
       api.SetClipboardData(CF_UNICODETEXT, 0);

@@ -1,6 +1,6 @@
 import { abortable, ignore, poll, sleep } from '../../../util/async.js';
 import type { Key } from '../../keys.js';
-import type { Clipboard, ClipboardLoan } from '../../types.js';
+import type { Clipboard, ClipboardLoan, SelectionName } from '../../types.js';
 import type { Helper } from '../helper/client.js';
 import { classOf } from '../hwnd.js';
 import { catchUp } from '../messaging.js';
@@ -21,6 +21,10 @@ export class WindowsClipboard implements Clipboard {
 
   read(signal: AbortSignal): Promise<string> {
     return abortable(this.helper.run('readClipboard', [], DEADLINE), signal);
+  }
+
+  async isConcealed(selection: SelectionName, signal: AbortSignal): Promise<boolean> {
+    return selection === 'clipboard' && abortable(this.helper.run('isClipboardConcealed', [], DEADLINE), signal);
   }
 
   write(text: string): Promise<void> {

@@ -3,7 +3,7 @@ import { ScreenControlError } from '../../../protocol/errors.js';
 import { poll } from '../../../util/async.js';
 import type { Win32 } from '../native/api.js';
 import * as c from '../native/constants.js';
-import { lastFailure } from '../native/values.js';
+import { lastFailure, wideText } from '../native/values.js';
 
 export type Contents = Map<number, Buffer>;
 
@@ -12,13 +12,11 @@ const CONTENTION_MS = 3000;
 const DERIVED = [c.CF_BITMAP, c.CF_PALETTE, c.CF_METAFILEPICT];
 /** These point into the former owner, which lets go of them when it loses the clipboard. */
 const OLE_LINKS = ['DataObject', 'Ole Private Data'];
+/** With any data or none, these tell clipboard managers to leave the contents alone. */
+const DO_NOT_MONITOR = ['ExcludeClipboardContentFromMonitorProcessing', 'Clipboard Viewer Ignore'];
+const IN_HISTORY = 'CanIncludeInClipboardHistory';
 /** Each of these, set to zero, keeps the contents out of the history, the cloud or clipboard managers. */
-const KEEP_PRIVATE = [
-  'ExcludeClipboardContentFromMonitorProcessing',
-  'CanIncludeInClipboardHistory',
-  'CanUploadToCloudClipboard',
-  'Clipboard Viewer Ignore',
-];
+const KEEP_PRIVATE = [...DO_NOT_MONITOR, IN_HISTORY, 'CanUploadToCloudClipboard'];
 
 export function privacyMarks(api: Win32): Contents {
   return new Map(KEEP_PRIVATE.map((name) => [api.RegisterClipboardFormatW(name), Buffer.alloc(4)]));
@@ -55,6 +53,15 @@ export function readFormat(api: Win32, format: number): Buffer | undefined {
   return bytes;
 }
 
+/** Some password managers only keep their text out of the history. */
+export function holdsSecret(api: Win32): boolean {
+  const has = (name: string): boolean => Boolean(api.IsClipboardFormatAvailable(api.RegisterClipboardFormatW(name)));
+  const allowsHistory = (): boolean => readFormat(api, api.RegisterClipboardFormatW(IN_HISTORY))?.[0] === 1;
+  const isMarked = DO_NOT_MONITOR.some(has) || (has(IN_HISTORY) && !allowsHistory());
+  const text = isMarked ? readFormat(api, c.CF_UNICODETEXT) : undefined;
+  return text !== undefined && wideText(text) !== '';
+}
+
 /** In the owner's order of preference. */
 export function readAll(api: Win32): Contents {
   const skipped = [...DERIVED, ...OLE_LINKS.map((name) => api.RegisterClipboardFormatW(name))];
@@ -63,7 +70,7 @@ export function readAll(api: Win32): Contents {
   for (let format = api.EnumClipboardFormats(0); format; format = api.EnumClipboardFormats(format)) {
     const isPrivateHandle = format >= c.CF_OWNERDISPLAY && format <= c.CF_GDIOBJLAST;
     const bytes = isPrivateHandle || skipped.includes(format) ? undefined : readFormat(api, format);
-    // A mark may come with no data. Without it, a copied password would enter the history when it is put back.
+    // A mark may come with no data. Without it, what is private would enter the history when it is put back.
     const kept = bytes?.length ? bytes : marks.get(format);
     if (kept) contents.set(format, kept);
   }

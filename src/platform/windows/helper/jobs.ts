@@ -22,6 +22,7 @@ export function createJobs(api: Win32, report: SendNodes) {
     desktopIdsOf: (hwnds: number[]) => desktopIdsOf(api, hwnds),
     shellOpen: (target: string) => shellOpen(api, target),
     readClipboard: () => clipboard.read(),
+    isClipboardConcealed: () => clipboard.isConcealed(),
     writeClipboard: (text: string) => clipboard.write(text),
     lendClipboard: (text: string) => clipboard.lend(text),
     loanCollected: () => clipboard.collected,

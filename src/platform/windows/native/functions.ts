@@ -98,6 +98,7 @@ export const LIBRARIES = {
     CloseClipboard: ['int'],
     EmptyClipboard: ['int'],
     EnumClipboardFormats: ['uint', 'uint'],
+    IsClipboardFormatAvailable: ['int', 'uint'],
     RegisterClipboardFormatW: ['uint', 'str16'],
     GetClipboardData: ['intptr', 'uint'],
     SetClipboardData: ['intptr', 'uint', 'intptr'],

@@ -1,7 +1,9 @@
+import { clipboardConcealed } from '../../../protocol/errors.js';
 import { ignore, poll } from '../../../util/async.js';
 import { awaitPages } from '../../linux/activity.js';
 import { pasteKeys } from '../../linux/paste-keys.js';
-import type { Clipboard, ClipboardLoan } from '../../types.js';
+import { SECRET_HINT, SECRET_HINT_VALUE } from '../../linux/secret-hint.js';
+import type { Clipboard, ClipboardLoan, SelectionName } from '../../types.js';
 import type { Display } from '../display.js';
 import { keepUp } from '../windows/catch-up.js';
 import { classOf } from '../windows/describe.js';
@@ -10,7 +12,7 @@ import { withClient } from '../windows/index.js';
 import { pidOf } from '../windows/pid.js';
 import type { XConnection } from '../wire/connection.js';
 import { selectionOwner } from './owner.js';
-import { type Contents, convert, readContents, readText, TEXT_TARGETS } from './reader.js';
+import { type Contents, convert, offeredTargets, readContents, readText, TEXT_TARGETS } from './reader.js';
 
 const COLLECT_MS = 3000;
 /** Browsers fetch the text several times for one paste. */
@@ -32,8 +34,15 @@ async function textContents(x: XConnection, text: string): Promise<Contents> {
 
 /** Marked so that clipboard managers leave it out of their history: it may be a password. */
 async function secretContents(x: XConnection, text: string): Promise<Contents> {
-  const hint = await x.atom('x-kde-passwordManagerHint');
-  return (await textContents(x, text)).set(hint, { type: hint, format: 8, data: Buffer.from('secret') });
+  const hint = await x.atom(SECRET_HINT);
+  return (await textContents(x, text)).set(hint, { type: hint, format: 8, data: SECRET_HINT_VALUE });
+}
+
+/** Some password managers clear a secret by offering empty text with the same mark. */
+async function isConcealed(x: XConnection, selection: number, signal: AbortSignal): Promise<boolean> {
+  if (await (await selectionOwner(x)).current(selection)) return false;
+  const isMarked = (await offeredTargets(x, selection, signal)).includes(await x.atom(SECRET_HINT));
+  return isMarked && (await readText(x, selection, signal)) !== '';
 }
 
 /** A clipboard manager fetches whatever is offered at once, which must not pass for the paste. */
@@ -51,6 +60,7 @@ async function lend(x: XConnection, text: string, client: number | null, signal:
   const saved = new Map<number, Contents>();
   for (const selection of await Promise.all(selections.map((name) => x.atom(name)))) {
     saved.set(selection, (await owner.current(selection)) ?? (await readContents(x, selection, signal)));
+    if (await isConcealed(x, selection, signal)) throw clipboardConcealed();
   }
 
   const deliveries: number[] = [];
@@ -89,6 +99,11 @@ export class XClipboard implements Clipboard {
   async read(signal: AbortSignal): Promise<string> {
     const x = await this.display.connect();
     return readText(x, await x.atom('CLIPBOARD'), signal);
+  }
+
+  async isConcealed(selection: SelectionName, signal: AbortSignal): Promise<boolean> {
+    const x = await this.display.connect();
+    return isConcealed(x, await x.atom(selection.toUpperCase()), signal);
   }
 
   async write(text: string): Promise<void> {

@@ -105,7 +105,7 @@ export async function convert(
   });
 }
 
-async function offeredTargets(x: XConnection, selection: number, signal: AbortSignal): Promise<number[]> {
+export async function offeredTargets(x: XConnection, selection: number, signal: AbortSignal): Promise<number[]> {
   const listed = await convert(x, selection, await x.atom('TARGETS'), signal);
   return listed ? readU32s(listed.data) : Promise.all(TEXT_TARGETS.map((name) => x.atom(name)));
 }
