@@ -89,8 +89,13 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
     const run = async (turnSignal: AbortSignal) => {
       const saving = isRelease(name) ? undefined : policy.refresh();
       if (saving) await abortable(saving, turnSignal);
-      if (action.lane === 'input' && !call.takeover) policy.refuseIfBroken();
-      return action.run(input, { ...context, signal: turnSignal });
+      const { takeover = false } = call;
+      const turn: Context = { ...context, signal: turnSignal, isPersons: takeover && supervisor.isPaused };
+      if (action.lane !== 'input') return action.run(input, turn);
+      if (!takeover) policy.refuseIfBroken();
+      const giveWay = supervisor.giveWay(turn, takeover);
+      if (!action.givesWayItself) await giveWay.awaitStill();
+      return action.run(input, { ...turn, giveWay });
     };
     let running: ReturnType<typeof run>;
     if (action.lane === 'input') running = supervisor.run(run, signal, call.takeover);

@@ -1,6 +1,7 @@
 import { tapKeys } from '../input/chords.js';
 import type { Job } from '../input/job.js';
 import { catchUp } from '../input/job.js';
+import type { KeyGuard } from '../input/key-guard.js';
 import { parseChord } from '../input/key-names.js';
 import type { TypeRequest } from '../input/typing.js';
 import { checkTypeRequest } from '../input/typing.js';
@@ -11,16 +12,21 @@ import { toMs } from '../util/time.js';
 import type { DesktopContext } from './context.js';
 
 /** Reads key names and refuses blocked ones, before anything is focused or sent. */
-export function checkedChord(names: string | string[], field: string, { jobs, supervisor }: DesktopContext): Key[] {
+export function checkedChord(
+  names: string | string[],
+  field: string,
+  context: DesktopContext,
+  rules: KeyGuard = context.jobs.keyRules(context),
+): Key[] {
   const keys = parseChord(names, field);
   if (keys.length === 0) throw invalidArgument(field, 'names no key');
-  jobs.policy.checkNames([...supervisor.held.keys.map(({ key }) => key), ...keys]);
+  rules.checkNames([...context.supervisor.held.keys.map(({ key }) => key), ...keys]);
   return keys;
 }
 
-export function checkedText({ text, method, interval }: InputOf<'type'>, { jobs }: DesktopContext): TypeRequest {
+export function checkedText({ text, method, interval }: InputOf<'type'>, context: DesktopContext): TypeRequest {
   const request = { text, method, intervalMs: interval === undefined ? undefined : toMs(interval) };
-  checkTypeRequest(jobs, request);
+  checkTypeRequest({ policy: context.jobs.keyRules(context) }, request);
   return request;
 }
 

@@ -55,6 +55,7 @@ async function chooseMode(
 
 async function inFront(window: WindowInfo, context: DesktopContext): Promise<Job> {
   const { backend, jobs, signal } = context;
+  await context.giveWay?.awaitStill();
   await backend.checkInput?.(window.root);
   return jobs.foreground(context, await focusWindow(backend, window.id, signal));
 }

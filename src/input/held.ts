@@ -38,6 +38,10 @@ export class HeldInput {
     return [...this.buttonOwners.keys()];
   }
 
+  get owners(): Set<Owner> {
+    return new Set([...this.keys.map(({ owner }) => owner), ...this.buttonOwners.values()]);
+  }
+
   get isEmpty(): boolean {
     return this.keysByCode.size === 0 && this.buttonOwners.size === 0;
   }

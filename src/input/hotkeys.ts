@@ -1,5 +1,5 @@
 import type { Key } from '../platform/keys.js';
-import type { PhysicalKeys } from '../platform/types.js';
+import type { PersonListener } from '../platform/types.js';
 import { modifierOf } from './key-names.js';
 
 export interface HotkeyHandlers {
@@ -8,9 +8,9 @@ export interface HotkeyHandlers {
 }
 
 /** Follows the person's own keys for Esc and Ctrl+Alt+Shift+P. */
-export function watchHotkeys(keys: PhysicalKeys, { onEscape, onPauseChord }: HotkeyHandlers): void {
+export function hotkeyListener({ onEscape, onPauseChord }: HotkeyHandlers): PersonListener['key'] {
   const down = new Set<Key>();
-  keys.watch((key, isDown) => {
+  return (key, isDown) => {
     const isRepeat = down.has(key);
     if (isDown) down.add(key);
     else down.delete(key);
@@ -18,5 +18,5 @@ export function watchHotkeys(keys: PhysicalKeys, { onEscape, onPauseChord }: Hot
     if (!isDown || isRepeat || key !== 'KeyP') return;
     const modifiers = new Set([...down].map(modifierOf));
     if (['ctrl', 'alt', 'shift'].every((modifier) => modifiers.has(modifier))) onPauseChord();
-  });
+  };
 }

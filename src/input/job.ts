@@ -2,6 +2,7 @@ import type { Backend, Clipboard, Keyboard, Pointer, WindowId, Windows } from '.
 import { ScreenControlError } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { abortable, ignore } from '../util/async.js';
+import type { GiveWay } from './give-way.js';
 import type { HeldInput, Owner } from './held.js';
 import type { KeyGuard } from './key-guard.js';
 
@@ -18,8 +19,10 @@ export interface Job {
   owner: Owner;
   /** The window that the input is meant for. Null means whichever has the focus. */
   target: WindowId | null;
-  /** Whether `target` must keep the focus. */
+  /** Whether `target` must keep the focus. If it is null, no window that can be named may take the focus. */
   guarded: boolean;
+  /** Absent for background input, which the person does not notice. */
+  giveWay?: GiveWay | undefined;
   /** The least time that a tap lasts, for programs that poll the devices once a frame. */
   tapMs: number;
   checkPoint?: Backend['checkPoint'];
@@ -31,27 +34,33 @@ export interface Job {
 
 export async function focusMismatch(
   windows: Windows,
-  expected: WindowId,
+  expected: WindowId | null,
   actual: WindowId | null,
 ): Promise<ScreenControlError> {
   const window = actual === null ? undefined : await windows.get(actual).catch(ignore);
   const holder = window ? `window ${window.id} ${quote(window.title)}` : 'no window that can be named';
-  return new ScreenControlError(
-    'FOCUS_MISMATCH',
-    `Focus mismatch: expected window ${expected}, but ${holder} has the focus.`,
-    {
-      remediation: 'Look at the screen, deal with what took the focus, focus the window again, then send the rest.',
-      details: window ? { focused: window.id } : {},
-    },
-  );
+  const wanted = expected === null ? 'the focus to stay where it was' : `window ${expected}`;
+  return new ScreenControlError('FOCUS_MISMATCH', `Focus mismatch: expected ${wanted}, but ${holder} has the focus.`, {
+    remediation: 'Look at the screen, deal with what took the focus, focus the window again, then send the rest.',
+    details: window ? { focused: window.id } : {},
+  });
 }
 
-/** The point between two events where a job stops if it was cancelled or has lost its window. */
-export async function throwIfInterrupted({ signal, guarded, windows, target }: Job): Promise<void> {
-  signal.throwIfAborted();
-  if (!guarded || !windows || target === null) return;
+export async function throwIfFocusLost({ signal, guarded, windows, target }: Job): Promise<void> {
+  if (!guarded || !windows) return;
   const focused = await abortable(windows.focused(), signal);
   if (focused !== target) throw await focusMismatch(windows, target, focused);
+}
+
+/** The point between two events where a job stops: it was cancelled, has lost its window, or the person has acted. */
+export async function throwIfInterrupted(job: Job): Promise<void> {
+  job.signal.throwIfAborted();
+  try {
+    await throwIfFocusLost(job);
+  } finally {
+    // Asked last, so that the news is fresh. If the person's click moved the focus, this is the error that explains it.
+    await job.giveWay?.throwIfPersonActed();
+  }
 }
 
 export async function receiverOf({ target, windows }: Job): Promise<WindowId | null> {

@@ -2,9 +2,10 @@ import { requireDevice } from '../platform/require.js';
 import type { Backend, BackgroundDevices, Pointer, WindowId } from '../platform/types.js';
 import { ignore } from '../util/async.js';
 import type { Point } from '../util/geometry.js';
+import type { GiveWay } from './give-way.js';
 import { HeldInput, type Owner } from './held.js';
 import { type Job, throwIfInterrupted } from './job.js';
-import type { KeyGuard } from './key-guard.js';
+import { ANY_KEYS, type KeyGuard } from './key-guard.js';
 import type { Supervisor } from './supervisor.js';
 import { type Trace, traced } from './trace.js';
 
@@ -16,6 +17,10 @@ export interface RequestScope {
   signal: AbortSignal;
   owner: Owner;
   trace?: Trace;
+  /** Set for a request that is queued as input. */
+  giveWay?: GiveWay;
+  /** The person has taken control, and this input is theirs. */
+  isPersons?: boolean;
 }
 
 /** Makes the `Job` for a request whose turn has come. */
@@ -25,7 +30,7 @@ export class Jobs {
   constructor(
     private readonly backend: Backend,
     private readonly supervisor: Supervisor,
-    readonly policy: KeyGuard,
+    private readonly agentRules: KeyGuard,
   ) {
     const { corner, game } = supervisor;
     this.pointer = {
@@ -41,22 +46,27 @@ export class Jobs {
     };
   }
 
+  /** The key rules bind agents only. */
+  keyRules({ isPersons }: RequestScope): KeyGuard {
+    return isPersons ? ANY_KEYS : this.agentRules;
+  }
+
   /** The real keyboard and pointer. With `expected`, that window must have the focus now and throughout. */
-  async foreground(
-    { signal, owner, trace = { points: [] } }: RequestScope,
-    expected?: WindowId,
-    { sendsKeys = true } = {},
-  ): Promise<Job> {
+  async foreground(scope: RequestScope, expected?: WindowId, { sendsKeys = true } = {}): Promise<Job> {
+    const { signal, owner, giveWay, trace = { points: [] } } = scope;
+    await giveWay?.beforeInput();
+    if (expected === undefined) giveWay?.throwIfFocusMoved();
     const { keyboard, windows, clipboard } = this.backend;
     const { held, game } = this.supervisor;
     const guarded = expected !== undefined;
     const target = guarded ? ((await requireDevice(this.backend, 'windows').get(expected))?.root ?? expected) : null;
     const tapMs = game.isOn ? GAME_TAP_MS : 0;
-    const { policy } = this;
+    const policy = this.keyRules(scope);
     // A game cannot spare the time that it takes to ask which window is where.
     const asked = guarded || game.isOn ? undefined : windows;
     const pointing = traced(this.pointer, trace, asked);
-    const job = { keyboard, ...pointing, held, policy, windows, clipboard, signal, owner, target, guarded, tapMs };
+    const devices = { keyboard, ...pointing, held, windows, clipboard };
+    const job = { ...devices, policy, signal, owner, target, guarded, giveWay, tapMs };
     trace.window = target ?? undefined;
     await throwIfInterrupted(job);
     // For the pointer, the window on record is the one under each press.
@@ -70,12 +80,21 @@ export class Jobs {
     return { ...job, checkPoint, watchesPointer: !game.isOn };
   }
 
+  /** Text stays with the window in which it began, whether or not the caller named one. */
+  async forText(scope: RequestScope, expected?: WindowId): Promise<Job> {
+    const job = await this.foreground(scope, expected);
+    if (job.guarded) return job;
+    const target = await job.windows?.focused().catch(ignore);
+    return target === undefined ? job : { ...job, target, guarded: true };
+  }
+
   /** Devices aimed at one window for the length of `work`. Nothing on them stays down. */
   async inBackground<T>(
-    { signal, owner, trace = { points: [] } }: RequestScope,
+    scope: RequestScope,
     target: WindowId,
     work: (job: Job, devices: BackgroundDevices) => Promise<T>,
   ): Promise<T> {
+    const { signal, owner, trace = { points: [] } } = scope;
     await this.backend.checkInput?.(target);
     const devices = await requireDevice(this.backend, 'background').open(target, signal);
     const { keyboard } = devices;
@@ -83,7 +102,7 @@ export class Jobs {
     trace.window = target;
     const { windows } = this.backend;
     const held = new HeldInput(devices);
-    const common = { keyboard, ...pointing, held, policy: this.policy, windows, signal, owner, target };
+    const common = { keyboard, ...pointing, held, policy: this.keyRules(scope), windows, signal, owner, target };
     try {
       return await work({ ...common, clipboard: undefined, guarded: false, tapMs: 0 }, devices);
     } finally {

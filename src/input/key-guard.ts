@@ -13,4 +13,13 @@ export interface KeyGuard {
   /** Also refuses a blocked key that was asked for by another name, such as `KeyQ` for `q`. */
   check(keys: readonly LocatedKey[], keyboard: Keyboard): Promise<void>;
   allows(keys: readonly Pick<LocatedKey, 'key'>[]): boolean;
+  /** The rules for when the focus is known to be in editable text, where Delete removes only characters. */
+  forEditing(): KeyGuard;
 }
+
+export const ANY_KEYS: KeyGuard = {
+  checkNames: () => undefined,
+  check: async () => undefined,
+  allows: () => true,
+  forEditing: () => ANY_KEYS,
+};

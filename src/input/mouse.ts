@@ -1,6 +1,6 @@
 import type { Button } from '../platform/types.js';
 import { ScreenControlError } from '../protocol/errors.js';
-import { ignore, poll, sleep } from '../util/async.js';
+import { ignore, sleep } from '../util/async.js';
 import type { Point } from '../util/geometry.js';
 import { holdFor, tapPause } from './chords.js';
 import { catchUp, type Job, throwIfInterrupted } from './job.js';
@@ -9,7 +9,7 @@ const GLIDE_STEP_MS = 8;
 /** Toolkits start a drag only after several motions, and find the drop target from later ones. */
 const LEAST_DRAG_STEPS = 8;
 const NOTCHES_PER_BATCH = 5;
-const ARRIVAL_MS = 300;
+const ARRIVAL_GAPS_MS = [2, 4, 8, ...Array<number>(15).fill(20)];
 /** A scaled display rounds the pointer's place. */
 const ARRIVAL_PIXELS = 2;
 
@@ -28,12 +28,20 @@ async function glide(job: Job, from: Point, to: Point, durationMs: number, least
 }
 
 /** A program that has grabbed the pointer keeps it in its own window, where the click would then land. */
-async function requireArrival({ pointer, signal }: Job, to: Point): Promise<void> {
-  const hasArrived = async (): Promise<boolean> => {
+async function requireArrival(job: Job, to: Point): Promise<void> {
+  const { pointer, signal } = job;
+  const isThere = async (): Promise<boolean> => {
     const at = await pointer.position();
     return !at || Math.max(Math.abs(at.x - to.x), Math.abs(at.y - to.y)) <= ARRIVAL_PIXELS;
   };
-  if (await poll(hasArrived, { timeoutMs: ARRIVAL_MS, signal })) return;
+  for (const gapMs of ARRIVAL_GAPS_MS) {
+    if (await isThere()) return;
+    await sleep(gapMs, signal);
+    if (await isThere()) return;
+    // A hand on the mouse may have taken it away again.
+    await throwIfInterrupted(job);
+    await pointer.moveTo(to);
+  }
   throw new ScreenControlError('INPUT_FAILED', `The pointer was sent to ${to.x},${to.y}, but is not there.`, {
     remediation: 'A program or a hand on the mouse is holding it. Focus another window, or use game mode for a game.',
   });

@@ -1,15 +1,18 @@
 import { EventEmitter } from 'node:events';
-import type { Backend } from '../platform/types.js';
+import type { Activity, Backend } from '../platform/types.js';
 import { cancelledError, messageOf, type ScreenControlError } from '../protocol/errors.js';
 import type { HeldState } from '../protocol/operations/system.js';
 import { ignore, sleep } from '../util/async.js';
 import type { Logger } from '../util/log.js';
 import { FailsafeCorner, failsafeError } from './failsafe.js';
 import { GameMode } from './game.js';
-import { HeldInput, type HeldSnapshot, runAllThenThrow } from './held.js';
-import { watchHotkeys } from './hotkeys.js';
+import { GiveWay } from './give-way.js';
+import { HeldInput, type HeldSnapshot, type Owner, runAllThenThrow } from './held.js';
+import { hotkeyListener } from './hotkeys.js';
 import { displayName } from './key-names.js';
+import { LastingHolds } from './lasting-holds.js';
 import { type PauseFile, pausedError } from './pause.js';
+import { Person } from './person.js';
 import { InputQueue } from './queue.js';
 import { Watchdog } from './watchdog.js';
 
@@ -21,6 +24,8 @@ export interface SupervisorOptions {
   backend: Backend;
   pauseFile: Pick<PauseFile, 'exists' | 'set'>;
   watchdogSeconds: number;
+  /** The owner's `yield` setting. */
+  yields(): boolean;
   recordHeld(held: HeldSnapshot): void;
   log: Logger;
 }
@@ -46,6 +51,8 @@ export class Supervisor extends EventEmitter<Events> {
   readonly corner: FailsafeCorner;
   readonly watchdog: Watchdog;
   private readonly queue = new InputQueue();
+  private readonly person = new Person();
+  private readonly lastingHolds: LastingHolds;
   private paused: boolean;
   private pauseCount = 0;
   private tripped = false;
@@ -64,13 +71,15 @@ export class Supervisor extends EventEmitter<Events> {
       options.recordHeld(held);
       this.emit('change');
     });
-    if (backend.physicalKeys) {
-      watchHotkeys(backend.physicalKeys, {
-        onEscape: () => this.game.isOn && this.intervene('escape', this.stop(cancelledError('Esc ended game mode'))),
-        onPauseChord: () =>
-          this.paused ? this.intervene('resume_key', this.resume()) : this.intervene('pause_key', this.pause()),
-      });
-    }
+    this.lastingHolds = new LastingHolds(this.held, options.watchdogSeconds * 1000);
+    const onEscape = () => this.game.isOn && this.intervene('escape', this.stop(cancelledError('Esc ended game mode')));
+    const onPauseChord = (): void =>
+      this.paused ? this.intervene('resume_key', this.resume()) : this.intervene('pause_key', this.pause());
+    backend.physicalInput?.watch({
+      activity: (activity) => this.noteActivity(activity),
+      key: hotkeyListener({ onEscape, onPauseChord }),
+      pauseShortcut: onPauseChord,
+    });
   }
 
   get isPaused(): boolean {
@@ -100,12 +109,24 @@ export class Supervisor extends EventEmitter<Events> {
         signal.throwIfAborted();
         return await job(signal);
       } finally {
+        this.lastingHolds.noteEndOfRequest();
         this.watchdog.feed();
         this.emit('change');
       }
     }, callerSignal);
     void this.inspectWhileActive();
     return result;
+  }
+
+  /** For one request, in its turn. */
+  giveWay({ signal, owner }: { signal: AbortSignal; owner: Owner }, takeover: boolean): GiveWay {
+    return new GiveWay({
+      person: this.person,
+      backend: this.options.backend,
+      applies: () => !takeover && this.yields,
+      throwIfOverruled: () => this.lastingHolds.throwIfLifted(owner),
+      signal,
+    });
   }
 
   runRelease<T>(job: () => Promise<T>): Promise<T> {
@@ -116,6 +137,7 @@ export class Supervisor extends EventEmitter<Events> {
   /** Skips the queue: cancels all input, lifts everything and ends game mode. */
   async stop(reason: ScreenControlError): Promise<Stopped> {
     this.queue.cancelAll(reason);
+    this.lastingHolds.forget();
     const ended = this.queue.runningEnded(STOP_WAIT_MS);
     const stopped = await this.releaseEverything();
     await ended;
@@ -163,6 +185,18 @@ export class Supervisor extends EventEmitter<Events> {
   async close(): Promise<void> {
     this.closed = true;
     await this.stop(cancelledError('the server is stopping'));
+  }
+
+  private get yields(): boolean {
+    return !this.game.isOn && this.options.yields();
+  }
+
+  /** While input is paused, whatever is held is the person's own. A release that fails is left to the watchdog. */
+  private noteActivity(activity: Activity): void {
+    const { presses } = this.person;
+    this.person.note(activity);
+    const mustLift = this.person.presses > presses && !this.held.isEmpty && !this.paused && this.yields;
+    if (mustLift) this.lastingHolds.lift().catch(ignore);
   }
 
   private async endGame(): Promise<void> {

@@ -4,7 +4,7 @@ import { hasCode, invalidArgument, ScreenControlError, toScreenControlError } fr
 import { sleep } from '../util/async.js';
 import { planChord, tapKeys, tapPlan } from './chords.js';
 import type { HeldKey } from './held.js';
-import { catchUp, type Job, receiverOf, throwIfInterrupted } from './job.js';
+import { catchUp, type Job, receiverOf, throwIfFocusLost, throwIfInterrupted } from './job.js';
 import { displayName, modifierOf } from './key-names.js';
 import { batchesOf, checkText, type Piece, splitText, withLineFeeds } from './text.js';
 
@@ -183,7 +183,7 @@ async function noteOnFocus(job: Job, text: string): Promise<{ note?: string }> {
   if (!job.guarded || /\s$/.test(text)) return {};
   try {
     await catchUp(job);
-    await throwIfInterrupted(job);
+    await throwIfFocusLost(job);
     return {};
   } catch (error) {
     if (!hasCode(error, 'FOCUS_MISMATCH')) throw error;

@@ -53,7 +53,7 @@ export type State =
   | 'expanded'
   | 'collapsed'
   | 'readonly'
-  /** Only of a combo box: its value is text that can be typed. */
+  /** Only of a combo box, or of the cell that has the focus: its value is text that can be typed. */
   | 'editable'
   | 'multiline'
   | 'password'

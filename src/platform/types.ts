@@ -196,10 +196,27 @@ export interface Desktops {
   create(signal: AbortSignal): Promise<void>;
 }
 
-/** Keys pressed by the person at the desk, never by us. Only Escape, Ctrl, Alt, Shift and `KeyP` need be reported. */
-export interface PhysicalKeys {
+export type Activity =
+  /** A key or a button. `control` only pairs a release with its press. */
+  | { kind: 'press' | 'release'; control: string }
+  | { kind: 'wheel' | 'motion' }
+  /** From a desktop that tells only that some device was used, and how long ago. */
+  | { kind: 'unknown'; agoMs: number };
+
+export interface PersonListener {
+  activity(activity: Activity): void;
+  /** Only Escape, Ctrl, Alt, Shift and `KeyP` need be named. */
+  key(key: Key, down: boolean): void;
+  /** From a desktop that hides keys, but reports a shortcut that was bound for us. */
+  pauseShortcut(): void;
+}
+
+/** What the person does with keyboard and mouse, at the desk or through a remote desktop. Never our own input. */
+export interface PhysicalInput {
   /** Lasts until the backend closes, across reconnections. */
-  watch(listener: (key: Key, down: boolean) => void): void;
+  watch(listener: PersonListener): void;
+  /** Reports at once what would otherwise be heard late, or only on asking. Called before input, so it is quick. */
+  catchUp?(): Promise<void>;
 }
 
 export interface Capabilities {
@@ -243,7 +260,7 @@ export interface Backend {
   readonly background?: Background | undefined;
   readonly clipboard?: Clipboard | undefined;
   readonly desktops?: Desktops | undefined;
-  readonly physicalKeys?: PhysicalKeys | undefined;
+  readonly physicalInput?: PhysicalInput | undefined;
   readonly accessibility?: Accessibility | undefined;
   /** Never throws: with no display everything is false, and `limits.platform` says why. */
   capabilities(): Promise<Capabilities>;

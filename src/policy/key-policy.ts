@@ -25,6 +25,9 @@ const BLOCKED_ON_WAYLAND = ['decimal'];
 /** Ctrl+Esc opens the Start menu, but with Shift it is the Task Manager, which the original allows. */
 const ALLOWED_BY_DEFAULT = ['ctrl+shift+esc'];
 
+/** Not with Shift, which some programs take for "delete for good" wherever the caret is. */
+const ALLOWED_IN_TEXT = ['delete', 'ctrl+delete'];
+
 /** Left and right modifiers, and a letter's two cases, count as one key. */
 type Chord = Set<string>;
 
@@ -51,7 +54,13 @@ export class KeyPolicy implements KeyGuard {
     private readonly os: Host['os'],
     private readonly rules: { readonly current: KeyRules },
     private readonly server?: DisplayServer,
+    /** Chords that the defaults let through, exactly. */
+    private readonly exceptions: readonly string[] = [],
   ) {}
+
+  forEditing(): KeyGuard {
+    return new KeyPolicy(this.os, this.rules, this.server, ALLOWED_IN_TEXT);
+  }
 
   private get chords(): Chords {
     const source = this.rules.current;
@@ -63,6 +72,7 @@ export class KeyPolicy implements KeyGuard {
       .concat(this.server === 'wayland' ? BLOCKED_ON_WAYLAND : [])
       .map(toChord)
       .filter((rule) => !isLifted(rule));
+    allowed.push(...this.exceptions.map(toChord));
     this.parsed = { source, defaults, allowed, blocked: source.blockKeys.map(toChord) };
     return this.parsed;
   }

@@ -52,6 +52,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     backend,
     pauseFile: new PauseFile(dataDir),
     watchdogSeconds,
+    yields: () => policy.current.yields,
     recordHeld: (held) => journal.setHeld(held),
     log,
   });

@@ -1,14 +1,16 @@
 """The person at an X11 desk, through Xlib rather than through anything of the server's.
 
-person.py move X Y | keys [+-]KEYSYM... | state
+person.py move X Y | keys [+-]KEYSYM... | remote [+-]KEYSYM... | buttons [+-]NUMBER... | fidget X Y | state
 """
 
 import ctypes
 import json
 import sys
+import time
 from ctypes import byref, c_int, c_uint, c_ulong, c_void_p
 
-XVFB_KEYBOARD = 7  # Events from this device look physical. The server's come from the XTEST keyboard.
+# Events from these devices look physical. The server's come from the XTEST ones.
+XVFB_MOUSE, XVFB_KEYBOARD = 6, 7
 
 xlib, xi, xtest = (ctypes.CDLL(name) for name in ("libX11.so.6", "libXi.so.6", "libXtst.so.6"))
 xlib.XOpenDisplay.restype = xi.XOpenDevice.restype = c_void_p
@@ -20,11 +22,34 @@ def move(x, y):
     xlib.XWarpPointer(display, c_ulong(0), root, 0, 0, 0, 0, int(x), int(y))
 
 
+def code_of(keysym):
+    return xlib.XKeysymToKeycode(display, c_ulong(xlib.XStringToKeysym(keysym.encode()))) & 0xFF
+
+
 def keys(*strokes):
     keyboard = c_void_p(xi.XOpenDevice(display, c_ulong(XVFB_KEYBOARD)))
     for stroke in strokes:
-        code = xlib.XKeysymToKeycode(display, c_ulong(xlib.XStringToKeysym(stroke[1:].encode()))) & 0xFF
-        xtest.XTestFakeDeviceKeyEvent(display, keyboard, code, stroke[0] == "+", None, 0, c_ulong(0))
+        xtest.XTestFakeDeviceKeyEvent(display, keyboard, code_of(stroke[1:]), stroke[0] == "+", None, 0, c_ulong(0))
+
+
+def remote(*strokes):
+    """Through the XTEST keyboard, as a VNC server sends them."""
+    for stroke in strokes:
+        xtest.XTestFakeKeyEvent(display, code_of(stroke[1:]), stroke[0] == "+", c_ulong(0))
+
+
+def buttons(*strokes):
+    mouse = c_void_p(xi.XOpenDevice(display, c_ulong(XVFB_MOUSE)))
+    for stroke in strokes:
+        xtest.XTestFakeDeviceButtonEvent(display, mouse, int(stroke[1:]), stroke[0] == "+", None, 0, c_ulong(0))
+
+
+def fidget(x, y):
+    """Keeps pulling the pointer to one place, until it is ended."""
+    while True:
+        move(x, y)
+        xlib.XSync(display, 0)
+        time.sleep(0.004)
 
 
 def state():
@@ -37,5 +62,6 @@ def state():
     print(json.dumps({"down": down, "pointer": {"x": x.value, "y": y.value}}))
 
 
-{"move": move, "keys": keys, "state": state}[sys.argv[1]](*sys.argv[2:])
+COMMANDS = {command.__name__: command for command in (move, keys, remote, buttons, fidget, state)}
+COMMANDS[sys.argv[1]](*sys.argv[2:])
 xlib.XSync(display, 0)

@@ -17,6 +17,27 @@ export class Person {
     await this.run('keys', ...keysyms.map((key) => `+${key}`), ...keysyms.toReversed().map((key) => `-${key}`));
   }
 
+  async holdDown(keysym: string): Promise<void> {
+    await this.run('keys', `+${keysym}`);
+  }
+
+  async letGo(keysym: string): Promise<void> {
+    await this.run('keys', `-${keysym}`);
+  }
+
+  async pressOverVnc(keysym: string): Promise<void> {
+    await this.run('remote', `+${keysym}`, `-${keysym}`);
+  }
+
+  async click(): Promise<void> {
+    await this.run('buttons', '+1', '-1');
+  }
+
+  /** A hand that keeps pulling the pointer to one place, until it is stopped. */
+  fidget({ x, y }: Point): { stop(): Promise<void> } {
+    return this.desktop.launch('/usr/bin/python3', ['-S', SCRIPT, 'fidget', String(x), String(y)]);
+  }
+
   /** The keys and buttons that are down, such as `key 50` and `button 1`. */
   async down(): Promise<string[]> {
     return JSON.parse(await this.run('state')).down;

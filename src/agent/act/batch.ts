@@ -61,6 +61,7 @@ export class Batch {
   /** The devices, guarded so that input stops if the window loses the focus. */
   async job(): Promise<Job> {
     const { context } = this;
+    await context.giveWay?.beforeInput();
     const window = await this.refresh();
     if (window && this.mayTakeFocus && (window.minimized || (await focusedId(context)) !== window.id)) {
       await focusWindow(context.backend, window.id, context.signal);

@@ -29,6 +29,7 @@ async function runSteps(
     try {
       batch.context.signal.throwIfAborted();
       const record = recordOf(step);
+      if (!record.onlyWatches) await batch.context.giveWay?.awaitStill();
       if (typeof step.ref === 'string') await enterWindowOf(batch, step.ref);
       if (record.worksInWindow(step)) await log?.noteBaseline();
       results[index] = { do: step.do, ...(await record.run(batch, step)) };

@@ -42,7 +42,7 @@ export async function scrollToLabel(
   let view = await batch.view('normal');
   for (let page = 0, notches = 1; matchesIn(view, query).length === 0; page++) {
     if (page === MOST_PAGES || performance.now() > deadline) return false;
-    await batch.send((job) => scroll(job, notchesOf({ direction, notches })));
+    await batch.send((job) => scroll(job, notchesOf({ direction, notches }), at));
     const before = batch.beforeInput as Snapshot;
     if ((await batch.effect(SURE_EFFECT_MS)).outcome === 'no_change') return false;
     const next = await batch.view('normal');

@@ -28,6 +28,8 @@ export interface StepRecord<Shape extends z.ZodRawShape = z.ZodRawShape> {
   audit: { [Name in keyof Shape]?: AuditForm };
   /** Whether it works in the batch's window, which is then read first so that the reply can tell what changed. */
   worksInWindow(step: StepOf<Shape>): boolean;
+  /** Set if it only watches. It then neither waits for the person to be still, nor stops when they act. */
+  onlyWatches?: true;
   /** Throws for a mistake that `fields` cannot express. It runs before the batch's first step, and sends no input. */
   validate?(step: StepOf<Shape>, context: AgentContext): unknown;
   /** Does the step and checks its effect. It says `confirmed` only for what it has read back, and throws to fail. */

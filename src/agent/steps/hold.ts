@@ -1,6 +1,6 @@
-import { checkedChord } from '../../desktop/keyboard.js';
 import * as field from '../../protocol/fields.js';
 import { toMs } from '../../util/time.js';
+import { checkedAgentChord } from '../act/editing-keys.js';
 import { press } from '../act/press.js';
 import { defineStep } from '../act/step-record.js';
 
@@ -15,7 +15,7 @@ export default defineStep({
   },
   audit: { keys: 'keys' },
   worksInWindow: () => true,
-  validate: ({ keys }, context) => checkedChord(keys, 'keys', context),
+  validate: ({ keys }, context) => checkedAgentChord(keys, context),
   async run(batch, { keys, seconds }) {
     await press(batch, keys, { holdMs: toMs(seconds) });
     return { outcome: 'sent' };

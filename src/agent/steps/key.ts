@@ -1,5 +1,5 @@
-import { checkedChord } from '../../desktop/keyboard.js';
 import * as field from '../../protocol/fields.js';
+import { checkedAgentChord } from '../act/editing-keys.js';
 import { press } from '../act/press.js';
 import { defineStep } from '../act/step-record.js';
 
@@ -14,7 +14,7 @@ export default defineStep({
   },
   audit: { keys: 'keys' },
   worksInWindow: () => true,
-  validate: ({ keys }, context) => checkedChord(keys, 'keys', context),
+  validate: ({ keys }, context) => checkedAgentChord(keys, context),
   async run(batch, { keys, repeat }) {
     await press(batch, keys, { repeat });
     return batch.effect();

@@ -55,6 +55,7 @@ export default defineStep({
   help: 'target or source; gives exact text',
   fields: { ...TARGET_FIELDS, source: field.choice(['clipboard']).optional().describe('In place of a target') },
   audit: {},
+  onlyWatches: true,
   worksInWindow: ({ source }) => !source,
   async validate(step, context) {
     await validateTarget(step, context);

@@ -52,7 +52,7 @@ export default defineStep({
     const at = target ? await fieldPoint(batch, target) : await middleOf(batch);
     if (until === undefined) {
       await batch.send((job) => move(job, at));
-      await batch.send((job) => scroll(job, notchesOf({ direction, notches })));
+      await batch.send((job) => scroll(job, notchesOf({ direction, notches }), at));
       return withDetail(await batch.effect(SURE_EFFECT_MS), target?.detail);
     }
     const timeoutMs = timeoutOf(step, SEARCH_SECONDS);

@@ -158,6 +158,7 @@ export default defineStep({
   help: 'condition, label (text or title). After a step that opens or closes a window, wait for window or window_gone: later steps go there',
   fields: STEP_FIELDS,
   audit: { condition: 'value' },
+  onlyWatches: true,
   worksInWindow: ({ condition }) => condition !== 'window' && condition !== 'window_gone',
   validate: validateWait,
   async run(batch, step) {

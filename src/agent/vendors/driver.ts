@@ -1,23 +1,25 @@
 /** Mouse and keyboard in the pixels of the screenshot that a vendor's model sees: the primary monitor, made to fit. */
 
-import { focusedId } from '../../desktop/find-window.js';
+import { focusedWindow } from '../../desktop/find-window.js';
 import { checkedChord, checkedText, pressKeys } from '../../desktop/keyboard.js';
 import { holdButton, pointerPosition } from '../../desktop/pointer.js';
 import { withKeys } from '../../input/chords.js';
 import { catchUp, type Job, throwIfInterrupted } from '../../input/job.js';
 import { click, drag, move, scroll } from '../../input/mouse.js';
 import { typeText } from '../../input/typing.js';
-import type { Button, Monitor } from '../../platform/types.js';
+import type { Button, Monitor, WindowInfo } from '../../platform/types.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import { sleep } from '../../util/async.js';
 import { contains, type Point, type Rect, type Size } from '../../util/geometry.js';
 import { encodeJpeg } from '../../vision/codec.js';
 import { modelSize } from '../../vision/fit.js';
 import { desktopToFrame, type Frame, frameToDesktop } from '../../vision/frames.js';
+import { checkedAgentChord, rulesToPress } from '../act/editing-keys.js';
 import { awaitQuiet } from '../act/snapshots.js';
 import type { AgentContext } from '../context.js';
 import { MODEL_QUALITY, zoomedSize } from '../see/picture.js';
 import { grab } from '../see/pixels.js';
+import { readView } from '../see/view.js';
 
 const SETTLE = { quietMs: 200, timeoutMs: 2000 };
 
@@ -84,17 +86,26 @@ export class VendorDriver {
     });
   }
 
-  press(names: string | string[], repeat = 1, holdMs = 0): Promise<void> {
-    const keys = checkedChord(names, 'keys', this.context);
-    return this.send((job) => pressKeys(job, keys, { repeat, holdMs }));
+  async press(names: string | string[], repeat = 1, holdMs = 0): Promise<void> {
+    const { context } = this;
+    const keys = checkedAgentChord(names, context);
+    await context.giveWay?.awaitStill();
+    // Keys that were allowed by what one window holds go to that window only.
+    let window: WindowInfo | undefined;
+    const policy = await rulesToPress(keys, context, async () => {
+      await this.settle();
+      window = await focusedWindow(context);
+      return (await readView(context, window, 'tree')).elements;
+    });
+    const job = await context.jobs.foreground(context, window?.id);
+    await this.use({ ...job, policy }, (allowed) => pressKeys(allowed, keys, { repeat, holdMs }));
   }
 
-  /** The vendors name no window, so the text is guarded for the one that has the focus as it begins. */
   async type(text: string): Promise<string | undefined> {
     const request = checkedText({ text, method: 'auto' }, this.context);
     await this.settle();
-    const focused = await focusedId(this.context);
-    return (await this.send((job) => typeText(job, request), focused ?? undefined)).note;
+    await this.context.giveWay?.awaitStill();
+    return (await this.use(await this.context.jobs.forText(this.context), (job) => typeText(job, request))).note;
   }
 
   wait(ms: number): Promise<void> {
@@ -122,8 +133,12 @@ export class VendorDriver {
     return this.send((job) => withKeys(job, keys, () => work(job)));
   }
 
-  private async send<T>(work: (job: Job) => Promise<T>, expected?: number): Promise<T> {
-    const job = await this.context.jobs.foreground(this.context, expected);
+  private async send(work: (job: Job) => Promise<void>): Promise<void> {
+    await this.context.giveWay?.awaitStill();
+    await this.use(await this.context.jobs.foreground(this.context), work);
+  }
+
+  private async use<T>(job: Job, work: (job: Job) => Promise<T>): Promise<T> {
     this.hasActed = true;
     const result = await work(job);
     await catchUp(job);

@@ -16,6 +16,7 @@ export const agentHandlers = defineHandlers({
   look: { run: (input, context) => look(context, input, context.sandbox) },
   act: {
     lane: 'input',
+    givesWayItself: true,
     parse: (input) => ({ ...input, steps: parseSteps(input.steps) }),
     async run(input, context) {
       const reply = await act(input, context).catch((error: unknown) => {
@@ -29,6 +30,7 @@ export const agentHandlers = defineHandlers({
   },
   computer: {
     lane: 'input',
+    givesWayItself: true,
     async run(input, context) {
       const reply = await runVendorCall(input, context);
       context.sessionLog.add('computer', { actions: vendorSteps(input).map((step) => step.do) });

@@ -37,9 +37,10 @@ export const keyboardHandlers = defineHandlers({
   },
   keyUp: {
     lane: 'release',
-    async run({ key: name }, { supervisor, backend, jobs, sessionLog }) {
+    async run({ key: name }, context) {
+      const { supervisor, backend, jobs, sessionLog } = context;
       for (const key of parseChord(name, 'key').toReversed()) {
-        await keyUp({ held: supervisor.held, policy: jobs.policy, keyboard: backend.keyboard }, key);
+        await keyUp({ held: supervisor.held, policy: jobs.keyRules(context), keyboard: backend.keyboard }, key);
       }
       sessionLog.add('key', { action: 'up', key: name, keys: null });
       return {};
@@ -49,7 +50,7 @@ export const keyboardHandlers = defineHandlers({
     lane: 'input',
     async run(input, context) {
       const request = checkedText(input, context);
-      const job = await context.jobs.foreground(context, input.expect_hwnd).catch(nothingSent);
+      const job = await context.jobs.forText(context, input.expect_hwnd).catch(nothingSent);
       const typed = await typeText(job, request);
       context.sessionLog.add('key', { action: 'type', key: null, keys: null });
       return typed;

@@ -41,6 +41,7 @@ export const postHandlers = defineHandlers({
   },
   postType: {
     lane: 'input',
+    givesWayItself: true,
     async run(input, context) {
       const window = await target(input, context);
       const request = checkedText(input, context);
@@ -50,6 +51,7 @@ export const postHandlers = defineHandlers({
   },
   postKey: {
     lane: 'input',
+    givesWayItself: true,
     async run(input, context) {
       const window = await target(input, context);
       const keys = checkedChord(input.key, 'key', context);
@@ -61,6 +63,7 @@ export const postHandlers = defineHandlers({
   },
   postHotkey: {
     lane: 'input',
+    givesWayItself: true,
     async run(input, context) {
       const window = await target(input, context);
       const keys = checkedChord(input.keys, 'keys', context);
@@ -72,6 +75,7 @@ export const postHandlers = defineHandlers({
   },
   postClick: {
     lane: 'input',
+    givesWayItself: true,
     async run(input, context) {
       const { hwnd, x, y, button, clicks, hold } = input;
       const window = await target(input, context);
@@ -85,6 +89,7 @@ export const postHandlers = defineHandlers({
   },
   postScroll: {
     lane: 'input',
+    givesWayItself: true,
     async run(input, context) {
       const window = await target(input, context);
       const given = pointOf(input.x, input.y);
@@ -98,6 +103,7 @@ export const postHandlers = defineHandlers({
   },
   postDrag: {
     lane: 'input',
+    givesWayItself: true,
     async run(input, context) {
       const window = await target(input, context);
       const ends = dragEnds(input);

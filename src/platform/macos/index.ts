@@ -9,7 +9,7 @@ import { EventPoster } from './events.js';
 import { MacKeyboard } from './keyboard.js';
 import { bindNative } from './native/bindings.js';
 import { requireAccessibility, requireSession } from './permissions.js';
-import { KeyTap } from './physical-keys.js';
+import { EventTap } from './physical-input.js';
 import { MacPointer } from './pointer.js';
 import { SYSTEM_TOOLS } from './tools.js';
 import { MacWindows } from './windows.js';
@@ -18,7 +18,7 @@ export function createBackend({ log }: BackendContext, native = bindNative(), to
   const poster = new EventPoster(native);
   const queues = { input: new CallQueue(native), reads: new CallQueue(native) };
   const screen = new MacScreen(native, tools.screencapture);
-  const physicalKeys = new KeyTap(native, log);
+  const physicalInput = new EventTap(native, log);
   const accessibility = new MacAccessibility(native, queues.reads);
   return {
     name: 'macos',
@@ -28,9 +28,9 @@ export function createBackend({ log }: BackendContext, native = bindNative(), to
     windows: new MacWindows(native, queues, screen),
     background: new MacBackground(native, queues.input),
     clipboard: new MacClipboard(native, queues.input),
-    physicalKeys,
+    physicalInput,
     accessibility,
-    capabilities: () => readCapabilities(native, physicalKeys.problem),
+    capabilities: () => readCapabilities(native, physicalInput.problem),
     async checkInput() {
       requireSession(native);
       requireAccessibility(native);
@@ -38,7 +38,7 @@ export function createBackend({ log }: BackendContext, native = bindNative(), to
     // Neither the keymap nor the cursor is ever changed, so a dead server leaves nothing but held keys and buttons.
     recover: () => poster.flush(),
     async close() {
-      physicalKeys.close();
+      physicalInput.close();
       accessibility.close();
       await poster.flush();
     },

@@ -7,7 +7,7 @@ import { NO_DESKTOPS, VirtualDesktops } from './desktops.js';
 import { becomeDpiAware, type DpiScope } from './dpi.js';
 import { type Helper, type HelperOptions, HelperProcess } from './helper/client.js';
 import { WindowsKeyboard } from './input/keyboard.js';
-import { RawKeys } from './input/physical-keys.js';
+import { RawInput } from './input/physical-input.js';
 import { CONFINED, WindowsPointer } from './input/pointer.js';
 import { type Win32, win32 } from './native/api.js';
 import { WindowsScreen } from './screen.js';
@@ -70,13 +70,13 @@ export function createBackend(
   };
   const screen = new WindowsScreen(api, dpiScope);
   const pointer = new WindowsPointer(api, leftovers);
-  const physicalKeys = new RawKeys(api, log);
+  const physicalInput = new RawInput(api, log);
   const desktops = new VirtualDesktops(api, helpers.explorer);
   return {
     name: 'windows',
     screen,
     pointer,
-    physicalKeys,
+    physicalInput,
     desktops,
     keyboard: new WindowsKeyboard(api),
     windows: new TopLevelWindows(api, desktops, helpers.window, new WindowCapture(api, screen, helpers.window)),
@@ -96,7 +96,7 @@ export function createBackend(
 
     async close() {
       await pointer.confine(null);
-      physicalKeys.close();
+      physicalInput.close();
       for (const helper of Object.values(helpers)) helper.close();
       await screen.close();
     },

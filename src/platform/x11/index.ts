@@ -7,10 +7,10 @@ import { XClipboard } from './clipboard/index.js';
 import { createDesktops } from './desktops.js';
 import { Display, type Seat } from './display.js';
 import { SeatKeyboard } from './keyboard/index.js';
-import { XPhysicalKeys } from './keyboard/physical.js';
 import { SPARE_KEYS_LEFTOVER, SpareKeys } from './keyboard/spare-keys.js';
 import { CAPS_LOCK_LEFTOVER } from './keyboard/typist.js';
 import { lockModifiers } from './keyboard/xkb.js';
+import { XPhysicalInput } from './physical-input.js';
 import { createPointer } from './pointer.js';
 import { listSurfaces } from './windows/describe.js';
 import { keyRecipient } from './windows/focus.js';
@@ -27,7 +27,7 @@ export function createBackend(context: BackendContext): Backend {
   const spareKeys = new SpareKeys(display, leftovers);
   const background = new XBackground(display, spareKeys, leftovers);
   const clipboard = new XClipboard(display);
-  const physicalKeys = new XPhysicalKeys(display);
+  const physicalInput = new XPhysicalInput(display);
   const accessibility = createAtspi(context, {
     async popupsOf({ id, pid }) {
       const surfaces = await listSurfaces(await display.connect());
@@ -49,7 +49,7 @@ export function createBackend(context: BackendContext): Backend {
     desktops: createDesktops(display),
     background,
     clipboard,
-    physicalKeys,
+    physicalInput,
     accessibility,
     capabilities: () => readCapabilities(display, accessibility),
     checkInput: () => refuseIfLocked(display),
@@ -63,7 +63,7 @@ export function createBackend(context: BackendContext): Backend {
       );
     },
     close() {
-      const parts = [physicalKeys, background, spareKeys, clipboard, accessibility, display];
+      const parts = [physicalInput, background, spareKeys, clipboard, accessibility, display];
       return undo(...parts.map((part) => () => part.close()));
     },
   };

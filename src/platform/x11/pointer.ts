@@ -25,11 +25,16 @@ async function buttonEvent(x: XConnection, logical: number, down: boolean): Prom
   return { type: down ? 'buttonDown' : 'buttonUp', detail: physical || logical };
 }
 
-/** What takes a displaced pointer back to `aim`. Nothing if it is there: to some programs any motion begins a drag. */
+/** Sent in one write with a press, so that no hand can move the pointer between the two. */
+function motionTo(aim: Point | undefined): FakeEvent[] {
+  return aim ? [{ type: 'motion', detail: Motion.absolute, x: aim.x, y: aim.y }] : [];
+}
+
+/** For a release. Nothing if the pointer is still there: to some programs any motion begins a drag. */
 async function motionBackTo(x: XConnection, aim: Point | undefined): Promise<FakeEvent[]> {
   if (!aim) return [];
   const { rootX, rootY } = await x.call('QueryPointer', x.root);
-  return rootX === aim.x && rootY === aim.y ? [] : [{ type: 'motion', detail: Motion.absolute, x: aim.x, y: aim.y }];
+  return rootX === aim.x && rootY === aim.y ? [] : motionTo(aim);
 }
 
 /** Barriers belong to the connection, so they fall by themselves if the server dies. */
@@ -59,12 +64,8 @@ export function createPointer(seat: Seat): Pointer {
   async function turnWheel(x: XConnection, button: number, notches: number, aim?: Point): Promise<void> {
     if (notches === 0) return;
     await clicksDelivered(x).then(seat.beforeButton);
-    const [back, ...notch] = await Promise.all([
-      motionBackTo(x, aim),
-      buttonEvent(x, button, true),
-      buttonEvent(x, button, false),
-    ]);
-    await fakeInput(x, [...back, ...Array.from({ length: Math.abs(notches) }, () => notch).flat()]);
+    const notch = await Promise.all([buttonEvent(x, button, true), buttonEvent(x, button, false)]);
+    await fakeInput(x, [...motionTo(aim), ...Array.from({ length: Math.abs(notches) }, () => notch).flat()]);
     noteClick(x);
   }
 
@@ -83,7 +84,7 @@ export function createPointer(seat: Seat): Pointer {
         x: clamp(point.x, rect.x, rect.x + rect.width - 1),
         y: clamp(point.y, rect.y, rect.y + rect.height - 1),
       };
-      await fakeInput(x, [{ type: 'motion', detail: Motion.absolute, ...at }]);
+      await fakeInput(x, motionTo(at));
     },
     async moveBy(dx, dy) {
       const by = { x: clamp(dx, -LONGEST_MOVE, LONGEST_MOVE), y: clamp(dy, -LONGEST_MOVE, LONGEST_MOVE) };
@@ -95,7 +96,7 @@ export function createPointer(seat: Seat): Pointer {
       // What was pressed is released, even if the buttons have been swapped since.
       const release = down ? undefined : pressed.get(button);
       const [back, event] = await Promise.all([
-        motionBackTo(x, aim),
+        down ? motionTo(aim) : motionBackTo(x, aim),
         release ? { ...release, type: 'buttonUp' as const } : buttonEvent(x, BUTTONS[button], down),
       ]);
       if (down) pressed.set(button, event);

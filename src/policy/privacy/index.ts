@@ -142,7 +142,7 @@ export function hidePrivateWindows(
   policy: Pick<LivePolicy, 'current'>,
   host: Pick<Host, 'process'>,
 ): Backend {
-  const { pointer, background, accessibility, clipboard, desktops, physicalKeys } = backend;
+  const { pointer, background, accessibility, clipboard, desktops, physicalInput } = backend;
   const privateWindows = new PrivateWindows(policy, backend.windows, host);
   const windows = backend.windows && guardWindows(backend.windows, privateWindows);
   const checkFocus = (): Promise<void> => privateWindows.refuseFocused();
@@ -154,7 +154,7 @@ export function hidePrivateWindows(
     clipboard:
       clipboard && wrap(clipboard, { read: UNCHANGED, isConcealed: UNCHANGED, write: UNCHANGED, lend: UNCHANGED }),
     desktops: desktops && wrap(desktops, { list: UNCHANGED, switchTo: UNCHANGED, create: UNCHANGED }),
-    physicalKeys: physicalKeys && wrap(physicalKeys, { watch: UNCHANGED }),
+    physicalInput: physicalInput && wrap(physicalInput, { watch: UNCHANGED, catchUp: UNCHANGED }),
     windows,
     screen: guardScreen(backend.screen, privateWindows, windows),
     keyboard: guardKeyboard(backend.keyboard, checkFocus),

@@ -191,3 +191,12 @@ test('a private window is neither seen nor typed into, and a view-only key looks
   await api.post('/api/act', { ...typing, title: 'Receiver' });
   expect([(await vault.settle()).text, (await receiver.settle()).text]).toEqual(['', 'a']);
 });
+
+test('Delete works in a field, and not on a list', async ({ desktop, api }) => {
+  const { hwnd, act, events } = await openControls(desktop, api);
+  const press = (keys: string) => ({ do: 'key', keys });
+  await act({ do: 'click', label: 'City', role: 'textbox' }, press('home'), press('delete'), press('enter'));
+  await expect.poll(() => events).toEqual(['city io']);
+  const steps = withLongTimeouts([{ do: 'click', label: 'Track 2' }, press('delete')]);
+  expect(await api.tryPost('/api/act', { hwnd, steps })).toMatchObject(refusal(403, 'INPUT_BLOCKED'));
+});

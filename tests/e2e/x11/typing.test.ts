@@ -1,4 +1,6 @@
-import { expect } from 'vitest';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
 import { readState } from '../../../src/platform/x11/keyboard/xkb.js';
 import { fakeInput, keyEvent } from '../../../src/platform/x11/wire/devices.js';
 import { refusal } from '../../support/api.js';
@@ -55,9 +57,12 @@ test('every borrowed key goes down and up once', async ({ api, receiver }) => {
 
 test('a modifier that someone else holds stops text before it becomes shortcuts', async ({
   desktop,
-  api,
+  server: { api, dataDir },
   receiver,
 }) => {
+  // Otherwise the text would wait for them.
+  await writeFile(join(dataDir, 'policy.json'), '{ "yield": false }');
+  onTestFinished(() => writeFile(join(dataDir, 'policy.json'), '{}'));
   const x = await connectTo(desktop);
   await fakeInput(x, [keyEvent(LEFT_CONTROL, true)]);
   const reply = await api.tryPost('/api/key', type('quit'));

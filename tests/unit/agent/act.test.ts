@@ -217,7 +217,7 @@ test('blank pixels part the labels of a line that OCR read as one, and a space d
   desktop.paint = (x, y) => (y === 45 && !isBlank(x) ? 0 : 0xffffff);
   expect((await act([{ do: 'click', label: 'Save', timeout: 0 }])).error).toContain('is only a part of');
   await act([{ do: 'click', label: 'Quit' }]);
-  expect(desktop.events).toEqual(['move 122,46', 'down left', 'up left']);
+  expect(desktop.events).toEqual(['move 122,46', 'move 122,46', 'down left', 'up left']);
 });
 
 test('a combo box that takes text is read back like a field, so its completion is not submitted', async () => {
@@ -259,7 +259,7 @@ test('an item with no place is found by OCR, though the tree has other text unde
   ]);
   shown.lines = [ocrLine('Export', 20, 34)];
   await act([{ do: 'click', label: 'Export' }], { reply: 'none' });
-  expect(desktop.events).toEqual(['move 54,50', 'down left', 'up left']);
+  expect(desktop.events).toEqual(['move 54,50', 'move 54,50', 'down left', 'up left']);
 });
 
 test('typing at a caption with no field beside it says what was clicked', async () => {

@@ -69,7 +69,7 @@ test('text that a look found outside every window can be clicked by its ref', as
   shown.lines = [ocrLine('Trash', 0, 80)];
   const { ref } = (await look({ screen: true })).elements[0];
   await act([{ do: 'click', ref }], { reply: 'none' });
-  expect(desktop.events).toEqual(['move 20,86', 'down left', 'up left']);
+  expect(desktop.events).toEqual(['move 20,86', 'move 20,86', 'down left', 'up left']);
 });
 
 test("where windows' places are hidden, the tree is read and what OCR found is clicked", async () => {
@@ -77,7 +77,7 @@ test("where windows' places are hidden, the tree is read and what OCR found is c
   Object.assign(desktop.windows[0] as object, { rect: null, client: null });
   shown.lines = [ocrLine('Go', 100, 80)];
   expect((await act([{ do: 'click', label: 'Go' }])).steps).toMatchObject([{ do: 'click' }]);
-  expect(desktop.events).toEqual(['move 108,86', 'down left', 'up left']);
+  expect(desktop.events).toEqual(['move 108,86', 'move 108,86', 'down left', 'up left']);
 });
 
 test('where there are no windows at all, look and act work on the screen, and say that nothing was guarded', async () => {
@@ -87,7 +87,7 @@ test('where there are no windows at all, look and act work on the screen, and sa
   expect(await look()).toMatchObject({ window: null, windows: [], text: 'screen via=ocr\ne1 text "Start"' });
   desktop.onEvent = () => Object.assign(shown, { lines: [ocrLine('Stop', 0, 80)] });
   const { text } = await act([{ do: 'click', ref: 'e1' }]);
-  expect(desktop.events).toEqual(['move 20,86', 'down left', 'up left']);
+  expect(desktop.events).toEqual(['move 20,86', 'move 20,86', 'down left', 'up left']);
   expect(text).toContain('the focus was not guarded');
   expect(text).toContain('+ e2 text "Stop"');
 });

@@ -1,10 +1,12 @@
 /** A desktop in memory whose window 1 has a tree, and text for OCR, that a test may change. */
+
 import { onTestFinished, vi } from 'vitest';
 import { Refs } from '../../../src/agent/see/refs.js';
 import { Dispatcher } from '../../../src/api/dispatcher.js';
 import type { Call } from '../../../src/api/handler.js';
 import type { Box, OcrItem } from '../../../src/ocr/types.js';
 import type { AccessibleNode, Role } from '../../../src/platform/accessibility.js';
+import type { Policy } from '../../../src/policy/policy.js';
 import type { ScreenControlError } from '../../../src/protocol/errors.js';
 import type { Route } from '../../../src/protocol/operation.js';
 import type { Body } from '../../support/api.js';
@@ -24,10 +26,10 @@ export function ocrLine(text: string, x: number, y: number): OcrItem {
 }
 
 /** Time passes as fast as it is waited for. */
-export function scene(nodes: AccessibleNode[] = []) {
+export function scene(nodes: AccessibleNode[] = [], rules: Partial<Policy> = {}) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] }).setTimerTickMode('nextTimerAsync');
   onTestFinished(() => void vi.useRealTimers());
-  const { desktop, services } = memoryServer();
+  const { desktop, services } = memoryServer(rules);
   const rect = { x: 10, y: 10, width: 120, height: 60 };
   desktop.monitors = [{ rect: { x: 0, y: 0, width: 160, height: 100 }, primary: true, scale: 1 }];
   desktop.windows = [1, 2].map((id) => memoryWindow(id, { rect, client: rect }));

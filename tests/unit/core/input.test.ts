@@ -169,7 +169,7 @@ describe('the person at the desk', () => {
   test.each(['Escape', 'focus', 'watchdog'])('%s ends game mode and lifts its keys', async (cause) => {
     const { desktop, key, send } = memoryServer({ watchdogSeconds: cause === 'watchdog' ? 0.2 : 30 });
     await Promise.all([send('POST /api/game', { action: 'start' }), key({ action: 'down', key: 'w' })]);
-    if (cause === 'Escape') desktop.pressPhysically('Escape', true);
+    if (cause === 'Escape') desktop.tapPhysically('Escape');
     if (cause === 'focus') desktop.focused = 2;
     await expect.poll(() => [desktop.down.size, desktop.confined], { timeout: 20_000 }).toEqual([0, null]);
     expect(await failure(send('POST /api/game', { action: 'move', dx: 1 }))).toMatchObject({ code: 'GAME_MODE_OFF' });

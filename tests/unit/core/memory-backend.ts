@@ -1,6 +1,13 @@
 /** A desktop in memory, for unit tests only. It records what it is sent, and a test may change any of its state. */
 import { isCharacter } from '../../../src/platform/keys.js';
-import type { Backend, Monitor, Pixels, SelectionName, WindowInfo } from '../../../src/platform/types.js';
+import type {
+  Backend,
+  Monitor,
+  PersonListener,
+  Pixels,
+  SelectionName,
+  WindowInfo,
+} from '../../../src/platform/types.js';
 import { unavailableBackend } from '../../../src/platform/unavailable.js';
 import { clipboardConcealed, windowNotFound } from '../../../src/protocol/errors.js';
 import type { Point, Rect } from '../../../src/util/geometry.js';
@@ -27,7 +34,8 @@ export class MemoryDesktop {
   paint = (_x: number, _y: number) => 0x336699;
   /** Runs after each event, as a program that reacts to it would. */
   onEvent = (_event: string): void => {};
-  pressPhysically = (_key: string, _down: boolean): void => {};
+  /** Tells the server what the person does. */
+  person: PersonListener | undefined;
   readonly events: string[] = [];
   readonly down = new Set<string>();
   private readonly keys: string[] = [];
@@ -36,6 +44,16 @@ export class MemoryDesktop {
     return this.events
       .map((event) => (event === 'down Enter' ? '\n' : (/^text (.*)/s.exec(event)?.[1] ?? '')))
       .join('');
+  }
+
+  pressPhysically(key: string, down: boolean): void {
+    this.person?.activity({ kind: down ? 'press' : 'release', control: key });
+    this.person?.key(key, down);
+  }
+
+  tapPhysically(key: string): void {
+    this.pressPhysically(key, true);
+    this.pressPhysically(key, false);
   }
 
   private async emit(event: string): Promise<void> {
@@ -136,9 +154,9 @@ export class MemoryDesktop {
         };
       },
     },
-    physicalKeys: {
+    physicalInput: {
       watch: (listener) => {
-        this.pressPhysically = listener;
+        this.person = listener;
       },
     },
     capabilities: async () => ({

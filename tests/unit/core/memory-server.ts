@@ -11,7 +11,7 @@ import { Jobs } from '../../../src/input/jobs.js';
 import { Supervisor } from '../../../src/input/supervisor.js';
 import { KeyPolicy } from '../../../src/policy/key-policy.js';
 import { LivePolicy } from '../../../src/policy/live-policy.js';
-import { DEFAULT_POLICY } from '../../../src/policy/policy.js';
+import { DEFAULT_POLICY, type Policy } from '../../../src/policy/policy.js';
 import type { ScreenControlError } from '../../../src/protocol/errors.js';
 import type { Route } from '../../../src/protocol/operation.js';
 import { silentLogger } from '../../../src/util/log.js';
@@ -33,14 +33,22 @@ export const failure = (work: Promise<unknown>) =>
     (error: ScreenControlError) => error.toBody(),
   );
 
-export function memoryServer({ watchdogSeconds = 30, allowKeys = [] as string[] } = {}) {
+export function memoryServer({ watchdogSeconds = 30, ...rules }: { watchdogSeconds?: number } & Partial<Policy> = {}) {
   const desktop = new MemoryDesktop();
   const { backend } = desktop;
   const stored = { paused: false };
   const pauseFile = { exists: () => stored.paused, set: (paused: boolean) => void Object.assign(stored, { paused }) };
-  const supervisor = new Supervisor({ backend, pauseFile, watchdogSeconds, recordHeld: () => {}, log: silentLogger });
+  const policy = new LivePolicy(() => ({ ...DEFAULT_POLICY, ...rules }));
+  const yields = () => policy.current.yields;
+  const supervisor = new Supervisor({
+    backend,
+    pauseFile,
+    watchdogSeconds,
+    yields,
+    recordHeld: () => {},
+    log: silentLogger,
+  });
   const camera = new Camera(backend);
-  const policy = new LivePolicy(() => ({ ...DEFAULT_POLICY, allowKeys }));
   const services = {
     policy,
     backend,

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { FUNCTIONAL_KEYS, POSITIONAL_KEYS } from '../../../src/platform/keys.js';
 import { KEY_CODES } from '../../../src/platform/macos/key-codes.js';
+import { recordPerson } from '../../support/person-listener.js';
 import { LONG_WAIT, layout, type PostedEvent, signal, startMac, test } from './stand-in/mac.js';
 
 test('every key code has a known name, and the last key of each run is in its place', () => {
@@ -82,9 +83,9 @@ test('under an input method, text is pasted and keys are refused', async () => {
 });
 
 test("the person's pause keys are heard, but not ours, their repeats or what else they type", async () => {
-  const { mac, keyboard, physicalKeys } = startMac();
-  const heard: string[] = [];
-  physicalKeys.watch((key, down) => heard.push(`${down ? '+' : '-'}${key}`));
+  const { mac, keyboard, physicalInput } = startMac();
+  const { listener, keys: heard } = recordPerson();
+  physicalInput.watch(listener);
   await keyboard.send(0x35, true);
   mac.personKey(12, 0x38, 0x2_0002);
   mac.personKey(10, 0x00);
@@ -92,18 +93,31 @@ test("the person's pause keys are heard, but not ours, their repeats or what els
   mac.personKey(10, 0x23, 0, true);
   mac.personKey(11, 0x23);
   mac.personKey(12, 0x38, 0x2_0004);
-  await expect.poll(() => heard, LONG_WAIT).toEqual(['+ShiftLeft', '+KeyP', '-KeyP', '-ShiftLeft']);
+  await expect.poll(() => heard, LONG_WAIT).toEqual(['down ShiftLeft', 'down KeyP', 'up KeyP', 'up ShiftLeft']);
+});
+
+test("the person's keys, buttons, wheel and motion are activity, and ours are not", async () => {
+  const { mac, keyboard, pointer, physicalInput } = startMac();
+  const { listener, activity } = recordPerson();
+  physicalInput.watch(listener);
+  await keyboard.send(0x00, true);
+  await pointer.moveTo({ x: 5, y: 5 });
+  await pointer.button('left', true, 1);
+  const [keyDown, keyUp, rightDown, rightDragged, rightUp, wheel] = [10, 11, 3, 7, 4, 22];
+  for (const type of [keyDown, keyUp, rightDown, rightDragged, rightUp, wheel]) mac.personKey(type, 0);
+  await physicalInput.catchUp();
+  expect(activity).toEqual(['press', 'release', 'press', 'motion', 'release', 'wheel']);
 });
 
 test('a tap that the system switches off is switched on again', async () => {
-  const { mac, physicalKeys } = startMac();
-  physicalKeys.watch(() => undefined);
+  const { mac, physicalInput } = startMac();
+  physicalInput.watch(recordPerson().listener);
   mac.personKey(0xffff_fffe, 0);
   await expect.poll(() => mac.log(), LONG_WAIT).toEqual([{ tapEnabled: true }]);
 });
 
 test('the capabilities say so when the pause keys cannot be heard', async () => {
-  const { physicalKeys, capabilities } = startMac({ refusesTap: true });
-  physicalKeys.watch(() => undefined);
+  const { physicalInput, capabilities } = startMac({ refusesTap: true });
+  physicalInput.watch(recordPerson().listener);
   expect((await capabilities()).limits.physical_keys).toContain('Input Monitoring');
 });

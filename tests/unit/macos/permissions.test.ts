@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { recordPerson } from '../../support/person-listener.js';
 import { backendOver, running, startMac, test } from './stand-in/mac.js';
 
 test('with both permissions all but Spaces works, and the reply says that no Mac has run this', async () => {
@@ -65,7 +66,7 @@ test('a missing symbol is named, and costs only its own feature', async () => {
 
 test('when no library loads, the backend still starts, says why, and closes', async () => {
   const backend = backendOver('/nonexistent/Framework');
-  backend.physicalKeys.watch(() => undefined);
+  backend.physicalInput.watch(recordPerson().listener);
   const { limits, ...features } = await backend.capabilities();
   expect(new Set(Object.values(features))).toEqual(new Set([false]));
   expect(limits.platform).toContain('Could not load /nonexistent/Framework');

@@ -122,7 +122,7 @@ export function statesOf(name: string, role: Role, is: StateSet): State[] {
     is('selected') && 'selected',
     is('expanded') ? 'expanded' : (is('expandable') || is('collapsed')) && 'collapsed',
     field && (is('readonly') || !is('editable')) && 'readonly',
-    role === 'combobox' && is('editable') && !is('readonly') && 'editable',
+    (role === 'combobox' || (role === 'cell' && is('focused'))) && is('editable') && !is('readonly') && 'editable',
     field && (is('multiline') || name === 'document-web') && 'multiline',
     name === 'password-text' && 'password',
   ];

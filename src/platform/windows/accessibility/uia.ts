@@ -26,6 +26,7 @@ function toNode(properties: Properties, place: Place, rect: AccessibleNode['rect
       password,
       disabled: enabled === false,
       readonly: readonly && role === 'textbox',
+      editable: role === 'cell' && focused && readonly === false,
       multiline: isEditor,
       selected: selected && !isRadio,
       checked: isRadio && selected,

@@ -48,6 +48,14 @@ export const RAWINPUTDEVICE = struct({
   hwndTarget: 'intptr',
 });
 export const RAWINPUTHEADER = struct({ dwType: 'uint', dwSize: 'uint', hDevice: 'intptr', wParam: 'intptr' });
+export const RAWMOUSE = struct({
+  usFlags: 'uint16',
+  ulButtons: 'uint',
+  ulRawButtons: 'uint',
+  lLastX: 'int',
+  lLastY: 'int',
+  ulExtraInformation: 'uint',
+});
 export const RAWKEYBOARD = struct({
   MakeCode: 'uint16',
   Flags: 'uint16',

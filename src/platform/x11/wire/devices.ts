@@ -1,6 +1,7 @@
 import { aligned, pad, u8, u16, u32 } from './bytes.js';
 import type { XConnection } from './connection.js';
 import { XINPUT, XTEST } from './extensions.js';
+import { SentEvents } from './sent-events.js';
 
 const XI_QUERY_DEVICE = 48;
 const ALL_DEVICES = 0;
@@ -45,9 +46,26 @@ export const keyEvent = (code: number, down: boolean): FakeEvent => ({
   detail: code,
 });
 
+const ledgers = new WeakMap<XConnection, SentEvents>();
+
+function sentThrough(x: XConnection): SentEvents {
+  const ledger = ledgers.get(x) ?? new SentEvents();
+  ledgers.set(x, ledger);
+  return ledger;
+}
+
+/** A button comes back under the number that the pointer's map gives it, so only keys are told apart. */
+const nameOf = ({ type, detail }: FakeEvent): string => (type === 'keyDown' ? `key ${detail}` : type);
+
+/** For an event that came from an XTEST device: whether this connection sent it. Ask once for each. */
+export function wasSentThrough(x: XConnection, event: FakeEvent): boolean {
+  return sentThrough(x).take(nameOf(event));
+}
+
 /** Sends events through the XTEST devices of this connection's seat, in one write. */
 export async function fakeInput(x: XConnection, events: FakeEvent[]): Promise<void> {
   const xtest = await XTEST.require(x);
+  for (const event of events) sentThrough(x).note(nameOf(event));
   const sent = events.map(({ type, detail, ...at }) => {
     const place = u16(at.x ?? 0, at.y ?? 0);
     return xtest.send(XTEST_FAKE_INPUT, u8(FakeType[type], detail, 0, 0), u32(0, x.root), pad(8), place, pad(8));

@@ -109,12 +109,12 @@ void CGEventPost(uint32_t location, Ref ref) {
   bool is_key = event->type >= 10 && event->type <= 12;
   if (location != 0) misuse();
   CGEventPostToPid(0, ref);
-  if (is_key && tap) pending[pending_count++] = *event;
+  if (tap) pending[pending_count++] = *event;
   if (!is_key && !world("cursorLags")) cursor = event->at;
 }
 
 Ref CGEventTapCreate(uint32_t location, uint32_t place, uint32_t options, uint64_t mask, TapCallback callback, void *info) {
-  if (options != 1 || mask != 0x1c00) misuse();
+  if (options != 1 || mask != 0xe401cfe) misuse();
   if (world("refusesTap")) return NULL;
   tap = callback;
   return wrap(create(OPAQUE));

@@ -1,29 +1,39 @@
 import { messageOf } from '../../protocol/errors.js';
 import type { Logger } from '../../util/log.js';
-import type { Key } from '../keys.js';
-import type { PhysicalKeys } from '../types.js';
+import type { Activity, PersonListener, PhysicalInput } from '../types.js';
 import { EventType, Field, OUR_MARK } from './events.js';
 import { KEY_NAMES, MODIFIER_FLAGS } from './key-codes.js';
 import type { Native } from './native/bindings.js';
 import { koffi, type Ref } from './native/loader.js';
 import { drainRunLoop, Scope } from './native/scope.js';
 
-type Listener = (key: Key, down: boolean) => void;
-
 const SESSION_TAP = 1;
 const HEAD_OF_LIST = 0;
 /** Such a tap gets copies, so a busy server never delays the person's typing. */
 const LISTEN_ONLY = 1;
-const KEY_EVENTS = (1 << EventType.keyDown) | (1 << EventType.keyUp) | (1 << EventType.flagsChanged);
+/** The event types of each button: its press, its release, and motion while it is down. */
+const BUTTONS = { left: [1, 2, 6], right: [3, 4, 7], other: [25, 26, 27] } as const;
+const SCROLL_WHEEL = 22;
+const MOUSE_ACTIVITY = new Map<number, Activity>([
+  [EventType.mouseMoved, { kind: 'motion' }],
+  [SCROLL_WHEEL, { kind: 'wheel' }],
+  ...Object.entries(BUTTONS).flatMap(([control, [down, up, dragged]]): [number, Activity][] => [
+    [down, { kind: 'press', control }],
+    [up, { kind: 'release', control }],
+    [dragged, { kind: 'motion' }],
+  ]),
+]);
+const WATCHED = [EventType.keyDown, EventType.keyUp, EventType.flagsChanged, ...MOUSE_ACTIVITY.keys()];
+const EVENT_MASK = WATCHED.reduce((mask, type) => mask | (1 << type), 0);
 /** This type and the next say that the system has switched the tap off. */
 const TAP_DISABLED = 0xffff_fffe;
 const DRAIN_MS = 25;
 const RETRY_MS = 2000;
 
-export class KeyTap implements PhysicalKeys {
+export class EventTap implements PhysicalInput {
   /** Why the keys cannot be heard, though the Accessibility permission is there. */
   problem: string | undefined;
-  private readonly listeners: Listener[] = [];
+  private listener: PersonListener | undefined;
   private readonly scope: Scope;
   private timer: NodeJS.Timeout | undefined;
   private callback: Ref | undefined;
@@ -36,9 +46,13 @@ export class KeyTap implements PhysicalKeys {
     this.scope = new Scope(native);
   }
 
-  watch(listener: Listener): void {
-    this.listeners.push(listener);
+  watch(listener: PersonListener): void {
+    this.listener = listener;
     if (!this.timer) this.tick();
+  }
+
+  async catchUp(): Promise<void> {
+    if (this.port) drainRunLoop(this.native);
   }
 
   close(): void {
@@ -66,7 +80,7 @@ export class KeyTap implements PhysicalKeys {
       this.receive(type, event);
       return event;
     }, 'CGEventTapCallBack *');
-    this.port = this.scope.own(api.createTap(SESSION_TAP, HEAD_OF_LIST, LISTEN_ONLY, KEY_EVENTS, this.callback, null));
+    this.port = this.scope.own(api.createTap(SESSION_TAP, HEAD_OF_LIST, LISTEN_ONLY, EVENT_MASK, this.callback, null));
     if (!this.port) throw new Error('macOS refused to report keys. Grant Input Monitoring as well as Accessibility.');
     const source = this.scope.need(cf.createPortSource(null, this.port, 0), 'a run loop source');
     cf.addSource(cf.currentRunLoop(), source, cf.defaultMode());
@@ -85,12 +99,25 @@ export class KeyTap implements PhysicalKeys {
       if (this.port) api.enableTap(this.port, true);
       return;
     }
-    if (api.field(event, Field.userData) === OUR_MARK || api.field(event, Field.repeat)) return;
-    const key = KEY_NAMES.get(Number(api.field(event, Field.keyCode))) ?? '';
+    if (api.field(event, Field.userData) === OUR_MARK) return;
+    const activity = MOUSE_ACTIVITY.get(type);
+    if (activity) this.tell((listener) => listener.activity(activity));
+    else if (!api.field(event, Field.repeat)) this.receiveKey(type, event);
+  }
+
+  private receiveKey(type: number, event: Ref): void {
+    const { event: api } = this.native;
+    const code = Number(api.field(event, Field.keyCode));
+    const key = KEY_NAMES.get(code) ?? '';
     const flags = MODIFIER_FLAGS.get(key);
-    if (!flags && key !== 'Escape' && key !== 'KeyP') return;
     const down = flags ? (Number(api.flags(event)) & flags) === flags : type === EventType.keyDown;
-    // Listeners post events, which must not happen inside the run loop.
-    for (const listener of this.listeners) queueMicrotask(() => listener(key, down));
+    this.tell((listener) => listener.activity({ kind: down ? 'press' : 'release', control: `key ${code}` }));
+    if (flags || key === 'Escape' || key === 'KeyP') this.tell((listener) => listener.key(key, down));
+  }
+
+  /** Listeners post events, which must not happen inside the run loop. */
+  private tell(report: (listener: PersonListener) => void): void {
+    const { listener } = this;
+    if (listener) queueMicrotask(() => report(listener));
   }
 }

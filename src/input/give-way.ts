@@ -1,0 +1,89 @@
+/** An agent's input gives way to the person: it waits until they are still, and stops when they press something. */
+import type { Backend, WindowId } from '../platform/types.js';
+import { ScreenControlError } from '../protocol/errors.js';
+import { abortable, ignore, poll } from '../util/async.js';
+import type { Person } from './person.js';
+
+/** The longest that one request waits, over all its steps. */
+const PATIENCE_MS = 10_000;
+
+export interface GiveWayOptions {
+  person: Person;
+  backend: Pick<Backend, 'physicalInput' | 'windows'>;
+  /** False for the person's own input, in game mode, and where the owner has turned it off. */
+  applies(): boolean;
+  /** Throws if the person has ended something that this caller still counts on. */
+  throwIfOverruled(): void;
+  signal: AbortSignal;
+}
+
+export function personActive(message: string, details: Record<string, unknown> = {}): ScreenControlError {
+  return new ScreenControlError('PERSON_ACTIVE', message, {
+    remediation: 'Look at the screen, then send what is left. To work beside them, use act with background:true.',
+    details,
+  });
+}
+
+/** One request's deference to the person. */
+export class GiveWay {
+  /** The person's count of presses when the request's input began. */
+  private pressesAtStart: number | undefined;
+  private waitedMs = 0;
+  private hasFocusMoved = false;
+
+  constructor(private readonly options: GiveWayOptions) {}
+
+  /** Call it before choosing where input goes, as the person may change the screen meanwhile. */
+  async awaitStill(): Promise<void> {
+    const { person, applies, throwIfOverruled } = this.options;
+    if (!applies()) return;
+    await this.throwIfPersonActed();
+    if (!person.isStill) await this.wait();
+    throwIfOverruled();
+    this.pressesAtStart ??= person.presses;
+  }
+
+  /** Call it before each piece of input. Only the request's first one waits. */
+  async beforeInput(): Promise<void> {
+    await (this.pressesAtStart === undefined ? this.awaitStill() : this.throwIfPersonActed());
+  }
+
+  /** Input that names no window was meant for the one that was in front when the request came. */
+  throwIfFocusMoved(): void {
+    if (!this.hasFocusMoved) return;
+    throw personActive('The person went to another window while this request waited for them.', { sent: 0 });
+  }
+
+  async throwIfPersonActed(): Promise<void> {
+    const { person, backend, applies, signal } = this.options;
+    if (!applies()) return;
+    await abortable(Promise.resolve(backend.physicalInput?.catchUp?.().catch(ignore)), signal);
+    if (this.pressesAtStart === undefined || person.presses === this.pressesAtStart) return;
+    throw personActive('Stopped, as the person used the keyboard or mouse.');
+  }
+
+  private async wait(): Promise<void> {
+    const { person, signal } = this.options;
+    const [start, focusedBefore] = [performance.now(), await this.focused()];
+    let hasWorked = false;
+    const isStill = async (): Promise<boolean> => {
+      await this.throwIfPersonActed();
+      hasWorked ||= person.isWorking;
+      return person.isStill;
+    };
+    const hasStopped = await poll(isStill, { timeoutMs: PATIENCE_MS - this.waitedMs, signal });
+    this.waitedMs += performance.now() - start;
+    // Mere motion only delays: a mouse that drifts must not lock agents out.
+    if (!hasWorked) return;
+    if (!hasStopped) {
+      const details = this.pressesAtStart === undefined ? { sent: 0 } : {};
+      throw personActive(`The person has been using the keyboard or mouse for ${PATIENCE_MS / 1000} s.`, details);
+    }
+    this.hasFocusMoved ||= (await this.focused()) !== focusedBefore;
+  }
+
+  private async focused(): Promise<WindowId | null | undefined> {
+    const { backend, signal } = this.options;
+    return backend.windows && abortable(backend.windows.focused().catch(ignore), signal);
+  }
+}

@@ -1,0 +1,237 @@
+/** The person's keys and mouse against an agent's input, on every way of sending it. */
+import { describe, expect, onTestFinished, test } from 'vitest';
+import type { Route } from '../../../src/protocol/operation.js';
+import { sleep } from '../../../src/util/async.js';
+import type { MemoryDesktop } from '../core/memory-backend.js';
+import { node, scene } from './scene.js';
+
+const TEXT = 'abcdefgh'.repeat(40);
+const ACTIVE = { code: 'PERSON_ACTIVE' };
+const vendor = (input: object) => ({ type: 'tool_use', id: '1', name: 'computer', input });
+
+function every100Ms(work: () => void, times = Number.POSITIVE_INFINITY): void {
+  let isOver = false;
+  onTestFinished(() => {
+    isOver = true;
+  });
+  void (async () => {
+    for (let count = 0; count < times && !isOver; count++) {
+      work();
+      await sleep(100);
+    }
+  })();
+}
+
+function afterFirst(desktop: MemoryDesktop, start: string, work: () => void): void {
+  desktop.onEvent = (event) => {
+    if (!event.startsWith(start)) return;
+    desktop.onEvent = () => {};
+    work();
+  };
+}
+
+const TYPING: [string, Route, object][] = [
+  ['REST', 'POST /api/key', { action: 'type', text: TEXT }],
+  ['a post to a window', 'POST /api/window/post', { action: 'type', hwnd: 1, mode: 'focused', text: TEXT }],
+  ['a batch', 'POST /api/act', { steps: [{ do: 'type', text: TEXT }] }],
+];
+
+describe('running input', () => {
+  test.each(TYPING)("by %s stops at the person's key, and says how far it got", async (_name, route, fields) => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'text', () => desktop.tapPhysically('KeyZ'));
+    expect(await send(route, fields)).toMatchObject({ ...ACTIVE, sent: 8 });
+    expect(desktop.typed).toBe('abcdefgh');
+  });
+
+  test.each(TYPING)('by %s stays with the window in which it began', async (_name, route, fields) => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'text', () => Object.assign(desktop, { focused: 2 }));
+    expect(await send(route, fields)).toMatchObject({ code: 'FOCUS_MISMATCH', sent: 8 });
+    expect(desktop.typed).toBe('abcdefgh');
+  });
+
+  test('that began in no known window does not go on in one', async () => {
+    const { desktop, send } = scene();
+    desktop.focused = null;
+    afterFirst(desktop, 'text', () => Object.assign(desktop, { focused: 2 }));
+    expect(await send('POST /api/key', { action: 'type', text: TEXT })).toMatchObject({ code: 'FOCUS_MISMATCH' });
+    expect(desktop.typed).toBe('abcdefgh');
+  });
+
+  test("in a vendor's format stops at the wheel", async () => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'text', () => desktop.person?.activity({ kind: 'wheel' }));
+    const reply = await send('POST /api/computer', vendor({ action: 'type', text: TEXT }));
+    expect(String(reply.body)).toMatch(/PERSON_ACTIVE.*Sent 8 of 320/);
+    expect(desktop.typed).toBe('abcdefgh');
+  });
+
+  test('goes on while the pointer merely moves', async () => {
+    const { desktop, send } = scene();
+    desktop.onEvent = () => desktop.person?.activity({ kind: 'motion' });
+    expect(await send('POST /api/key', { action: 'type', text: TEXT })).toMatchObject({ chars: TEXT.length });
+  });
+
+  test('that has all gone out is not called stopped', async () => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'text', () => desktop.tapPhysically('KeyZ'));
+    expect(await send('POST /api/key', { action: 'type', text: 'abc' })).toEqual({ chars: 3 });
+  });
+
+  test('lets go of a held key, and the next request is not refused for it', async () => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'down', () => desktop.tapPhysically('KeyZ'));
+    expect(await send('POST /api/key', { key: 'w', hold: 20 })).toMatchObject(ACTIVE);
+    expect([...desktop.down]).toEqual([]);
+    expect(await send('POST /api/key', { key: 'a' })).toEqual({});
+  });
+
+  test('of a batch sends no later step, and closes no window', async () => {
+    const { desktop, act } = scene();
+    afterFirst(desktop, 'up', () => desktop.tapPhysically('KeyZ'));
+    const reply = await act([
+      { do: 'key', keys: 'a' },
+      { do: 'wait', condition: 'window', label: 'Window 1' },
+      { do: 'close' },
+    ]);
+    expect(reply).toMatchObject({ ...ACTIVE, steps: [{}, {}, { outcome: 'failed' }] });
+    expect(desktop.windows).toHaveLength(2);
+  });
+});
+
+const NEW_INPUT: [Route, object][] = [
+  ['POST /api/key', { key: 'a' }],
+  ['POST /api/mouse', { action: 'click', x: 20, y: 20 }],
+  ['POST /api/window', { action: 'focus', hwnd: 2 }],
+  ['POST /api/window/post', { action: 'key', key: 'a', hwnd: 2, mode: 'focused' }],
+  ['POST /api/clipboard', { text: 'agent' }],
+  ['POST /api/act', { hwnd: 2, steps: [{ do: 'key', keys: 'a' }], reply: 'none' }],
+];
+
+describe('new input', () => {
+  const isUntouched = ({ events, focused, clipboard }: MemoryDesktop) =>
+    events.length === 0 && focused === 1 && clipboard === 'before';
+
+  test.each(NEW_INPUT)('to %s waits until the person has been still for a second', async (route, fields) => {
+    const { desktop, send } = scene();
+    every100Ms(() => desktop.tapPhysically('KeyZ'), 31);
+    const reply = send(route, fields);
+    await sleep(3950);
+    expect(isUntouched(desktop)).toBe(true);
+    expect((await reply).code).toBeUndefined();
+    expect(isUntouched(desktop)).toBe(false);
+  });
+
+  test.each(NEW_INPUT)('to %s is refused after ten', async (route, fields) => {
+    const { desktop, send } = scene();
+    every100Ms(() => desktop.tapPhysically('KeyZ'));
+    const start = performance.now();
+    expect(await send(route, fields)).toMatchObject({ ...ACTIVE, sent: 0 });
+    expect(performance.now() - start).toBeCloseTo(10_000, -3);
+    expect(isUntouched(desktop)).toBe(true);
+  });
+
+  test('waits for a button that is held still, but not for good', async () => {
+    const { desktop, send } = scene();
+    desktop.person?.activity({ kind: 'press', control: 'left' });
+    expect(await send('POST /api/key', { key: 'a' })).toMatchObject(ACTIVE);
+    await sleep(30_000);
+    expect(await send('POST /api/key', { key: 'a' })).toEqual({});
+  });
+
+  test('is only delayed by motion, and by ten seconds in all', async () => {
+    const { desktop, act } = scene();
+    every100Ms(() => desktop.person?.activity({ kind: 'motion' }));
+    const start = performance.now();
+    await act(
+      ['a', 'b', 'c'].map((keys) => ({ do: 'hold', keys, seconds: 0.1 })),
+      { reply: 'none' },
+    );
+    expect(desktop.events.filter((event) => event.startsWith('down'))).toHaveLength(3);
+    expect(performance.now() - start).toBeCloseTo(10_300, -3);
+  });
+
+  test('that names no window does not follow the person to another', async () => {
+    const { desktop, send } = scene();
+    desktop.tapPhysically('Tab');
+    const reply = send('POST /api/key', { action: 'type', text: 'hello' });
+    await sleep(100);
+    desktop.focused = 2;
+    expect(await reply).toMatchObject({ ...ACTIVE, sent: 0 });
+    expect(desktop.events).toEqual([]);
+  });
+
+  test('is aimed after the wait, at where the target is then', async () => {
+    const { desktop, shown, act } = scene([node('a', 'button', 'Save')]);
+    desktop.person?.activity({ kind: 'wheel' });
+    const reply = act([{ do: 'click', label: 'Save' }]);
+    await sleep(500);
+    shown.nodes = [node('a', 'button', 'Save', { rect: { x: 20, y: 40, width: 40, height: 10 } })];
+    desktop.paint = () => 0;
+    await reply;
+    expect(desktop.events[0]).toBe('move 40,45');
+  });
+
+  test('learns once that what it held was let go', async () => {
+    const { desktop, send } = scene();
+    await send('POST /api/key', { action: 'down', key: 'ctrl' });
+    desktop.tapPhysically('KeyZ');
+    expect(await send('POST /api/key', { key: 'c' })).toMatchObject({ ...ACTIVE, released: ['ctrl'] });
+    expect(desktop.events).toEqual(['down ControlLeft', 'up ControlLeft']);
+    expect(await send('POST /api/key', { key: 'c' })).toEqual({});
+  });
+});
+
+describe('the person does not hold up', () => {
+  async function expectAtOnce({ desktop }: ReturnType<typeof scene>, request: () => Promise<{ code?: string }>) {
+    every100Ms(() => desktop.tapPhysically('KeyZ'));
+    desktop.onEvent = () => desktop.tapPhysically('KeyZ');
+    const start = performance.now();
+    expect((await request()).code).toBeUndefined();
+    expect(performance.now() - start).toBeLessThan(5000);
+  }
+  const TYPE = { action: 'type', text: TEXT };
+
+  test('their own input from the web page', async () => {
+    const set = scene();
+    await expectAtOnce(set, () => set.send('POST /api/key', TYPE, { takeover: true }));
+  });
+
+  test('game mode', async () => {
+    const set = scene();
+    await set.send('POST /api/game', { action: 'start' });
+    await set.send('POST /api/key', { action: 'down', key: 'w' });
+    await expectAtOnce(set, () => set.send('POST /api/key', { key: 'a' }));
+    expect([...set.desktop.down]).toEqual(['KeyW']);
+  });
+
+  test('a batch that only watches', async () => {
+    const set = scene([node('a', 'text', 'Signed in')]);
+    await expectAtOnce(set, () => set.act([{ do: 'wait', condition: 'text', label: 'Signed in' }]));
+  });
+
+  test('anything, where the owner has turned that off', async () => {
+    const set = scene([], { yields: false });
+    await expectAtOnce(set, () => set.send('POST /api/key', TYPE));
+  });
+});
+
+describe('a hand that moves the mouse after the aim', () => {
+  test.each([{ do: 'click' }, { do: 'click', clicks: 2 }, { do: 'scroll' }, { do: 'scroll', until: 'End' }])(
+    'does not shift %o',
+    async (step) => {
+      const { desktop, act } = scene([node('a', 'button', 'Save')]);
+      const places = new Set<string>();
+      desktop.onEvent = (event) => {
+        if (!event.startsWith('move')) places.add(JSON.stringify(desktop.pointer));
+      };
+      // Between any two pieces of input, the batch waits for the program.
+      Object.assign(desktop.backend.windows ?? {}, {
+        catchUp: async () => Object.assign(desktop, { pointer: { x: 100, y: 60 } }),
+      });
+      await act([{ ...step, label: 'Save' }]);
+      expect([...places]).toEqual(['{"x":40,"y":25}']);
+    },
+  );
+});
