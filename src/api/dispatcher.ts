@@ -4,9 +4,9 @@ import { authorize } from '../access/caller.js';
 import type { Trace } from '../input/trace.js';
 import { ScreenControlError, toScreenControlError } from '../protocol/errors.js';
 import type { NamedOperation } from '../protocol/index.js';
-import { findOperation, type OperationName } from '../protocol/index.js';
+import { findOperation, type OperationName, parseRequest } from '../protocol/index.js';
 import { LIMITS } from '../protocol/limits.js';
-import { parseInput, type Route } from '../protocol/operation.js';
+import type { Route } from '../protocol/operation.js';
 import { abortable } from '../util/async.js';
 import { linkSignals } from '../util/signals.js';
 import { type Call, type Context, type Handler, Media, type Result } from './handler.js';
@@ -106,9 +106,9 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
   }
 }
 
-function parse({ name, input: schema }: NamedOperation, fields: Fields): Fields {
-  const handler = HANDLERS[name] as Handler<OperationName>;
-  const input = parseInput(schema, fields);
+function parse(operation: NamedOperation, fields: Fields): Fields {
+  const handler = HANDLERS[operation.name] as Handler<OperationName>;
+  const input = parseRequest(operation, fields);
   return handler.parse?.(input) ?? input;
 }
 

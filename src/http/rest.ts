@@ -6,9 +6,10 @@ import type { Dispatcher } from '../api/dispatcher.js';
 import type { Call } from '../api/handler.js';
 import type { Services } from '../api/services.js';
 import { invalidArgument, ScreenControlError, toScreenControlError } from '../protocol/errors.js';
-import { ROUTES, splitRoute } from '../protocol/index.js';
+import { fieldNamesOf, ROUTES, splitRoute } from '../protocol/index.js';
+import { ignoresUnknownFields } from '../protocol/lenient-routes.js';
 import { LIMITS } from '../protocol/limits.js';
-import { nearestNames, type Route } from '../protocol/operation.js';
+import { nearestNames, type Route, unknownField } from '../protocol/operation.js';
 import { linkSignals } from '../util/signals.js';
 import { decodeBody, parseBody, tooLarge } from './body.js';
 import { admit, checkHost, checkTokenPeer } from './gate.js';
@@ -65,10 +66,17 @@ function translate(error: FastifyError, request: FastifyRequest): ScreenControlE
     : toScreenControlError(error);
 }
 
+function misplacedInQuery(route: Route, name: string): Error {
+  const known = fieldNamesOf(route);
+  return known.includes(name) ? invalidArgument(name, 'belongs in the body, not the query') : unknownField(name, known);
+}
+
 /** A POST takes `region` from the query too. A guard there would go unheeded, so it is passed on as well. */
-function fieldsOf({ method, query, body }: FastifyRequest): { fields: Fields; regionInQuery: boolean } {
-  const { ticket: _ticket, ...inQuery } = query as Fields;
+function fieldsOf(route: Route, { method, query, body }: FastifyRequest): { fields: Fields; regionInQuery: boolean } {
+  const inQuery = { ...(query as Fields) };
   if (method === 'GET') return { fields: inQuery, regionInQuery: false };
+  const stray = Object.keys(inQuery).find((name) => name !== 'region');
+  if (stray !== undefined && !ignoresUnknownFields(route)) throw misplacedInQuery(route, stray);
   const inBody = (body ?? {}) as Fields;
   const passedOn = Object.entries(inQuery).filter(([name]) => /^(region$|expect)/i.test(name));
   const fields = { ...inBody };
@@ -98,7 +106,7 @@ function addApiRoutes(app: FastifyInstance, dispatcher: Dispatcher): void {
     const { method, path } = splitRoute(route);
     const bodyLimit = operations.some((each) => each.carriesPicture) ? LIMITS.pictureBodyBytes : LIMITS.bodyBytes;
     const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
-      const { fields, regionInQuery } = fieldsOf(request);
+      const { fields, regionInQuery } = fieldsOf(route, request);
       const { signal } = linkSignals([abortOnClose(reply.raw), request.caller?.ended]);
       request.dispatched = true;
       const result = dispatcher.dispatch(route, fields, { ...callOf(request, signal), regionInQuery });

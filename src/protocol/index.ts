@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { invalidArgument, ScreenControlError } from './errors.js';
-import { type Operation, quote, type Route } from './operation.js';
+import { ignoresUnknownFields } from './lenient-routes.js';
+import { type Operation, parseInput, quote, type Route, unknownField } from './operation.js';
 import { accessOperations } from './operations/access.js';
 import { agentOperations } from './operations/agent.js';
 import { computerOperations } from './operations/agent-computer.js';
@@ -56,4 +57,23 @@ export function findOperation(route: Route, action: unknown): NamedOperation {
   // The original gives this one mistake a code of its own.
   if (route === 'POST /api/key') throw new ScreenControlError('INVALID_TARGET', error.message, error);
   throw error;
+}
+
+/** Of all the route's actions, as the mistake may be in `action` too. */
+export function fieldNamesOf(route: Route): string[] {
+  return (ROUTES.get(route) ?? []).flatMap(({ action, input }) => [
+    ...Object.keys(input.shape),
+    ...(action ? ['action'] : []),
+  ]);
+}
+
+/** Checks the fields of a request, whose `action` has picked this operation. */
+export function parseRequest({ route, action, input }: Operation, request: Record<string, unknown>) {
+  const { action: _picked, ...rest } = request;
+  const fields = action ? rest : request;
+  const stray = Object.keys(fields).find((name) => fields[name] != null && !Object.hasOwn(input.shape, name));
+  if (stray === undefined || ignoresUnknownFields(route)) return parseInput(input, fields);
+  const other = ROUTES.get(route)?.find((each) => Object.hasOwn(each.input.shape, stray));
+  if (other) throw invalidArgument(stray, `is not a field of ${action}`, `Did you mean action "${other.action}"?`);
+  throw unknownField(stray, fieldNamesOf(route));
 }

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { invalidArgument } from './errors.js';
+import { ignoresUnknownFields } from './lenient-routes.js';
 
 export type Route = `${'GET' | 'POST'} /${string}`;
 
@@ -16,7 +17,7 @@ export interface Operation<I extends z.ZodObject = z.ZodObject, O extends z.ZodO
   isDefault?: boolean;
   summary: string;
   needs: CallerLevel;
-  /** The original's routes ignore unknown fields. Ours use `z.strictObject`, which refuses them. */
+  /** Unknown fields are refused, unless the route is one of `lenient-routes.ts`. */
   input: I;
   /** The JSON reply, without `ok`. */
   output: O;
@@ -29,7 +30,7 @@ export interface Operation<I extends z.ZodObject = z.ZodObject, O extends z.ZodO
 }
 
 export function operation<I extends z.ZodObject, O extends z.ZodObject>(record: Operation<I, O>): Operation<I, O> {
-  return record;
+  return ignoresUnknownFields(record.route) ? record : { ...record, input: record.input.strict() as z.ZodObject as I };
 }
 
 export const nothing = z.object({});
@@ -48,7 +49,7 @@ export function quote(word: string): string {
   return JSON.stringify(word.length > 80 ? `${word.slice(0, 80)}…` : word);
 }
 
-function unknownField(field: string, known: string[]): Error {
+export function unknownField(field: string, known: string[]): Error {
   const nearest = nearestNames(field, known, 1)[0];
   return invalidArgument(field.slice(0, 80), 'is not a field of this request', nearest && `Did you mean ${nearest}?`);
 }

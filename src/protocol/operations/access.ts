@@ -96,7 +96,7 @@ export const accessOperations = {
     route: 'GET /api/tunnel',
     summary: 'Whether a tunnel leads to the MCP port, or why it is down',
     needs: 'session',
-    input: z.strictObject({}),
+    input: nothing,
     output: TunnelState,
   }),
   openTunnel: operation({
@@ -104,10 +104,7 @@ export const accessOperations = {
     action: 'open',
     summary: 'Put the MCP port on the internet through cloudflared, and make a key that ends with the tunnel',
     needs: 'session',
-    input: z.strictObject({
-      action: z.literal('open').optional(),
-      expires_in_hours: keyHours.default(TUNNEL_KEY_HOURS),
-    }),
+    input: z.object({ expires_in_hours: keyHours.default(TUNNEL_KEY_HOURS) }),
     output: KeyTerms.extend({ url: z.string(), endpoint: z.string(), key: z.string() }),
   }),
   closeTunnel: operation({
@@ -115,14 +112,14 @@ export const accessOperations = {
     action: 'close',
     summary: 'End the tunnel and its keys',
     needs: 'session',
-    input: z.strictObject({ action: z.literal('close').optional() }),
+    input: nothing,
     output: nothing,
   }),
   audit: operation({
     route: 'GET /api/audit',
     summary: 'The audit log, oldest first: the entries that follow `after`, or else the newest',
     needs: 'session',
-    input: z.strictObject({
+    input: z.object({
       after: seq.optional().describe("An entry's `seq`"),
       limit: field.integer(1, MOST_AUDIT_ENTRIES).default(100),
     }),
@@ -132,7 +129,7 @@ export const accessOperations = {
     route: 'GET /api/events',
     summary: 'Server-sent events: `state`, as /api/held gives it, and each `audit` entry from now or after `after`',
     needs: 'session',
-    input: z.strictObject({ after: seq.optional().describe("An entry's `seq`") }),
+    input: z.object({ after: seq.optional().describe("An entry's `seq`") }),
     output: nothing,
     media: 'text/event-stream',
   }),

@@ -83,7 +83,7 @@ export const inputOperations = {
     route: 'GET /api/cursor',
     summary: 'Where the pointer is',
     needs: 'view',
-    input: z.strictObject({}),
+    input: nothing,
     output: z.object({ x: z.int(), y: z.int() }),
   }),
 
@@ -102,14 +102,14 @@ export const inputOperations = {
     route: 'GET /api/clipboard',
     summary: "The clipboard's text",
     needs: 'control',
-    input: z.strictObject({}),
+    input: nothing,
     output: z.object({ text: z.string() }),
   }),
   writeClipboard: operation({
     route: 'POST /api/clipboard',
     summary: 'Put text on the clipboard',
     needs: 'control',
-    input: z.strictObject({ text: field.text }),
+    input: z.object({ text: field.text }),
     output: nothing,
   }),
 

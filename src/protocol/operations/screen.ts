@@ -95,7 +95,7 @@ export const screenOperations = {
     route: 'POST /api/stream/ticket',
     summary: 'A ticket that opens one stream within 30 s, as `/api/stream?ticket=`',
     needs: 'view',
-    input: z.strictObject({}),
+    input: nothing,
     output: z.object({ ticket: z.string() }),
   }),
   diff: operation({
