@@ -1,10 +1,13 @@
 import { appendFileSync, existsSync, renameSync, statSync } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AuditEntry } from '../../protocol/operations/access.js';
+import { ignore } from '../../util/async.js';
 import { readIfExists } from '../../util/files.js';
 
 const OLD_FILES = 4;
 const FILE_BYTES = 4 * 2 ** 20;
+const PROBE_BYTES = 8192;
 
 function parseEntry(line: string): AuditEntry[] {
   try {
@@ -13,6 +16,22 @@ function parseEntry(line: string): AuditEntry[] {
     // A crash or a full disk can leave half a line.
     return [];
   }
+}
+
+function seqOf(lines: string): number {
+  return Number(/^\{"seq":(\d+),/m.exec(lines)?.[1]);
+}
+
+/** A place shortly before the first entry that follows `after`, found by halving. It may be within a line. */
+async function offsetBefore(file: FileHandle, after: number): Promise<number> {
+  let [low, high] = [0, (await file.stat()).size];
+  while (high - low > PROBE_BYTES) {
+    const middle = Math.floor((low + high) / 2);
+    const { buffer } = await file.read(Buffer.alloc(PROBE_BYTES), 0, PROBE_BYTES, middle);
+    if (seqOf(buffer.toString('latin1')) <= after) low = middle;
+    else high = middle;
+  }
+  return low;
 }
 
 /** `audit.jsonl`, and its forerunners `audit.1.jsonl` to `audit.4.jsonl`. */
@@ -49,15 +68,23 @@ export class AuditFiles {
     return entries;
   }
 
+  /** Costs what it gives, and not what comes before, as a long log is read in many pages. */
   async following(after: number, limit: number): Promise<AuditEntry[]> {
-    const texts = await Promise.all(this.paths.toReversed().map(readIfExists));
+    // Opened together, so that a rotation during the reading moves none of them away.
+    const files = await Promise.all(this.paths.toReversed().map((path) => open(path).catch(ignore)));
     const entries: AuditEntry[] = [];
-    for (const line of texts.join('\n').split('\n')) {
-      const seq = Number(/^\{"seq":(\d+)/.exec(line)?.[1]);
-      if (seq > (entries.at(-1)?.seq ?? after)) entries.push(...parseEntry(line));
-      if (entries.length === limit) break;
+    try {
+      for (const file of files) {
+        if (!file) continue;
+        for await (const line of file.readLines({ start: await offsetBefore(file, after), autoClose: false })) {
+          if (seqOf(line) > (entries.at(-1)?.seq ?? after)) entries.push(...parseEntry(line));
+          if (entries.length === limit) return entries;
+        }
+      }
+      return entries;
+    } finally {
+      await Promise.all(files.map((file) => file?.close()));
     }
-    return entries;
   }
 
   /** Synchronous, so that an action that was answered is in the file even if the server is killed next. */

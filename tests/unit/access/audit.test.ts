@@ -63,6 +63,18 @@ test('the files are bounded, and are read in order across a rotation', async () 
   expect((await open(folder)).lastSeq).toBe(2000);
 });
 
+test('a page of a long log is found wherever it begins, also among long and broken lines', async () => {
+  const folder = scratchFolder();
+  const audit = await open(folder, 200_000);
+  for (let count = 1; count <= 4000; count++) {
+    audit.add({ ...CLICK, detail: 'é'.repeat(count % 500 === 0 ? 10_000 : count % 7) });
+    if (count % 300 === 0) appendFileSync(join(folder, 'audit.jsonl'), '{"seq":9\n');
+  }
+  for (const after of [0, 1, 299, 300, 499, 500, 501, 1234, 1999, 2000, 2990]) {
+    expect(seqs(await audit.read(after, 20))).toEqual(Array.from({ length: 20 }, (_, index) => after + 1 + index));
+  }
+});
+
 test('each new file is made private, also after a rotation', async () => {
   const folder = scratchFolder();
   const restrict = vi.fn();
