@@ -29,8 +29,8 @@ export function dragEnds({ x1, y1, x, y, x2, y2 }: Omit<InputOf<'drag'>, 'button
   const second = pointOf(x2, y2, ['x2', 'y2']);
   const to = second ?? plain;
   if (!to) throw invalidArgument('x, y', 'are required: the end of the drag');
-  const start = second ? plain : undefined;
-  return { from: { x: x1 ?? start?.x ?? 0, y: y1 ?? start?.y ?? 0 }, to };
+  const from = pointOf(x1, y1, ['x1', 'y1']) ?? (second && plain) ?? { x: 0, y: 0 };
+  return { from, to };
 }
 
 /** Positive is to the right and upwards. */
