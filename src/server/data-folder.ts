@@ -9,7 +9,7 @@ import { type Lock, tryLock } from '../util/lock.js';
 
 export const LOG_FILE = join('logs', 'screen-control.jsonl');
 const OUR_FILES =
-  /^(\.token|\.apikeys|policy\.json|audit\.|runtime\.json|paused$|held-|server\.log$|logs$|tunnel|cloudflared-|portal)/;
+  /^(\.token|\.apikeys|policy\.json|audit\.|runtime\.json|paused$|\w+\.count$|held-|server\.log$|logs$|tunnel|cloudflared-|portal)/;
 
 async function storing<T>(path: string, work: () => Promise<T>): Promise<T> {
   try {

@@ -14,6 +14,7 @@ import { loadBackend } from '../platform/select.js';
 import type { Backend } from '../platform/types.js';
 import { KeyPolicy } from '../policy/key-policy.js';
 import { hidePrivateWindows } from '../policy/privacy/index.js';
+import { Counter } from '../util/counter.js';
 import { Camera } from '../vision/camera.js';
 import { Frames } from '../vision/frames.js';
 import { MotionDetector } from '../vision/motion.js';
@@ -73,7 +74,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     leases: new Leases(supervisor),
     sessionLog: new SessionLog(),
     camera,
-    refs: new Refs(),
+    refs: new Refs(new Counter(dataDir, 'refs')),
     frames: new Frames(backend),
     streams: new Streams(camera),
     motion: new MotionDetector(camera),

@@ -42,7 +42,7 @@ export async function validatePoint({ frames }: AgentContext, point: Point | und
 }
 
 export function validateRef({ refs }: AgentContext, ref: string | undefined): void {
-  if (ref && !refs.find(ref)) throw staleRef(ref, 'is not known');
+  if (ref && !refs.find(ref)) throw staleRef(ref, refs.whyUnknown(ref));
 }
 
 /** For a step that can do without a target. */

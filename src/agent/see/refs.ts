@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Role, State } from '../../platform/accessibility.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { SeenElement, SeenWindow } from '../../protocol/operations/agent.js';
+import type { Counter } from '../../util/counter.js';
 import type { Rect } from '../../util/geometry.js';
 import { type Element, isFromOcr } from './element.js';
 
@@ -25,16 +26,17 @@ function goesWithoutSaying(role: Role, state: State): boolean {
   return (state === 'collapsed' && role !== 'treeitem') || (state === 'unchecked' && role === 'button');
 }
 
-/** Short names for the elements that callers have been shown. A ref is never given to a second element. */
+/** Short names for the elements that callers have been shown. A ref is never given to a second element, even after a restart. */
 export class Refs {
   private readonly byId = new LRUCache<string, string>({ max: MOST_REFS });
   private readonly byRef = new LRUCache<string, RefTarget>({ max: MOST_REFS });
-  private count = 0;
+
+  constructor(private readonly numbers: Pick<Counter, 'start' | 'next'>) {}
 
   /** The element as a reply gives it. */
   show(element: Element): SeenElement {
     const { id, hwnd, role, name, value, rect } = element;
-    const ref = this.byId.get(id) ?? `e${++this.count}`;
+    const ref = this.byId.get(id) ?? `e${this.numbers.next()}`;
     this.byId.set(id, ref);
     this.byRef.set(ref, { id, hwnd, byOcr: isFromOcr(element) });
     const states = element.states.filter((state) => !goesWithoutSaying(role, state));
@@ -50,5 +52,10 @@ export class Refs {
 
   find(ref: string): RefTarget | undefined {
     return this.byRef.get(ref);
+  }
+
+  /** For a ref that `find` does not know. */
+  whyUnknown(ref: string): string {
+    return Number(ref.slice(1)) <= this.numbers.start ? 'is from before the server restarted' : 'is not known';
   }
 }

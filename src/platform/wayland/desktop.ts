@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { messageOf, ScreenControlError } from '../../protocol/errors.js';
 import { ignore, sleep } from '../../util/async.js';
+import { Counter } from '../../util/counter.js';
 import type { Atspi } from '../linux/atspi/index.js';
 import { Reconnecting } from '../linux/dbus.js';
 import type { BackendContext, Clipboard, Pointer, Screen, Typist, WindowId } from '../types.js';
@@ -165,10 +166,12 @@ export class Desktop {
   private createWindows(env: NodeJS.ProcessEnv, atspi: Atspi): WaylandWindows {
     const { outputs, screen, keyboard, routes } = this;
     if (routes.windows === 'sway') return new SwayWindows(new SwayIpc(env.SWAYSOCK as string), outputs, screen);
-    if (routes.windows === 'wlroots') return new ForeignToplevels(this.connection, this.seat);
+    const numbers = new Counter(this.context.dataDir, 'windows');
+    if (routes.windows === 'wlroots') return new ForeignToplevels(this.connection, this.seat, numbers);
     const checkInput = (): Promise<void> => this.checkInput();
-    if (routes.windows === 'kwin') return new KWinWindows({ script: this.script, outputs, screen, checkInput });
-    return new AccessibleWindows({ atspi, outputs, screen, keyboard, checkInput });
+    if (routes.windows === 'kwin')
+      return new KWinWindows({ script: this.script, outputs, screen, numbers, checkInput });
+    return new AccessibleWindows({ atspi, outputs, screen, numbers, keyboard, checkInput });
   }
 
   private async mayBeX11(target: WindowId | null): Promise<boolean> {

@@ -41,7 +41,8 @@ export function scene(nodes: AccessibleNode[] = [], rules: Partial<Policy> = {})
   });
   Object.assign(desktop.backend, { accessibility: { read } });
   const ocr = { read: async () => shown.lines };
-  Object.assign(services, { refs: new Refs(), ocr, host: { os: 'linux' } });
+  let lastRef = 0;
+  Object.assign(services, { refs: new Refs({ start: 0, next: () => ++lastRef }), ocr, host: { os: 'linux' } });
   const dispatcher = new Dispatcher(services);
 
   /** An error comes as its body. */

@@ -23,6 +23,7 @@ export interface MemoryServer {
   dataDir: string;
   /** All that it has logged, at every level. */
   logged(): string;
+  stop(): Promise<void>;
 }
 
 /** Background input and switches of desktop are recorded among the desktop's other events. */
@@ -39,7 +40,13 @@ function withAllDevices(desktop: MemoryDesktop): MemoryDesktop {
   };
   const surfaces = async () =>
     desktop.windows.map(({ id, rect, pid, owner }) => ({ id, rect, pid, owner, popup: false }));
-  Object.assign(desktop.backend, { background, desktops, windows: { ...desktop.backend.windows, surfaces } });
+  const accessibility = { read: async () => ({ nodes: [], truncated: false }) };
+  Object.assign(desktop.backend, {
+    accessibility,
+    background,
+    desktops,
+    windows: { ...desktop.backend.windows, surfaces },
+  });
   return desktop;
 }
 
@@ -60,7 +67,7 @@ async function replacePlatform({ backend }: MemoryDesktop): Promise<void> {
 export async function serveInMemory(options: Partial<ServerOptions> = {}, policy?: object): Promise<MemoryServer> {
   const desktop = withAllDevices(new MemoryDesktop());
   await replacePlatform(desktop);
-  const dataDir = await temporaryFolder();
+  const dataDir = options.dataDir ?? (await temporaryFolder());
   if (policy) await writeFile(join(dataDir, 'policy.json'), JSON.stringify(policy));
   const lines: unknown[] = [];
   const write = (...line: unknown[]): void => void lines.push(line);
@@ -71,7 +78,7 @@ export async function serveInMemory(options: Partial<ServerOptions> = {}, policy
   });
   onTestFinished(() => stop().then(() => removeFolder(dataDir)));
   const mcpUrl = runtime.mcp_url as string;
-  return { api: await apiOf(dataDir), desktop, mcpUrl, dataDir, logged: () => JSON.stringify(lines) };
+  return { api: await apiOf(dataDir), desktop, mcpUrl, dataDir, stop, logged: () => JSON.stringify(lines) };
 }
 
 /** Each test has a server of its own. */

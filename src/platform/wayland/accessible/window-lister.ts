@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, withDeadline } from '../../../util/async.js';
+import type { Counter } from '../../../util/counter.js';
 import { type Rect, union } from '../../../util/geometry.js';
 import type { Atspi } from '../../linux/atspi/index.js';
 import { scaled } from '../../linux/atspi/placement.js';
@@ -70,11 +71,11 @@ export class WindowLister {
   private readonly overdue = new Set<string>();
   private readonly ids = new LRUCache<string, WindowId>({ max: REMEMBERED_WINDOWS });
   private shell: Program | undefined;
-  private lastId: WindowId = 0;
 
   constructor(
     private readonly atspi: Atspi,
     private readonly outputs: Outputs,
+    private readonly numbers: Counter,
   ) {}
 
   async list(): Promise<Listing> {
@@ -133,7 +134,7 @@ export class WindowLister {
   }
 
   private idOf(element: string): WindowId {
-    const id = this.ids.get(element) ?? ++this.lastId;
+    const id = this.ids.get(element) ?? this.numbers.next();
     this.ids.set(element, id);
     return id;
   }

@@ -1,5 +1,6 @@
 import { windowNotFound } from '../../../protocol/errors.js';
 import { poll } from '../../../util/async.js';
+import type { Counter } from '../../../util/counter.js';
 import { errnoOf } from '../../../util/files.js';
 import type { Rect } from '../../../util/geometry.js';
 import type { AccessibleNode } from '../../accessibility.js';
@@ -23,6 +24,7 @@ interface AccessibleWindowsParts {
   atspi: Atspi;
   outputs: Outputs;
   screen: Screen;
+  numbers: Counter;
   keyboard: KeyboardDevice;
   /** Throws unless the person has allowed input, without which no window is touched. */
   checkInput(): Promise<void>;
@@ -34,7 +36,7 @@ export class AccessibleWindows implements WaylandWindows {
   private lastActive: ListedWindow | undefined;
 
   constructor(private readonly parts: AccessibleWindowsParts) {
-    this.lister = new WindowLister(parts.atspi, parts.outputs);
+    this.lister = new WindowLister(parts.atspi, parts.outputs, parts.numbers);
   }
 
   async list(): Promise<WindowInfo[]> {

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { windowNotFound } from '../../../protocol/errors.js';
+import type { Counter } from '../../../util/counter.js';
 import { intersect, type Rect } from '../../../util/geometry.js';
 import { activityOf } from '../../linux/activity.js';
 import type { Reconnecting } from '../../linux/dbus.js';
@@ -17,6 +18,7 @@ interface KWinWindowsParts {
   script: Reconnecting<KWinScript>;
   outputs: Outputs;
   screen: Screen;
+  numbers: Counter;
   /** Throws unless the person has allowed input, without which no window is touched. */
   checkInput(): Promise<void>;
 }
@@ -24,7 +26,6 @@ interface KWinWindowsParts {
 /** Windows on KDE, as KWin itself knows them. */
 export class KWinWindows implements WaylandWindows {
   private readonly ids = new LRUCache<string, WindowId>({ max: REMEMBERED_WINDOWS });
-  private lastId: WindowId = 0;
 
   constructor(private readonly parts: KWinWindowsParts) {}
 
@@ -108,7 +109,7 @@ export class KWinWindows implements WaylandWindows {
   }
 
   private idOf(uuid: string): WindowId {
-    const id = this.ids.get(uuid) ?? ++this.lastId;
+    const id = this.ids.get(uuid) ?? this.parts.numbers.next();
     this.ids.set(uuid, id);
     return id;
   }

@@ -1,4 +1,5 @@
 import { windowNotFound } from '../../../protocol/errors.js';
+import type { Counter } from '../../../util/counter.js';
 import type { WindowChange, WindowId, WindowInfo } from '../../types.js';
 import { cannotCapture, notOffered } from '../errors.js';
 import { allowToCatchUp, plainWindow, type WaylandWindows } from '../window-info.js';
@@ -16,12 +17,12 @@ interface Toplevel {
 export class ForeignToplevels implements WaylandWindows {
   /** The last to have been active first, which is the nearest to a stacking order that there is. */
   private toplevels: Toplevel[] = [];
-  /** The compositor reuses its own numbers at once. */
-  private lastId = 0;
 
   constructor(
     private readonly connection: Connection,
     private readonly seat: WaylandObject,
+    /** The compositor reuses its own numbers at once. */
+    private readonly numbers: Counter,
   ) {
     connection.bind('zwlr_foreign_toplevel_manager_v1', 3).on('toplevel', (id: number) => this.watch(id));
   }
@@ -97,7 +98,7 @@ export class ForeignToplevels implements WaylandWindows {
 
   private watch(objectId: number): void {
     const handle = this.connection.adopt('zwlr_foreign_toplevel_handle_v1', objectId);
-    const toplevel = { handle, info: plainWindow(++this.lastId), active: false };
+    const toplevel = { handle, info: plainWindow(this.numbers.next()), active: false };
     const update = (change: Partial<WindowInfo>): void => void Object.assign(toplevel.info, change);
     const others = (): Toplevel[] => this.toplevels.filter((other) => other !== toplevel);
     this.toplevels.unshift(toplevel);
