@@ -105,7 +105,7 @@ test("the person's keys, buttons, wheel and motion are activity, and ours are no
   await pointer.button('left', true, 1);
   const [keyDown, keyUp, rightDown, rightDragged, rightUp, wheel] = [10, 11, 3, 7, 4, 22];
   for (const type of [keyDown, keyUp, rightDown, rightDragged, rightUp, wheel]) mac.personKey(type, 0);
-  await physicalInput.catchUp();
+  await physicalInput.catchUp?.();
   expect(activity).toEqual(['press', 'release', 'press', 'motion', 'release', 'wheel']);
 });
 
