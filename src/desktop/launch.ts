@@ -1,6 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
+import { basename } from 'node:path';
+import type { Opened } from '../platform/host.js';
 import { checkAppName, checkAppTarget, checkDocument, checkUrl } from '../policy/launch-rules.js';
 import { sameProgram } from '../policy/program-names.js';
 import { invalidArgument, messageOf, ScreenControlError } from '../protocol/errors.js';
@@ -14,9 +18,16 @@ const ALWAYS_EXIT_WITH_1 = ['explorer', 'control'];
 
 export type LaunchRequest = Pick<InputOf<'launch'>, 'app' | 'args' | 'url' | 'file'>;
 
-export interface Launched {
-  /** Null where none is known. */
-  pid: number | null;
+/** Whatever a launch starts inherits this variable, also a program that detaches itself. */
+export const LAUNCH_VARIABLE = 'SCREEN_CONTROL_LAUNCH';
+
+export interface Launched extends Started {
+  request: LaunchRequest;
+  /** The value of `LAUNCH_VARIABLE`. */
+  mark: string;
+}
+
+interface Started extends Opened {
   /** The program, or what opened the document for it, has ended. */
   hasEnded(): boolean;
   /** Throws if it has ended with a failure. */
@@ -42,10 +53,11 @@ export function checkLaunch({ app, args, url, file }: LaunchRequest, { policy }:
   if (url !== undefined) checkUrl(url, policy.current.launchAllow);
 }
 
-async function startApp(app: string, args: string[], { host, env, policy, signal }: DesktopContext): Promise<Launched> {
+async function startApp(app: string, args: string[], { host, env, policy, signal }: DesktopContext): Promise<Started> {
   const path = await host.findProgram(app, env);
   if (!path) throw invalidArgument('app', `${quote(app)} was not found on PATH`);
   await checkAppTarget(path, args, policy.current.launchAllow);
+  const programs = [app, basename(await realpath(path).catch(() => path))];
   signal.throwIfAborted();
   try {
     // Detached, so that the person's program outlives the server.
@@ -53,7 +65,7 @@ async function startApp(app: string, args: string[], { host, env, policy, signal
     await once(child, 'spawn');
     child.unref();
     const hasEnded = (): boolean => child.exitCode !== null || child.signalCode !== null;
-    return { pid: child.pid ?? null, hasEnded, checkExit: () => checkExit(app, child) };
+    return { pid: child.pid ?? null, programs, hasEnded, checkExit: () => checkExit(app, child) };
   } catch (error) {
     throw new ScreenControlError('OPERATION_FAILED', `${quote(app)} did not start: ${messageOf(error)}`, {
       remediation: 'Its arguments may be too long, or it may need the rights of an administrator.',
@@ -64,17 +76,19 @@ async function startApp(app: string, args: string[], { host, env, policy, signal
 async function openDocument(
   { url, file }: LaunchRequest,
   { host, env, policy, signal }: DesktopContext,
-): Promise<Launched> {
+): Promise<Started> {
   const allowed = policy.current.launchAllow;
   const target = url === undefined ? await checkDocument(file as string, allowed) : checkUrl(url, allowed);
   signal.throwIfAborted();
-  return { pid: await host.open(target, env), hasEnded: () => true, checkExit: ignore };
+  return { ...(await host.open(target, env)), hasEnded: () => true, checkExit: ignore };
 }
 
 export async function launch(request: LaunchRequest, context: DesktopContext): Promise<Launched> {
   checkLaunch(request, context);
   const { app, args = [], url, file } = request;
-  const launched = await (app === undefined ? openDocument(request, context) : startApp(app, args, context));
+  const mark = randomUUID();
+  const marked = { ...context, env: { ...context.env, [LAUNCH_VARIABLE]: mark } };
+  const started = await (app === undefined ? openDocument(request, marked) : startApp(app, args, marked));
   context.sessionLog.add('launch', { target: app ?? url ?? file });
-  return launched;
+  return { ...started, request, mark };
 }

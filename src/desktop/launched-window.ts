@@ -1,38 +1,90 @@
-/** Tells the window of a program that was just launched from those that the person had open. */
+/** Tells the window of a program that was just launched from the person's, which may change or open meanwhile. */
 
 import type { WindowInfo } from '../platform/types.js';
 import type { DesktopContext } from './context.js';
 import type { WindowsAndFocus } from './find-window.js';
 import { pollWindows, titleHas, windowsAndFocus } from './find-window.js';
 import type { Launched } from './launch.js';
+import { hasHandedOver, isOfProgram, isStartedBy, namesApp, namesDocument, opensWebPage } from './launch-evidence.js';
+
+/** A running program that was handed a document has this long to show it, before weaker evidence is heard. */
+const HAND_OVER_MS = 1500;
 
 export interface ExpectedWindow {
   before: WindowsAndFocus;
   /** A part of its title, if the caller knows one. */
   title: string | undefined;
   timeoutMs: number;
-  /** Whether a window that was open counts if it comes to the front, or changes its title there. */
-  acceptsReused: boolean;
 }
 
-/** A window that has opened since, or one that has got the expected title since. */
-function findNew(
-  { windows, focused }: WindowsAndFocus,
+export interface LaunchedWindow {
+  window: WindowInfo;
+  /** False if it only fits: a program that was running may have shown it for the person. */
+  isCertain: boolean;
+}
+
+/** A window that has the expected title, if there is one. */
+interface Candidate {
+  window: WindowInfo;
+  isNew: boolean;
+  isStarted: boolean;
+  isOfProgram: boolean;
+  /** It has got the expected title, or the document's name, since the launch. */
+  isNamed: boolean;
+  /** It is in front, and looks as if it had been asked to show something. */
+  hasAnswered: boolean;
+}
+
+async function candidatesOf(
+  context: DesktopContext,
+  launched: Launched,
   { before, title }: ExpectedWindow,
-  pid: number | null,
-): WindowInfo | undefined {
-  return windows.find((window) => {
+): Promise<Candidate[]> {
+  const { request } = launched;
+  const { windows, focused } = await windowsAndFocus(context);
+  const isTitled = (window: WindowInfo): boolean => title !== undefined && titleHas(window, title);
+  const showsDocument = (window: WindowInfo): boolean => namesDocument(window, request);
+  const describe = async (window: WindowInfo): Promise<Candidate> => {
     const old = before.windows.find(({ id }) => id === window.id);
-    if (title !== undefined) return titleHas(window, title) && !(old && titleHas(old, title));
-    return !old && (window.id === focused || window.pid === pid);
-  });
+    const hasGained = (has: typeof isTitled): boolean => has(window) && !(old && has(old));
+    // Typing changes an editor's title too, so a mere change counts only for a web page.
+    const showsOtherPage = opensWebPage(request) && old?.title !== window.title;
+    return {
+      window,
+      isNew: !old,
+      isStarted: !old && (await isStartedBy(context.host, window, launched)),
+      isOfProgram: await isOfProgram(context.host, window, launched),
+      isNamed: hasGained(isTitled) || hasGained(showsDocument),
+      hasAnswered: window.id === focused && (focused !== before.focused || showsOtherPage || showsDocument(window)),
+    };
+  };
+  return Promise.all(windows.filter((window) => title === undefined || isTitled(window)).map(describe));
 }
 
-function findReused({ windows, focused }: WindowsAndFocus, { before, title }: ExpectedWindow): WindowInfo | undefined {
-  const window = windows.find(({ id }) => id === focused);
-  if (!window || (title !== undefined && !titleHas(window, title))) return undefined;
-  const old = before.windows.find(({ id }) => id === focused);
-  return old?.title !== window.title || focused !== before.focused ? window : undefined;
+function found(candidate: Candidate | undefined, isCertain: boolean): LaunchedWindow | undefined {
+  return candidate && { window: candidate.window, isCertain };
+}
+
+/** While something that we started still runs, its own window may yet come, so no other will do. */
+function ownWindow(candidates: Candidate[]): LaunchedWindow | undefined {
+  // Some desktops do not tell a window's process.
+  const unattributed = candidates.find((each) => each.window.pid === 0 && each.isNew && each.isOfProgram);
+  const started = candidates.find((each) => each.isStarted);
+  return found(started, true) ?? found(unattributed, unattributed?.isNamed === true);
+}
+
+function namedByProgram(candidates: Candidate[]): LaunchedWindow | undefined {
+  const named = candidates.filter((each) => each.isOfProgram && each.isNamed);
+  return found(named.find((each) => each.isNew) ?? named[0], true);
+}
+
+function fittingWindow(candidates: Candidate[], { request }: Launched): LaunchedWindow | undefined {
+  const opened = candidates.filter((each) => each.isNew);
+  const fitting =
+    opened.find((each) => each.isOfProgram) ??
+    opened.find((each) => each.isNamed || namesApp(each.window, request)) ??
+    candidates.find((each) => each.isOfProgram && each.hasAnswered);
+  return found(fitting, false);
 }
 
 /** Undefined if none came in time. If the program has failed by then, that is thrown. */
@@ -40,17 +92,26 @@ export async function awaitLaunchedWindow(
   context: DesktopContext,
   launched: Launched,
   expected: ExpectedWindow,
-): Promise<WindowInfo | undefined> {
-  const find = async (hasHandedOver: boolean): Promise<WindowInfo | undefined> => {
-    const now = await windowsAndFocus(context);
-    const fresh = findNew(now, expected, launched.pid);
-    if (fresh || !hasHandedOver || !expected.acceptsReused) return fresh;
-    const reused = findReused(now, expected);
-    if (reused) launched.checkExit();
-    return reused;
+): Promise<LaunchedWindow | undefined> {
+  let handedOverAt: number | undefined;
+  let candidates: Candidate[] = [];
+  const find = async (): Promise<LaunchedWindow | undefined> => {
+    if (handedOverAt === undefined && (await hasHandedOver(context.host, launched))) handedOverAt = performance.now();
+    candidates = await candidatesOf(context, launched, expected);
+    if (handedOverAt === undefined) return ownWindow(candidates);
+    const isOverdue = performance.now() - handedOverAt >= HAND_OVER_MS;
+    const fitting = isOverdue ? fittingWindow(candidates, launched) : undefined;
+    return ownWindow(candidates) ?? namedByProgram(candidates) ?? fitting;
   };
-  // A program that was already running shows the document in a window that it has, and the one that we started ends.
-  const found = (await pollWindows(context, expected.timeoutMs, () => find(launched.hasEnded()))) ?? (await find(true));
-  if (!found) launched.checkExit();
-  return found;
+  // A launcher such as `code --wait` hands its document over, and then stays until that is closed.
+  const atLast = (): LaunchedWindow | undefined =>
+    handedOverAt === undefined
+      ? found(
+          candidates.find((each) => each.isOfProgram && each.isNamed && namesDocument(each.window, launched.request)),
+          false,
+        )
+      : fittingWindow(candidates, launched);
+  const result = (await pollWindows(context, expected.timeoutMs, find)) ?? atLast();
+  if (!result?.isCertain) launched.checkExit();
+  return result;
 }

@@ -19,6 +19,13 @@ export interface Connection {
   remotePort: number;
 }
 
+export interface Opened {
+  /** Null where none is known. */
+  pid: number | null;
+  /** Names of the program that opens such things, as far as the system tells. It may have been running already. */
+  programs: string[];
+}
+
 export interface Host {
   readonly os: 'linux' | 'windows' | 'macos';
   /** Undefined for a process that is gone or a zombie. */
@@ -27,8 +34,12 @@ export interface Host {
   kill(pid: number): Promise<void>;
   /** The path of the program that a bare name stands for, or undefined. Never one that needs a shell to run. */
   findProgram(name: string, env: NodeJS.ProcessEnv): Promise<string | undefined>;
-  /** Opens a checked URL or document in its usual program, without a shell. Gives a pid where one is known. */
-  open(target: string, env: NodeJS.ProcessEnv): Promise<number | null>;
+  /** Opens a checked URL or document in its usual program, without a shell. */
+  open(target: string, env: NodeJS.ProcessEnv): Promise<Opened>;
+  /** The value that a process was started with. */
+  variableOf?(pid: number, name: string): Promise<string | undefined>;
+  /** Whether anything still runs in the session that this process began, even if it has ended itself. */
+  sessionLives?(leader: number): Promise<boolean>;
   /** Lets only the owner read a folder, and the files that are in it or will be; or one file. */
   restrictToOwner(path: string): Promise<void>;
   /** False when it cannot be known. */

@@ -13,7 +13,10 @@ export function sameProgram(a: string, b: string): boolean {
  * For rules that protect, where a miss does more harm than a match too many. Packagers rename programs, so `firefox`
  * covers `firefox-esr`, `firefox.real` and Nix's `.firefox-wrapped`, also when started by a link such as `x-www-browser`.
  */
-export function ruleCovers(rule: string, { name, executable = name }: ProcessInfo): boolean {
+export function ruleCovers(
+  rule: string,
+  { name, executable = name }: Pick<ProcessInfo, 'name' | 'executable'>,
+): boolean {
   const wanted = bare(rule);
   const spellings = [name, executable].map(bare).flatMap((each) => [each, each.replace(/^\./, '')]);
   return spellings.some((each) => each.startsWith(wanted) && /^($|[-.])/.test(each.slice(wanted.length)));

@@ -1,4 +1,4 @@
-import { windowsAndFocus } from '../../desktop/find-window.js';
+import { listWindows, nameWindows, windowsAndFocus } from '../../desktop/find-window.js';
 import { checkLaunch, launch } from '../../desktop/launch.js';
 import { awaitLaunchedWindow } from '../../desktop/launched-window.js';
 import { ScreenControlError } from '../../protocol/errors.js';
@@ -12,7 +12,7 @@ export default defineStep({
   name: 'launch',
   summary: 'Starts a program, or opens a web address or a document, and waits for its window. Later steps work in it.',
   checkSummary:
-    'That a window with `title`, or one of the started process, has come. Any other window makes it `sent`.',
+    "That a window of the started process has come, or that a running copy of the program shows `title` or the document's name. A window that only fits makes it `sent`.",
   help: 'app,args, url or file; title? to await',
   fields: {
     ...field.launchTarget,
@@ -28,14 +28,18 @@ export default defineStep({
     const launched = await launch(request, context);
     if (!context.backend.windows) return { outcome: 'sent', detail: 'this desktop does not tell of windows' };
 
-    const expected = { before, title, timeoutMs: toMs(timeout), acceptsReused: true };
-    const found = await awaitLaunchedWindow(context, launched, expected);
+    const found = await awaitLaunchedWindow(context, launched, { before, title, timeoutMs: toMs(timeout) });
     if (found) {
-      const isCertain = title !== undefined || found.pid === launched.pid;
-      return { ...entered(batch, found), outcome: isCertain ? 'confirmed' : 'sent' };
+      const outcome = entered(batch, found.window);
+      return found.isCertain
+        ? outcome
+        : { outcome: 'sent', detail: `${outcome.detail}, which fits but is not of the started process` };
     }
     const which = title === undefined ? '' : ` with ${quoted(title)} in its title`;
-    throw new ScreenControlError('OPERATION_TIMEOUT', `It was started, but no window${which} came in ${timeout} s.`, {
+    const others = (await listWindows(context)).filter(({ id }) => !before.windows.some((old) => old.id === id));
+    const untied = others.length > 0 ? ` Opened meanwhile, perhaps by the person: ${nameWindows(others)}.` : '';
+    const message = `It was started, but no window of its own${which} came in ${timeout} s.${untied}`;
+    throw new ScreenControlError('OPERATION_TIMEOUT', message, {
       remediation: 'Do not launch it again: wait for its window, or look at the screen.',
     });
   },

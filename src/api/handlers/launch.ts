@@ -1,9 +1,10 @@
 import { describeWindows } from '../../desktop/describe-windows.js';
-import { windowsAndFocus, windowsTitled } from '../../desktop/find-window.js';
+import { focusedId } from '../../desktop/find-window.js';
 import type { Launched } from '../../desktop/launch.js';
 import { launch } from '../../desktop/launch.js';
 import type { ExpectedWindow } from '../../desktop/launched-window.js';
 import { awaitLaunchedWindow } from '../../desktop/launched-window.js';
+import { requireDevice } from '../../platform/require.js';
 import type { WindowEntry } from '../../protocol/operations/windows.js';
 import { poll } from '../../util/async.js';
 import { toMs } from '../../util/time.js';
@@ -13,26 +14,26 @@ import { defineHandlers } from '../handler.js';
 /** A program that cannot run, for a missing library or a wrong argument, ends sooner than this. */
 const FAILS_WITHIN_MS = 500;
 
-/** As in the original, a window that had the title all along will do if no other comes. */
+/** A desktop that cannot list its windows refuses here, before anything is started. */
+async function expectWindow(context: Context, title: string, timeoutMs: number): Promise<ExpectedWindow> {
+  const [windows, focused] = await Promise.all([requireDevice(context.backend, 'windows').list(), focusedId(context)]);
+  return { title, timeoutMs, before: { windows, focused } };
+}
+
 async function titledWindow(
   context: Context,
   launched: Launched,
-  expected: ExpectedWindow & { title: string },
+  expected: ExpectedWindow,
 ): Promise<WindowEntry | null> {
-  const found =
-    (await awaitLaunchedWindow(context, launched, expected)) ?? (await windowsTitled(context, expected.title))[0];
-  return found ? ((await describeWindows(context, [found]))[0] ?? null) : null;
+  const found = await awaitLaunchedWindow(context, launched, expected);
+  return found ? ((await describeWindows(context, [found.window]))[0] ?? null) : null;
 }
 
 export const launchHandlers = defineHandlers({
   launch: {
     lane: 'input',
     async run({ expect_title: title, timeout, ...request }, context) {
-      // A desktop that cannot list its windows refuses here, before anything is started.
-      if (title) await windowsTitled(context, title);
-      const expected = title
-        ? { title, before: await windowsAndFocus(context), timeoutMs: toMs(timeout), acceptsReused: false }
-        : undefined;
+      const expected = title ? await expectWindow(context, title, toMs(timeout)) : undefined;
       const launched = await launch(request, context);
       const { pid } = launched;
       return async (later: Context) => {

@@ -1,8 +1,9 @@
 import { BlockList, isIPv6 } from 'node:net';
 import { endianness } from 'node:os';
 import { ScreenControlError } from '../../protocol/errors.js';
-import type { Connection, Host, ProcessInfo } from '../host.js';
+import type { Connection, Host, Opened, ProcessInfo } from '../host.js';
 import { findProgram, kill, restrictToOwner, runOpener } from '../posix/host.js';
+import { defaultProgramNames } from './default-program.js';
 import { Proc } from './proc.js';
 import { isSystemProcess } from './system-processes.js';
 
@@ -15,6 +16,8 @@ export function createHost(proc = new Proc()): Host {
     kill,
     findProgram,
     open,
+    variableOf: async (pid, name) => (await proc.environment(pid, [name]))[name],
+    sessionLives: (leader) => sessionLives(proc, leader),
     restrictToOwner,
     peerIsSameUser: (connection) => peerIsSameUser(proc, connection),
   };
@@ -28,9 +31,17 @@ async function describeProcess(proc: Proc, pid: number): Promise<ProcessInfo | u
   return { pid, name, executable, parent, system };
 }
 
-async function open(target: string, env: NodeJS.ProcessEnv): Promise<number | null> {
+async function sessionLives(proc: Proc, leader: number): Promise<boolean> {
+  const pids = await proc.pidsOf(process.getuid?.() ?? 0);
+  return (await Promise.all(pids.map((pid) => proc.sessionOf(pid)))).includes(leader);
+}
+
+async function open(target: string, env: NodeJS.ProcessEnv): Promise<Opened> {
   const opener = await findProgram('xdg-open', env);
-  if (opener) return runOpener(opener, [target], env);
+  if (opener) {
+    const [pid, programs] = await Promise.all([runOpener(opener, [target], env), defaultProgramNames(target, env)]);
+    return { pid, programs };
+  }
   throw new ScreenControlError('OPERATION_FAILED', 'xdg-open is not installed, so links and files cannot be opened.', {
     remediation: 'Install the xdg-utils package, or launch a program by name with `app`.',
   });

@@ -20,11 +20,8 @@ export class Proc {
   constructor(private readonly root = '/proc') {}
 
   async process(pid: number): Promise<ProcessFacts | undefined> {
-    // The name may itself hold spaces and brackets, so it ends at the last bracket.
-    const [, short, rest] = /^\d+ \((.*)\) (.*)$/s.exec(await this.read(pid, 'stat')) ?? [];
-    if (short === undefined || rest === undefined) return undefined;
-    const [state, parent, , , , , flags] = rest.split(' ');
-    if (state === 'Z' || state === 'X') return undefined;
+    const [short, , parent, , , , , flags] = await this.status(pid);
+    if (short === undefined) return undefined;
 
     const link = await readlink(this.path(pid, 'exe')).catch(ignore);
     const executable = link && basename(link).replace(/ \(deleted\)$/, '');
@@ -41,6 +38,10 @@ export class Proc {
     const pids = (await readdir(this.root).catch(() => [])).map(Number).filter(Number.isInteger);
     const owners = await Promise.all(pids.map((pid) => stat(this.path(pid)).catch(ignore)));
     return pids.filter((_, index) => owners[index]?.uid === uid).sort((a, b) => b - a);
+  }
+
+  async sessionOf(pid: number): Promise<number> {
+    return Number((await this.status(pid))[4]);
   }
 
   async shortName(pid: number): Promise<string> {
@@ -64,6 +65,13 @@ export class Proc {
   async socketTable(name: 'tcp' | 'tcp6' | 'unix'): Promise<string[][]> {
     const [, ...rows] = (await this.read('net', name)).trim().split('\n');
     return rows.map((row) => row.trim().split(/\s+/));
+  }
+
+  /** The columns of `stat` from the name on. None for a process that has ended. */
+  private async status(pid: number): Promise<string[]> {
+    // The name may itself hold spaces and brackets, so it ends at the last bracket.
+    const [, short, rest = ''] = /^\d+ \((.*)\) (.*)$/s.exec(await this.read(pid, 'stat')) ?? [];
+    return short === undefined || /^[ZX]/.test(rest) ? [] : [short, ...rest.split(' ')];
   }
 
   /** A script keeps its own name, so the arguments are searched as well as the executable. */

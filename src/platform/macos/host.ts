@@ -15,6 +15,14 @@ const APP_FOLDERS = [
   '/System/Applications/Utilities',
 ];
 
+/** Prints the name of the executable that opens a path or a URL. */
+const NAME_HANDLER = `function run([target]) {
+  ObjC.import('AppKit');
+  const url = target.startsWith('/') ? $.NSURL.fileURLWithPath(target) : $.NSURL.URLWithString(target);
+  const app = $.NSWorkspace.sharedWorkspace.URLForApplicationToOpenURL(url);
+  return $.NSBundle.bundleWithURL(app).executablePath.lastPathComponent.js;
+}`;
+
 export function createHost(native = bindNative(), tools = SYSTEM_TOOLS): Host {
   return {
     os: 'macos',
@@ -22,9 +30,12 @@ export function createHost(native = bindNative(), tools = SYSTEM_TOOLS): Host {
     kill,
     findProgram: async (name, env) => (await findProgram(name, env)) ?? findApp(tools, name, env),
     async open(target, env) {
-      await runOpener(tools.open, [target], env);
+      const [, handler] = await Promise.all([
+        runOpener(tools.open, [target], env),
+        runTool(tools.osascript, ['-l', 'JavaScript', '-e', NAME_HANDLER, target]).catch(ignore),
+      ]);
       // The system starts the app, so the opener's pid is not the app's.
-      return null;
+      return { pid: null, programs: handler?.trim() ? [handler.trim()] : [] };
     },
     restrictToOwner,
     peerIsSameUser: (connection) => peerIsSameUser(tools, connection),

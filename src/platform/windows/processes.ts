@@ -46,7 +46,7 @@ function hasEnded(api: Win32, handle: number): boolean {
   return api.GetExitCodeProcess(handle, status) !== 0 && status[0] !== c.STILL_ACTIVE;
 }
 
-function identify(api: Win32, handle: number): ProcessIdentity | undefined {
+export function identify(api: Win32, handle: number): ProcessIdentity | undefined {
   const path = Buffer.alloc(LONGEST_PATH * 2);
   const length: Out = [LONGEST_PATH];
   if (!api.QueryFullProcessImageNameW(handle, 0, path, length)) return undefined;

@@ -179,7 +179,7 @@ export const windowOperations = {
     needs: 'control',
     input: z.object({
       ...field.launchTarget,
-      expect_title: expectation.describe('Wait for a window whose title holds this'),
+      expect_title: expectation.describe("Wait for the program's window whose title holds this"),
       timeout: field.clamped(0, 30).default(10).describe('Seconds'),
     }),
     output: z.object({ pid: z.int().nullable(), window: WindowEntry.nullable().optional() }),

@@ -1,62 +1,117 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { windowsAndFocus } from '../../../src/desktop/find-window.js';
+import type { LaunchRequest } from '../../../src/desktop/launch.js';
 import { awaitLaunchedWindow } from '../../../src/desktop/launched-window.js';
+import type { WindowInfo } from '../../../src/platform/types.js';
 import { scene } from '../agent/scene.js';
 import { memoryWindow } from './memory-backend.js';
 
-/** The person has window 1, titled "Editor", in front when a program with pid 7 is launched. */
-async function afterLaunch(hasEnded: boolean, checkExit = () => {}) {
+const [LAUNCHED, CHILD, DAEMON, RUNNING_EDITOR, MAIL] = [7, 8, 9, 1001, 1002];
+const PROCESSES = new Map([
+  [LAUNCHED, { name: 'editor', parent: 1 }],
+  [CHILD, { name: 'renderer', parent: LAUNCHED }],
+  [DAEMON, { name: 'daemon', parent: 1 }],
+  [RUNNING_EDITOR, { name: 'editor', parent: 1 }],
+  [MAIL, { name: 'mail', parent: 1 }],
+]);
+const APP = { app: 'editor' };
+const FILE = { file: '/home/me/notes.txt' };
+const URL = { url: 'https://example.com' };
+const REQUESTS = [APP, FILE, URL];
+
+/** The person has window 1, "Editor", in front of window 2, their mail, when another editor is launched. */
+async function afterLaunch(request: LaunchRequest, { hasEnded = true, checkExit = () => {} } = {}) {
   const { desktop, services } = scene();
-  const retitle = (title: string) => {
-    desktop.windows = desktop.windows.map((each) => (each.id === 1 ? { ...each, title } : each));
+  const retitle = (id: number, title: string) => {
+    desktop.windows = desktop.windows.map((each) => (each.id === id ? { ...each, title } : each));
   };
-  retitle('Editor');
+  const open = (id: number, changes: Partial<WindowInfo>) => {
+    desktop.windows = [memoryWindow(id, changes), ...desktop.windows];
+    desktop.focused = id;
+  };
+  retitle(1, 'Editor');
+  Object.assign(services.host, {
+    process: async (pid: number) => PROCESSES.get(pid),
+    variableOf: async (pid: number) => (pid === DAEMON ? 'mark' : undefined),
+    sessionLives: async () => !hasEnded,
+  });
   const context = { ...services, signal: new AbortController().signal, owner: undefined };
   const before = await windowsAndFocus(context);
-  const launched = { pid: 7, hasEnded: () => hasEnded, checkExit };
-  const open = () => {
-    desktop.windows = [...desktop.windows, memoryWindow(3, { title: 'New - Editor', pid: 7 })];
+  const launched = { request, pid: LAUNCHED, mark: 'mark', programs: ['editor'], hasEnded: () => true, checkExit };
+  const found = async (title?: string) => {
+    const result = await awaitLaunchedWindow(context, launched, { before, title, timeoutMs: 10_000 });
+    return result && [result.window.id, result.isCertain ? 'certain' : 'fits'];
   };
-  const found = async (title?: string, acceptsReused = true) =>
-    (await awaitLaunchedWindow(context, launched, { before, title, timeoutMs: 10_000, acceptsReused }))?.id;
-  return { retitle, open, found };
+  return { desktop, retitle, open, found };
 }
 
-test.each(['Editor', undefined])(
-  "the person's window does not pass for the new one by changing, given %s",
-  async (title) => {
-    const { retitle, open, found } = await afterLaunch(false);
-    retitle('*Editor');
-    setTimeout(open, 5000);
-    expect(await found(title)).toBe(3);
-  },
-);
+describe.each(REQUESTS)('given %j', (request) => {
+  test.each([LAUNCHED, CHILD, DAEMON])(
+    'the window of process %i is waited for, whatever the person does',
+    async (pid) => {
+      const { retitle, open, found } = await afterLaunch(request, { hasEnded: false });
+      retitle(1, '*notes.txt - Editor');
+      open(3, { title: 'Their new Editor', pid: RUNNING_EDITOR });
+      setTimeout(() => open(4, { title: 'Editor', pid }), 5000);
+      expect(await Promise.all([found(), found('Editor')])).toEqual(Array(2).fill([4, 'certain']));
+    },
+  );
 
-test.each([true, false])(
-  'a window that the program reuses is found, if the launcher has ended: %s',
-  async (hasEnded) => {
-    const { retitle, found } = await afterLaunch(hasEnded);
-    retitle('notes.txt - Editor');
-    expect(await found('Editor')).toBe(1);
-  },
-);
-
-test('a window that stays as it was is not the launched one', async () => {
-  expect(await (await afterLaunch(true)).found('Editor')).toBeUndefined();
-});
-
-test("where no reused window is accepted, the person's does not pass even once the launcher has ended", async () => {
-  const { retitle, open, found } = await afterLaunch(true);
-  retitle('*Editor');
-  setTimeout(open, 5000);
-  expect(await found('Editor', false)).toBe(3);
-});
-
-test("a launcher's failure counts unless a window has got the expected title", async () => {
-  const { retitle, found } = await afterLaunch(true, () => {
-    throw new Error('exit status 1');
+  test("another program's window is not taken for changing, coming to the front or opening", async () => {
+    const { desktop, retitle, open, found } = await afterLaunch(request);
+    retitle(2, 'Re: notes.txt');
+    desktop.focused = 2;
+    expect(await Promise.all([found(), found('notes')])).toEqual([undefined, undefined]);
+    open(3, { title: 'New message', pid: MAIL });
+    expect(await found()).toBeUndefined();
   });
-  retitle('notes.txt - Editor');
-  expect(await found('notes.txt')).toBe(1);
-  await expect(found('Editor')).rejects.toThrow('exit status 1');
+
+  test('a window that had the title all along is not the launched one', async () => {
+    expect(await (await afterLaunch(request)).found('Editor')).toBeUndefined();
+  });
+});
+
+test.each([APP, FILE])("the person's typing does not make their editor the launched one, given %j", async (request) => {
+  const { retitle, open, found } = await afterLaunch(request);
+  retitle(1, '*Editor');
+  setTimeout(() => open(3, { title: 'Editor', pid: RUNNING_EDITOR }), 5000);
+  expect(await Promise.all([found(), found('Editor')])).toEqual([
+    [3, 'fits'],
+    [3, 'certain'],
+  ]);
+});
+
+test.each([
+  [FILE, undefined, 'notes - Editor', 'certain'],
+  [{ ...APP, args: ['--tab', FILE.file] }, undefined, 'notes.txt - Editor', 'certain'],
+  [URL, 'Example', 'Example - Editor', 'certain'],
+  [URL, undefined, 'Example - Editor', 'fits'],
+])('a running copy may show %j in the window that it has, given title %s', async (request, title, shown, how) => {
+  const { retitle, found } = await afterLaunch(request);
+  retitle(1, shown);
+  expect(await found(title)).toEqual([1, how]);
+});
+
+test('a launcher that stays after handing its document over is heard at last', async () => {
+  const { retitle, found } = await afterLaunch(FILE, { hasEnded: false });
+  retitle(1, 'notes.txt - Editor');
+  expect(await found()).toEqual([1, 'fits']);
+});
+
+test('a new window fits by its class where processes are hidden, and by its title where the system opens it', async () => {
+  const { open, found } = await afterLaunch(APP);
+  open(3, { title: 'Drawn for it', pid: MAIL });
+  expect(await found('Drawn')).toEqual([3, 'fits']);
+  open(4, { title: 'Untitled', pid: 0, className: 'org.example.Editor' });
+  expect(await found()).toEqual([4, 'fits']);
+});
+
+test("a launcher's failure counts unless a window is certainly its own", async () => {
+  const checkExit = () => {
+    throw new Error('exit status 1');
+  };
+  const { retitle, found } = await afterLaunch(URL, { checkExit });
+  retitle(1, 'Example - Editor');
+  expect(await found('Example')).toEqual([1, 'certain']);
+  await expect(found()).rejects.toThrow('exit status 1');
 });

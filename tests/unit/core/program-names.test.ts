@@ -11,5 +11,5 @@ test.each([
   ['fire', { name: 'firefox' }, false],
   ['esr', { name: 'firefox-esr' }, false],
 ])('the rule %s covers %j: %s', (rule, names, isCovered) => {
-  expect(ruleCovers(rule, { pid: 9, parent: 1, system: false, ...names })).toBe(isCovered);
+  expect(ruleCovers(rule, names)).toBe(isCovered);
 });

@@ -42,8 +42,8 @@ test("an app's name, in any case, stands for the executable that its bundle name
 test('a document goes to `open` as one argument, and no pid is made up', async () => {
   const record = join(tempFolder(), 'arguments');
   writeFileSync(record, '');
-  const host = hostWith({ open: fakeTool(`printf '%s\\n' "$@" > '${record}'`) });
-  expect(await host.open('/tmp/a b; $HOME.txt', {})).toBeNull();
+  const host = hostWith({ open: fakeTool(`printf '%s\\n' "$@" > '${record}'`), osascript: fakeTool('echo TextEdit') });
+  expect(await host.open('/tmp/a b; $HOME.txt', {})).toEqual({ pid: null, programs: ['TextEdit'] });
   await expect.poll(() => readFileSync(record, 'utf8'), LONG_WAIT).toBe('/tmp/a b; $HOME.txt\n');
 });
 

@@ -2,6 +2,6 @@
 process.on('message', ({ args: [request] }) => {
   if (request === 'freeze') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
   else if (request === 'crash') process.send({ type: 'nodes', nodes: [{ id: 'first' }] }, () => process.exit(5));
-  else process.send({ type: 'done', result: process.pid });
+  else process.send({ type: 'done', result: { pid: process.pid } });
 });
 process.send({ type: 'done' });

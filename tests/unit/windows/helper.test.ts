@@ -16,14 +16,14 @@ function helper(): HelperProcess {
 
 test('a helper that never answers is ended on the deadline, and the next job gets a new one', async () => {
   const jobs = helper();
-  const first = (await jobs.run('shellOpen', ['pid'], LONG_WAIT)) as number;
+  const first = (await jobs.run('shellOpen', ['pid'], LONG_WAIT)).pid as number;
   const frozen = jobs.run('shellOpen', ['freeze'], { timeoutMs: 100 });
   const next = jobs.run('shellOpen', ['pid'], LONG_WAIT);
   await expect(frozen).rejects.toMatchObject({
     code: 'OPERATION_TIMEOUT',
     message: 'The program did not answer within 0.1 s.',
   });
-  expect(await next).not.toBe(first);
+  expect((await next).pid).not.toBe(first);
   await ended(first);
 });
 
@@ -36,7 +36,7 @@ test('what a helper reported before it crashed is kept', async () => {
 
 test('a closed helper ends, and starts no more', async () => {
   const jobs = helper();
-  const pid = (await jobs.run('shellOpen', ['pid'], LONG_WAIT)) as number;
+  const pid = (await jobs.run('shellOpen', ['pid'], LONG_WAIT)).pid as number;
   jobs.close();
   await ended(pid);
   await expect(jobs.run('shellOpen', ['pid'], LONG_WAIT)).rejects.toMatchObject({ code: 'CANCELLED' });

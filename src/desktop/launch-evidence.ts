@@ -1,0 +1,58 @@
+/** Facts that tie a window to a launch. */
+import { parse } from 'node:path';
+import type { Host } from '../platform/host.js';
+import type { WindowInfo } from '../platform/types.js';
+import { ruleCovers } from '../policy/program-names.js';
+import { ignore } from '../util/async.js';
+import { titleHas } from './find-window.js';
+import { LAUNCH_VARIABLE, type Launched, type LaunchRequest } from './launch.js';
+
+const MOST_ANCESTORS = 32;
+/** A shorter word turns up in titles by chance. */
+const TELLING_LENGTH = 4;
+const WEB_ADDRESS = /^[a-z][\w+.-]*:\/\//i;
+
+/** Its process is the launched one, or was started by that. */
+export async function isStartedBy(host: Host, { pid }: WindowInfo, launched: Launched): Promise<boolean> {
+  if (pid === 0) return false;
+  for (let ancestor = pid, steps = 0; ancestor > 1 && steps < MOST_ANCESTORS; steps++) {
+    if (ancestor === launched.pid) return true;
+    ancestor = (await host.process(ancestor).catch(ignore))?.parent ?? 0;
+  }
+  return (await host.variableOf?.(pid, LAUNCH_VARIABLE)) === launched.mark;
+}
+
+/** It belongs to some copy of the launched program, which may be one that the person started. */
+export async function isOfProgram(
+  host: Host,
+  { pid, className }: WindowInfo,
+  { programs }: Launched,
+): Promise<boolean> {
+  const process = pid === 0 ? undefined : await host.process(pid).catch(ignore);
+  // A class such as `org.gnome.Nautilus` ends with the program's name.
+  const names = [process?.name, process?.executable, className, className.split('.').at(-1)];
+  return names.some((name) => name && programs.some((program) => ruleCovers(program, { name })));
+}
+
+/** Nothing that was started is left to open a window, so any window comes from a program that was asked to. */
+export async function hasHandedOver(host: Host, { pid, hasEnded }: Launched): Promise<boolean> {
+  if (!hasEnded()) return false;
+  return pid === null || !(await (host.sessionLives?.(pid) ?? host.process(pid).catch(ignore)));
+}
+
+/** Titles often leave the extension out. */
+export function namesDocument(window: WindowInfo, { file, args = [] }: LaunchRequest): boolean {
+  const paths = file === undefined ? args.filter((arg) => !arg.startsWith('-') && !WEB_ADDRESS.test(arg)) : [file];
+  const words = paths.map(parse).map(({ name, base }) => (name.length < TELLING_LENGTH ? base : name));
+  return words.some((word) => word.length >= TELLING_LENGTH && titleHas(window, word));
+}
+
+/** All that there is to go by where the system draws a program's window for it, as for Windows' `calc`. */
+export function namesApp(window: WindowInfo, { app = '' }: LaunchRequest): boolean {
+  const name = app.replace(/\.exe$/i, '');
+  return name.length >= TELLING_LENGTH && titleHas(window, name);
+}
+
+export function opensWebPage({ url, args = [] }: LaunchRequest): boolean {
+  return url !== undefined || args.some((arg) => WEB_ADDRESS.test(arg));
+}

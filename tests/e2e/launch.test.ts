@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { forThisTest, test } from '../support/fixtures.js';
+import { startServer } from '../support/server.js';
+import { STEP_TIMEOUT } from '../support/steps.js';
+import { until } from '../support/wait.js';
+
+test("a launch gets its own window, and none of the person's", async ({ desktop, folder, needs }) => {
+  await needs('mousepad', 'xmessage', 'xdg-open');
+  // It ends at once, and leaves a process of another session to open the window when it is told to.
+  const slow = `#!/bin/sh
+    cd '${folder}'; : >started
+    setsid -f sh -c 'until [ -e go ]; do [ -e started ] || exit; sleep 0.05; done; exec xmessage -title Own hello'`;
+  await writeFile(join(folder, 'slow'), slow, { mode: 0o755 });
+  await mkdir(join(desktop.home, '.config'), { recursive: true });
+  const defaults = '[Default Applications]\ntext/plain=org.xfce.mousepad.desktop\n';
+  await writeFile(join(desktop.home, '.config/mimeapps.list'), defaults);
+  const { api } = await forThisTest(startServer({ env: { ...desktop.env, PATH: `${folder}:${process.env.PATH}` } }));
+  const launch = (fields: object) =>
+    api.post('/api/act', { steps: [{ do: 'launch', timeout: STEP_TIMEOUT, ...fields }] });
+
+  const launching = launch({ app: 'slow' });
+  await until('the launcher', () => existsSync(join(folder, 'started')));
+  const theirs = desktop.launch('mousepad');
+  await expect.poll(() => api.window('Mousepad')).toMatchObject({ focused: true });
+  await writeFile(join(folder, 'go'), '');
+  expect((await launching).steps).toMatchObject([{ outcome: 'confirmed', detail: expect.stringContaining('"Own"') }]);
+
+  const unrelated = { app: 'true', expect_title: 'Mousepad', timeout: 0.2 };
+  expect(await api.post('/api/launch', unrelated)).toMatchObject({ window: null });
+
+  const file = join(folder, 'shopping.txt');
+  await writeFile(file, 'eggs\n');
+  const { steps } = await launch({ file });
+  expect(steps).toMatchObject([{ outcome: 'confirmed', detail: expect.stringContaining('shopping.txt') }]);
+  expect(await api.window('shopping.txt')).toMatchObject({ pid: theirs.pid });
+});
