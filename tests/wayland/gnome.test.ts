@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { checkNudgedClick } from '../conformance/nudge.js';
 import { refusal } from '../support/api.js';
+import { forThisTest } from '../support/fixtures.js';
 import { needs } from '../support/needs.js';
 import { until } from '../support/wait.js';
 import * as checks from './support/checks.js';
@@ -17,6 +18,12 @@ test('a hand that nudges the mouse does not shift a click', async ({ compositor,
 
 test('the clipboard is shared with other programs', ({ session, api }) =>
   checks.checkClipboardIsShared({ session, api }));
+
+test('a password on the clipboard is left alone', ({ session, api }) =>
+  checks.checkPasswordIsConcealed({ session, api }));
+
+test('copied text outlives a crash of the server', async ({ compositor, session }) =>
+  checks.checkClipboardOutlives(session, await forThisTest(compositor.allowedServer()), 'crash'));
 
 test('a paste puts back a picture', ({ session, api }) => checks.checkPasteRestoresPicture({ session, api }));
 

@@ -25,6 +25,12 @@ test('a hand that nudges the mouse does not shift a click', async ({ compositor,
 test('the clipboard is shared with other programs', ({ session, api }) =>
   checks.checkClipboardIsShared({ session, api }));
 
+test('a password on the clipboard is left alone', ({ session, api }) =>
+  checks.checkPasswordIsConcealed({ session, api }));
+
+test('copied text outlives a crash of the server', async ({ compositor, session }) =>
+  checks.checkClipboardOutlives(session, await forThisTest(compositor.allowedServer()), 'crash'));
+
 test('a paste puts back a picture', ({ session, api }) => checks.checkPasteRestoresPicture({ session, api }));
 
 test('a paste that is not taken fails', ({ session, api }) => checks.checkUncollectedPasteFails({ session, api }));

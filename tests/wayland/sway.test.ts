@@ -37,6 +37,13 @@ test('a hand that nudges the mouse does not shift a click', async ({ session, ap
 test('the clipboard is shared with other programs', ({ session, api }) =>
   checks.checkClipboardIsShared({ session, api }));
 
+test('a password on the clipboard is left alone', ({ session, api }) =>
+  checks.checkPasswordIsConcealed({ session, api }));
+
+test.for(['close', 'crash'] as const)('copied text outlives a %s of the server', async (ending, { session }) =>
+  checks.checkClipboardOutlives(session, await forThisTest(startServer({ env: session.env })), ending),
+);
+
 test('a paste puts back a picture', ({ session, api }) => checks.checkPasteRestoresPicture({ session, api }));
 
 test('a paste that is not taken fails', ({ session, api }) => checks.checkUncollectedPasteFails({ session, api }));

@@ -93,6 +93,17 @@ test('long text is pasted, and the clipboard gets back every format that it held
   expect(await machine.run('person', 'clipboard')).toEqual(expect.arrayContaining(before));
 });
 
+test('a password on the clipboard is not read, and what the agent copies outlives the server', async () => {
+  const { machine } = shared;
+  const { api, crash } = await machine.startServer();
+  const asText = (text: string) => [13, Buffer.from(`${text}\0`, 'utf16le').toString('hex')];
+  await machine.run('person', 'copy', JSON.stringify([asText('hunter2'), ['Clipboard Viewer Ignore', '01']]));
+  expect((await api.tryGet('/api/clipboard')).body).toMatchObject({ code: 'CLIPBOARD_CONCEALED' });
+  await api.post('/api/clipboard', { text: 'kept ğ' });
+  await crash();
+  expect(await machine.run('person', 'clipboard')).toContainEqual(asText('kept ğ'));
+});
+
 test('background text, Enter and a chord reach the field of a Notepad that is behind', async () => {
   const { api, machine } = shared;
   const notepad = await openNotepad();

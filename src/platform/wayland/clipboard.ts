@@ -36,6 +36,8 @@ export interface Selection {
   receive(type: string, signal: AbortSignal): Promise<Buffer>;
   /** An offer with no contents empties the clipboard. */
   offer(offer: Offer): Promise<void>;
+  /** Names what is to be offered after the server has ended, where the desktop does not see to that. */
+  keep?(contents: Map<string, Buffer> | undefined): Promise<void>;
 }
 
 export function noteFetch(offer: Offer, type: string): void {
@@ -84,8 +86,10 @@ export class WaylandClipboard implements Clipboard {
     return selection !== undefined && isConcealed(selection, signal);
   }
 
-  write(text: string): Promise<void> {
-    return this.selection.offer({ contents: new Map(textContents(text)), fetches: 0 });
+  async write(text: string): Promise<void> {
+    const contents = new Map(textContents(text));
+    await this.selection.offer({ contents, fetches: 0 });
+    await this.selection.keep?.(contents);
   }
 
   async lend(text: string, target: WindowId | null, signal: AbortSignal): Promise<ClipboardLoan> {
@@ -99,7 +103,10 @@ export class WaylandClipboard implements Clipboard {
     }
     for (const selection of saved.keys()) if (await isConcealed(selection, signal)) throw clipboardConcealed();
     const loan: Offer = { contents: new Map([...textContents(text), TRANSIENT]), fetches: 0 };
-    for (const selection of saved.keys()) await selection.offer(loan);
+    for (const [selection, contents] of saved) {
+      await selection.keep?.(contents.size === 0 || contents.has(SECRET_HINT) ? undefined : contents);
+      await selection.offer(loan);
+    }
     if (this.selection.alwaysFetched) await poll(() => loan.fetches > 0, { timeoutMs: COLLECT_MS });
     else await sleep(MANAGERS_MS);
     const before = loan.fetches;

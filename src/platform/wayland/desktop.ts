@@ -1,12 +1,13 @@
-import { resolve } from 'node:path';
-import { messageOf, ScreenControlError } from '../../protocol/errors.js';
+import { messageOf } from '../../protocol/errors.js';
 import { ignore, sleep } from '../../util/async.js';
 import { Counter } from '../../util/counter.js';
 import type { Atspi } from '../linux/atspi/index.js';
+import { ClipboardKeeper } from '../linux/clipboard-keeper.js';
 import { Reconnecting } from '../linux/dbus.js';
 import type { BackendContext, Clipboard, Pointer, Screen, Typist, WindowId } from '../types.js';
 import { AccessibleWindows } from './accessible/windows.js';
-import { WaylandClipboard } from './clipboard.js';
+import { type Selection, WaylandClipboard } from './clipboard.js';
+import { connect } from './connect.js';
 import { screenLocked } from './errors.js';
 import { EdgeBarrier } from './kde/edge-barrier.js';
 import { KWinScript } from './kde/script.js';
@@ -20,9 +21,9 @@ import { PortalScreen } from './portal/screen.js';
 import { PortalSelection } from './portal/selection.js';
 import { type KeyboardDevice, stoppingIfFrozen } from './typing.js';
 import type { WaylandWindows } from './window-info.js';
-import { Connection, type WaylandObject } from './wire/connection.js';
+import type { Connection, WaylandObject } from './wire/connection.js';
 import { mayBeChromium } from './wlroots/chromium.js';
-import { DATA_CONTROL_MANAGERS, DataControl } from './wlroots/data-control.js';
+import { DATA_CONTROL_MANAGERS, DataControl, type SelectionKind } from './wlroots/data-control.js';
 import { VirtualKeyboard } from './wlroots/keyboard.js';
 import { lockerIsRunning } from './wlroots/lock.js';
 import { VirtualPointer } from './wlroots/pointer.js';
@@ -55,15 +56,6 @@ function routesOf(connection: Connection, env: NodeJS.ProcessEnv, runsScript: bo
   };
 }
 
-async function connect({ XDG_RUNTIME_DIR, WAYLAND_DISPLAY }: NodeJS.ProcessEnv): Promise<Connection> {
-  const path = resolve(XDG_RUNTIME_DIR ?? '/', WAYLAND_DISPLAY || 'wayland-0');
-  return Connection.open(path).catch((error) => {
-    throw new ScreenControlError('BACKEND_UNAVAILABLE', `No Wayland compositor at ${path}: ${messageOf(error)}`, {
-      remediation: 'Log in to the desktop, or set WAYLAND_DISPLAY and XDG_RUNTIME_DIR to those of its session.',
-    });
-  });
-}
-
 /** The devices of one run of a compositor, each by the best way that it offers. */
 export class Desktop {
   readonly routes: Routes;
@@ -74,6 +66,7 @@ export class Desktop {
   readonly keyboard: KeyboardDevice;
   readonly windows: WaylandWindows;
   readonly clipboard: Clipboard;
+  private readonly keeper: ClipboardKeeper<SelectionKind, Map<string, Buffer>>;
 
   private constructor(
     private readonly connection: Connection,
@@ -102,12 +95,9 @@ export class Desktop {
       this.keyboard = new PortalKeyboard(consent, connection, isKde(context.env));
     }
     this.windows = this.createWindows(context.env, atspi);
-    const selection = DataControl.open(connection, seat, 'selection') ?? new PortalSelection(consent);
-    this.clipboard = new WaylandClipboard(
-      selection,
-      this.windows,
-      DataControl.open(connection, seat, 'primary_selection'),
-    );
+    this.keeper = new ClipboardKeeper(new URL('wlroots/keeper-main.js', import.meta.url), context.env);
+    const selection = this.keptSelection('selection') ?? new PortalSelection(consent);
+    this.clipboard = new WaylandClipboard(selection, this.windows, this.keptSelection('primary_selection'));
   }
 
   static async open(context: BackendContext, atspi: Atspi): Promise<Desktop> {
@@ -159,8 +149,14 @@ export class Desktop {
   }
 
   private async release(): Promise<void> {
-    await Promise.all([this.consent.close(), this.script.close()]);
+    await Promise.all([this.consent.close(), this.script.close(), this.keeper.close()]);
     if (this.screen instanceof Screencopy) await this.screen.close();
+  }
+
+  private keptSelection(kind: SelectionKind): Selection | undefined {
+    const keep = (contents?: Map<string, Buffer>): Promise<void> => this.keeper.keep(kind, contents);
+    const selection = DataControl.open(this.connection, this.seat, kind, () => void keep());
+    return selection && Object.assign(selection, { keep });
   }
 
   private createWindows(env: NodeJS.ProcessEnv, atspi: Atspi): WaylandWindows {

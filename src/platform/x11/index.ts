@@ -63,7 +63,7 @@ export function createBackend(context: BackendContext): Backend {
       );
     },
     close() {
-      const parts = [physicalInput, background, spareKeys, clipboard, accessibility, display];
+      const parts = [physicalInput, background, spareKeys, clipboard, accessibility, display, clipboard.keeper];
       return undo(...parts.map((part) => () => part.close()));
     },
   };

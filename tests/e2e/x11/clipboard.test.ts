@@ -9,6 +9,7 @@ import { refusal } from '../../support/api.js';
 import type { Desktop } from '../../support/desktop.js';
 import { forThisTest, test } from '../../support/fixtures.js';
 import { needs } from '../../support/needs.js';
+import { commandLine, descendants, isRunning } from '../../support/processes.js';
 import { startServer } from '../../support/server.js';
 import { until } from '../../support/wait.js';
 import { open } from './editors.js';
@@ -118,4 +119,28 @@ test('at exit, the contents go to a clipboard manager', async ({ desktop }) => {
   await server.api.post('/api/clipboard', { text: 'kept 你好' });
   await server.close();
   expect(await getText(x, manager, 'SAVED')).toBe('kept 你好');
+});
+
+function keeperOf(server: number): Promise<number> {
+  return until('the keeper', () => descendants(server).find((pid) => commandLine(pid).includes('keeper')));
+}
+
+test('copied text outlives the server, until something else is copied', async ({ desktop }) => {
+  const server = await forThisTest(startServer({ env: desktop.env }));
+  await server.api.post('/api/clipboard', { text: 'kept 你好' });
+  const keeper = await keeperOf(server.pid);
+  await server.close();
+  await expect.poll(async () => String(await paste(desktop, 'clipboard'))).toBe('kept 你好');
+  await copy(desktop, 'clipboard', 'newer');
+  await expect.poll(() => isRunning(keeper)).toBe(false);
+});
+
+test("the person's picture is back after a server is killed in mid-paste", async ({ desktop, receiver }) => {
+  const server = await forThisTest(startServer({ env: desktop.env }));
+  const picture = randomBytes(500_000);
+  await copy(desktop, 'clipboard', picture, 'image/png');
+  server.api.tryPost('/api/key', { action: 'type', text: 'lent', method: 'paste' }).catch(() => 'it was killed');
+  await until('the chord', () => receiver.input.includes('down v'));
+  await server.crash();
+  await expect.poll(async () => (await paste(desktop, 'clipboard', 'image/png')).equals(picture)).toBe(true);
 });

@@ -2,14 +2,19 @@
 
 import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import { ignore } from '../../../src/util/async.js';
 import { expectNear, locate, within } from '../../conformance/check.js';
 import { type Api, refusal } from '../../support/api.js';
 import { Picture, RECEIVER_CORNERS } from '../../support/picture.js';
+import { descendants, isRunning } from '../../support/processes.js';
+import type { TestServer } from '../../support/server.js';
 import { withLongTimeouts } from '../../support/steps.js';
 import { until } from '../../support/wait.js';
 import type { Session } from './session.js';
+
+const MANAGER = fileURLToPath(new URL('manager.py', import.meta.url));
 
 export interface CheckContext {
   session: Session;
@@ -51,6 +56,28 @@ export async function checkClipboardIsShared({ session, api }: CheckContext): Pr
   expect(await session.run('wl-paste', ['--no-newline'])).toBe(HARD_TEXT);
   session.launchForTest('wl-copy', ['--foreground', 'from another program ✓']);
   await expect.poll(async () => (await api.get('/api/clipboard')).text).toBe('from another program ✓');
+}
+
+export async function checkClipboardOutlives(session: Session, server: TestServer, ending: 'close' | 'crash') {
+  await server.api.post('/api/clipboard', { text: `kept after a ${ending} ✓` });
+  const started = descendants(server.pid);
+  const pasted = () => session.run('wl-paste', ['--no-newline']);
+  await expect.poll(pasted).toBe(`kept after a ${ending} ✓`);
+  await server[ending]();
+  await expect.poll(pasted).toBe(`kept after a ${ending} ✓`);
+  session.launchForTest('wl-copy', ['--foreground', 'newer']);
+  await expect.poll(() => started.filter(isRunning)).toEqual([]);
+}
+
+export async function checkPasswordIsConcealed({ session, api }: CheckContext): Promise<void> {
+  await session.openWindow('Manager', [MANAGER]);
+  await api.post('/api/key', { action: 'press', key: 'c' });
+  const concealed = refusal(403, 'CLIPBOARD_CONCEALED');
+  await expect.poll(() => api.tryGet('/api/clipboard')).toMatchObject(concealed);
+  expect(await api.tryPost('/api/key', { action: 'type', text: 'a', method: 'paste' })).toMatchObject(concealed);
+  expect(await session.run('wl-paste', ['--no-newline'])).toBe('hunter2');
+  await api.post('/api/clipboard', { text: 'plain' });
+  expect(await api.get('/api/clipboard')).toMatchObject({ text: 'plain' });
 }
 
 export async function checkPasteRestoresPicture({ session, api }: CheckContext): Promise<void> {

@@ -7,7 +7,7 @@ export const DATA_CONTROL_MANAGERS = ['ext_data_control_manager_v1', 'zwlr_data_
 
 /** The primary selection is the text that was last selected, which a middle click pastes. */
 const KINDS = ['selection', 'primary_selection'] as const;
-type SelectionKind = (typeof KINDS)[number];
+export type SelectionKind = (typeof KINDS)[number];
 
 /** The clipboard as clipboard managers reach it, with no need of a window or the focus. KDE has it too. */
 export class DataControl implements Selection {
@@ -21,6 +21,7 @@ export class DataControl implements Selection {
     private readonly manager: WaylandObject,
     seat: WaylandObject,
     private readonly kind: SelectionKind,
+    private readonly onLost: () => void,
   ) {
     this.device = manager.create('get_data_device', 'data_control_device', seat.id);
     this.device.on('data_offer', (id: number) => {
@@ -36,12 +37,17 @@ export class DataControl implements Selection {
     }
   }
 
-  /** Undefined where the compositor does not offer it. */
-  static open(connection: Connection, seat: WaylandObject, kind: SelectionKind): DataControl | undefined {
+  /** Undefined where the compositor does not offer it. `onLost` is called when an offer of ours ends. */
+  static open(
+    connection: Connection,
+    seat: WaylandObject,
+    kind: SelectionKind,
+    onLost: () => void,
+  ): DataControl | undefined {
     const name = DATA_CONTROL_MANAGERS.find((manager) => connection.find(manager));
     const version = name === 'zwlr_data_control_manager_v1' && kind === 'primary_selection' ? 2 : 1;
     if (!name || (connection.find(name)?.version ?? 0) < version) return undefined;
-    return new DataControl(connection, connection.bind(name, version), seat, kind);
+    return new DataControl(connection, connection.bind(name, version), seat, kind, onLost);
   }
 
   async current(): Promise<Offer | string[]> {
@@ -78,8 +84,10 @@ export class DataControl implements Selection {
       noteFetch(offer, type);
     });
     source.on('cancelled', () => {
-      if (this.ours === offer) this.ours = undefined;
       source.destroy();
+      if (this.ours !== offer) return;
+      this.ours = undefined;
+      this.onLost();
     });
     this.ours = offer;
     return source;

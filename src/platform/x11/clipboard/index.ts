@@ -1,6 +1,7 @@
 import { clipboardConcealed } from '../../../protocol/errors.js';
 import { ignore, poll } from '../../../util/async.js';
 import { awaitPages } from '../../linux/activity.js';
+import { ClipboardKeeper } from '../../linux/clipboard-keeper.js';
 import { pasteKeys } from '../../linux/paste-keys.js';
 import { SECRET_HINT, SECRET_HINT_VALUE } from '../../linux/secret-hint.js';
 import type { Clipboard, ClipboardLoan, SelectionName } from '../../types.js';
@@ -10,7 +11,7 @@ import { classOf } from '../windows/describe.js';
 import { focusedWindow } from '../windows/focus.js';
 import { withClient } from '../windows/index.js';
 import { pidOf } from '../windows/pid.js';
-import type { XConnection } from '../wire/connection.js';
+import { perConnection, type XConnection } from '../wire/connection.js';
 import { selectionOwner } from './owner.js';
 import { type Contents, convert, offeredTargets, readContents, readText, TEXT_TARGETS } from './reader.js';
 
@@ -19,6 +20,8 @@ const COLLECT_MS = 3000;
 const FETCHED_AGAIN_MS = 150;
 const PAGE_MS = 8000;
 const HAND_OVER_MS = 2000;
+
+type Keeper = ClipboardKeeper<number, Contents>;
 
 async function textContents(x: XConnection, text: string): Promise<Contents> {
   const contents: Contents = new Map();
@@ -52,7 +55,13 @@ async function belongsTo(x: XConnection, requestor: number, client: number | nul
   return pasting !== 0 && asking === pasting;
 }
 
-async function lend(x: XConnection, text: string, client: number | null, signal: AbortSignal): Promise<ClipboardLoan> {
+async function lend(
+  x: XConnection,
+  keeper: Keeper,
+  text: string,
+  client: number | null,
+  signal: AbortSignal,
+): Promise<ClipboardLoan> {
   // A frozen program would paste later, when the old contents are back.
   await keepUp(x, client, signal);
   const [owner, contents] = await Promise.all([selectionOwner(x), secretContents(x, text)]);
@@ -69,7 +78,10 @@ async function lend(x: XConnection, text: string, client: number | null, signal:
       if (pasted) deliveries.push(performance.now());
     }, ignore);
   };
-  for (const selection of saved.keys()) await owner.offer(selection, { contents, onDelivery });
+  for (const [selection, before] of saved) {
+    await keeper.keep(selection, before.size === 0 || before.has(await x.atom(SECRET_HINT)) ? undefined : before);
+    await owner.offer(selection, { contents, onDelivery });
+  }
 
   return {
     chord,
@@ -92,9 +104,17 @@ async function lend(x: XConnection, text: string, client: number | null, signal:
 }
 
 export class XClipboard implements Clipboard {
+  /** To be closed after the display, whose selections it then takes. */
+  readonly keeper: Keeper;
   private used = false;
+  private readonly informKeeper = perConnection(async (x) => {
+    x.on('SelectionClear', ({ selection }) => this.keeper.keep(selection, undefined));
+    x.onEnd(() => this.keeper.close());
+  });
 
-  constructor(private readonly display: Display) {}
+  constructor(private readonly display: Display) {
+    this.keeper = new ClipboardKeeper(new URL('keeper-main.js', import.meta.url), display.env);
+  }
 
   async read(signal: AbortSignal): Promise<string> {
     const x = await this.display.connect();
@@ -107,24 +127,31 @@ export class XClipboard implements Clipboard {
   }
 
   async write(text: string): Promise<void> {
-    const x = await this.display.connect();
-    this.used = true;
-    await (await selectionOwner(x)).offer(await x.atom('CLIPBOARD'), { contents: await textContents(x, text) });
+    const x = await this.connectAsOwner();
+    const [selection, contents] = await Promise.all([x.atom('CLIPBOARD'), textContents(x, text)]);
+    await (await selectionOwner(x)).offer(selection, { contents });
+    await this.keeper.keep(selection, contents);
   }
 
   async lend(text: string, target: number | null, signal: AbortSignal): Promise<ClipboardLoan> {
-    this.used = true;
-    if (target !== null) return withClient(this.display, target, (x, client) => lend(x, text, client, signal));
-    const x = await this.display.connect();
-    return lend(x, text, await focusedWindow(x), signal);
+    const x = await this.connectAsOwner();
+    if (target === null) return lend(x, this.keeper, text, await focusedWindow(x), signal);
+    return withClient(this.display, target, (_x, client) => lend(x, this.keeper, text, client, signal));
   }
 
-  /** The contents would go with our connection, so the desktop's clipboard manager is asked to keep them. */
+  /** A clipboard manager is asked to take the contents, which spares the keeper. */
   async close(): Promise<void> {
     if (!this.used) return;
     const x = await this.display.connect();
     if (!(await (await selectionOwner(x)).current(await x.atom('CLIPBOARD')))) return;
     const [manager, save] = await Promise.all([x.atom('CLIPBOARD_MANAGER'), x.atom('SAVE_TARGETS')]);
     await convert(x, manager, save, AbortSignal.timeout(HAND_OVER_MS));
+  }
+
+  private async connectAsOwner(): Promise<XConnection> {
+    const x = await this.display.connect();
+    this.used = true;
+    await this.informKeeper(x);
+    return x;
   }
 }
