@@ -6,4 +6,6 @@ import type { Refs } from './see/refs.js';
 export interface AgentContext extends DesktopContext {
   ocr: Ocr;
   refs: Refs;
+  /** The work must leave the person's pointer and focus alone, and its window may be covered. */
+  isBackground?: boolean;
 }

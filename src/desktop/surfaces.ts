@@ -27,6 +27,11 @@ export function isPopupOf(window: WindowInfo, { popup, owner, pid }: Surface): b
   return popup && (owner === window.id || (pid !== 0 && pid === window.pid));
 }
 
+/** The window itself, a dialog of it, or another window of its process. */
+export function isOfProgram(other: Pick<Surface, 'id' | 'owner' | 'pid'>, window: WindowInfo): boolean {
+  return other.id === window.id || other.owner === window.id || (other.pid !== 0 && other.pid === window.pid);
+}
+
 export function belongsTo(window: WindowInfo, surface: Surface): boolean {
   return surface.id === window.id || isPopupOf(window, surface);
 }

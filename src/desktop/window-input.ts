@@ -5,6 +5,7 @@ import { catchUp } from '../input/job.js';
 import { withLineFeeds } from '../input/text.js';
 import type { Typed, TypeRequest } from '../input/typing.js';
 import { typeText } from '../input/typing.js';
+import type { NodeAction } from '../platform/accessibility.js';
 import type { Key } from '../platform/keys.js';
 import { isCharacter } from '../platform/keys.js';
 import { requireDevice } from '../platform/require.js';
@@ -74,6 +75,31 @@ export async function sendToWindow<R extends object>(
     : inFront(window, context).then(work));
   sessionLog.add('post', { kind: kind ?? 'text', hwnd: window.id, mode });
   return { mode, outcome: 'sent', ...result };
+}
+
+/** Whether such input would reach the window, and leave the person's focus where it is. */
+export async function takesUnnoticed(
+  { backend: { background } }: DesktopContext,
+  window: WindowInfo,
+  kind: BackgroundKind,
+): Promise<boolean> {
+  if (!background || (background.clicksTakeFocus && (kind === 'click' || kind === 'drag'))) return false;
+  return background.accepts(window.id, kind);
+}
+
+/** An action of the accessibility tree, under the rules of any other input. False if it is not offered. */
+export async function performOnNode(
+  { backend, signal, trace }: DesktopContext,
+  window: WindowInfo,
+  node: string,
+  action: NodeAction,
+): Promise<boolean> {
+  await backend.checkInput?.(window.id);
+  signal.throwIfAborted();
+  if (trace) trace.window = window.id;
+  const isDone = await backend.accessibility?.perform?.(window, node, action, signal);
+  signal.throwIfAborted();
+  return isDone ?? false;
 }
 
 const occurrences = (text: string, part: string): number => withLineFeeds(text).split(withLineFeeds(part)).length - 1;

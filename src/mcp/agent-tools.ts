@@ -54,7 +54,12 @@ export const AGENT_TOOLS: Tool[] = [
     name: 'act',
     description: ACT_DESCRIPTION,
     effect: 'input',
-    fields: { ...whichWindow, steps: { items: flatStep() }, reply: {} },
+    fields: {
+      ...whichWindow,
+      steps: { items: flatStep() },
+      reply: {},
+      background: "Leave the user's pointer and focus alone",
+    },
     route: 'POST /api/act',
     present: asTextAndImage,
     presentError: (body) => (body.text ? asTextAndImage(body) : undefined),

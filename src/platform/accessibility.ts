@@ -75,6 +75,8 @@ export interface AccessibleNode {
   rect: Rect | null;
   /** Only of a combo box whose list is open elsewhere in the tree: the id of the node that holds the options. */
   openList?: string | undefined;
+  /** Only of a dialog: while it shows, the rest of its window is out of a person's reach. */
+  modal?: boolean | undefined;
 }
 
 export interface AccessibleTree {
@@ -97,12 +99,36 @@ export interface PageAim {
   target: string;
 }
 
+/** What a program can be asked to do with a node. None of it needs the pointer, or the focus of the desktop. */
+export type NodeAction =
+  /** Scrolls it into view. */
+  | { do: 'reveal' }
+  /** What a click does to a button, a link or a check box. */
+  | { do: 'press' }
+  /** Makes an item the selected one of its list. */
+  | { do: 'select' }
+  /** The same by name, for a drop-down list that has no nodes for its options. */
+  | { do: 'choose'; option: string }
+  /** Opens or closes a drop-down list, where an open one does not take the person's keys. */
+  | { do: 'expand' | 'collapse' }
+  /** Gives it the keys that are sent to its window. */
+  | { do: 'focus' }
+  /** What Enter does in a field of one line. */
+  | { do: 'confirm' }
+  | { do: 'setText' | 'appendText'; text: string }
+  | { do: 'setNumber'; number: number };
+
 /** Trees are in our roles and states, and free of their toolkit's quirks. */
 export interface Accessibility {
   /** One window and its open menus. A frozen program costs at most the timeout, and gives what was read by then. */
   read(window: WindowInfo, limits: TreeLimits, signal: AbortSignal): Promise<AccessibleTree>;
-  /** Asks the program to scroll a node of the last read into view. False if it cannot. */
-  reveal?(id: string, signal: AbortSignal): Promise<boolean>;
+  /**
+   * Asks for an action on a node of the window's last read. False only if nothing was done, so that another way may be
+   * tried. True proves nothing, as programs agree and then do nothing. They also obey for a control that is disabled.
+   */
+  perform?(window: WindowInfo, id: string, action: NodeAction, signal: AbortSignal): Promise<boolean>;
+  /** Whether a modal dialog, in a window of its own, keeps a person from using this one. */
+  isBlocked?(window: WindowInfo, signal: AbortSignal): Promise<boolean>;
   /** The node that the click would reach at `point`. Undefined if that is not known. */
   nodeAt?(window: WindowId, aim: PageAim, point: Point, signal: AbortSignal): Promise<string | undefined>;
 }

@@ -133,8 +133,11 @@ export interface Windows {
   surfaceAt?(point: Point): Promise<WindowId | undefined>;
   /** True if Ctrl+A does not select all in the window's fields, as in Tk on X11. */
   lacksSelectAll?(id: WindowId): Promise<boolean>;
-  /** Brings it to the front, out of the taskbar and over to its desktop. Never un-maximises. */
-  focus(id: WindowId, signal: AbortSignal): Promise<void>;
+  /**
+   * Brings it to the front, out of the taskbar and over to its desktop. Never un-maximises. `isGivenBack` says that the
+   * person was using it a moment ago and may still be typing, so no modifier may be pressed for it.
+   */
+  focus(id: WindowId, signal: AbortSignal, isGivenBack?: boolean): Promise<void>;
   /** Asks politely, as the close button does. */
   close(id: WindowId): Promise<void>;
   change(id: WindowId, change: WindowChange): Promise<void>;
@@ -158,6 +161,8 @@ export interface BackgroundDevices {
 }
 
 export interface Background {
+  /** True where a click, though it has a pointer of its own, makes the window manager move the person's focus. */
+  readonly clicksTakeFocus?: boolean;
   /** False when windows of this sort are known to drop such input, or it cannot reach them now. */
   accepts(id: WindowId, kind: BackgroundKind): Promise<boolean>;
   open(id: WindowId, signal: AbortSignal): Promise<BackgroundDevices>;

@@ -44,9 +44,11 @@ class Agent(Connection):
         hwnd: int | None = None,
         title: str | None = None,
         reply: Literal["changes", "image", "none"] = "changes",
+        background: bool = False,
     ) -> ActReply:
         """Runs steps as one unit. If it stops part of the way, the `ActError` says how far it got."""
-        return cast(ActReply, self._post("/api/act", steps=steps, hwnd=hwnd, title=title, reply=reply))
+        how = {"reply": reply, "background": background}
+        return cast(ActReply, self._post("/api/act", steps=steps, hwnd=hwnd, title=title, **how))
 
     @overload
     def computer(self, call: Block) -> Reply: ...

@@ -94,6 +94,7 @@ class StepResult(_StepResultOptional):
 
 
 class _ActReplyOptional(TypedDict, total=False):
+    focus_lost: list[Reply]
     width: int
     height: int
     b64: str

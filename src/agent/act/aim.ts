@@ -6,7 +6,7 @@ import { ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
-import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup, isInside } from '../see/element.js';
+import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup, isOrIsIn } from '../see/element.js';
 import type { Match, MatchOptions } from '../see/labels.js';
 import { elementLine } from '../text.js';
 import type { Batch } from './batch.js';
@@ -15,7 +15,7 @@ import { modalOver, nudge, reach, rivalAt } from './overlay.js';
 import { reveal } from './reveal.js';
 import type { Target } from './target.js';
 import { timeoutOf } from './target.js';
-import { covered, unusable } from './target-errors.js';
+import { covered, disabled, unusable } from './target-errors.js';
 
 const MOST_REVEALS = 3;
 const MOST_NUDGES = 2;
@@ -26,7 +26,7 @@ export interface Aim {
   element?: Element;
   rect?: Rect;
   /** Says what was taken, when the label was only a part of it or was misread. */
-  detail?: string;
+  detail?: string | undefined;
 }
 
 async function nameOfCover({ context }: Batch, { id, popup }: Surface): Promise<string> {
@@ -52,10 +52,20 @@ async function coverOf(batch: Batch, element: Element, point: Point): Promise<st
     await move(await batch.job(), point);
     return nameOfCover(batch, top);
   }
+  const dialog = dialogOver(elements, element, point);
+  return dialog && `dialog ${quoted(dialog.name)}`;
+}
+
+/** A dialog within the window that lies over the element at `point`. */
+export function dialogOver(elements: readonly Element[], element: Element, point: Point): Element | undefined {
   const isOver = (other: Element): boolean =>
     other.role === 'dialog' && !!other.parent && !!other.rect && !is(other, 'offscreen') && contains(other.rect, point);
   const dialog = elements.findLast(isOver);
-  return dialog && dialog.id !== element.id && !isInside(element, dialog) ? `dialog ${quoted(dialog.name)}` : undefined;
+  return dialog && !isOrIsIn(element, dialog) ? dialog : undefined;
+}
+
+export function matchDetail({ element, whole }: Match): string | undefined {
+  return whole ? undefined : `matched ${quoted(element.name, 80)}`;
 }
 
 /** The part of a match that is on the screen. */
@@ -86,8 +96,8 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
     await batch.job();
     const match = await findOnce(batch, { ...query, among }, count);
     if (match instanceof ScreenControlError) return match;
-    const { element, whole } = match;
-    if (is(element, 'disabled')) return unusable(refs, element, 'is disabled', 'Do first what enables it.');
+    const { element } = match;
+    if (is(element, 'disabled')) return disabled(refs, element);
     const rect = await shownPart(batch, match);
     if (!rect) return element;
     const middle = await pointIn(batch, rect);
@@ -100,7 +110,7 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
     const over = 'id' in reached ? reached : reveals > 0 && (await rivalAt(batch, element, point));
     if (over && nudges++ < MOST_NUDGES && (await nudge(batch, element, over, point))) return attempt(count);
     if ('id' in reached) return covered(refs, element, elementLine(refs.show(reached)));
-    return { point, element, rect, ...(whole ? {} : { detail: `matched ${quoted(element.name, 80)}` }) };
+    return { point, element, rect, detail: matchDetail(match) };
   };
 
   for (; ; reveals++) {

@@ -1,12 +1,18 @@
 import { focusedId } from '../../desktop/find-window.js';
 import { focusWindow } from '../../desktop/window-control.js';
+import { performOnNode } from '../../desktop/window-input.js';
 import { catchUp, type Job } from '../../input/job.js';
-import type { WindowId, WindowInfo } from '../../platform/types.js';
+import type { NodeAction } from '../../platform/accessibility.js';
+import type { BackgroundKind, WindowId, WindowInfo } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
+import type { FocusLoss } from '../../protocol/operations/agent.js';
+import { BackgroundInput } from '../background/input.js';
+import { notInBackground } from '../background/refusals.js';
 import type { AgentContext } from '../context.js';
+import type { Element } from '../see/element.js';
 import { type Depth, deepen, readView, type View } from '../see/view.js';
 import type { StepOutcome } from './outcome.js';
-import { awaitChange, awaitQuiet, differs, type Snapshot, snapshot } from './snapshots.js';
+import { awaitChange, awaitQuiet, differs, digestOf, type Snapshot, snapshot } from './snapshots.js';
 
 /** A video or a spinner never settles, so the wait for that is short. */
 const SETTLE = { quietMs: 100, timeoutMs: 1000 };
@@ -26,6 +32,12 @@ export class Batch {
   hasActed = false;
   /** Whether input went out with no window to guard. */
   wasUnguarded = false;
+  /** The windows that it has worked in, in order. */
+  readonly visited: WindowInfo[] = [];
+  /** In the background: the control that would have the focus by now, had the steps been done in front. */
+  meantFocus: Element | undefined;
+  private readonly background: BackgroundInput | undefined;
+  private treeBeforeInput: string | undefined;
   private current: WindowInfo | undefined;
   private mayTakeFocus = false;
   private isSettled = true;
@@ -35,7 +47,9 @@ export class Batch {
     readonly context: AgentContext,
     /** The windows that were open at the start. */
     readonly windowsBefore: readonly WindowInfo[],
-  ) {}
+  ) {
+    this.background = context.isBackground ? new BackgroundInput(context, windowsBefore) : undefined;
+  }
 
   /** Undefined when there is no window to name, so that the steps work on the bare screen. */
   get window(): WindowInfo | undefined {
@@ -44,6 +58,8 @@ export class Batch {
 
   /** Later steps work in this window, which must keep the focus that it has. */
   follow(window: WindowInfo | undefined): void {
+    if (window) this.visited.push(window);
+    if (window?.id !== this.current?.id) this.meantFocus = undefined;
     this.current = window;
     this.reading = undefined;
     this.beforeInput = undefined;
@@ -61,6 +77,7 @@ export class Batch {
   /** The devices, guarded so that input stops if the window loses the focus. */
   async job(): Promise<Job> {
     const { context } = this;
+    if (this.background) throw notInBackground('the step needs the real keyboard or pointer');
     await context.giveWay?.beforeInput();
     const window = await this.refresh();
     if (window && this.mayTakeFocus && (window.minimized || (await focusedId(context)) !== window.id)) {
@@ -71,22 +88,59 @@ export class Batch {
     return context.jobs.foreground(context, window?.id);
   }
 
+  /** Brings the window to the front, unless the batch is in the background. */
+  async prepare(): Promise<void> {
+    if (!this.background) await this.job();
+  }
+
+  /** Lends `work` the devices. In the background they are had only for a `kind` of input that the window takes there. */
+  async withJob<T>(kind: BackgroundKind | undefined, work: (job: Job) => Promise<T>): Promise<T> {
+    if (!this.background) return work(await this.job());
+    return this.background.withJob(await this.refresh(), kind, (job) => {
+      // A tree shows the focus only while its window has a keyboard.
+      this.reading = undefined;
+      return work(job);
+    });
+  }
+
   /** Sends input, and waits until the program has handled it. */
-  async send<T>(input: (job: Job) => Promise<T>): Promise<T> {
-    const job = await this.job();
-    this.beforeInput = await this.snapshot();
-    this.wasUnguarded ||= !job.guarded;
-    this.markActed();
-    const result = await input(job);
-    await catchUp(job);
-    return result;
+  send<T>(input: (job: Job) => Promise<T>, kind?: BackgroundKind): Promise<T> {
+    return this.withJob(kind, async (job) => {
+      await this.noteBefore();
+      this.wasUnguarded ||= !job.guarded && !this.background;
+      this.markActed();
+      const result = await input(job);
+      await catchUp(job);
+      return result;
+    });
+  }
+
+  /** Asks the element's program for an action. False if it offers none. True proves nothing: read the effect back. */
+  async perform({ node }: Element, action: NodeAction): Promise<boolean> {
+    const window = await this.refresh();
+    if (!window || node === undefined) return false;
+    await this.noteBefore();
+    await this.background?.beforeAction(window);
+    const isDone = await performOnNode(this.context, window, node, action);
+    if (isDone) this.markActed();
+    return isDone;
   }
 
   /** For input that cannot be read back: whether it had any effect to be seen. */
   async effect(timeoutMs = EFFECT_MS): Promise<StepOutcome> {
     const { context, current, beforeInput } = this;
     const changed = !beforeInput || (await awaitChange(context, current, beforeInput, timeoutMs));
-    return { outcome: changed ? 'sent' : 'no_change' };
+    return { outcome: changed || (await this.hasTreeChanged()) ? 'sent' : 'no_change' };
+  }
+
+  /** Call it before a request that is not input, to which the window's program may answer by taking the focus. */
+  async expectAnswer(window: WindowInfo): Promise<void> {
+    await this.background?.keeper.expectAnswer(window);
+  }
+
+  /** Gives the times that the person lost the focus to a background batch's program. */
+  async end(): Promise<FocusLoss[]> {
+    return (await this.background?.end()) ?? [];
   }
 
   /** Notes that something was done which may change the screen. */
@@ -135,6 +189,18 @@ export class Batch {
 
   async isOpen(id: WindowId | undefined = this.current?.id): Promise<boolean> {
     return id === undefined || (await this.context.backend.windows?.get(id)) !== undefined;
+  }
+
+  private async noteBefore(): Promise<void> {
+    if (this.background) this.treeBeforeInput = digestOf(await this.view('tree'));
+    this.beforeInput = await this.snapshot();
+  }
+
+  /** In the background a control can be worked while it is out of view, where it draws nothing. */
+  private async hasTreeChanged(): Promise<boolean> {
+    if (this.treeBeforeInput === undefined) return false;
+    this.reading = undefined;
+    return digestOf(await this.view('tree')) !== this.treeBeforeInput;
   }
 
   private async refresh(): Promise<WindowInfo | undefined> {

@@ -1,6 +1,7 @@
 /** What came, went or changed during a batch. */
 
 import { windowsAndFocus } from '../../desktop/find-window.js';
+import { isOfProgram } from '../../desktop/surfaces.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { Change } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
@@ -72,8 +73,12 @@ export class ChangeLog {
   }
 
   async collect(): Promise<Changes> {
-    const { context, windowsBefore, window: current } = this.batch;
-    const { windows, focused } = await windowsAndFocus(context);
+    const { context, visited, window: current } = this.batch;
+    const { windows: all, focused } = await windowsAndFocus(context);
+    // What the person does meanwhile is no effect of the steps.
+    const isTold = (each: WindowInfo): boolean =>
+      !context.isBackground || visited.some((own) => isOfProgram(each, own));
+    const [windows, windowsBefore] = [all.filter(isTold), this.batch.windowsBefore.filter(isTold)];
     const result: Changes = { changes: [], lines: [] };
     const addWindow = (change: Change['change'], info: WindowInfo): void => {
       const window = seenWindow(info, focused);
@@ -89,7 +94,7 @@ export class ChangeLog {
     let read = 0;
     for (const window of windows) {
       const old = windowsBefore.find(({ id }) => id === window.id);
-      const gotFocus = window.id === focused && focused !== this.focusedBefore;
+      const gotFocus = !context.isBackground && window.id === focused && focused !== this.focusedBefore;
       const isOwn = window.id === current?.id;
       const isWorthReading = isOwn || ((!old || gotFocus) && read++ < MOST_WINDOWS);
       const inside = isWorthReading ? await this.inside(window, isOwn) : undefined;

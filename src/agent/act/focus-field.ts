@@ -3,7 +3,7 @@
 import type { Point, Rect } from '../../util/geometry.js';
 import { centerOf, contains } from '../../util/geometry.js';
 import type { Element } from '../see/element.js';
-import { focusedElement, is, isFromOcr, isInside, TYPABLE } from '../see/element.js';
+import { focusedElement, is, isFromOcr, isOrIsIn, TYPABLE } from '../see/element.js';
 import type { Aim } from './aim.js';
 import type { Batch } from './batch.js';
 import { isTall } from './caption.js';
@@ -27,8 +27,14 @@ export async function focusedNow(batch: Batch): Promise<Element | undefined> {
   return focusedElement((await batch.view('tree')).elements);
 }
 
-function isOrIsIn(element: Element, target: Element): boolean {
-  return element.id === target.id || isInside(element, target);
+export function requireTakesText({ context }: Batch, element: Element): void {
+  if (!COMMANDS.includes(element.role) && !is(element, 'readonly')) return;
+  throw unusable(context.refs, element, 'takes no text', 'Name a field that can be edited, or each part of a date.');
+}
+
+export async function caretToEnd(batch: Batch, field: Element): Promise<void> {
+  if (field.value === '' || field.role === 'terminal') return;
+  await press(batch, is(field, 'multiline') ? shortcuts(batch).toEnd : 'end');
 }
 
 /** Clicks a field unless it has the focus. Gives what now takes the keys, which may be a part of it. */
@@ -63,14 +69,7 @@ export async function enterTarget(
   box: Rect | undefined,
 ): Promise<Element | undefined> {
   const { element, point } = target;
-  if (element && (COMMANDS.includes(element.role) || is(element, 'readonly'))) {
-    throw unusable(
-      batch.context.refs,
-      element,
-      'takes no text',
-      'Name a field that can be edited, or each part of a date.',
-    );
-  }
+  if (element) requireTakesText(batch, element);
   if (!element || !TYPABLE.has(element.role)) {
     await focusPlace(batch, box ? centerOf(box) : point, step);
     if (!element || !isFromOcr(element) || step.replace) return undefined;
@@ -80,8 +79,6 @@ export async function enterTarget(
     return undefined;
   }
   const field = await focusField(batch, element, point);
-  if (field && field.value !== '' && field.role !== 'terminal' && !step.replace) {
-    await press(batch, is(field, 'multiline') ? shortcuts(batch).toEnd : 'end');
-  }
+  if (field && !step.replace) await caretToEnd(batch, field);
   return field;
 }

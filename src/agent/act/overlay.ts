@@ -14,7 +14,7 @@ const EDGE_SHARE = 0.3;
 const NUDGE_NOTCHES = 2;
 const LAG_MS = 700;
 
-function pageOf(element: Element): Element | undefined {
+export function pageOf(element: Element): Element | undefined {
   return isInPopup(element) ? undefined : ancestorsOf(element).findLast(({ role }) => role === 'document');
 }
 

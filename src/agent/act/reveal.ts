@@ -42,14 +42,12 @@ async function wheelTo(batch: Batch, { id }: Element): Promise<boolean> {
   return false;
 }
 
-/** Asks the program to show the element, and failing that turns the wheel. False when neither does. */
+/** Asks the program to show the element, and failing that turns the wheel if it is in front. False when neither does. */
 export async function reveal(batch: Batch, element: Element): Promise<boolean> {
-  const { backend, signal } = batch.context;
-  await batch.job();
-  const agreed = element.node !== undefined && (await backend.accessibility?.reveal?.(element.node, signal));
-  batch.markActed();
+  await batch.prepare();
+  const agreed = await batch.perform(element, { do: 'reveal' });
   const obeyed = agreed && (await readBack(batch, element, shows, REVEAL_MS)).isRight;
-  if (!obeyed && !(await wheelTo(batch, element))) return false;
+  if (!obeyed && (batch.context.isBackground || !(await wheelTo(batch, element)))) return false;
   await awaitRest(batch, element);
   return true;
 }

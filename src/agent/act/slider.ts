@@ -65,14 +65,23 @@ async function stepWithKeys(batch: Batch, start: Element, wanted: number): Promi
   return slider;
 }
 
-export async function setSlider(batch: Batch, slider: Element, option: string): Promise<StepOutcome> {
+export function numberFor(slider: Element, option: string): number {
   const wanted = Number(option);
   if (!Number.isFinite(wanted)) throw invalidArgument('option', 'must be a number for a slider');
   if (Number.isNaN(numberOf(slider))) throw invalidArgument('option', 'this slider tells no value', 'Drag it.');
+  return wanted;
+}
+
+export async function confirmNumber(batch: Batch, slider: Element, wanted: number): Promise<StepOutcome> {
+  const { isRight, now = slider } = await readBack(batch, slider, (each) => isAt(each, wanted));
+  if (isRight) return { outcome: 'confirmed' };
+  throw notConfirmed('The slider could not be brought to that number.', now.value);
+}
+
+export async function setSlider(batch: Batch, slider: Element, option: string): Promise<StepOutcome> {
+  const wanted = numberFor(slider, option);
   if (isAt(slider, wanted)) return { outcome: 'confirmed' };
   const { width, height } = slider.rect as Rect;
   const isTrack = Math.max(width, height) > 2.5 * Math.min(width, height);
-  const moved = await (isTrack ? stepWithKeys : dragKnob)(batch, slider, wanted);
-  if ((await readBack(batch, moved, (now) => isAt(now, wanted))).isRight) return { outcome: 'confirmed' };
-  throw notConfirmed('The slider could not be brought to that number.', moved.value);
+  return confirmNumber(batch, await (isTrack ? stepWithKeys : dragKnob)(batch, slider, wanted), wanted);
 }

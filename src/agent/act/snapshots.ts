@@ -1,20 +1,23 @@
 /** Noticing that the screen changes, or has stopped changing, far more cheaply than by reading it. */
 
 import { focusedId, listWindows } from '../../desktop/find-window.js';
-import { listSurfaces } from '../../desktop/surfaces.js';
+import { isOfProgram, listSurfaces } from '../../desktop/surfaces.js';
 import type { WindowInfo } from '../../platform/types.js';
+import { hasCode } from '../../protocol/errors.js';
 import { sleep } from '../../util/async.js';
 import { clamp, type Rect, sameRect } from '../../util/geometry.js';
 import type { Shot } from '../../vision/camera.js';
 import { diffRasters } from '../../vision/diff.js';
 import type { Raster } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
-import { grab } from '../see/pixels.js';
+import { grab, grabWindow } from '../see/pixels.js';
+import { readView, type View } from '../see/view.js';
 
 /** A long wait looks less often, as each snapshot copies the window. */
 const SNAPSHOT_GAP_MS = { least: 35, most: 125 };
 /** A change no wider than this is a blinking caret. */
 const CARET_WIDTH = 3;
+const NOT_PICTURED = ['CAPTURE_FAILED', 'BACKEND_UNAVAILABLE', 'WINDOW_NOT_FOUND'] as const;
 
 export interface Snapshot {
   pixels: Shot<Raster>;
@@ -22,7 +25,48 @@ export interface Snapshot {
   layout: string;
 }
 
+const NO_PIXELS: Shot<Raster> = {
+  rect: { x: 0, y: 0, width: 1, height: 1 },
+  width: 1,
+  height: 1,
+  channels: 1,
+  data: Buffer.alloc(1),
+};
+
+/** All that a tree tells, apart from where the focus is. */
+export function digestOf({ elements }: View): string {
+  return JSON.stringify(
+    elements.map(({ id, name, value, states, rect }) => [
+      id,
+      name,
+      value,
+      states.filter((each) => each !== 'focused'),
+      rect,
+    ]),
+  );
+}
+
+/** Undefined where the platform keeps none for a window that is covered. */
+async function ownPixels(context: AgentContext, window: WindowInfo): Promise<Shot<Raster> | undefined> {
+  if (!window.rect) return undefined;
+  return grabWindow(context, window, 1).catch((error) => {
+    if (NOT_PICTURED.some((code) => hasCode(error, code))) return undefined;
+    throw error;
+  });
+}
+
+/** Nothing that the person does on the rest of the screen is in it. Without pixels, the tree stands for them. */
+async function ownSnapshot(context: AgentContext, window: WindowInfo | undefined): Promise<Snapshot> {
+  const own = (await listWindows(context)).filter((each) => window && isOfProgram(each, window));
+  const now = own.find(({ id }) => id === window?.id);
+  const pixels = now && (await ownPixels(context, now));
+  const tree = now && !pixels ? digestOf(await readView(context, now, 'tree')) : '';
+  const places = own.map(({ id, rect }) => JSON.stringify([id, rect])).sort();
+  return { pixels: pixels ?? NO_PIXELS, layout: places.join() + tree };
+}
+
 export async function snapshot(context: AgentContext, window: WindowInfo | undefined): Promise<Snapshot> {
+  if (context.isBackground) return ownSnapshot(context, window);
   const [pixels, surfaces, focused] = await Promise.all([
     grab(context, window?.rect, 1),
     listSurfaces(context),

@@ -34,6 +34,10 @@ export interface StepRecord<Shape extends z.ZodRawShape = z.ZodRawShape> {
   validate?(step: StepOf<Shape>, context: AgentContext): unknown;
   /** Does the step and checks its effect. It says `confirmed` only for what it has read back, and throws to fail. */
   run(batch: Batch, step: StepOf<Shape>): Promise<StepOutcome>;
+  /** Why it could never leave the person's pointer, focus and clipboard alone. A background batch is then refused. */
+  whyNotInBackground?(step: StepOf<Shape>, context: AgentContext): string | undefined;
+  /** In place of `run` in a background batch. Without it `run` is used, and fails if it asks for the real devices. */
+  runInBackground?(batch: Batch, step: StepOf<Shape>): Promise<StepOutcome>;
 }
 
 /** Gives a record's functions the types of its fields. */

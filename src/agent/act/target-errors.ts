@@ -53,6 +53,10 @@ export function unusable(refs: Refs, element: Element, why: string, remediation:
   return new ScreenControlError('TARGET_NOT_FOUND', `${elementLine(refs.show(element))} ${why}.`, { remediation });
 }
 
+export function disabled(refs: Refs, element: Element): ScreenControlError {
+  return unusable(refs, element, 'is disabled', 'Do first what enables it.');
+}
+
 export function covered(refs: Refs, element: Element, cover: string): ScreenControlError {
   return unusable(refs, element, `is covered by ${cover}`, 'Close or move what covers it.');
 }

@@ -28,14 +28,14 @@ export interface TextToType extends Target {
 /** Trees give only the start of a longer text. */
 const MOST_READABLE = 90_000;
 
-function whyUnreadable(field: Element | undefined): string | undefined {
+export function whyUnreadable(field: Element | undefined): string | undefined {
   if (field && is(field, 'password')) return 'a password cannot be read back';
   const isEditable = field && (field.role === 'textbox' || field.role === 'spinbutton') && !is(field, 'readonly');
   const isCombo = field?.role === 'combobox' && !is(field, 'readonly') && (is(field, 'editable') || field.value === '');
   return (isEditable || isCombo) && (field.value?.length ?? Infinity) < MOST_READABLE ? undefined : 'not read back';
 }
 
-async function confirmText(batch: Batch, field: Element, text: string, replaced: boolean): Promise<StepOutcome> {
+export async function confirmText(batch: Batch, field: Element, text: string, replaced: boolean): Promise<StepOutcome> {
   const before = field.value ?? '';
   const isWanted = ({ value = '' }: Element): boolean =>
     replaced ? holdsOnly(value, text) : holdsInserted(before, value, text);
@@ -60,7 +60,7 @@ async function confirmText(batch: Batch, field: Element, text: string, replaced:
 }
 
 /** One `type` step. Enter and Tab leave a field of one line, so each field is read back before its key is pressed. */
-class FieldFiller {
+export class FieldFiller {
   private sent = 0;
   private readonly results: StepOutcome[] = [];
 
@@ -85,7 +85,7 @@ class FieldFiller {
   /** Types the part of `text` that belongs in the focused field, and gives the rest. */
   private async fillField(text: string, replace: boolean, target?: Element): Promise<string> {
     const { batch } = this;
-    await batch.job();
+    await batch.prepare();
     const field = target ?? (await focusedNow(batch));
     if (replace) await this.clear(field, text);
     const unreadable = whyUnreadable(field);
@@ -121,7 +121,7 @@ class FieldFiller {
 
   private async send(text: string): Promise<string | undefined> {
     if (text === '') return undefined;
-    const { chars, note } = await this.batch.send((job) => typeText(job, { text, method: this.step.method }));
+    const { chars, note } = await this.batch.send((job) => typeText(job, { text, method: this.step.method }), 'text');
     this.sent += chars;
     return note;
   }

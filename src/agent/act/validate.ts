@@ -5,6 +5,7 @@ import { invalidArgument, type ScreenControlError, toScreenControlError } from '
 import * as field from '../../protocol/fields.js';
 import { parseInput } from '../../protocol/operation.js';
 import type { AnyStep } from '../../protocol/operations/agent.js';
+import { notInBackground } from '../background/refusals.js';
 import type { AgentContext } from '../context.js';
 import { recordOf, STEP_NAMES, STEPS } from './all-steps.js';
 
@@ -47,7 +48,10 @@ export function parseSteps(steps: readonly AnyStep[]): AnyStep[] {
 export async function validateSteps(steps: readonly AnyStep[], context: AgentContext): Promise<void> {
   for (const [index, step] of steps.entries()) {
     try {
-      await recordOf(step).validate?.(step, context);
+      const record = recordOf(step);
+      await record.validate?.(step, context);
+      const why = context.isBackground ? record.whyNotInBackground?.(step, context) : undefined;
+      if (why) throw notInBackground(why);
     } catch (cause) {
       throw mistakeInStep(index, cause);
     }

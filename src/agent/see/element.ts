@@ -28,6 +28,8 @@ export interface Element {
   node?: string;
   /** The `node` that holds a combo box's options, while its list is open elsewhere in the tree. */
   openList?: string | undefined;
+  /** A dialog that keeps a person from the rest of its window. */
+  modal?: boolean | undefined;
   /** Set only by OCR. */
   words?: Word[];
   /** It tells a reader nothing new, as a container or a field's caption does not, so replies leave it out. */
@@ -59,6 +61,10 @@ export function ancestorsOf({ parent }: Element): Element[] {
 
 export function isInside(element: Element, container: Element): boolean {
   return ancestorsOf(element).some(({ id }) => id === container.id);
+}
+
+export function isOrIsIn(element: Element, container: Element): boolean {
+  return element.id === container.id || isInside(element, container);
 }
 
 /** An option of a drop-down list that is not open. */

@@ -24,9 +24,13 @@ export async function grab(
 }
 
 /** A window with its open menus, covered or not. The whole desktop for no window, or one whose place is hidden. */
-export async function grabWindow(context: AgentContext, window: WindowInfo | undefined): Promise<WindowShot> {
+export async function grabWindow(
+  context: AgentContext,
+  window: WindowInfo | undefined,
+  channels: 1 | 3 = 3,
+): Promise<WindowShot> {
   if (!window?.rect) {
-    const shot = await grab(context, undefined, 3);
+    const shot = await grab(context, undefined, channels);
     return { ...shot, own: [shot.rect] };
   }
   const [surfaces, focused] = await Promise.all([listSurfaces(context), focusedId(context)]);
@@ -35,7 +39,7 @@ export async function grabWindow(context: AgentContext, window: WindowInfo | und
   const showsOnScreen = surfaces ? isInFullView(window, surfaces) || popups.length > 0 : inFront;
   if (!showsOnScreen) {
     try {
-      const shot = await context.camera.raster({ hwnd: window.id }, 3, context.signal);
+      const shot = await context.camera.raster({ hwnd: window.id }, channels, context.signal);
       return { ...shot, own: [shot.rect] };
     } catch (error) {
       // The screen is a fair stand-in only for the window in front.
@@ -43,7 +47,7 @@ export async function grabWindow(context: AgentContext, window: WindowInfo | und
     }
   }
   const own = [window.rect, ...popups.map(({ rect }) => rect)];
-  return { ...(await grab(context, union(own), 3)), own };
+  return { ...(await grab(context, union(own), channels)), own };
 }
 
 /** The part of a picture that shows `area`, or undefined if none does. */

@@ -85,7 +85,7 @@ function isQuiet(element: Element, fieldNames: ReadonlySet<string>): boolean {
 
 export function elementsOfTree(nodes: readonly AccessibleNode[], hwnd: WindowId): Element[] {
   const byNode = new Map<string, Element>();
-  for (const { id, parent, role, name, alias, value, states, rect, openList } of nodes) {
+  for (const { id, parent, role, name, alias, value, states, rect, openList, modal } of nodes) {
     byNode.set(id, {
       id: `${hwnd}/${id}${RECYCLED.has(role) ? `/${name}` : ''}`,
       node: id,
@@ -98,6 +98,7 @@ export function elementsOfTree(nodes: readonly AccessibleNode[], hwnd: WindowId)
       states,
       rect: rect && rect.width > 0 && rect.height > 0 ? rect : null,
       openList,
+      modal,
       quiet: false,
     });
   }

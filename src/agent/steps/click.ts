@@ -14,6 +14,8 @@ import type { StepOf } from '../act/step-record.js';
 import { defineStep } from '../act/step-record.js';
 import { requireTarget, TARGET_FIELDS } from '../act/target.js';
 import { notConfirmed } from '../act/target-errors.js';
+import { aimInBackground } from '../background/aim.js';
+import { clickInBackground, controlOf } from '../background/click.js';
 import type { Element } from '../see/element.js';
 import { is, isInPopup, TOGGLES, tickStateOf } from '../see/element.js';
 
@@ -81,5 +83,17 @@ export default defineStep({
     const isDoubtful = menus.length > 0 && done.outcome === 'sent';
     const doubt = isDoubtful ? 'a menu or list was open, and the click may only have closed it' : undefined;
     return withDetail(withDetail(done, doubt), target.detail);
+  },
+  whyNotInBackground: ({ button }) =>
+    toButton(button) === 'right' ? "a context menu would take the person's keys" : undefined,
+  async runInBackground(batch, step) {
+    const target = await aimInBackground(batch, step, { isPressed: true });
+    const element = target.element && controlOf(target.element);
+    if (element?.role === 'textbox' && step.clicks === 1) {
+      batch.meantFocus = element;
+      return withDetail({ outcome: 'sent', detail: 'later text and keys of this batch go there' }, target.detail);
+    }
+    await clickInBackground(batch, { ...target, element }, { ...step, button: toButton(step.button) });
+    return withDetail(await confirmClick(batch, element, step), target.detail);
   },
 });

@@ -24,6 +24,7 @@ export default defineStep({
     const window = (await namedWindow(context, step)) ?? batch.window;
     if (!window) throw invalidArgument('hwnd, title', 'one is required, as no window has the focus');
     const before = new Set((await listWindows(context)).map(({ id }) => id));
+    await batch.expectAnswer(window);
     batch.markActed();
     const question = async (): Promise<WindowInfo | undefined> =>
       (await listWindows(context)).find(({ id, pid }) => !before.has(id) && pid === window.pid);

@@ -13,6 +13,7 @@ export default defineStep({
   audit: { text: 'length' },
   worksInWindow: () => false,
   validate: (_step, { backend }) => requireDevice(backend, 'clipboard'),
+  whyNotInBackground: () => "it would replace what is on the person's clipboard",
   async run({ context }, { text }) {
     await writeClipboard(context, text);
     const lines = (each: string): string => each.replaceAll('\r\n', '\n');

@@ -55,6 +55,7 @@ export default defineStep({
     exactlyOne(step, ['to_ref', 'to_label', 'to_x', step.dx === undefined ? 'dy' : 'dx']);
     validateModifiers(step.modifiers, context);
   },
+  whyNotInBackground: () => 'it needs the pointer',
   async run(batch, step) {
     let from = await aim(batch, step);
     const source = batch.window;

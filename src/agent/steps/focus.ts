@@ -13,6 +13,7 @@ export default defineStep({
   audit: {},
   worksInWindow: () => false,
   validate: (step) => exactlyOne(step, ['hwnd', 'title']),
+  whyNotInBackground: () => "it would take the person's focus",
   async run(batch, step) {
     batch.enter((await namedWindow(batch.context, step)) as WindowInfo);
     await batch.job();

@@ -3,6 +3,8 @@ import { toMs } from '../../util/time.js';
 import { checkedAgentChord } from '../act/editing-keys.js';
 import { press } from '../act/press.js';
 import { defineStep } from '../act/step-record.js';
+import { withKeysAimed } from '../background/keys.js';
+import { whyNotChord } from '../background/refusals.js';
 
 export default defineStep({
   name: 'hold',
@@ -18,6 +20,11 @@ export default defineStep({
   validate: ({ keys }, context) => checkedAgentChord(keys, context),
   async run(batch, { keys, seconds }) {
     await press(batch, keys, { holdMs: toMs(seconds) });
+    return { outcome: 'sent' };
+  },
+  whyNotInBackground: ({ keys }, context) => whyNotChord(keys, context),
+  async runInBackground(batch, { keys, seconds }) {
+    await withKeysAimed(batch, keys, () => press(batch, keys, { holdMs: toMs(seconds) }));
     return { outcome: 'sent' };
   },
 });

@@ -1,7 +1,17 @@
+import { parseChord } from '../../input/key-names.js';
 import * as field from '../../protocol/fields.js';
+import type { Batch } from '../act/batch.js';
 import { checkedAgentChord } from '../act/editing-keys.js';
+import type { StepOutcome } from '../act/outcome.js';
 import { press } from '../act/press.js';
 import { defineStep } from '../act/step-record.js';
+import { confirmField, withKeysAimed } from '../background/keys.js';
+import { whyNotChord } from '../background/refusals.js';
+
+async function pressAndWatch(batch: Batch, { keys, repeat }: { keys: string[]; repeat: number }): Promise<StepOutcome> {
+  await press(batch, keys, { repeat });
+  return batch.effect();
+}
 
 export default defineStep({
   name: 'key',
@@ -15,8 +25,11 @@ export default defineStep({
   audit: { keys: 'keys' },
   worksInWindow: () => true,
   validate: ({ keys }, context) => checkedAgentChord(keys, context),
-  async run(batch, { keys, repeat }) {
-    await press(batch, keys, { repeat });
-    return batch.effect();
+  run: pressAndWatch,
+  whyNotInBackground: ({ keys }, context) => whyNotChord(keys, context),
+  async runInBackground(batch, step) {
+    const isEnter = step.repeat === 1 && parseChord(step.keys).join() === 'Enter';
+    if (isEnter && (await confirmField(batch, batch.meantFocus))) return batch.effect();
+    return withKeysAimed(batch, step.keys, () => pressAndWatch(batch, step));
   },
 });

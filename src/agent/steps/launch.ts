@@ -22,6 +22,7 @@ export default defineStep({
   audit: { url: 'site', file: 'presence', app: 'value' },
   worksInWindow: () => false,
   validate: checkLaunch,
+  whyNotInBackground: () => "a new window takes the person's focus",
   async run(batch, { title, timeout, ...request }) {
     const { context } = batch;
     const before = await windowsAndFocus(context);

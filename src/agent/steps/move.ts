@@ -13,6 +13,7 @@ export default defineStep({
   audit: {},
   worksInWindow: () => true,
   validate: requireTarget,
+  whyNotInBackground: () => 'it needs the pointer',
   async run(batch, step) {
     const { point, detail } = await aim(batch, step);
     await batch.send((job) => move(job, point));

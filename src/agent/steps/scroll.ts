@@ -9,17 +9,29 @@ import { type Batch, SURE_EFFECT_MS } from '../act/batch.js';
 import { fieldPoint } from '../act/caption.js';
 import { atMostOne } from '../act/field-rules.js';
 import { matchesIn } from '../act/find.js';
-import { withDetail } from '../act/outcome.js';
+import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { scrollToLabel } from '../act/scroll-search.js';
-import { defineStep } from '../act/step-record.js';
+import { defineStep, type StepOf } from '../act/step-record.js';
 import { hasTarget, TARGET_FIELDS, timeoutOf, validateTarget } from '../act/target.js';
 import { notFound } from '../act/target-errors.js';
+import { aimInBackground, findInBackground, notOffered } from '../background/aim.js';
+import { notInBackground } from '../background/refusals.js';
 import { type Element, is } from '../see/element.js';
 
 const SEARCH_SECONDS = 45;
 
+const STEP_FIELDS = {
+  ...TARGET_FIELDS,
+  direction: field.direction.optional().describe('`down` if absent'),
+  notches: field.integer(1, LIMITS.notches).optional(),
+  until: field.words
+    .optional()
+    .describe(`Scroll until this label shows, for at most \`timeout\` or ${SEARCH_SECONDS} s`),
+};
+type Step = StepOf<typeof STEP_FIELDS>;
+
 async function middleOf(batch: Batch): Promise<Point> {
-  await batch.job();
+  await batch.prepare();
   const desktop = await desktopRect(batch.context);
   const area: Rect = batch.window?.client ?? batch.window?.rect ?? desktop;
   return centerOf(intersect(area, desktop) ?? desktop);
@@ -27,19 +39,27 @@ async function middleOf(batch: Batch): Promise<Point> {
 
 const scrolls = ({ role }: Element): boolean => ['listbox', 'list', 'table', 'tree', 'textbox'].includes(role);
 
+/** A tree has what is out of view too, so `until` needs no wheel. */
+async function scrollInBackground(batch: Batch, step: Step): Promise<StepOutcome> {
+  const { direction = 'down', notches, until } = step;
+  if (until !== undefined) {
+    const { element } = await findInBackground(batch, { label: until, nth: 1 }, timeoutOf(step));
+    if (is(element, 'offscreen')) throw notOffered(batch, element, 'be scrolled into view');
+    return { outcome: 'confirmed' };
+  }
+  const target = hasTarget(step) ? await aimInBackground(batch, step, { prefers: scrolls }) : undefined;
+  const at = target ? target.point : await middleOf(batch);
+  if (!at) throw notInBackground('the target has no place in view');
+  await batch.send((job) => scroll(job, notchesOf({ direction, notches }), at), 'scroll');
+  return withDetail(await batch.effect(SURE_EFFECT_MS), target?.detail);
+}
+
 export default defineStep({
   name: 'scroll',
   summary: 'Turns the wheel over a target, or over the middle of the window.',
   checkSummary: 'With `until`, that the label shows. Otherwise it is `sent` or `no_change`.',
   help: 'target?, direction, notches or until (a label)',
-  fields: {
-    ...TARGET_FIELDS,
-    direction: field.direction.optional().describe('`down` if absent'),
-    notches: field.integer(1, LIMITS.notches).optional(),
-    until: field.words
-      .optional()
-      .describe(`Scroll until this label shows, for at most \`timeout\` or ${SEARCH_SECONDS} s`),
-  },
+  fields: STEP_FIELDS,
   audit: { notches: 'value', direction: 'value' },
   worksInWindow: () => true,
   async validate(step, context) {
@@ -66,4 +86,5 @@ export default defineStep({
     }
     return withDetail({ outcome: 'confirmed' }, target?.detail);
   },
+  runInBackground: scrollInBackground,
 });

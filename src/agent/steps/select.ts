@@ -3,7 +3,8 @@ import { centerOf, contains, type Point, type Rect } from '../../util/geometry.j
 import { type Aim, aim, aimAtElement } from '../act/aim.js';
 import type { Batch } from '../act/batch.js';
 import { boxBeside, fieldPoint, isTall } from '../act/caption.js';
-import { type Query, readBack, search } from '../act/find.js';
+import { confirmItem, confirmValue, LISTS } from '../act/choice.js';
+import { type Query, search } from '../act/find.js';
 import { clickAt, openPopups } from '../act/mouse.js';
 import type { StepOutcome } from '../act/outcome.js';
 import { withDetail } from '../act/outcome.js';
@@ -13,8 +14,8 @@ import { setSlider } from '../act/slider.js';
 import type { StepOf } from '../act/step-record.js';
 import { defineStep } from '../act/step-record.js';
 import { requireTarget, TARGET_FIELDS, timeoutOf } from '../act/target.js';
-import { notConfirmed } from '../act/target-errors.js';
 import { typeInto } from '../act/type-into.js';
+import { selectInBackground } from '../background/select.js';
 import {
   ancestorsOf,
   type Element,
@@ -26,11 +27,8 @@ import {
   isInside,
   tickStateOf,
 } from '../see/element.js';
-import { fold } from '../see/labels.js';
 
-const LISTS = ['listbox', 'list', 'table', 'tree', 'tablist'];
 const OPEN_MS = 2000;
-const SELECTION_MS = 1500;
 const SEARCH_MS = 30_000;
 /** How far from its right end a drop-down list has its arrow. The rest may be a text field. */
 const ARROW_INSET = 10;
@@ -58,15 +56,7 @@ async function chooseInList(batch: Batch, list: Element, at: Point, step: Step):
   if (item && is(item, 'selected')) return { outcome: 'confirmed', detail };
   await clickAt(batch, point);
   if (!item) return withDetail(await batch.effect(), detail);
-  const effect = await batch.effect();
-  const { isRight, now } = await readBack(batch, item, (each) => is(each, 'selected'), SELECTION_MS);
-  if (isRight) return { outcome: 'confirmed', detail };
-  // Some lists never tell what is selected, so only another item's selection proves a failure.
-  const others = now ? (await batch.view('tree')).elements.filter((each) => isInside(each, list)) : [];
-  const selected = others.filter((each) => is(each, 'selected'));
-  if (selected.length === 0) return withDetail(effect, detail);
-  if (selected.some((each) => each.id === item.id || isInside(item, each))) return { outcome: 'confirmed', detail };
-  throw notConfirmed('The item was clicked, but another is selected.', selected[0]?.name);
+  return withDetail(await confirmItem(batch, list, item), detail);
 }
 
 /** Whether the list is as it was before the click, and a second one cannot undo the first, as it would a tick. */
@@ -86,15 +76,11 @@ async function confirmChoice(
   step: Step,
 ): Promise<StepOutcome> {
   const chosen = option.element && !isFromOcr(option.element) ? option.element.name : step.option;
-  const readChoice = () => readBack(batch, combo, ({ value = '' }) => fold(value) === fold(chosen));
-  let { isRight, now } = await readChoice();
-  if (!isRight && (await mayClickAgain(batch, option, combo, now))) {
+  return confirmValue(batch, combo, chosen, async (now) => {
+    if (!(await mayClickAgain(batch, option, combo, now))) return false;
     await clickAt(batch, (await aimAtElement(batch, query, timeoutOf(step))).point);
-    ({ isRight, now } = await readChoice());
-  }
-  if (isRight) return { outcome: 'confirmed' };
-  if (now?.value === undefined) return { outcome: 'sent' };
-  throw notConfirmed('The list does not show that option as chosen.', now.value);
+    return true;
+  });
 }
 
 /** What holds the options of a combo box that has been opened. */
@@ -199,4 +185,5 @@ export default defineStep({
     const opener = isDoubtful ? await aim(batch, step, { isPressed: true }) : target;
     return withDetail(await chooseInPopup(batch, opener, step), opener.detail);
   },
+  runInBackground: selectInBackground,
 });

@@ -3,6 +3,12 @@ import * as field from '../../protocol/fields.js';
 import { defineStep } from '../act/step-record.js';
 import { TARGET_FIELDS, validateTarget } from '../act/target.js';
 import { typeInto } from '../act/type-into.js';
+import { typeInBackground } from '../background/type.js';
+
+const METHODS_IN_FRONT: Record<string, string> = {
+  paste: "a paste borrows the person's clipboard",
+  physical: 'method "physical" needs the real keyboard',
+};
 
 export default defineStep({
   name: 'type',
@@ -23,4 +29,6 @@ export default defineStep({
     checkedText(step, context);
   },
   run: typeInto,
+  whyNotInBackground: ({ method }) => METHODS_IN_FRONT[method],
+  runInBackground: typeInBackground,
 });

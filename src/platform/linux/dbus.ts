@@ -32,12 +32,19 @@ export function sessionSocket(env: NodeJS.ProcessEnv): string {
   throw new Error('DBUS_SESSION_BUS_ADDRESS is not set');
 }
 
+/** Whether a call failed for want of an answer, and so may have been carried out. */
+export function isUnanswered(error: unknown): boolean {
+  const { code, dbusName } = error as { code?: string; dbusName?: string };
+  return code === 'ETIMEDOUT' || dbusName === 'org.freedesktop.DBus.Error.NoReply';
+}
+
 /** A D-Bus connection whose calls all have a deadline. Variants and dictionaries arrive as plain values. */
 export class Bus {
   closed = false;
   private readonly client: MessageBus;
 
-  constructor(transport: { socket: string } | { stream: Duplex }) {
+  /** `direct` is for a socket of one program, with no bus behind it. */
+  constructor(transport: { socket: string; direct?: boolean } | { stream: Duplex }) {
     this.client = createClient({ ...transport, plainValues: true, authMethods: ['EXTERNAL'] });
     this.client.connection.on('error', () => this.close());
     this.client.connection.on('end', () => this.close());

@@ -1,8 +1,9 @@
 import { hasCode } from '../../protocol/errors.js';
 import { intersect, type Rect } from '../../util/geometry.js';
-import type { Accessibility, AccessibleNode, AccessibleTree, TreeLimits } from '../accessibility.js';
+import type { Accessibility, AccessibleNode, AccessibleTree, NodeAction, TreeLimits } from '../accessibility.js';
 import { cleanTree } from '../clean-tree.js';
 import type { WindowInfo } from '../types.js';
+import { perform } from './actions.js';
 import { appWindows, ifFrozen, keyWindow, wakeTree } from './app-windows.js';
 import { type Displays, readDisplays } from './displays.js';
 import { ElementIds } from './element-ids.js';
@@ -114,11 +115,22 @@ export class MacAccessibility implements Accessibility {
     }
   }
 
-  reveal(id: string, signal: AbortSignal): Promise<boolean> {
+  perform(_window: WindowInfo, id: string, action: NodeAction, signal: AbortSignal): Promise<boolean> {
     return this.queue.run(async (ax) => {
       const element = this.ids.element(id);
-      return Boolean(element && (await ax.perform(ax.keep(element), 'AXScrollToVisible').catch(ifFrozen)));
+      if (!element) return false;
+      // An app that opens a modal dialog over it does not answer in time.
+      return (await perform(ax, ax.keep(element), action).catch(ifFrozen)) ?? action.do !== 'reveal';
     }, signal);
+  }
+
+  /** A sheet is no window of its own here, but a modal node of its window's tree. */
+  isBlocked({ id, pid }: WindowInfo, signal: AbortSignal): Promise<boolean> {
+    const hasModal = async (ax: Elements): Promise<boolean> => {
+      const front = asElement(await ax.get(ax.application(pid), 'AXFocusedWindow'));
+      return !!front && (await ax.get(front, 'AXModal')) === true && (await ax.windowId(front)) !== id;
+    };
+    return this.queue.run(async (ax) => (await hasModal(ax).catch(ifFrozen)) ?? false, signal);
   }
 
   close(): void {

@@ -92,6 +92,20 @@ export class Elements {
     return this.set(element, name, this.scope.need(this.api.createValue(kind, Float64Array.of(first, second)), name));
   }
 
+  setText(element: Element, name: string, text: string): Promise<boolean> {
+    return this.set(element, name, this.scope.string(text));
+  }
+
+  setNumber(element: Element, name: string, number: number): Promise<boolean> {
+    return this.set(element, name, this.scope.double(number));
+  }
+
+  /** `offset` counts UTF-16 units. */
+  setCaret(element: Element, offset: number): Promise<boolean> {
+    const range = this.api.createValue(ValueKind.range, BigInt64Array.of(BigInt(offset), 0n));
+    return this.set(element, 'AXSelectedTextRange', this.scope.need(range, 'a range'));
+  }
+
   perform(element: Element, action: string): Promise<boolean> {
     return this.call(() => this.api.perform.async(element, this.scope.string(action)));
   }

@@ -123,5 +123,12 @@ export function interpret(element: Attributes, caption: string): Omit<Accessible
   const states = statesOf(role, element);
   const readable = typeof element.AXValue === 'string' || typeof element.AXValue === 'number';
   const shown = readable && WITH_VALUE.includes(role) && !states.includes('password');
-  return { role, name: nameOf(role, element, caption), value: shown ? String(element.AXValue) : undefined, states };
+  const value = shown ? String(element.AXValue) : undefined;
+  return {
+    role,
+    name: nameOf(role, element, caption),
+    value,
+    states,
+    ...(element.AXRole === 'AXSheet' && { modal: true }),
+  };
 }

@@ -24,16 +24,20 @@ export function post(api: Win32, hwnd: number, message: number, wParam = 0, lPar
   if (!api.PostMessageW(hwnd, message, wParam, lParam)) throw refusedError(api, hwnd);
 }
 
+/** The parameter is declared as a pointer, which koffi also takes as a bigint. */
+const asPointer = (value: Buffer | number | null): object | null =>
+  typeof value === 'number' ? (BigInt(value) as unknown as object) : value;
+
 /** The window's answer, or undefined if none came in time. */
 export async function ask(
   api: Win32,
   hwnd: number,
   message: number,
   wParam = 0,
-  lParam: Buffer | null = null,
+  lParam: Buffer | number | null = null,
 ): Promise<number | undefined> {
   const answer: Out = [0];
-  const args = [hwnd, message, wParam, lParam, SMTO_ABORTIFHUNG, ANSWER_MS, answer] as const;
+  const args = [hwnd, message, wParam, asPointer(lParam), SMTO_ABORTIFHUNG, ANSWER_MS, answer] as const;
   return (await api.offThread('SendMessageTimeoutW', ...args)) ? Number(answer[0]) : undefined;
 }
 

@@ -3,6 +3,7 @@ import type { Backend, BackendContext } from '../types.js';
 import { SEAT_LEFTOVER, XBackground } from './background/index.js';
 import { readCapabilities } from './capabilities.js';
 import { createScreen } from './capture/screen.js';
+import { keepDrawing } from './capture/window.js';
 import { XClipboard } from './clipboard/index.js';
 import { createDesktops } from './desktops.js';
 import { Display, type Seat } from './display.js';
@@ -12,9 +13,9 @@ import { CAPS_LOCK_LEFTOVER } from './keyboard/typist.js';
 import { lockModifiers } from './keyboard/xkb.js';
 import { XPhysicalInput } from './physical-input.js';
 import { createPointer } from './pointer.js';
-import { listSurfaces } from './windows/describe.js';
+import { hasModalDialog, listSurfaces } from './windows/describe.js';
 import { keyRecipient } from './windows/focus.js';
-import { createWindows } from './windows/index.js';
+import { createWindows, withClient } from './windows/index.js';
 import { refuseIfLocked } from './windows/lock.js';
 
 export function createBackend(context: BackendContext): Backend {
@@ -33,6 +34,8 @@ export function createBackend(context: BackendContext): Backend {
       const surfaces = await listSurfaces(await display.connect());
       return surfaces.filter((each) => each.popup && (each.owner === id || each.pid === pid)).map(({ rect }) => rect);
     },
+    hasModalDialog: ({ id }) => withClient(display, id, hasModalDialog),
+    keepDrawing: ({ id }, signal) => withClient(display, id, (x, client) => keepDrawing(x, client, signal)),
   });
 
   /** One failure must not keep the rest from being undone. */

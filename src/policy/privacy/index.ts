@@ -82,7 +82,11 @@ function guardWindows(windows: Windows, privateWindows: PrivateWindows): Windows
       await check(id);
       return (await windows.children(id)).filter(({ title }) => !privateWindows.isPrivateTitle(title));
     },
-    focus: (id, signal) => check(id).then(() => windows.focus(id, signal)),
+    async focus(id, signal, isGivenBack) {
+      // What the person was typing into a private window must not go on into another.
+      if (!isGivenBack) await check(id);
+      await windows.focus(id, signal, isGivenBack);
+    },
     close: (id) => check(id).then(() => windows.close(id)),
     change: (id, change) => check(id).then(() => windows.change(id, change)),
     move: (id, rect) => check(id).then(() => windows.move(id, rect)),
@@ -97,6 +101,7 @@ function guardWindows(windows: Windows, privateWindows: PrivateWindows): Windows
 
 function guardBackground(background: Background, privateWindows: PrivateWindows): Background {
   return wrap(background, {
+    clicksTakeFocus: UNCHANGED,
     accepts: UNCHANGED,
     async open(id, signal) {
       const check = (): Promise<void> => privateWindows.refuseWindow(id);
@@ -125,9 +130,13 @@ function withoutPrivateDialogs(nodes: AccessibleNode[], privateWindows: PrivateW
 
 function guardAccessibility(accessibility: Accessibility, privateWindows: PrivateWindows): Accessibility {
   return wrap(accessibility, {
-    // These take only the ids that a checked read has given.
-    reveal: UNCHANGED,
+    // This takes only the ids that a checked read has given.
     nodeAt: UNCHANGED,
+    isBlocked: UNCHANGED,
+    async perform(window, id, action, signal) {
+      await privateWindows.refuseWindow(window.id);
+      return (await accessibility.perform?.(window, id, action, signal)) ?? false;
+    },
     async read(window, limits, signal) {
       await privateWindows.refuseWindow(window.id);
       const tree = await accessibility.read(window, limits, signal);

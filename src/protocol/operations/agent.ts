@@ -46,6 +46,13 @@ export const Change = z.object({
 });
 export type Change = z.infer<typeof Change>;
 
+export const FocusLoss = z.object({
+  hwnd: z.int().describe('The window or menu that took it'),
+  menu: z.boolean().optional(),
+  given_back: z.boolean(),
+});
+export type FocusLoss = z.infer<typeof FocusLoss>;
+
 export const whichWindow = {
   hwnd: field.hwnd.optional(),
   title: field.words.optional().describe("Part of a window's title"),
@@ -87,10 +94,17 @@ export const agentOperations = {
       ...whichWindow,
       steps: field.list(AnyStep as unknown as z.ZodType<AnyStep, Step>, LIMITS.steps),
       reply: field.choice(REPLY_KINDS).default('changes').describe('What the reply shows after the steps'),
+      background: field.boolean
+        .default(false)
+        .describe("Leave the person's pointer and focus alone. A step that cannot do so fails"),
     }),
     output: z.object({
       steps: z.array(StepResult as z.ZodType<StepResult & Pick<Step, 'do'>>),
       changes: z.array(Change),
+      focus_lost: z
+        .array(FocusLoss)
+        .optional()
+        .describe("With `background`: each time that a program took the person's focus"),
       text: compactText,
       ...PictureReply.partial().shape,
     }),

@@ -120,7 +120,8 @@ test('Chromium is woken, and scrolls an element into view', async ({ desktop, sk
 
   await reader.click('button', 'Press');
   await expect.poll(() => reader.title()).toBe('Pressed');
-  expect(await reader.backend.accessibility?.reveal?.(find(tree, 'button', 'Far below')?.id ?? '', never)).toBe(true);
+  const [window, far] = [{} as WindowInfo, find(tree, 'button', 'Far below')?.id ?? ''];
+  expect(await reader.backend.accessibility?.perform?.(window, far, { do: 'reveal' }, never)).toBe(true);
   await reader.treeWith('button', 'Far below');
 });
 

@@ -177,8 +177,8 @@ test('where a page cannot be asked what is on top, a target is scrolled clear of
   const target = node('next', 'button', 'Next', { ...inPage(-200), states: ['offscreen'] });
   const page = node('page', 'document', '', { rect: { x: 10, y: 10, width: 120, height: 60 } });
   const { act, desktop } = scene([page, node('out', 'button', 'Log out', inPage(10)), target]);
-  const reveal = async () => Boolean(Object.assign(target, inPage(10), { states: [] }));
-  Object.assign(desktop.backend.accessibility as object, { reveal });
+  const perform = async () => Boolean(Object.assign(target, inPage(10), { states: [] }));
+  Object.assign(desktop.backend.accessibility as object, { perform });
   desktop.onEvent = (event) => {
     if (!event.startsWith('scroll')) return;
     Object.assign(target, inPage(40));

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { AccessibleTree } from '../../../src/platform/accessibility.js';
+import type { AccessibleTree, NodeAction } from '../../../src/platform/accessibility.js';
 import { ElementIds } from '../../../src/platform/macos/element-ids.js';
 import { scoped } from '../../../src/platform/macos/native/scope.js';
 import type { WindowInfo } from '../../../src/platform/types.js';
@@ -8,6 +8,7 @@ import { UiNode } from './stand-in/library.js';
 import { type Box, element, LONG_WAIT, RETINA, signal, startMac, test } from './stand-in/mac.js';
 
 const LIMITS = { timeoutMs: 30_000, maxNodes: 1000 };
+const WINDOW = { id: 1, pid: 500 } as WindowInfo;
 const BOX: Box = [120, 80, 100, 20];
 
 const button = (AXTitle: string, more = {}, box = BOX): UiNode => element('AXButton', box, { AXTitle, ...more });
@@ -17,8 +18,7 @@ function form(AXChildren: UiNode[], world = {}) {
   const window = element('AXWindow', [100, 50, 400, 300], { id: 1, AXTitle: 'Form', AXChildren });
   const app = new UiNode({ name: 'app', AXWindows: [window], AXFocusedWindow: window });
   const mac = startMac({ apps: { 500: app }, ...world });
-  const read = (limits = {}, stop = signal) =>
-    mac.accessibility.read({ id: 1, pid: 500 } as WindowInfo, { ...LIMITS, ...limits }, stop);
+  const read = (limits = {}, stop = signal) => mac.accessibility.read(WINDOW, { ...LIMITS, ...limits }, stop);
   return { ...mac, app, window, read };
 }
 
@@ -70,8 +70,8 @@ test('an element keeps its id when others come before it, and can be scrolled in
   const { nodes } = await read();
   expect(nodes.at(-1)?.id).toBe(before?.id);
   expect(new Set(nodes.map(({ id }) => id)).size).toBe(23);
-  expect(await accessibility.reveal?.(before?.id ?? '', signal)).toBe(true);
-  expect(await accessibility.reveal?.('unknown', signal)).toBe(false);
+  expect(await accessibility.perform?.(WINDOW, before?.id ?? '', { do: 'reveal' }, signal)).toBe(true);
+  expect(await accessibility.perform?.(WINDOW, 'unknown', { do: 'reveal' }, signal)).toBe(false);
   expect(mac.log()).toEqual([['far', 'AXScrollToVisible']]);
 });
 
@@ -131,4 +131,37 @@ test('only so many elements are remembered, those seen last', () => {
   expect([1, 2, 1, 3, 1, 2].map(see)).toEqual(['ax1', 'ax2', 'ax1', 'ax3', 'ax1', 'ax4']);
   expect(mac.health().live).toBe(2);
   ids.trim(0);
+});
+
+test.each<[string, NodeAction, unknown[][]]>([
+  ['AXButton', { do: 'press' }, [['AXPress']]],
+  ['AXPopUpButton', { do: 'press' }, []],
+  ['AXRow', { do: 'select' }, [['AXSelected', true]]],
+  ['AXRadioButton', { do: 'select' }, [['AXPress']]],
+  ['AXTextField', { do: 'setText', text: 'Ayşe 😀' }, [['AXValue', 'Ayşe 😀']]],
+  ['AXTextField', { do: 'appendText', text: '!' }, []],
+  ['AXTextField', { do: 'confirm' }, [['AXConfirm']]],
+  [
+    'AXTextArea',
+    { do: 'appendText', text: '!' },
+    [
+      ['AXSelectedTextRange', [3, 0]],
+      ['AXSelectedText', '!'],
+    ],
+  ],
+  ['AXSlider', { do: 'setNumber', number: 2.5 }, [['AXValue', 2.5]]],
+])('an %s is asked for %j, with no event posted', async (role, action, requests) => {
+  const { mac, accessibility, read } = form([element(role, BOX, { name: 'it', AXValue: 'a😀' })]);
+  const id = (await read()).nodes[1]?.id ?? '';
+  mac.log();
+  expect(await accessibility.perform?.(WINDOW, id, action, signal)).toBe(requests.length > 0);
+  expect(mac.log()).toEqual(requests.map((request) => ['it', ...request]));
+});
+
+test('a sheet is a modal node, and a modal window of the app blocks the others', async () => {
+  const { mac, app, accessibility, read } = form([element('AXSheet', BOX, {})]);
+  expect((await read()).nodes[1]).toMatchObject({ role: 'dialog', modal: true });
+  expect(await accessibility.isBlocked?.(WINDOW, signal)).toBe(false);
+  mac.set({ AXFocusedWindow: element('AXWindow', BOX, { id: 2, AXModal: true }) }, app);
+  expect(await accessibility.isBlocked?.(WINDOW, signal)).toBe(true);
 });

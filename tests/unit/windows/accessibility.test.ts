@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { NodeAction } from '../../../src/platform/accessibility.js';
 import type { WindowInfo } from '../../../src/platform/types.js';
 import { UIA_PROPERTIES } from '../../../src/platform/windows/accessibility/tables.js';
 import type { Helper } from '../../../src/platform/windows/helper/client.js';
@@ -14,6 +15,8 @@ const LIMITS = { timeoutMs: 1000, maxNodes: 100 };
 interface Element extends Partial<Record<(typeof UIA_PROPERTIES)[number][2], unknown>> {
   children?: Element[];
   vanishes?: boolean;
+  /** The ids of the patterns that it has. Without it, all. */
+  patterns?: number[];
 }
 
 const form = (): Element => ({
@@ -75,7 +78,9 @@ function withAutomation(root: Element) {
       writeVariant(fake, variant, name && element[name]);
     },
     get_CachedBoundingRectangle: (_, edges) => put(edges, { left: -100, top: 35, right: 75, bottom: 70 }, 0),
-    GetCurrentPatternAs: ({ element }, _pattern, _iid, result) => give(result, element),
+    GetCurrentPatternAs: ({ element }, pattern, _iid, result) =>
+      element.patterns?.includes(pattern) === false ? 0 : give(result, element),
+    QueryInterface: (self, _iid, result) => give(result, self),
     ScrollIntoView: (element) => put(element, { offscreen: false }, 0),
   };
   Object.assign(fake.calls, {
@@ -85,6 +90,8 @@ function withAutomation(root: Element) {
       if (method === 'IUnknown.Release') return fake.handles.delete(object);
       return methods[method.split('.')[1] as string]?.(fake.handles.get(object), ...args);
     },
+    SysAllocString: (text: string) => fake.open(text),
+    SysFreeString: (bstr: number) => fake.handles.delete(bstr),
     SysStringLen: (bstr: number) => fake.view(bstr, 999).length / 2 - 1,
     SafeArrayGetUBound: (array: number, _dimension: number, last: number[]) =>
       put(last, fake.view(array, 99).length - 1, 0),
@@ -136,9 +143,9 @@ test('a tree is cut at the limit, and repeated reads hold on to no more objects'
 test('an element of the last read can be scrolled into view', async () => {
   const { accessibility, window } = withAutomation(form());
   const last = async () => (await accessibility.read(window, LIMITS, never)).nodes.at(-1);
-  expect(await accessibility.reveal?.((await last())?.id ?? '', never)).toBe(true);
+  expect(await accessibility.perform?.(window, (await last())?.id ?? '', { do: 'reveal' }, never)).toBe(true);
   expect((await last())?.states).toEqual([]);
-  expect(await accessibility.reveal?.('unknown', never)).toBe(false);
+  expect(await accessibility.perform?.(window, 'unknown', { do: 'reveal' }, never)).toBe(false);
 });
 
 test('a provider that never answers costs the timeout and no more, and gives what was read by then', async () => {
@@ -174,4 +181,86 @@ test.each(['put_TreeScope', 'AddProperty'])('if %s is refused, the child control
   const held = fake.handles.size;
   const { nodes } = await accessibility.read(window, LIMITS, never);
   expect([nodes[0]?.id, fake.handles.size]).toEqual([`hwnd:${window.id}`, held]);
+});
+
+/** A window with one control, which has these patterns. `calls` lists the methods that acted, in order. */
+async function withControl(patterns: number[]) {
+  const stage = withAutomation({ type: 50032, runtimeId: [1], children: [{ runtimeId: [2], patterns }] });
+  const { accessibility, window, fake, methods } = stage;
+  await accessibility.read(window, LIMITS, never);
+  const texts: unknown[] = [];
+  methods.SetValue = (_, value) => void texts.push(fake.handles.get(value) ?? value);
+  const perform = (action: NodeAction) => accessibility.perform?.(window, 'uia:2', action, never);
+  const calls = (): string[] =>
+    fake
+      .callsTo('invoke')
+      .filter(([, method]) => /Pattern\.|AutoSetFocus/.test(method))
+      .map(
+        ([, method, value]) => method.replace(/^IUIAutomation2?\.?/, '') + (/Focus/.test(method) ? ` ${value}` : ''),
+      );
+  return { ...stage, perform, calls, texts };
+}
+
+test.each<[NodeAction, number[], string, unknown?]>([
+  [{ do: 'press' }, [c.UIA_InvokePatternId, c.UIA_TogglePatternId], 'InvokePattern.Invoke'],
+  [{ do: 'press' }, [c.UIA_TogglePatternId], 'TogglePattern.Toggle'],
+  [{ do: 'press' }, [c.UIA_SelectionItemPatternId], 'SelectionItemPattern.Select'],
+  [{ do: 'select' }, [c.UIA_InvokePatternId, c.UIA_SelectionItemPatternId], 'SelectionItemPattern.Select'],
+  [{ do: 'expand' }, [c.UIA_ExpandCollapsePatternId], 'ExpandCollapsePattern.Expand'],
+  [{ do: 'collapse' }, [c.UIA_ExpandCollapsePatternId], 'ExpandCollapsePattern.Collapse'],
+  [{ do: 'setText', text: 'Ayşe 😀' }, [c.UIA_ValuePatternId], 'ValuePattern.SetValue', 'Ayşe 😀'],
+  [{ do: 'setNumber', number: 2.5 }, [c.UIA_RangeValuePatternId], 'RangeValuePattern.SetValue', 2.5],
+])('%j with patterns %j is %s, once the focus is known to be left alone', async (action, patterns, method, value) => {
+  const { perform, calls, texts, fake } = await withControl(patterns);
+  const held = fake.handles.size;
+  expect(await perform(action)).toBe(true);
+  expect(calls()).toEqual(['put_AutoSetFocus 0', method]);
+  expect([texts[0], fake.handles.size, fake.input]).toEqual([value, held, []]);
+});
+
+test('nothing is done without the pattern, or where UI Automation would move the focus', async () => {
+  expect(await (await withControl([])).perform({ do: 'press' })).toBe(false);
+  const { perform, calls, methods } = await withControl([c.UIA_InvokePatternId]);
+  methods.put_AutoSetFocus = () => E_NOTIMPL;
+  expect([await perform({ do: 'press' }), calls()]).toEqual([false, ['put_AutoSetFocus 0']]);
+});
+
+test("a node is acted on after another caller's read has taken its place", async () => {
+  const { perform, calls, accessibility, window } = await withControl([c.UIA_InvokePatternId]);
+  await accessibility.read({ ...window, className: 'SALFRAME' }, LIMITS, never);
+  expect([await perform({ do: 'press' }), calls().at(-1)]).toEqual([true, 'InvokePattern.Invoke']);
+});
+
+test('a press that is never answered counts as made, so that it is not made again', async () => {
+  const { fake, window } = withAutomation(form());
+  const run: Loose = () => Promise.reject(new ScreenControlError('OPERATION_TIMEOUT', 'Late.'));
+  const { accessibility } = fake.backend({ run, close: () => undefined });
+  expect(await accessibility.perform?.(window, 'uia:2', { do: 'press' }, never)).toBe(true);
+});
+
+test.each<[NodeAction, string]>([
+  [{ do: 'press' }, 'IAccessible.accDoDefaultAction'],
+  [{ do: 'select' }, 'IAccessible.accSelect'],
+  [{ do: 'setText', text: 'Ada' }, 'IAccessible.put_accValue'],
+])('where MSAA is the reader, %j is %s', async (action, method) => {
+  const { accessibility, window, fake, methods } = withAutomation(form());
+  const [object, invoke] = [fake.open({}), fake.calls.invoke as Loose];
+  let references = 0;
+  methods.get_accRole = (_, _which, variant) => writeVariant(fake, variant, 43);
+  Object.assign(fake.calls, {
+    AccessibleObjectFromWindow(_hwnd: number, part: number, _iid: Buffer, result: number[]) {
+      if (part !== c.OBJID_CLIENT) return E_NOTIMPL;
+      references++;
+      return put(result, object, 0);
+    },
+    invoke(self: number, name: string, ...args: unknown[]) {
+      if (self !== object || !name.startsWith('IUnknown')) return invoke(self, name, ...args);
+      references += name === 'IUnknown.AddRef' ? 1 : -1;
+    },
+  });
+  const office = { ...window, className: 'SALFRAME' };
+  await accessibility.read(office, LIMITS, never);
+  const { nodes } = await accessibility.read(office, LIMITS, never);
+  expect(await accessibility.perform?.(office, nodes[1]?.id ?? '', action, never)).toBe(true);
+  expect([fake.callsTo('invoke').at(-1)?.slice(0, 2), references]).toEqual([[object, method], 1]);
 });

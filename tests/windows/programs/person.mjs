@@ -1,4 +1,5 @@
 // person.mjs COMMAND [ARGUMENT...]: the person at the desk, and Windows' own account of things. Prints JSON.
+import { setTimeout as sleep } from 'node:timers/promises';
 import koffi from 'koffi';
 import { readAll, replaceAll, withClipboard } from '../../../dist/platform/windows/clipboard/store.js';
 import { becomeDpiAware } from '../../../dist/platform/windows/dpi.js';
@@ -20,6 +21,21 @@ const commands = {
     const events = chordEvents(names.map((name) => new Layout(api, 0).locate(name, false)));
     for (const event of events) event.u.ki.dwExtraInfo = 0;
     sendInput(api, events);
+  },
+
+  /** Types letters until a line comes on the standard input, and at least `least` of them. Gives them. */
+  async typeUntilTold(least) {
+    let [typed, isTold] = ['', false];
+    process.stdin.once('data', () => {
+      isTold = true;
+      process.stdin.destroy();
+    });
+    while (!isTold || typed.length < Number(least)) {
+      typed += 'abcdefghijklmnopqrstuvwxyz'[typed.length % 26];
+      commands.press(typed.at(-1));
+      await sleep(isTold ? 1 : 15);
+    }
+    return typed;
   },
 
   moveMouse: (x, y) => api.SetCursorPos(Number(x), Number(y)),

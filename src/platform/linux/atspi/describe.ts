@@ -2,7 +2,7 @@ import { ignore } from '../../../util/async.js';
 import type { Role } from '../../accessibility.js';
 import type { Element } from './element.js';
 import type { StateSet } from './roles.js';
-import { isChromium, isFirefox, isGtk4 } from './toolkits.js';
+import { isChromium, isFirefox, isGtk4, isQt } from './toolkits.js';
 
 const MAX_TEXT = 100_000;
 const MAX_NESTING = 4;
@@ -105,7 +105,8 @@ async function spinValue(element: Element): Promise<string | undefined> {
   return part === '0' ? '' : part;
 }
 
-export async function readValue({ element, kind, role, ownName, is }: ElementFacts): Promise<string | undefined> {
+export async function readValue(facts: ElementFacts): Promise<string | undefined> {
+  const { element, kind, role, ownName, is, toolkit } = facts;
   if (kind === 'password-text') return undefined;
   switch (role) {
     case 'textbox':
@@ -113,6 +114,8 @@ export async function readValue({ element, kind, role, ownName, is }: ElementFac
     case 'terminal':
       return (await textOf(element, 'end'))?.trimEnd();
     case 'combobox':
+      // Qt tells the choice only as the name. What is marked in its list need not be that.
+      if (isQt(toolkit) && !is('editable')) return ownName || undefined;
       return (is('editable') ? await wholeText(element) : undefined) ?? choiceOf(element);
     case 'spinbutton':
       return spinValue(element);

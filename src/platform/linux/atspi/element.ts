@@ -1,6 +1,6 @@
 import { ignore } from '../../../util/async.js';
 import type { Point, Rect } from '../../../util/geometry.js';
-import type { Bus, Target } from '../dbus.js';
+import { type Bus, isUnanswered, type Target } from '../dbus.js';
 import { roleName, type StateSet, stateSet } from './roles.js';
 
 /** How AT-SPI names an element: its program's bus name, and an object path. */
@@ -10,6 +10,7 @@ const COORDINATES = { screen: 0, window: 1 } as const;
 export type Coordinates = keyof typeof COORDINATES;
 
 const NULL_PATH = '/org/a11y/atspi/null';
+export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
 const LABELLED_BY = 2;
 const BY_CHARACTER = 0;
 const SCROLL_ANYWHERE = 6;
@@ -21,6 +22,11 @@ const PADDING = /(?<=[\u{10000}-\u{10ffff}])\ufeff/gu;
 async function rectOf(reply: Promise<number[]>): Promise<Rect | undefined> {
   const [x = 0, y = 0, width = 0, height = 0] = (await reply.catch(ignore)) ?? [];
   return x > NOWHERE && y > NOWHERE && width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
+/** A program that opens a dialog or ends over a request never answers, so only an error or a "no" means not done. */
+function wasTaken(reply: Promise<unknown>): Promise<boolean> {
+  return reply.then((answer) => answer !== false, isUnanswered);
 }
 
 /** One element of another program. What only some elements have comes back as undefined, not as an error. */
@@ -65,6 +71,18 @@ export class Element {
 
   async children(): Promise<Element[]> {
     return this.all(await this.bus.call<Reference[]>(this.as('Accessible'), 'GetChildren'));
+  }
+
+  parent(): Promise<Element | undefined> {
+    return this.one(this.bus.get(this.as('Accessible'), 'Parent'));
+  }
+
+  indexInParent(): Promise<number> {
+    return this.bus.call(this.as('Accessible'), 'GetIndexInParent');
+  }
+
+  programRoot(): Element {
+    return new Element(this.bus, [this.reference[0], ROOT_PATH]);
   }
 
   async labels(): Promise<Element[]> {
@@ -114,15 +132,53 @@ export class Element {
     return this.bus.call<boolean>(this.as('Action'), 'DoAction', 'i', [0]).catch(() => false);
   }
 
-  /** False if it has no such action. */
-  async perform(action: string): Promise<boolean> {
+  /** In the order of their numbers. The first is what a click does. */
+  async actions(): Promise<string[]> {
     const count = (await this.bus.get<number>(this.as('Action'), 'NActions').catch(ignore)) ?? 0;
-    const nameAt = (index: number) => this.bus.call<string>(this.as('Action'), 'GetName', 'i', [index]).catch(ignore);
-    const index = (await Promise.all(Array.from({ length: count }, (_, each) => nameAt(each)))).indexOf(action);
-    if (index < 0) return false;
-    // A program that ends over it never answers.
-    await this.bus.call(this.as('Action'), 'DoAction', 'i', [index]).catch(ignore);
-    return true;
+    const nameAt = (index: number) => this.bus.call<string>(this.as('Action'), 'GetName', 'i', [index]).catch(() => '');
+    return Promise.all(Array.from({ length: count }, (_, each) => nameAt(each)));
+  }
+
+  /** Does the first of these actions that it has. False if it has none. */
+  async perform(names: string[], signal?: AbortSignal): Promise<boolean> {
+    const actions = await this.actions();
+    const name = names.find((each) => actions.includes(each));
+    signal?.throwIfAborted();
+    return name !== undefined && wasTaken(this.bus.call(this.as('Action'), 'DoAction', 'i', [actions.indexOf(name)]));
+  }
+
+  setText(text: string): Promise<boolean> {
+    return wasTaken(this.bus.call(this.as('EditableText'), 'SetTextContents', 's', [text]));
+  }
+
+  /** Toolkits differ on the unit of `length`. */
+  insertText(offset: number, text: string, length: number): Promise<boolean> {
+    return wasTaken(this.bus.call(this.as('EditableText'), 'InsertText', 'isi', [offset, text, length]));
+  }
+
+  setCaret(offset: number): Promise<boolean> {
+    return wasTaken(this.bus.call(this.as('Text'), 'SetCaretOffset', 'i', [offset]));
+  }
+
+  setNumber(number: number): Promise<boolean> {
+    return wasTaken(this.bus.set(this.as('Value'), 'CurrentValue', ['d', number]));
+  }
+
+  selectChild(index: number): Promise<boolean> {
+    return wasTaken(this.bus.call(this.as('Selection'), 'SelectChild', 'i', [index]));
+  }
+
+  clearSelection(): Promise<boolean> {
+    return wasTaken(this.bus.call(this.as('Selection'), 'ClearSelection'));
+  }
+
+  /** For a table: the row that holds its child of that number. */
+  rowOf(index: number): Promise<number | undefined> {
+    return this.bus.call<number>(this.as('Table'), 'GetRowAtIndex', 'i', [index]).catch(ignore);
+  }
+
+  selectRow(row: number): Promise<boolean> {
+    return wasTaken(this.bus.call(this.as('Table'), 'AddRowSelection', 'i', [row]));
   }
 
   scrollIntoView(): Promise<boolean> {
@@ -141,8 +197,8 @@ export class Element {
   }
 
   /** For a program's root element. Asking this makes the program count us as a listener, and track its focus. */
-  async registerAsListener(): Promise<void> {
-    await this.bus.call(this.as('Application'), 'GetApplicationBusAddress').catch(ignore);
+  directAddress(): Promise<string | undefined> {
+    return this.bus.call<string>(this.as('Application'), 'GetApplicationBusAddress').catch(ignore);
   }
 
   private as(name: string): Target {

@@ -4,16 +4,17 @@ import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../../protocol/errors.js';
 import { abortable, ignore, poll, sleep } from '../../../util/async.js';
 import type { Point, Rect } from '../../../util/geometry.js';
-import type { Accessibility, AccessibleTree, PageAim, TreeLimits } from '../../accessibility.js';
+import type { Accessibility, AccessibleTree, NodeAction, PageAim, TreeLimits } from '../../accessibility.js';
 import { cleanTree } from '../../clean-tree.js';
 import type { BackendContext, Json, WindowId, WindowInfo } from '../../types.js';
 import { Reconnecting } from '../dbus.js';
+import { perform } from './actions.js';
 import { Element } from './element.js';
 import { onScreen, withinWindow } from './placement.js';
 import { connect, listPrograms, type Program, SWITCHED_ON, switchOff, switchOn } from './registry.js';
 import { hasPlacedText, revealTextRun, splitId } from './text-runs.js';
 import { isChromium, isFirefox, isGtk4 } from './toolkits.js';
-import { bestMatch, popupsOf, type Toplevel, toplevelsOf } from './toplevels.js';
+import { bestMatch, isBehindModal, popupsOf, type Toplevel, toplevelsOf } from './toplevels.js';
 import { promptOver } from './tree-entry.js';
 import { TreeWalk } from './walk.js';
 
@@ -28,6 +29,10 @@ interface AtspiOptions {
   scaleOf?(window: WindowInfo): Promise<number>;
   /** The places of a window's open menus, where the desktop tells them. */
   popupsOf?(window: WindowInfo): Promise<Rect[]>;
+  /** Whether the desktop knows of a modal dialog over it, which may be another program's. */
+  hasModalDialog?(window: WindowInfo): Promise<boolean>;
+  /** Makes a covered window draw itself. True if it was not doing so. */
+  keepDrawing?(window: WindowInfo, signal: AbortSignal): Promise<boolean>;
 }
 
 /** A sandboxed program reaches the bus through a proxy, whose pid is all that the bus knows. */
@@ -76,8 +81,10 @@ export class Atspi implements Accessibility {
       if (!found) return;
       const { program } = found.toplevel;
       const toolkit = await program.root.toolkit();
-      const woken = isChromium(toolkit) && (await this.wake(found.toplevel));
-      const roots = await this.place(window, found.toplevel, found.popups, toolkit);
+      // Chromium keeps no tree up to date for a page that it takes to be hidden.
+      const wasHidden = isChromium(toolkit) && (await this.options.keepDrawing?.(window, end.signal).catch(ignore));
+      const woken = isChromium(toolkit) && ((await this.wake(found.toplevel)) || wasHidden);
+      const roots = await this.place(window, found.toplevel, popupsOf(found.toplevel, found.toplevels), toolkit);
       this.lastWalks.set(window.id, walk);
       await walk.run(roots, toolkit);
       // Firefox measures text only once it has been asked for the place of some.
@@ -108,12 +115,24 @@ export class Atspi implements Accessibility {
     }
   }
 
-  reveal(id: string, signal: AbortSignal): Promise<boolean> {
+  async perform(_window: WindowInfo, id: string, action: NodeAction, signal: AbortSignal): Promise<boolean> {
     const bus = this.bus.current;
-    if (!bus) return Promise.resolve(false);
+    if (!bus) return false;
     const [own, place] = splitId(id);
     const element = Element.fromId(bus, own);
-    return abortable(place === undefined ? element.scrollIntoView() : revealTextRun(element, place), signal);
+    const isText = place !== undefined && action.do === 'reveal';
+    const done = isText ? revealTextRun(element, place) : perform(element, action, signal);
+    // What fails here is a question before the request, about an element that has gone.
+    return abortable(
+      done.catch(() => false),
+      signal,
+    );
+  }
+
+  async isBlocked(window: WindowInfo, signal: AbortSignal): Promise<boolean> {
+    if (await this.options.hasModalDialog?.(window)) return true;
+    const found = await abortable(this.find(window).catch(ignore), signal);
+    return found !== undefined && isBehindModal(found.toplevel, found.toplevels);
   }
 
   async nodeAt(
@@ -148,7 +167,7 @@ export class Atspi implements Accessibility {
     const since = this.awakeSince.get(program.root.id);
     if (since !== undefined) return performance.now() - since < WAKE_UP_MS;
     await Promise.all([program.root, element].flatMap((top) => [top.attributes(), top.labels()]));
-    await program.root.registerAsListener();
+    await program.root.directAddress();
     this.awakeSince.set(program.root.id, performance.now());
     return true;
   }
@@ -177,7 +196,7 @@ export class Atspi implements Accessibility {
   }
 
   /** Speaks only to the window's own program, since some programs slow down for good once they are read. */
-  private async find(window: WindowInfo): Promise<{ toplevel: Toplevel; popups: Toplevel[] } | undefined> {
+  private async find(window: WindowInfo): Promise<{ toplevel: Toplevel; toplevels: Toplevel[] } | undefined> {
     const programs = await this.programs();
     const own = programs.filter(({ pid }) => pid === window.pid);
     for (const program of own.length > 0 ? own : programs) {
@@ -185,7 +204,7 @@ export class Atspi implements Accessibility {
       const toplevels = await toplevelsOf(program);
       const toplevel = bestMatch(toplevels, window);
       if (!toplevel || (own.length === 0 && toplevel.title !== window.title)) continue;
-      return { toplevel, popups: popupsOf(toplevel, toplevels) };
+      return { toplevel, toplevels };
     }
     return undefined;
   }

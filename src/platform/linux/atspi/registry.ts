@@ -1,7 +1,7 @@
 import { ignore } from '../../../util/async.js';
 import type { BackendContext } from '../../types.js';
 import { BUS_DAEMON, Bus, sessionSocket, socketOf, type Target } from '../dbus.js';
-import { Element } from './element.js';
+import { Element, ROOT_PATH } from './element.js';
 
 const LAUNCHER = { destination: 'org.a11y.Bus', path: '/org/a11y/bus' };
 const ADDRESS: Target = { ...LAUNCHER, interface: 'org.a11y.Bus' };
@@ -52,7 +52,7 @@ export async function connect(env: NodeJS.ProcessEnv): Promise<Bus> {
 
 /** Asks only the registry and the bus itself, so a frozen program cannot hold it up. */
 export async function listPrograms(bus: Bus): Promise<Program[]> {
-  const desktop = new Element(bus, ['org.a11y.atspi.Registry', '/org/a11y/atspi/accessible/root']);
+  const desktop = new Element(bus, ['org.a11y.atspi.Registry', ROOT_PATH]);
   const programs = (await desktop.children()).map(async (root) => {
     const pid = await bus
       .call<number>(BUS_DAEMON, 'GetConnectionUnixProcessID', 's', [root.reference[0]])

@@ -17,6 +17,10 @@ export function isQt(toolkit: string): boolean {
   return toolkit.startsWith('Qt ');
 }
 
+export function isGtk(toolkit: string): boolean {
+  return /^gtk /i.test(toolkit);
+}
+
 /** Earlier versions spell their name in lower case. */
 export function isGtk4(toolkit: string): boolean {
   return toolkit.startsWith('GTK ');

@@ -62,3 +62,9 @@ export function popupsOf(window: Toplevel, toplevels: Toplevel[]): Toplevel[] {
   if (!window.is('active') && others.some((other) => other.is('active') && !isPopup(other))) return [];
   return others.filter(isPopup);
 }
+
+/** Of several modal dialogs, the one that was opened last has the keys. */
+export function isBehindModal(window: Toplevel, toplevels: Toplevel[]): boolean {
+  const top = toplevels.findLast((each) => each.is('modal') && each.is('showing') && !isPopup(each));
+  return top !== undefined && top !== window;
+}

@@ -24,6 +24,8 @@ export interface TreeEntry {
   onlyVisibleChildren?: boolean;
   /** In the toolkit's own units. */
   extents?: Rect | undefined;
+  /** AT-SPI's own name for its role. */
+  kind?: string;
   node?: AccessibleNode;
   children?: TreeEntry[];
   /** Its own text, by the number of children that come before each run. */

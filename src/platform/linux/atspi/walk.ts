@@ -44,6 +44,13 @@ function isInOffscreenPane({ parent }: TreeEntry): boolean {
   return (clips && !!parent.node?.states.includes('offscreen')) || isInOffscreenPane(parent);
 }
 
+/** GTK 3 takes the viewport of a pane to have left the screen once the pane has scrolled by a page. */
+function isScrolledViewport(entry: TreeEntry, is: StateSet): boolean {
+  const { parent } = entry;
+  if (parent?.kind !== 'scroll-pane' || parent.children?.[0] !== entry) return false;
+  return is('visible') && !parent.node?.states.includes('offscreen');
+}
+
 /** One read of a window. What is on the screen comes first, so that a limit cuts what matters least. */
 export class TreeWalk {
   toolkit = '';
@@ -139,7 +146,7 @@ export class TreeWalk {
     const parentOffscreen = parent?.node?.states.includes('offscreen') ?? false;
     // GTK 4 says only of its windows that they show.
     const shows = is(isGtk4(this.toolkit) ? 'visible' : 'showing') && inView && !(entry.inCombo && parentOffscreen);
-    const pending = { entry, is, extents, offscreen: parent !== undefined && !shows };
+    const pending = { entry, is, extents, offscreen: parent !== undefined && !shows && !isScrolledViewport(entry, is) };
     if (!pending.offscreen) return this.read(pending);
     if (!within || !(is('visible') || entry.inCombo)) return;
     if (parentOffscreen) return this.read(pending);
@@ -185,6 +192,7 @@ export class TreeWalk {
     // Such a name is made of the text runs, and of the values of the fields in it.
     const name = textRuns.length > 0 && (role === 'text' || role === 'listitem') ? '' : given;
     entry.extents = extents;
+    entry.kind = kind;
     if (isGtk410OrLater(this.toolkit)) await placeInGtk410(entry, role, this.popups);
     if (kind === 'document-web') this.placePage(entry);
     if (ownName === POPOVER_CONTENT) await this.placePopover(entry);
@@ -205,6 +213,7 @@ export class TreeWalk {
         ...(offscreen || this.isClosedList(entry, kind) ? (['offscreen'] as const) : []),
       ],
       rect: shown && placement.origin ? scaled(shown, placement.scale, placement.origin) : null,
+      ...(is('modal') && { modal: true }),
     };
     this.entries.set(entry.node.id, entry);
     entry.innerView = this.viewInside(entry, role, kind, shown);
@@ -228,7 +237,7 @@ export class TreeWalk {
   private viewInside({ view }: TreeEntry, role: Role, kind: string, shown: Rect | undefined): Rect | undefined {
     // A drop-down list reaches out of whatever holds it.
     if (role === 'combobox' || role === 'menu') return undefined;
-    return SCROLLING.has(kind) ? shown : view;
+    return SCROLLING.has(kind) ? (shown ?? view) : view;
   }
 
   private async readTextRuns(entry: TreeEntry, runs: TextRun[]): Promise<void> {

@@ -38,6 +38,7 @@ function coreFoundation(lib: Library) {
     characters: lib.func<[Ref, { location: number; length: number }, Buffer]>(
       'void CFStringGetCharacters(void *, CFRange, void *)',
     ),
+    createNumber: lib.func<[null, number, Float64Array], Maybe>('void *CFNumberCreate(void *, long, void *)'),
     numberValue: lib.func<[Ref, number, Out<number>], boolean>('bool CFNumberGetValue(void *, long, _Out_ double *)'),
     booleanValue: lib.func<[Ref], boolean>('bool CFBooleanGetValue(void *)'),
     createArray: lib.func<[null, BigUint64Array, number, Maybe], Maybe>(
@@ -132,7 +133,7 @@ function accessibility(lib: Library) {
     perform: lib.func<[Ref, Ref], number>('int32_t AXUIElementPerformAction(void *, void *)'),
     // Private, but the only link between an element and the window server's number for it.
     windowId: lib.func<[Ref, Out<number>], number>('int32_t _AXUIElementGetWindow(void *, _Out_ uint32_t *)'),
-    createValue: lib.func<[number, Float64Array], Maybe>('void *AXValueCreate(uint32_t, void *)'),
+    createValue: lib.func<[number, Float64Array | BigInt64Array], Maybe>('void *AXValueCreate(uint32_t, void *)'),
     valueKind: lib.func<[Ref], number>('uint32_t AXValueGetType(void *)'),
     valueContents: lib.func<[Ref, number, Float64Array | BigInt64Array], boolean>(
       'bool AXValueGetValue(void *, uint32_t, void *)',

@@ -29,6 +29,10 @@ export class Scope {
     return this.need(this.cf.createString(null, Buffer.from(text, 'utf16le'), text.length), 'a string');
   }
 
+  double(value: number): Ref {
+    return this.need(this.cf.createNumber(null, FLOAT64_NUMBER, Float64Array.of(value)), 'a number');
+  }
+
   strings(texts: readonly string[]): Ref {
     const items = BigUint64Array.from(texts, (text) => this.string(text));
     return this.need(this.cf.createArray(null, items, items.length, this.cf.retainingCallbacks()), 'an array');

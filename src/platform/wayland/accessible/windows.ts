@@ -71,9 +71,9 @@ export class AccessibleWindows implements WaylandWindows {
     return above.filter(({ showing }) => showing).map(({ rect }) => rect);
   }
 
-  async focus(id: WindowId, signal: AbortSignal): Promise<void> {
+  async focus(id: WindowId, signal: AbortSignal, isGivenBack = false): Promise<void> {
     await this.parts.checkInput();
-    if ((await this.focused()) === id) return;
+    if (isGivenBack || (await this.focused()) === id) return;
     const { entry, surfaces } = await this.require(id);
     if (!entry.surface?.showing) {
       throw notOffered('bring this window forward', 'Press Alt+Tab until it is in front, or click on it.');
@@ -90,7 +90,7 @@ export class AccessibleWindows implements WaylandWindows {
     await this.parts.checkInput();
     const { info, surface, toplevel } = (await this.require(id)).entry;
     // GTK 4 offers this in every language.
-    if (await toplevel.element.perform('window.close')) return;
+    if (await toplevel.element.perform(['window.close'])) return;
     const { atspi } = this.parts;
     const reach = CORNER * (surface?.scale ?? 1);
     const isCloseButton = ({ role, name, rect }: AccessibleNode): boolean =>

@@ -5,9 +5,12 @@ import { ask, textOf } from '../messaging.js';
 import type { Win32 } from '../native/api.js';
 import * as c from '../native/constants.js';
 import { BM_GETCHECK } from '../native/messages.js';
-import { Msaa } from './msaa.js';
+import { Msaa, type Visit } from './msaa.js';
 import { type NodeCollector, statesOf } from './node-collector.js';
 import { BUTTON_CHECKS, BUTTON_ROLES, meaningOf } from './tables.js';
+
+/** Begins the id of a node that is a window, whose handle follows. */
+export const CONTROL_ID = 'hwnd:';
 
 type Description = Pick<AccessibleNode, 'role' | 'name' | 'value' | 'states'>;
 
@@ -20,8 +23,9 @@ export class Controls {
   constructor(
     private readonly api: Win32,
     private readonly tree: NodeCollector,
+    visit: Visit,
   ) {
-    this.msaa = new Msaa(api, tree);
+    this.msaa = new Msaa(api, tree, visit);
   }
 
   async read(hwnd: number): Promise<void> {
@@ -54,7 +58,7 @@ export class Controls {
     // The keys of a combo box go to the field inside it.
     const focused = focus === hwnd || (description.role === 'combobox' && api.GetAncestor(focus, c.GA_PARENT) === hwnd);
     const states = statesOf({ focused, disabled: !api.IsWindowEnabled(hwnd) }, ...description.states);
-    const node = { ...description, id: `hwnd:${hwnd}`, parent, states, rect: window.frameRect(api, hwnd) };
+    const node = { ...description, id: `${CONTROL_ID}${hwnd}`, parent, states, rect: window.frameRect(api, hwnd) };
     if (api.IsWindow(hwnd)) return this.tree.add(node) ? node.id : undefined;
     this.tree.truncated = true;
     return undefined;

@@ -1,6 +1,6 @@
 import { hasCode } from '../../../protocol/errors.js';
 import { abortable } from '../../../util/async.js';
-import type { Accessibility, AccessibleNode, AccessibleTree, TreeLimits } from '../../accessibility.js';
+import type { Accessibility, AccessibleNode, AccessibleTree, NodeAction, TreeLimits } from '../../accessibility.js';
 import { cleanTree } from '../../clean-tree.js';
 import type { WindowInfo } from '../../types.js';
 import type { Helper } from '../helper/client.js';
@@ -12,7 +12,8 @@ import type { Route, TreeRequest } from './reader.js';
 /** A request for a whole tree gives all or nothing, so it must leave time for a second way. */
 const WHOLE_TREE_SHARE = 0.6;
 const SLOW_FOR_MS = 60_000;
-const REVEAL_MS = 2000;
+const ACTION_MS = 2000;
+const REREAD = { timeoutMs: 5000, maxNodes: 3000 };
 
 export class WindowsAccessibility implements Accessibility {
   /** Windows whose whole tree has lately taken too long. */
@@ -27,9 +28,27 @@ export class WindowsAccessibility implements Accessibility {
     return abortable(this.readInTime(window, limits, signal).then(cleanTree), signal);
   }
 
-  reveal(id: string, signal: AbortSignal): Promise<boolean> {
-    const scrolled = this.helper.run('reveal', [id], { timeoutMs: REVEAL_MS }).catch(() => false);
-    return abortable(scrolled, signal);
+  async perform(window: WindowInfo, id: string, action: NodeAction, signal: AbortSignal): Promise<boolean> {
+    const isDone = await this.request(id, action, signal);
+    if (isDone !== undefined) return isDone;
+    // The helper keeps only its last read, which may have been another caller's.
+    await this.read(window, REREAD, signal);
+    return (await this.request(id, action, signal)) ?? false;
+  }
+
+  /** A modal dialog disables its owner. */
+  async isBlocked({ root }: WindowInfo): Promise<boolean> {
+    return !this.api.IsWindowEnabled(root);
+  }
+
+  private request(id: string, action: NodeAction, signal: AbortSignal): Promise<boolean | undefined> {
+    signal.throwIfAborted();
+    const answer = this.helper.run('perform', [id, action], { timeoutMs: ACTION_MS, signal }).catch((error) => {
+      // A program that opens a modal dialog over it answers only once that has closed.
+      if (hasCode(error, 'OPERATION_TIMEOUT') || hasCode(error, 'OPERATION_FAILED')) return action.do !== 'reveal';
+      throw error;
+    });
+    return abortable(answer, signal);
   }
 
   private async readInTime(window: WindowInfo, limits: TreeLimits, signal: AbortSignal): Promise<AccessibleTree> {

@@ -8,17 +8,21 @@ import type { NodeCollector } from './node-collector.js';
 import { MSAA_ROLES, MSAA_STATES, meaningOf } from './tables.js';
 
 /** An object, or one of its simple parts, which it answers for by number. */
-interface Element {
+export interface Element {
   object: number;
   part: number;
 }
 
 const MAX_CHILDREN = 2000;
 
+/** Shown each element as it is read. The element is only lent. */
+export type Visit = (id: string, element: Element) => void;
+
 export class Msaa {
   constructor(
     private readonly api: Win32,
     private readonly tree: NodeCollector,
+    private readonly visit: Visit,
   ) {}
 
   /** Adds what a window shows, apart from its child windows. `objectId` is OBJID_CLIENT or OBJID_MENU. */
@@ -33,7 +37,9 @@ export class Msaa {
   private async walk(element: Element, parent: string, id: string): Promise<void> {
     await this.tree.save();
     const node = this.describe(element, parent, id);
-    if (!node || !this.tree.add(node) || element.part !== c.CHILDID_SELF) return;
+    if (!node || !this.tree.add(node)) return;
+    this.visit(node.id, element);
+    if (element.part !== c.CHILDID_SELF) return;
     for (const [index, child] of this.children(element.object).entries()) {
       if (!this.tree.isFull()) await this.walk(child, id, `${id}/${index}`);
       if (child.part === c.CHILDID_SELF) com.release(this.api, child.object);

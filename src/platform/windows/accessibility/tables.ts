@@ -50,6 +50,7 @@ export const UIA_PROPERTIES = [
   ['UIA_ValueIsReadOnlyPropertyId', 30046, 'readonly'],
   ['UIA_RangeValueValuePropertyId', 30047, 'number'],
   ['UIA_ExpandCollapseExpandCollapseStatePropertyId', 30070, 'expansion'],
+  ['UIA_WindowIsModalPropertyId', 30077, 'modal'],
   ['UIA_SelectionItemIsSelectedPropertyId', 30079, 'selected'],
   ['UIA_ToggleToggleStatePropertyId', 30086, 'toggle'],
 ] as const satisfies Table<string>;

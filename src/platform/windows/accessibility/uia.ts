@@ -1,11 +1,12 @@
 /** UI Automation. Each request is a round trip to the program; what it caches is then read for free. */
-import type { AccessibleNode } from '../../accessibility.js';
+import type { AccessibleNode, NodeAction } from '../../accessibility.js';
 import type { Win32 } from '../native/api.js';
-import { createObject, failed, guidBytes, obtain, obtainValue, release, type VariantValue } from '../native/com.js';
+import { createObject, failed, obtain, obtainValue, release, type VariantValue } from '../native/com.js';
 import * as c from '../native/constants.js';
 import { noEdges, toRect } from '../native/values.js';
 import { type NodeCollector, statesOf } from './node-collector.js';
 import { meaningOf, UIA_EXPANSIONS, UIA_PROPERTIES, UIA_ROLES, UIA_TOGGLES } from './tables.js';
+import { leaveFocusAlone, performPattern } from './uia-patterns.js';
 
 type Properties = Record<(typeof UIA_PROPERTIES)[number][2], VariantValue>;
 /** The `id` serves an element that has none of its own. */
@@ -44,6 +45,7 @@ function toNode(properties: Properties, place: Place, rect: AccessibleNode['rect
     name: String(name ?? ''),
     value: (value ?? number)?.toString(),
     states,
+    ...(properties.modal === true && { modal: true }),
   };
 }
 
@@ -61,8 +63,9 @@ function cacheRequest(api: Win32, automation: number, scope: number): number {
 }
 
 export class Automation {
-  /** The elements of the last read, for `reveal`. */
+  /** The elements of the last read, for `perform`. */
   private readonly elements = new Map<string, number>();
+  private leavesFocus: boolean | undefined;
 
   /** Undefined where Windows has no UI Automation, or one that will not fetch trees. */
   static create(api: Win32): Automation | undefined {
@@ -92,17 +95,12 @@ export class Automation {
     return root !== 0;
   }
 
-  reveal(id: string): boolean {
-    const { api } = this;
+  /** Undefined if the last read did not give that node. */
+  perform(id: string, action: NodeAction): boolean | undefined {
     const element = this.elements.get(id);
-    if (!element) return false;
-    const iid = guidBytes('IID_IUIAutomationScrollItemPattern');
-    const pattern = obtain((result) =>
-      api.invoke(element, 'IUIAutomationElement.GetCurrentPatternAs', c.UIA_ScrollItemPatternId, iid, result),
-    );
-    const scrolled = pattern !== 0 && !failed(api.invoke(pattern, 'IUIAutomationScrollItemPattern.ScrollIntoView'));
-    release(api, pattern);
-    return scrolled;
+    if (!element) return undefined;
+    this.leavesFocus ??= leaveFocusAlone(this.api, this.automation);
+    return (this.leavesFocus || action.do === 'reveal') && performPattern(this.api, element, action);
   }
 
   forget(): void {

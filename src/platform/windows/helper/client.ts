@@ -11,6 +11,8 @@ type Result<J extends JobName> = Promise<Awaited<ReturnType<Jobs[J]>>>;
 export interface JobOptions {
   /** Counted from the job's own start. Past it, the job fails with `OPERATION_TIMEOUT`. */
   timeoutMs: number;
+  /** A job whose turn comes after this has aborted is not started. */
+  signal?: AbortSignal;
   onNodes?: (nodes: AccessibleNode[]) => void;
 }
 
@@ -47,6 +49,7 @@ export class HelperProcess implements Helper {
       clearTimeout(this.idle);
       try {
         const child = this.child?.connected ? this.child : await this.start();
+        options.signal?.throwIfAborted();
         // A send fails only when the process is gone, which `answer` reports.
         child.send({ job, args } satisfies Request, ignore);
         return await this.answer(child, options);

@@ -1,5 +1,6 @@
 /** The calls that can wait for ever on another program. They run only in a helper process, which can be ended. */
 
+import type { NodeAction } from '../../accessibility.js';
 import type { SendNodes } from '../accessibility/node-collector.js';
 import { TreeReader, type TreeRequest } from '../accessibility/reader.js';
 import { HelperClipboard } from '../clipboard/helper-clipboard.js';
@@ -28,6 +29,6 @@ export function createJobs(api: Win32, report: SendNodes) {
     loanCollected: () => clipboard.collected,
     restoreClipboard: () => clipboard.restore(),
     readTree: (request: TreeRequest) => trees.read(request, report),
-    reveal: (id: string) => trees.reveal(id),
+    perform: (id: string, action: NodeAction) => trees.perform(id, action),
   };
 }

@@ -54,6 +54,16 @@ function bstrText(api: Win32, bstr: number): string {
   return length ? api.view(bstr, length * 2).toString('utf16le') : '';
 }
 
+/** Lends `text` to `call` as a BSTR. */
+export function withBstr<T>(api: Win32, text: string, call: (bstr: number) => T): T {
+  const bstr = api.SysAllocString(text);
+  try {
+    return call(bstr);
+  } finally {
+    api.SysFreeString(bstr);
+  }
+}
+
 /** The string that `call` writes to its last argument, or undefined if it gives none. */
 export function obtainString(api: Win32, call: (result: Out) => number): string | undefined {
   const bstr = obtain(call);

@@ -67,6 +67,7 @@ export const LIBRARIES = {
     ShowWindowAsync: ['int', 'intptr', 'int'],
     SetWindowPos: ['int', 'intptr', 'intptr', 'int', 'int', 'int', 'int', 'uint'],
     RegisterWindowMessageW: ['uint', 'str16'],
+    GetDlgCtrlID: ['int', 'intptr'],
     PostMessageW: ['int', 'intptr', 'uint', 'intptr', 'intptr'],
     SendMessageTimeoutW: ['intptr', 'intptr', 'uint', 'intptr', 'void *', 'uint', 'uint', out('intptr')],
 
@@ -190,6 +191,7 @@ export const LIBRARIES = {
     CoCreateInstance: ['int', 'void *', 'intptr', 'uint', 'void *', out('intptr')],
   },
   oleaut32: {
+    SysAllocString: ['intptr', 'str16'],
     SysStringLen: ['uint', 'intptr'],
     SysFreeString: ['void', 'intptr'],
     VariantClear: ['int', 'void *'],

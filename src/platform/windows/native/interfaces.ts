@@ -7,6 +7,13 @@ export const GUIDS = {
   IID_IVirtualDesktopManager: 'A5CD92FF-29BE-454C-8D04-D82879FB3F1B',
   CLSID_CUIAutomation8: 'E22AD333-B25F-460C-83D0-0581107395C9',
   IID_IUIAutomation: '30CBE57D-D9D0-452A-AB13-7AC5AC4825EE',
+  IID_IUIAutomation2: '34723AFF-0C9D-49D0-9896-7AB52DF8CD8A',
+  IID_IUIAutomationInvokePattern: 'FB377FBE-8EA6-46D5-9C73-6499642D3059',
+  IID_IUIAutomationValuePattern: 'A94CD8B1-0844-4CD6-9D2D-640537AB39E9',
+  IID_IUIAutomationRangeValuePattern: '59213F4F-7346-49E5-B120-80555987A148',
+  IID_IUIAutomationExpandCollapsePattern: '619BE086-1F4E-4EE4-BAFA-210128738730',
+  IID_IUIAutomationSelectionItemPattern: 'A8EFA66A-0FDA-421A-9194-38021F3578EA',
+  IID_IUIAutomationTogglePattern: '94CF8058-9B8D-4AB9-8BFD-4CD0A33C8C70',
   IID_IUIAutomationScrollItemPattern: 'B488300F-D015-4F19-9C29-BB595E3645EF',
   IID_IAccessible: '618736E0-3C3D-11CF-810C-00AA00389B71',
 } as const;
@@ -16,12 +23,14 @@ const RESULT = out('intptr');
 /** The slot in the table of methods, then the parameters after `this`. */
 export const METHODS = {
   'IUnknown.QueryInterface': [0, 'void *', RESULT],
+  'IUnknown.AddRef': [1],
   'IUnknown.Release': [2],
 
   'IVirtualDesktopManager.GetWindowDesktopId': [4, 'intptr', 'void *'],
 
   'IUIAutomation.ElementFromHandleBuildCache': [10, 'intptr', 'intptr', RESULT],
   'IUIAutomation.CreateCacheRequest': [20, RESULT],
+  'IUIAutomation2.put_AutoSetFocus': [59, 'int'],
   'IUIAutomationCacheRequest.AddProperty': [3, 'int'],
   'IUIAutomationCacheRequest.put_TreeScope': [7, 'int'],
   'IUIAutomationElement.BuildUpdatedCache': [9, 'intptr', RESULT],
@@ -31,6 +40,13 @@ export const METHODS = {
   'IUIAutomationElement.get_CachedBoundingRectangle': [75, out(RECT)],
   'IUIAutomationElementArray.get_Length': [3, out('int')],
   'IUIAutomationElementArray.GetElement': [4, 'int', RESULT],
+  'IUIAutomationInvokePattern.Invoke': [3],
+  'IUIAutomationValuePattern.SetValue': [3, 'intptr'],
+  'IUIAutomationRangeValuePattern.SetValue': [3, 'double'],
+  'IUIAutomationExpandCollapsePattern.Expand': [3],
+  'IUIAutomationExpandCollapsePattern.Collapse': [4],
+  'IUIAutomationSelectionItemPattern.Select': [3],
+  'IUIAutomationTogglePattern.Toggle': [3],
   'IUIAutomationScrollItemPattern.ScrollIntoView': [3],
 
   'IAccessible.get_accChildCount': [8, out('int')],
@@ -39,4 +55,7 @@ export const METHODS = {
   'IAccessible.get_accRole': [13, VARIANT, 'void *'],
   'IAccessible.get_accState': [14, VARIANT, 'void *'],
   'IAccessible.accLocation': [22, out('int'), out('int'), out('int'), out('int'), VARIANT],
+  'IAccessible.accSelect': [21, 'int', VARIANT],
+  'IAccessible.accDoDefaultAction': [25, VARIANT],
+  'IAccessible.put_accValue': [27, VARIANT, 'intptr'],
 } as const satisfies Record<string, readonly [slot: number, ...parameters: Parameter[]]>;

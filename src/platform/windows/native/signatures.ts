@@ -4,10 +4,10 @@ import koffi, { type TypeObject } from 'koffi';
 /** `intptr` serves for every handle and address. */
 type Integer = 'int' | 'uint' | 'int16' | 'uint16' | 'intptr';
 /** `void *` takes a Buffer, for the length of the call. */
-export type Parameter = Integer | 'str16' | 'void *' | object;
+export type Parameter = Integer | 'double' | 'str16' | 'void *' | object;
 export type Signature = readonly [result: Integer | 'void', ...parameters: Parameter[]];
 
-type Argument<P> = P extends Integer ? number : P extends 'str16' ? string | null : object | null;
+type Argument<P> = P extends Integer | 'double' ? number : P extends 'str16' ? string | null : object | null;
 export type Arguments<S> = S extends readonly [unknown, ...infer P] ? { [I in keyof P]: Argument<P[I]> } : never;
 
 /** The argument for a number that the function writes. */

@@ -1,5 +1,5 @@
 import { ignore, Mutex } from '../../../util/async.js';
-import { intersect, type Rect, sameRect } from '../../../util/geometry.js';
+import { centerOf, contains, intersect, type Rect, sameRect } from '../../../util/geometry.js';
 import type { Pixels } from '../../types.js';
 import { describeWindow, outerRectOf } from '../windows/describe.js';
 import { type FrameAndClient, frameAndClientOf, isViewable, rectOf, visibleFrames } from '../windows/tree.js';
@@ -19,6 +19,12 @@ export async function isUncovered(x: XConnection, frame: number, rect: Rect): Pr
   const onScreen = intersect(rect, desktop);
   if (level < 0 || !onScreen || !sameRect(onScreen, rect)) return false;
   return stack.slice(0, level).every((above) => !intersect(above.rect, rect));
+}
+
+/** Whether the middle of it is on top. */
+async function isMiddleOnTop(x: XConnection, frame: number): Promise<boolean> {
+  const [stack, rect] = await Promise.all([visibleFrames(x), rectOf(x, frame)]);
+  return stack.find((layer) => contains(layer.rect, centerOf(rect)))?.frame === frame;
 }
 
 async function notShown(x: XConnection, id: number): Promise<Error> {
@@ -71,6 +77,22 @@ async function readFrame(
   }
   const image = await readOwnMemory(x, frame, area);
   return redirection.active ? image : undefined;
+}
+
+/**
+ * X tells a program that its window is covered, and a browser then stops work on its page. One with memory of its own
+ * never counts as covered. True if it had to be given some.
+ */
+export async function keepDrawing(x: XConnection, client: number, signal: AbortSignal): Promise<boolean> {
+  const { frame } = await frameAndClientOf(x, client);
+  const known = (await redirections(x)).byFrame.get(frame);
+  if (known?.active) {
+    known.keep();
+    return false;
+  }
+  if (!(await isViewable(x, client)) || (await isMiddleOnTop(x, frame))) return false;
+  await captureWindow(x, client, 'client', ignore, signal);
+  return true;
 }
 
 export async function captureWindow<T>(

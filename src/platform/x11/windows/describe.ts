@@ -131,3 +131,12 @@ export async function listDescendants(x: XConnection, window: number): Promise<n
   const { children } = await x.call('QueryTree', window);
   return (await mapExisting(children, async (child) => [child, ...(await listDescendants(x, child))])).flat();
 }
+
+export async function hasModalDialog(x: XConnection, client: number): Promise<boolean> {
+  const dialogs = await mapExisting(await listClients(x), async (id) => {
+    const [owner] = await getNumbers(x, id, 'WM_TRANSIENT_FOR');
+    const states = owner === client ? await getFlags(x, id, '_NET_WM_STATE', ['_NET_WM_STATE_MODAL']) : undefined;
+    return states?.size ? id : undefined;
+  });
+  return dialogs.length > 0;
+}

@@ -101,6 +101,7 @@ void say(const char *format, ...) {
 void say_value(Object *value) {
   if (!value) say("null");
   else if (value->type == BOOLEAN) say(value->numbers[0] ? "true" : "false");
+  else if (value->type == NUMBER) say("%g", value->numbers[0]);
   else if (value->type == AX_VALUE) say("[%g,%g]", value->numbers[1], value->numbers[2]);
   else {
     say("\"");
@@ -171,6 +172,11 @@ Ref CFStringCreateWithCharacters(Ref allocator, const UniChar *units, long count
 long CFStringGetLength(Ref string) { return unwrap(string, STRING)->length / 2; }
 void CFStringGetCharacters(Ref string, CFRange range, UniChar *out) {
   memcpy(out, (UniChar *)unwrap(string, STRING)->bytes + range.location, range.length * 2);
+}
+Ref CFNumberCreate(Ref allocator, long type, const double *value) {
+  if (type != 6) misuse();
+  Object *number = create(NUMBER);
+  return number->numbers[0] = *value, wrap(number);
 }
 Boolean CFNumberGetValue(Ref ref, long type, void *out) {
   if (type != 6) misuse();

@@ -52,7 +52,8 @@ int32_t AXUIElementCopyAttributeValue(Ref element, Ref name, Ref *out) {
 Ref AXValueCreate(uint32_t kind, const void *pair) {
   Object *value = create(AX_VALUE);
   value->numbers[0] = kind;
-  if (pair) memcpy(value->numbers + 1, pair, sizeof(CGPoint));
+  if (kind == 4) value->numbers[1] = ((CFRange *)pair)->location, value->numbers[2] = ((CFRange *)pair)->length;
+  else if (pair) memcpy(value->numbers + 1, pair, sizeof(CGPoint));
   return wrap(value);
 }
 uint32_t AXValueGetType(Ref value) { return unwrap(value, AX_VALUE)->numbers[0]; }

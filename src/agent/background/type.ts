@@ -1,0 +1,78 @@
+/** Types through the tree where a field offers that, and otherwise with background keys. */
+import { withLineFeeds } from '../../input/text.js';
+import { toScreenControlError } from '../../protocol/errors.js';
+import type { Batch } from '../act/batch.js';
+import { caretToEnd, requireTakesText } from '../act/focus-field.js';
+import { type StepOutcome, withDetail } from '../act/outcome.js';
+import { hasTarget } from '../act/target.js';
+import { confirmText, FieldFiller, type TextToType, whyUnreadable } from '../act/type-into.js';
+import { type Element, is, isInside, TYPABLE } from '../see/element.js';
+import { aimInBackground, notOffered } from './aim.js';
+import { confirmField, takesKeys, withKeysIn } from './keys.js';
+import { notInBackground } from './refusals.js';
+
+/** False if the field offers no way, and so is as it was. */
+async function write(batch: Batch, field: Element, text: string, replace: boolean): Promise<boolean> {
+  const whole = replace ? text : field.value === undefined ? undefined : field.value + text;
+  if (field.role === 'spinbutton' && whole?.trim() && Number.isFinite(Number(whole))) {
+    // Its text alone would not become its value until it lost the focus.
+    if (await batch.perform(field, { do: 'setNumber', number: Number(whole) })) return true;
+  }
+  if (field.role === 'terminal') return false;
+  if (!replace && (await batch.perform(field, { do: 'appendText', text }))) return true;
+  // To set a document's text anew would lose its formatting.
+  const keepsAll = replace || field.value === '' || (!is(field, 'multiline') && !whyUnreadable(field));
+  return keepsAll && whole !== undefined && batch.perform(field, { do: 'setText', text: whole });
+}
+
+async function byKeys(batch: Batch, field: Element | undefined, step: TextToType): Promise<StepOutcome> {
+  if (field && !(await takesKeys(batch))) throw notOffered(batch, field, 'take this text');
+  return withKeysIn(batch, field, 'text', async (focused) => {
+    if (focused && hasTarget(step) && !step.replace) await caretToEnd(batch, focused);
+    return new FieldFiller(batch, step).run(focused);
+  });
+}
+
+async function typeIntoField(batch: Batch, field: Element, step: TextToType): Promise<StepOutcome> {
+  const text = withLineFeeds(step.text);
+  const own = is(field, 'multiline') ? text : (text.split(/[\n\t]/)[0] as string);
+  const rest = text.slice(own.length);
+  const writes = own !== '' || step.replace;
+  if (writes && !(await write(batch, field, own, step.replace))) return byKeys(batch, field, step);
+  batch.meantFocus = field;
+  const unreadable = writes ? whyUnreadable(field) : 'not read back';
+  const done: StepOutcome = unreadable
+    ? { outcome: 'sent', detail: unreadable }
+    : await confirmText(batch, field, own, step.replace);
+  if (rest === '' || (rest === '\n' && (await confirmField(batch, field)))) return done;
+  const more = await byKeys(batch, field, { text: rest, replace: false, method: step.method }).catch((cause) => {
+    const error = toScreenControlError(cause);
+    throw error.with({ details: { sent: [...own].length + Number(error.details.sent ?? 0) } });
+  });
+  return done.outcome === 'confirmed' && /[^\n\t]/.test(rest) ? more : done;
+}
+
+/** A combo box that can be typed in may hold a text field, which then takes the text. */
+async function textPartOf(batch: Batch, element: Element): Promise<Element> {
+  if (element.role !== 'combobox') return element;
+  const { elements } = await batch.view('tree');
+  return (
+    elements.find((each) => each.role === 'textbox' && !is(each, 'readonly') && isInside(each, element)) ?? element
+  );
+}
+
+export async function typeInBackground(batch: Batch, step: TextToType): Promise<StepOutcome> {
+  const meant = batch.meantFocus;
+  if (!hasTarget(step)) {
+    const field = meant && (await batch.view('tree')).elements.find(({ id }) => id === meant.id);
+    return field && TYPABLE.has(field.role) ? typeIntoField(batch, field, step) : byKeys(batch, meant, step);
+  }
+  const { element, detail } = await aimInBackground(batch, step, { prefers: ({ role }) => TYPABLE.has(role) });
+  if (element) requireTakesText(batch, element);
+  if (!element || !TYPABLE.has(element.role)) {
+    throw notInBackground(
+      'the target is not a field of the accessibility tree, so only a click could put the caret there',
+    );
+  }
+  return withDetail(await typeIntoField(batch, await textPartOf(batch, element), step), detail);
+}

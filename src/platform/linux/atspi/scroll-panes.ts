@@ -1,0 +1,67 @@
+/** GTK does not scroll an element into view when asked, but its scroll bars can be set, and count in pixels. */
+import type { Rect } from '../../../util/geometry.js';
+import type { Element } from './element.js';
+
+/** Keeps the element clear of a scroll bar that lies over the pane's edge. */
+const MARGIN = 20;
+const MOST_PAGES = 100;
+
+interface Bar {
+  element: Element;
+  axis: 'x' | 'y';
+}
+
+/** How far the pane must scroll along one axis to show the target, or its start if it is too large. */
+function distance(target: Rect, pane: Rect, axis: Bar['axis']): number {
+  const side = axis === 'x' ? 'width' : 'height';
+  const before = target[axis] - pane[axis];
+  const beyond = before + target[side] - pane[side];
+  if (before < 0) return before - MARGIN;
+  return beyond > 0 ? Math.min(before, beyond + MARGIN) : 0;
+}
+
+async function barsOf(pane: Element): Promise<Bar[]> {
+  const describe = async (element: Element): Promise<Bar[]> =>
+    (await element.role()) === 'scroll-bar'
+      ? [{ element, axis: (await element.states())('vertical') ? 'y' : 'x' }]
+      : [];
+  return (await Promise.all((await pane.children()).map(describe))).flat();
+}
+
+/** GTK 3 tells no place for what is out of view, so the pages are tried in turn. Without success it scrolls back. */
+async function pageTo(target: Element, bar: Element, page: number, signal: AbortSignal): Promise<Rect | undefined> {
+  const start = (await bar.number()) ?? 0;
+  for (let count = 0; count < MOST_PAGES; count++) {
+    signal.throwIfAborted();
+    await bar.setNumber(count * page);
+    const [place, reached = 0] = await Promise.all([target.extents('window'), bar.number()]);
+    if (place) return place;
+    if (reached < count * page) break;
+  }
+  await bar.setNumber(start);
+  return undefined;
+}
+
+async function scrollPane(pane: Element, target: Element, signal: AbortSignal): Promise<boolean> {
+  const [known, view, bars] = await Promise.all([target.extents('window'), pane.extents('window'), barsOf(pane)]);
+  const vertical = bars.find(({ axis }) => axis === 'y')?.element;
+  const place = known ?? (view && vertical && (await pageTo(target, vertical, view.height, signal)));
+  if (!place || !view) return false;
+  let hasScrolled = !known;
+  for (const { element, axis } of bars) {
+    const [pixels, now] = [distance(place, view, axis), await element.number()];
+    signal.throwIfAborted();
+    if (pixels !== 0 && now !== undefined && (await element.setNumber(now + pixels))) hasScrolled = true;
+  }
+  return hasScrolled;
+}
+
+/** Scrolls the innermost pane that hides the element. False if none did. */
+export async function scrollPanesTo(element: Element, signal: AbortSignal): Promise<boolean> {
+  for (let each = await element.parent(); each; each = await each.parent()) {
+    const kind = await each.role();
+    if (kind === 'application') break;
+    if (kind === 'scroll-pane' && (await scrollPane(each, element, signal))) return true;
+  }
+  return false;
+}
