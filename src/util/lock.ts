@@ -8,6 +8,7 @@ export interface Lock {
   release(): void;
 }
 
+/** The Python SDK works out the same address, in `_lock.py`. */
 function addressOf(folder: string, purpose: string): string {
   const hash = createHash('sha256')
     .update(`${realpathSync.native(folder)}\n${purpose}`)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ._errors import ScreenControlError, invalid_argument
 from ._http import START_IT, Endpoint, Request, exchange, read_body
+from ._lock import server_holds
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8745
@@ -78,6 +79,9 @@ class Discovery:
             return Endpoint(url, read_body(response)["token"])
 
     def _announced_url(self) -> str | None:
+        """The file of a dead server does not count, as another program may have its port by now."""
+        if not server_holds(self._folder):
+            return None
         try:
             return str(json.loads(self._read("runtime.json"))["url"])
         except (ValueError, KeyError, TypeError):
