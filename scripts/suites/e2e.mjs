@@ -6,7 +6,7 @@ export default {
   // Most of its files wait half of the time. Those that run a browser do not, and are kept apart.
   workers: 3,
   longFiles: `agent/tasks agent/overlays x11/programs web/control web/panels web/connection web/real-window
-    conformance ocr/pages self-test`.split(/\s+/),
+    conformance ocr/pages self-test sandbox-clients`.split(/\s+/),
   platforms: ['linux'],
   packages: [
     ...SANDBOX_PACKAGES,

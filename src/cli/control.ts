@@ -13,12 +13,17 @@ import { dataFolder, type Runtime, readToken, runningServer, SERVER_LOCK } from 
 import { isLocked } from '../util/lock.js';
 import { ANSWER_MS, ask } from './ask.js';
 import { type FolderFlags, type ServeFlags, serveArguments } from './options.js';
-import { describeServer, print } from './output.js';
+import { describeServer, print, printable } from './output.js';
 import { describeEndpoint, describeTunnel, requireCloudflared } from './tunnel.js';
 
 /** Longer than the server waits for cloudflared, so that its reason arrives. */
 const TUNNEL_MS = 90_000;
 const EXIT_MS = 20_000;
+
+function describeSandbox(open: ReplyOf<'windows'> | undefined): string[] {
+  const windows = (open?.windows ?? []).map(({ title, process }) => printable(`  Window   ${title} (${process})`));
+  return [...windows, '`screen-control stop` ends the sandbox, with any unsaved work in it.'];
+}
 
 async function report(dataDir: string, runtime: Runtime): Promise<void> {
   const [info, tunnel] = await Promise.all([
@@ -26,6 +31,8 @@ async function report(dataDir: string, runtime: Runtime): Promise<void> {
     ask<ReplyOf<'tunnel'>>(dataDir, runtime, 'GET /api/tunnel').catch(ignore),
   ]);
   print(describeServer(runtime, info?.sandbox === true), ...(tunnel ? describeTunnel(tunnel) : []));
+  if (info?.sandbox)
+    print(...describeSandbox(await ask<ReplyOf<'windows'>>(dataDir, runtime, 'GET /api/windows').catch(ignore)));
   if (new PauseFile(dataDir).exists()) print('Input is paused. `screen-control resume` lets it through again.');
 }
 

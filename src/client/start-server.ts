@@ -1,6 +1,4 @@
-import { spawn } from 'node:child_process';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ScreenControlError } from '../protocol/errors.js';
@@ -9,6 +7,7 @@ import type { Runtime } from '../util/data-folder.js';
 import { OUTPUT_FILE, runningServer, SERVER_LOCK } from '../util/data-folder.js';
 import { readIfExists } from '../util/files.js';
 import { isLocked, tryLock } from '../util/lock.js';
+import { spawnApart } from './spawn-apart.js';
 
 /** Only a hang waits this long. A first start on a busy machine, or under a virus scanner, can take a minute. */
 const START_MS = 120_000;
@@ -30,21 +29,13 @@ async function spawnServer(dataDir: string, args: string[]): Promise<Runtime | u
   const outputPath = join(dataDir, OUTPUT_FILE);
   const output = openSync(outputPath, 'w', 0o600);
   const main = fileURLToPath(new URL('../cli/main.js', import.meta.url));
-  const child = spawn(process.execPath, [main, 'serve', '--data-dir', dataDir, ...args], {
-    cwd: homedir(),
-    detached: true,
-    windowsHide: true,
-    stdio: ['ignore', output, output],
-  });
+  const server = spawnApart([main, 'serve', '--data-dir', dataDir, ...args], output);
   closeSync(output);
-  child.unref();
-  let ended = false;
-  for (const event of ['exit', 'error']) child.once(event, () => (ended = true));
 
-  const outcome = await poll(async () => (await runningServer(dataDir)) ?? ended, { timeoutMs: START_MS });
+  const outcome = await poll(async () => (await runningServer(dataDir)) ?? server.hasEnded(), { timeoutMs: START_MS });
   if (typeof outcome === 'object') return outcome;
   if (outcome && (await isLocked(dataDir, SERVER_LOCK))) return undefined;
-  if (!outcome) child.kill();
+  if (!outcome) server.kill();
   const said = (await readIfExists(outputPath))?.trim().slice(-1000);
   throw startFailed(said || (outcome ? 'it exited without a word.' : 'it was not ready in time.'));
 }

@@ -4,6 +4,7 @@ import { ScreenControlError } from '../protocol/errors.js';
 import type { InputOf } from '../protocol/index.js';
 import { quote } from '../protocol/operation.js';
 import { poll } from '../util/async.js';
+import { STARTER_VARIABLE } from '../util/data-folder.js';
 import type { DesktopContext } from './context.js';
 import { expectationFailed } from './expectation.js';
 import { requireWindow } from './find-window.js';
@@ -20,8 +21,8 @@ function refuse(pid: number, why: string): ScreenControlError {
 
 async function isSelfOrAncestor(host: Host, pid: number): Promise<boolean> {
   const line = new Set([process.pid]);
-  for (let at: number | undefined = process.ppid; at && !line.has(at); at = (await host.process(at))?.parent)
-    line.add(at);
+  const parent = Number(process.env[STARTER_VARIABLE]) || process.ppid;
+  for (let at: number | undefined = parent; at && !line.has(at); at = (await host.process(at))?.parent) line.add(at);
   return line.has(pid);
 }
 

@@ -1,16 +1,17 @@
 /** A private X desktop, for a machine without a screen or an agent that should stay off the real one. */
 import { execFile, spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { ignore, poll } from '../util/async.js';
 import { DependentProcess } from '../util/dependent-process.js';
+import { readIfExists } from '../util/files.js';
 import type { Size } from '../util/geometry.js';
 import type { Logger } from '../util/log.js';
 import { sandboxEnvironment } from './environment.js';
+import { type FirstTerminal, isInUse } from './in-use.js';
 import { openboxArguments } from './openbox.js';
 import { requirePrograms } from './requirements.js';
 import { freeDisplay, isDisplayTaken, newCookie, writeAuthority, xvfbArguments } from './x-server.js';
@@ -27,6 +28,8 @@ export interface Sandbox {
   readonly env: NodeJS.ProcessEnv;
   /** Such as `:200`. */
   readonly display: string;
+  /** Whether anything is open, other than the first terminal at its prompt. */
+  isInUse(): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -56,6 +59,7 @@ class PrivateDesktop implements Sandbox {
   display = '';
   private readonly programs: DependentProcess[] = [];
   private readonly sweeper;
+  private terminal: FirstTerminal | undefined;
 
   constructor(
     private readonly folder: string,
@@ -74,6 +78,10 @@ class PrivateDesktop implements Sandbox {
     await this.startBus();
     await Promise.all([this.switchOnAccessibility(), this.startWindowManager()]);
     if (this.options.terminal ?? true) await this.openTerminal();
+  }
+
+  isInUse(): Promise<boolean> {
+    return isInUse(this.env, this.terminal);
   }
 
   async close(): Promise<void> {
@@ -122,13 +130,15 @@ class PrivateDesktop implements Sandbox {
     await this.run('openbox', await openboxArguments(this.folder, TERMINAL)).firstLine();
   }
 
-  /** With `-wf` the shell starts only once the window shows, so the file that it makes means "ready for keys". */
+  /** With `-wf` the shell starts only once the window shows, so the pid that it writes means "ready for keys". */
   private async openTerminal(): Promise<void> {
     const ready = join(this.folder, 'terminal-ready');
     const [program = '', ...args] = TERMINAL.split(' ');
-    const shell = ['/bin/sh', '-c', ': >"$1"; exec "$2"', 'sh', ready, this.env.SHELL || '/bin/sh'];
-    const terminal = this.run(program, [...args, '-wf', '-e', ...shell]);
-    const open = (): boolean => existsSync(ready) || this.programs.length === 0;
-    await terminal.until(poll(open, { timeoutMs: 120_000 }));
+    const shell = this.env.SHELL || '/bin/sh';
+    const command = ['/bin/sh', '-c', 'echo $$ >"$1"; exec "$2"', 'sh', ready, shell];
+    const terminal = this.run(program, [...args, '-wf', '-e', ...command]);
+    const readPid = async (): Promise<number> => Number((await readIfExists(ready)) ?? 0);
+    await terminal.until(poll(async () => (await readPid()) || this.programs.length === 0, { timeoutMs: 120_000 }));
+    this.terminal = { shellPid: await readPid(), shellName: basename(shell) };
   }
 }

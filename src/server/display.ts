@@ -1,5 +1,6 @@
 import type { DisplayServer } from '../platform/types.js';
 import { invalidArgument } from '../protocol/errors.js';
+import { STARTER_VARIABLE } from '../util/data-folder.js';
 import type { Size } from '../util/geometry.js';
 import type { Logger } from '../util/log.js';
 
@@ -17,6 +18,8 @@ export interface OpenDisplay {
   env: NodeJS.ProcessEnv;
   display: string | null;
   sandbox: boolean;
+  /** Whether closing it could lose work, which only a sandbox can. */
+  isInUse?(): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -31,13 +34,25 @@ function existing(server: DisplayServer, env: NodeJS.ProcessEnv): OpenDisplay {
 async function openSandbox(size: Size, env: NodeJS.ProcessEnv, log: Logger): Promise<OpenDisplay> {
   const { startSandbox } = await import('../sandbox/index.js');
   const sandbox = await startSandbox({ ...size, env, log });
-  return { server: 'x11', env: sandbox.env, display: sandbox.display, sandbox: true, close: () => sandbox.close() };
+  return {
+    server: 'x11',
+    env: sandbox.env,
+    display: sandbox.display,
+    sandbox: true,
+    isInUse: () => sandbox.isInUse(),
+    close: () => sandbox.close(),
+  };
 }
 
 /** The person's own desktop. Only a Linux machine that has none gets the sandbox unasked. */
 export async function openDisplay({ backend, sandbox }: DisplayOptions, log: Logger): Promise<OpenDisplay> {
   // Programs that we launch have no need of our credential.
-  const { SCREEN_CONTROL_TOKEN: _token, SCREEN_CONTROL_TOKEN_COPY: _copy, ...env } = process.env;
+  const {
+    SCREEN_CONTROL_TOKEN: _token,
+    SCREEN_CONTROL_TOKEN_COPY: _copy,
+    [STARTER_VARIABLE]: _starter,
+    ...env
+  } = process.env;
   const native = NATIVE[process.platform];
   const possible = native ? ['auto', native] : ['auto', 'linux', 'x11', 'wayland'];
   if (!possible.includes(backend))

@@ -19,13 +19,10 @@ import type { Logger } from '../util/log.js';
 import { loadSharp } from '../vision/codec.js';
 import { connectAccess } from './access.js';
 import { announce, claimDataFolder, prepareDataFolder, withdraw } from './data-folder.js';
-import { type DisplayOptions, openDisplay } from './display.js';
+import { type DisplayOptions, type OpenDisplay, openDisplay } from './display.js';
 import { createServices } from './services.js';
 import { Teardown } from './teardown.js';
-
-/** Long enough for an MCP client that restarts its relay to keep the same desktop. */
-const LAST_LEASE_MS = 5000;
-const FIRST_LEASE_MS = 30_000;
+import { stopWhenUnleased } from './unleased.js';
 
 export interface ServerOptions extends DisplayOptions {
   dataDir: string;
@@ -35,7 +32,7 @@ export interface ServerOptions extends DisplayOptions {
   mcpPort: number | undefined;
   tools: ToolSet;
   watchdogSeconds: number;
-  /** Started for MCP relays: it takes any free ports, and ends after the last relay. */
+  /** Started for MCP relays: it takes any free ports, and ends after the last relay unless work would be lost. */
   leased: boolean;
   log: Logger;
 }
@@ -47,18 +44,6 @@ export interface RunningServer {
   stopped: Promise<void>;
   /** Unless `onPurpose` is false, relays will not start another. */
   stop(onPurpose?: boolean): Promise<void>;
-}
-
-function stopWhenUnleased({ leases, tunnel }: Services, stop: () => void): void {
-  const stopUnlessTunnelled = (): void => {
-    if (['open', 'opening'].includes(tunnel.state.state)) timer = setTimeout(stopUnlessTunnelled, LAST_LEASE_MS);
-    else stop();
-  };
-  let timer = setTimeout(stopUnlessTunnelled, FIRST_LEASE_MS);
-  leases.on('change', () => {
-    clearTimeout(timer);
-    if (leases.count === 0) timer = setTimeout(stopUnlessTunnelled, LAST_LEASE_MS);
-  });
 }
 
 function withRelayedMcp(rest: RequestListener, mcp: RequestListener): RequestListener {
@@ -83,7 +68,7 @@ async function assemble(
   options: ServerOptions,
   teardown: Teardown,
   requestShutdown: () => void,
-): Promise<Pick<RunningServer, 'runtime' | 'services'>> {
+): Promise<Pick<RunningServer, 'runtime' | 'services'> & { desktop: OpenDisplay }> {
   const { dataDir, port, mcpPort, leased: orAny, tools, watchdogSeconds, log } = options;
   const host = await loadHost();
   await prepareDataFolder(dataDir, host);
@@ -130,7 +115,7 @@ async function assemble(
   };
   teardown.add(() => withdraw(dataDir));
   await announce(dataDir, credentials.sessionToken, runtime, host);
-  return { runtime, services };
+  return { runtime, services, desktop };
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
@@ -146,9 +131,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     return stopped;
   };
   try {
-    const { runtime, services } = await assemble(options, teardown, () => void stop());
+    const { runtime, services, desktop } = await assemble(options, teardown, () => void stop());
     leases = services.leases;
-    if (options.leased) stopWhenUnleased(services, () => void stop(false));
+    if (options.leased) stopWhenUnleased(services, desktop, () => void stop(false));
     return { runtime, services, stopped, stop };
   } catch (error) {
     await stop();

@@ -9,6 +9,8 @@ export const RUNTIME_FILE = 'runtime.json';
 /** What a server in the background prints. */
 export const OUTPUT_FILE = 'server.log';
 export const SERVER_LOCK = 'server';
+/** The pid of the client that started a server in the background, which counts as its parent. */
+export const STARTER_VARIABLE = 'SCREEN_CONTROL_STARTER';
 
 export interface Runtime {
   pid: number;

@@ -3,6 +3,9 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { findProgram } from '../../src/platform/posix/host.js';
+import { startSandbox } from '../../src/sandbox/index.js';
+import { DependentProcess } from '../../src/util/dependent-process.js';
+import { silentLogger } from '../../src/util/log.js';
 import { forThisTest, test } from '../support/fixtures.js';
 import { descendants, isRunning } from '../support/processes.js';
 import { NO_DESKTOP, runCommand, startServer } from '../support/server.js';
@@ -73,6 +76,16 @@ test('the sandbox leaves the low display numbers to logins, and tries again if i
   expect(Math.min(...numbers)).toBeGreaterThanOrEqual(200);
   expect(numbers[0]).not.toBe(numbers[1]);
   expect(await api.windows()).toMatchObject([{ process: 'xterm' }]);
+});
+
+test('a sandbox is in use while it has a window, other than its idle terminal', async ({ folder }) => {
+  const env = { PATH: process.env.PATH, HOME: folder };
+  const sandbox = await forThisTest(startSandbox({ width: 800, height: 600, env, log: silentLogger }));
+  await expect.poll(() => sandbox.isInUse()).toBe(false);
+  const program = new DependentProcess('xmessage', ['-iconic', 'unsaved'], { env: sandbox.env });
+  await expect.poll(() => sandbox.isInUse()).toBe(true);
+  await program.stop();
+  await expect.poll(() => sandbox.isInUse()).toBe(false);
 });
 
 test('without Xvfb the command prints the line that installs it', async ({ folder }) => {

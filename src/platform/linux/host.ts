@@ -17,7 +17,7 @@ export function createHost(proc = new Proc()): Host {
     findProgram,
     open,
     variableOf: async (pid, name) => (await proc.environment(pid, [name]))[name],
-    sessionLives: (leader) => sessionLives(proc, leader),
+    sessionLives: async (leader) => (await proc.membersOfSession(leader)).length > 0,
     restrictToOwner,
     peerIsSameUser: (connection) => peerIsSameUser(proc, connection),
   };
@@ -29,11 +29,6 @@ async function describeProcess(proc: Proc, pid: number): Promise<ProcessInfo | u
   const { name, executable = name, parent, kernelThread } = facts;
   const system = pid === 1 || kernelThread || [name, executable].some(isSystemProcess);
   return { pid, name, executable, parent, system };
-}
-
-async function sessionLives(proc: Proc, leader: number): Promise<boolean> {
-  const pids = await proc.pidsOf(process.getuid?.() ?? 0);
-  return (await Promise.all(pids.map((pid) => proc.sessionOf(pid)))).includes(leader);
 }
 
 async function open(target: string, env: NodeJS.ProcessEnv): Promise<Opened> {

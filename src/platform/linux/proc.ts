@@ -40,8 +40,11 @@ export class Proc {
     return pids.filter((_, index) => owners[index]?.uid === uid).sort((a, b) => b - a);
   }
 
-  async sessionOf(pid: number): Promise<number> {
-    return Number((await this.status(pid))[4]);
+  /** This user's processes in the session that `leader` began. */
+  async membersOfSession(leader: number): Promise<number[]> {
+    const pids = await this.pidsOf(process.getuid?.() ?? 0);
+    const sessions = await Promise.all(pids.map(async (pid) => Number((await this.status(pid))[4])));
+    return pids.filter((_, index) => sessions[index] === leader);
   }
 
   async shortName(pid: number): Promise<string> {
