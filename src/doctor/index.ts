@@ -14,6 +14,7 @@ import { Camera } from '../vision/camera.js';
 import { accessChecks } from './access.js';
 import type { Check } from './check.js';
 import { failure } from './check.js';
+import { stoppingChecks } from './stopping.js';
 
 const STEP_MS = 60_000;
 /** Without these there is nothing to use. The rest are extras. */
@@ -33,6 +34,7 @@ async function capabilityChecks(backend: Backend): Promise<Check[]> {
     if (works) return { name, status: detail ? 'limited' : 'ok', detail };
     return { name, status: ESSENTIALS.includes(name) ? 'failed' : 'limited', detail };
   });
+  checks.push(...stoppingChecks(limits));
   return limits.platform ? [{ name: 'platform', status: 'limited', detail: limits.platform }, ...checks] : checks;
 }
 

@@ -78,11 +78,15 @@ export class Bus {
   }
 
   /** Listens, for as long as the connection lasts, to the signals of one interface. */
-  async subscribe(source: Omit<Target, 'path'>, listener: (signal: Message) => void): Promise<void> {
+  async subscribe(
+    source: { interface: string; destination?: string },
+    listener: (signal: Message) => void,
+  ): Promise<void> {
     this.client.connection.on('message', (message) => {
       if (message.type === messageType.signal && message.interface === source.interface) listener(message);
     });
-    const rule = `type='signal',sender='${source.destination}',interface='${source.interface}'`;
+    const sender = source.destination ? `sender='${source.destination}',` : '';
+    const rule = `type='signal',${sender}interface='${source.interface}'`;
     await this.call(BUS_DAEMON, 'AddMatch', 's', [rule]);
   }
 
@@ -118,6 +122,20 @@ export class Bus {
     this.closed = true;
     this.client.connection.stream.destroy();
   }
+}
+
+/** The connection is closed again if `prepare` fails. */
+export async function openSessionBus(env: NodeJS.ProcessEnv, prepare: (bus: Bus) => Promise<void>): Promise<Bus> {
+  const bus = new Bus({ socket: sessionSocket(env) });
+  await prepare(bus).catch((error: unknown) => {
+    bus.close();
+    throw error;
+  });
+  return bus;
+}
+
+export async function withSessionBus(env: NodeJS.ProcessEnv, work: (bus: Bus) => Promise<void>): Promise<void> {
+  (await openSessionBus(env, work)).close();
 }
 
 /** Opens a connection on first use, and again after it was lost or could not be made. */

@@ -38,7 +38,8 @@ export async function readCapabilities(native: Native, keyTapProblem: string | u
     game_mode: control,
     background_input: control,
     accessibility: control,
-    physical_keys: keyTapProblem,
+    pause_hotkey: keyTapProblem,
+    yield: keyTapProblem,
   };
   const limits: Record<string, string> = { platform: desktop ? `${desktop} ${UNTRIED}` : UNTRIED };
   if (!desktop) {

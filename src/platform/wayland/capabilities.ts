@@ -2,8 +2,8 @@ import type { Capabilities } from '../types.js';
 import type { Desktop, Routes } from './desktop.js';
 
 const EVERYWHERE = {
-  failsafe: 'Wayland tells no program where the pointer is, so the corner failsafe is off. Use `screen-control pause`.',
-  pause_hotkey: 'Wayland shows no program the keys that the person presses. Bind a shortcut to `screen-control pause`.',
+  failsafe: 'Wayland tells no program where the pointer is, so the corner failsafe is off.',
+  yield: "Wayland hides the person's keys, so new input waits for them, but running input does not stop.",
   private_windows:
     'Wayland hides where menus are, so pictures and clicks are refused while a private window may be open.',
   background_input: 'Wayland sends input only to the focused window.',
@@ -22,7 +22,11 @@ const WINDOW_LIMITS: Record<Routes['windows'], string> = {
 
 const PORTAL_TYPING = 'Text that the keyboard layout may lack is pasted, or refused with method "keys".';
 
-export async function capabilitiesOf(desktop: Desktop, accessibilityProblem?: string): Promise<Capabilities> {
+export async function capabilitiesOf(
+  desktop: Desktop,
+  accessibilityProblem: string | undefined,
+  shortcutProblem: string | undefined,
+): Promise<Capabilities> {
   const { routes } = desktop;
   const usesPortal = Object.values(routes).includes('portal');
   const { noScreen, noInput, note } = usesPortal ? await desktop.consent.status() : {};
@@ -40,6 +44,7 @@ export async function capabilitiesOf(desktop: Desktop, accessibilityProblem?: st
     ...EVERYWHERE,
     window_enumeration: WINDOW_LIMITS[routes.windows],
     ...(routes.input === 'portal' && { keyboard_control: PORTAL_TYPING }),
+    ...(shortcutProblem && { pause_hotkey: `${shortcutProblem} Bind a shortcut to \`screen-control pause\`.` }),
     ...(note && { platform: note }),
     ...Object.fromEntries(Object.entries(obstacles).filter(([, obstacle]) => obstacle)),
   };

@@ -7,13 +7,19 @@ import { unavailableBackend } from '../unavailable.js';
 import { capabilitiesOf } from './capabilities.js';
 import { Desktop } from './desktop.js';
 import { outputUnder } from './layout.js';
+import { GNOME_SHORTCUT_LEFTOVER, removeGnomeShortcut } from './person/gnome-shortcut.js';
+import { WaylandPerson } from './person/index.js';
 
 /** A compositor disconnects a program that falls far behind with its keys, so long text is better pasted. */
 const PASTE_FROM = 500;
 
+/** Some compositors can only be made to focus or close a window by keys. */
+const MAY_SEND_INPUT: unknown[] = ['moveTo', 'moveBy', 'button', 'scroll', 'send', 'focus', 'close', 'change', 'move'];
+
 type Device = 'screen' | 'pointer' | 'keyboard' | 'windows' | 'clipboard';
 
 export function createBackend(context: BackendContext): Backend {
+  const person = new WaylandPerson(context);
   const desktop: Reconnecting<Desktop> = new Reconnecting(() => Desktop.open(context, atspi));
   const atspi = createAtspi(context, {
     scaleOf: async ({ rect }) => (rect ? outputUnder(await (await desktop.get()).outputs.list(), rect).scale : 1),
@@ -24,7 +30,8 @@ export function createBackend(context: BackendContext): Backend {
   function forward<Name extends Device, Method extends keyof Desktop[Name]>(name: Name, methods: Method[]) {
     const call = async (method: Method, args: unknown[]): Promise<unknown> => {
       const device = (await desktop.get())[name];
-      return Reflect.apply(device[method] as () => unknown, device, args);
+      const work = async (): Promise<unknown> => Reflect.apply(device[method] as () => unknown, device, args);
+      return MAY_SEND_INPUT.includes(method) ? person.whileSending(work) : work();
     };
     const entries = methods.map((method) => [method, (...args: unknown[]) => call(method, args)]);
     return Object.fromEntries(entries) as Pick<Desktop[Name], Method>;
@@ -36,7 +43,13 @@ export function createBackend(context: BackendContext): Backend {
     pointer: forward('pointer', ['position', 'moveTo', 'moveBy', 'button', 'scroll']),
     keyboard: {
       ...forward('keyboard', ['locate', 'send', 'canType', 'capsLock']),
-      startTyping: async (...args) => (await desktop.get()).startTyping(...args),
+      async startTyping(...args) {
+        const typist = await person.whileSending(async () => (await desktop.get()).startTyping(...args));
+        return {
+          write: (...text) => person.whileSending(() => typist.write(...text)),
+          finish: () => person.whileSending(() => typist.finish()),
+        };
+      },
       paceMs: 0,
       pasteFrom: PASTE_FROM,
     },
@@ -54,19 +67,23 @@ export function createBackend(context: BackendContext): Backend {
       'catchUp',
     ]),
     clipboard: forward('clipboard', ['read', 'isConcealed', 'write', 'lend']),
+    physicalInput: person,
     accessibility: atspi,
     async capabilities() {
       try {
-        return await capabilitiesOf(await desktop.get(), await atspi.problem());
+        return await capabilitiesOf(await desktop.get(), await atspi.problem(), await person.shortcutProblem());
       } catch (cause) {
         const { message, remediation = '' } = toScreenControlError(cause);
         return unavailableBackend('wayland', `${message} ${remediation}`).capabilities();
       }
     },
     checkInput: async () => (await desktop.get()).checkInput(),
-    recover: (leftovers) => atspi.recover(leftovers),
+    async recover(leftovers) {
+      await atspi.recover(leftovers);
+      if (leftovers[GNOME_SHORTCUT_LEFTOVER]) await removeGnomeShortcut(context.env);
+    },
     async close() {
-      await Promise.all([desktop.close(), atspi.close()]);
+      await Promise.all([desktop.close(), atspi.close(), person.close()]);
     },
   };
 }

@@ -119,5 +119,5 @@ test('a tap that the system switches off is switched on again', async () => {
 test('the capabilities say so when the pause keys cannot be heard', async () => {
   const { physicalInput, capabilities } = startMac({ refusesTap: true });
   physicalInput.watch(recordPerson().listener);
-  expect((await capabilities()).limits.physical_keys).toContain('Input Monitoring');
+  expect((await capabilities()).limits.pause_hotkey).toContain('Input Monitoring');
 });

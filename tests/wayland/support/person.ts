@@ -53,8 +53,9 @@ export class Person {
     return person;
   }
 
-  async press(key: string): Promise<void> {
-    for (const down of [true, false]) await this.send('NotifyKeyboardKeycode', 'ub', codeOf(key), down);
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.send('NotifyKeyboardKeycode', 'ub', codeOf(key), true);
+    for (const key of keys.toReversed()) await this.send('NotifyKeyboardKeycode', 'ub', codeOf(key), false);
   }
 
   async moveMouseBy(dx: number, dy: number): Promise<void> {

@@ -39,6 +39,9 @@ const DECLARATIONS = {
     'set_maximized: unset_maximized: set_minimized: unset_minimized: activate:o close: set_rectangle:oiiii destroy:',
     'title:s app_id:s output_enter:o output_leave:o state:a done: closed: parent:o',
   ],
+  ext_idle_notifier_v1: ['destroy: get_idle_notification:nuo get_input_idle_notification:nuo', ''],
+  org_kde_kwin_idle: ['get_idle_timeout:nou', ''],
+  idle_notification: ['', 'idled: resumed:'],
   // The two families differ in name alone.
   zwlr_data_control_manager_v1: DATA_CONTROL.manager,
   ext_data_control_manager_v1: DATA_CONTROL.manager,

@@ -1,10 +1,11 @@
-import { createConnection } from 'node:net';
+import { createConnection, type Socket } from 'node:net';
+import { addAbortSignal } from 'node:stream';
 import { messageOf, ScreenControlError } from '../../../protocol/errors.js';
 import type { Rect } from '../../../util/geometry.js';
 
 const MAGIC = 'i3-ipc';
 const HEADER_BYTES = MAGIC.length + 8;
-const MESSAGE = { command: 0, tree: 4 };
+const MESSAGE = { command: 0, subscribe: 2, tree: 4 };
 const REPLY_TIMEOUT_MS = 10_000;
 
 /** A monitor, a workspace, a container or a window. */
@@ -32,6 +33,19 @@ export interface SwayNode {
   window_properties?: { class?: string };
 }
 
+async function* messagesOf<T>(socket: Socket): AsyncGenerator<T> {
+  let unread = Buffer.alloc(0);
+  for await (const chunk of socket) {
+    unread = Buffer.concat([unread, chunk]);
+    while (unread.length >= HEADER_BYTES) {
+      const end = HEADER_BYTES + unread.readUInt32LE(MAGIC.length);
+      if (unread.length < end) break;
+      yield JSON.parse(unread.subarray(HEADER_BYTES, end).toString());
+      unread = unread.subarray(end);
+    }
+  }
+}
+
 /** Sway's own control socket, which tells what Wayland hides: where windows are, and whose they are. */
 export class SwayIpc {
   constructor(private readonly path: string) {}
@@ -40,29 +54,38 @@ export class SwayIpc {
     return this.ask(MESSAGE.tree, '');
   }
 
-  async run(id: number, ...commands: string[]): Promise<void> {
+  run(id: number, ...commands: string[]): Promise<void> {
+    return this.command(`[con_id=${id}] ${commands.join(', ')}`);
+  }
+
+  async command(text: string): Promise<void> {
     type Result = { success: boolean; error?: string };
-    const results = await this.ask<Result[]>(MESSAGE.command, `[con_id=${id}] ${commands.join(', ')}`);
+    const results = await this.ask<Result[]>(MESSAGE.command, text);
     const failed = results.find(({ success }) => !success);
     if (failed) throw new ScreenControlError('OPERATION_FAILED', `Sway refused: ${failed.error}`);
   }
 
-  private async ask<T>(type: number, text: string): Promise<T> {
+  /** Yields each event of these kinds, until `signal` aborts or sway ends. The first thing yielded is the answer. */
+  subscribe<T>(kinds: string[], signal: AbortSignal): AsyncGenerator<T> {
+    return messagesOf(addAbortSignal(signal, this.open(MESSAGE.subscribe, JSON.stringify(kinds))));
+  }
+
+  private open(type: number, text: string): Socket {
     const header = Buffer.alloc(HEADER_BYTES);
     header.write(MAGIC);
     header.writeUInt32LE(Buffer.byteLength(text), MAGIC.length);
     header.writeUInt32LE(type, MAGIC.length + 4);
     const socket = createConnection(this.path);
-    socket.setTimeout(REPLY_TIMEOUT_MS, () => socket.destroy(new Error('no answer')));
     socket.write(Buffer.concat([header, Buffer.from(text)]));
+    return socket;
+  }
+
+  private async ask<T>(type: number, text: string): Promise<T> {
+    const socket = this.open(type, text);
+    socket.setTimeout(REPLY_TIMEOUT_MS, () => socket.destroy(new Error('no answer')));
     try {
-      let reply = Buffer.alloc(0);
-      for await (const chunk of socket) {
-        reply = Buffer.concat([reply, chunk]);
-        const whole = reply.length >= HEADER_BYTES && reply.length >= HEADER_BYTES + reply.readUInt32LE(MAGIC.length);
-        if (whole) break;
-      }
-      return JSON.parse(reply.subarray(HEADER_BYTES).toString());
+      for await (const reply of messagesOf<T>(socket)) return reply;
+      throw new Error('no answer');
     } catch (error) {
       throw new ScreenControlError('BACKEND_UNAVAILABLE', `Sway's control socket failed: ${messageOf(error)}.`, {
         remediation: 'Restart the server, so that it finds the present SWAYSOCK.',
