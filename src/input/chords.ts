@@ -6,6 +6,7 @@ import { ignore, poll, sleep } from '../util/async.js';
 import type { HeldKey } from './held.js';
 import { type Job, throwIfInterrupted } from './job.js';
 import { displayName, modifierOf } from './key-names.js';
+import { selectionsPastedBy } from './secret-paste.js';
 
 async function locate({ keyboard }: Job, key: Key): Promise<KeyPosition> {
   const position = await keyboard.locate(key);
@@ -19,7 +20,9 @@ async function locate({ keyboard }: Job, key: Key): Promise<KeyPosition> {
 /** The physical keys to press, in order, with the modifiers that characters need. Refuses a blocked combination. */
 export async function planChord(job: Job, keys: readonly Key[]): Promise<HeldKey[]> {
   const { held, owner, policy, keyboard } = job;
-  policy.checkNames([...held.keys.map(({ key }) => key), ...keys]);
+  const together = [...held.keys.map(({ key }) => key), ...keys];
+  policy.checkNames(together);
+  await job.checkPaste?.(selectionsPastedBy(together));
   const plan = new Map<number, HeldKey>();
   for (const key of keys) {
     const { code, modifiers } = await locate(job, key);

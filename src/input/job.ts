@@ -1,4 +1,4 @@
-import type { Backend, Clipboard, Keyboard, Pointer, WindowId, Windows } from '../platform/types.js';
+import type { Backend, Clipboard, Keyboard, Pointer, SelectionName, WindowId, Windows } from '../platform/types.js';
 import { ScreenControlError } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { abortable, ignore } from '../util/async.js';
@@ -26,6 +26,8 @@ export interface Job {
   /** The least time that a tap lasts, for programs that poll the devices once a frame. */
   tapMs: number;
   checkPoint?: Backend['checkPoint'];
+  /** Throws if one of these may not be pasted. */
+  checkPaste?: (selections: readonly SelectionName[]) => Promise<void>;
   /** Whether the pointer must be seen to arrive. Not in the background, nor in a game, which moves it back. */
   watchesPointer?: boolean;
   /** Called before a button goes down, for the audit log. */

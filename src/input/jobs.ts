@@ -6,6 +6,7 @@ import type { GiveWay } from './give-way.js';
 import { HeldInput, type Owner } from './held.js';
 import { type Job, throwIfInterrupted } from './job.js';
 import { ANY_KEYS, type KeyGuard } from './key-guard.js';
+import { refuseSecretPaste } from './secret-paste.js';
 import type { Supervisor } from './supervisor.js';
 import { type Trace, traced } from './trace.js';
 
@@ -77,7 +78,7 @@ export class Jobs {
       game.requireInside(point);
       await this.backend.checkPoint?.(point);
     };
-    return { ...job, checkPoint, watchesPointer: !game.isOn };
+    return { ...job, checkPoint, checkPaste: this.pasteCheck(scope), watchesPointer: !game.isOn };
   }
 
   /** Text stays with the window in which it began, whether or not the caller named one. */
@@ -104,9 +105,16 @@ export class Jobs {
     const held = new HeldInput(devices);
     const common = { keyboard, ...pointing, held, policy: this.keyRules(scope), windows, signal, owner, target };
     try {
-      return await work({ ...common, clipboard: undefined, guarded: false, tapMs: 0 }, devices);
+      return await work(
+        { ...common, clipboard: undefined, checkPaste: this.pasteCheck(scope), guarded: false, tapMs: 0 },
+        devices,
+      );
     } finally {
       await held.releaseAll().finally(() => devices.close());
     }
+  }
+
+  private pasteCheck({ isPersons, signal }: RequestScope): NonNullable<Job['checkPaste']> {
+    return (selections) => refuseSecretPaste(this.backend.clipboard, isPersons ? [] : selections, signal);
   }
 }

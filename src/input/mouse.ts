@@ -66,6 +66,7 @@ const aimAt = (job: Job, point?: Point): Point | undefined => (job.watchesPointe
 /** `at` is where the pointer has just been moved to. */
 export async function buttonDown(job: Job, button: Button, at?: Point, count = 1): Promise<void> {
   if (job.held.buttons.includes(button)) return;
+  if (button === 'middle') await job.checkPaste?.(['primary']);
   await job.notePress?.();
   try {
     await job.held.pressButton(button, count, job.owner, job.signal, aimAt(job, at));

@@ -6,6 +6,7 @@ import { planChord, tapKeys, tapPlan } from './chords.js';
 import type { HeldKey } from './held.js';
 import { catchUp, type Job, receiverOf, throwIfFocusLost, throwIfInterrupted } from './job.js';
 import { displayName, modifierOf } from './key-names.js';
+import { isConcealed } from './secret-paste.js';
 import { batchesOf, checkText, type Piece, splitText, withLineFeeds } from './text.js';
 
 /** At most this many characters can reach a window that takes the focus between two checks. */
@@ -78,8 +79,9 @@ class Typing {
   }
 
   private async isBetterPasted(characters: string[]): Promise<boolean> {
-    const { keyboard } = this.job;
-    if (characters.length >= keyboard.pasteFrom) return true;
+    const { keyboard, clipboard, signal } = this.job;
+    // A clipboard that holds a secret is left alone.
+    if (characters.length >= keyboard.pasteFrom && !(await isConcealed(clipboard, 'clipboard', signal))) return true;
     return keyboard.canType !== undefined && !(await keyboard.canType(this.request.text, await receiverOf(this.job)));
   }
 
