@@ -111,6 +111,19 @@ test("the person's Ctrl+Alt+Shift+P pauses, and AltGr+Shift+P does not count", a
   await expect.poll(() => shared.api.get('/api/held')).toMatchObject({ paused: true });
 });
 
+test.for([
+  ['key', ['press', 'KeyZ']],
+  ['wheel', ['turnWheel']],
+])("the person's %s stops typing", async ([, command]) => {
+  const { receiver } = await openListed('Giving way');
+  const typing = shared.api.tryPost('/api/key', { action: 'type', text: 'a'.repeat(10_000), interval: 0.01 });
+  await until('the first characters', () => receiver.text.length > 0);
+  await shared.machine.run('person', ...(command as string[]));
+  const reply = await typing;
+  expect(reply).toMatchObject(refusal(409, 'PERSON_ACTIVE'));
+  await expect.poll(() => receiver.text.replace('z', '').length).toBe(reply.body.sent);
+});
+
 test('the pointer in the corner trips the failsafe', async () => {
   const { receiver } = await openListed('Failsafe');
   await shared.machine.run('person', 'moveMouse', '0', '0');

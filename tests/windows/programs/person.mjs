@@ -1,11 +1,13 @@
 // person.mjs COMMAND [ARGUMENT...]: the person at the desk, and Windows' own account of things. Prints JSON.
 import { setTimeout as sleep } from 'node:timers/promises';
+
 import koffi from 'koffi';
 import { readAll, replaceAll, withClipboard } from '../../../dist/platform/windows/clipboard/store.js';
 import { becomeDpiAware } from '../../../dist/platform/windows/dpi.js';
 import { Layout } from '../../../dist/platform/windows/input/layout.js';
-import { chordEvents, sendInput } from '../../../dist/platform/windows/input/send-input.js';
+import { chordEvents, mouseEvent, sendInput } from '../../../dist/platform/windows/input/send-input.js';
 import { win32 } from '../../../dist/platform/windows/native/api.js';
+import { MOUSEEVENTF_WHEEL } from '../../../dist/platform/windows/native/constants.js';
 import { OwnWindow } from '../../../dist/platform/windows/own-window.js';
 import { userOf } from '../../../dist/platform/windows/tokens.js';
 
@@ -36,6 +38,12 @@ const commands = {
       await sleep(isTold ? 1 : 15);
     }
     return typed;
+  },
+
+  turnWheel() {
+    const event = mouseEvent(MOUSEEVENTF_WHEEL, { mouseData: 120 });
+    event.u.mi.dwExtraInfo = 0;
+    sendInput(api, [event]);
   },
 
   moveMouse: (x, y) => api.SetCursorPos(Number(x), Number(y)),

@@ -5,7 +5,7 @@ export interface ShortcutBinder {
   bind(onPress: () => void): Promise<BoundShortcut>;
 }
 
-export interface BoundShortcut {
+interface BoundShortcut {
   readonly closed: boolean;
   close(): void | Promise<void>;
 }
