@@ -8,6 +8,8 @@ export default {
   packages: [
     ...SANDBOX_PACKAGES,
     'firefox-esr',
+    'keepassxc',
+    'pinentry-gtk2',
     'tk',
     'python3-gi',
     'gir1.2-gtk-4.0',

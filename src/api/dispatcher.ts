@@ -73,7 +73,14 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
     let result: Result | undefined;
     try {
       const owner = call.lease ?? call.caller.id;
-      const context: Context = { ...this.services, call, signal: link.signal, owner, trace };
+      const context: Context = {
+        ...this.services,
+        ...(call.takeover && this.services.forPerson),
+        call,
+        signal: link.signal,
+        owner,
+        trace,
+      };
       result = await this.perform(name, input, context);
       return result;
     } finally {

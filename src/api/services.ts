@@ -25,6 +25,8 @@ export interface Services extends DesktopServices {
   streams: Streams;
   motion: MotionDetector;
   ocr: Ocr;
+  /** What the person's own requests use instead. While agents are paused, these hide only `private_windows`. */
+  forPerson?: Pick<Services, 'backend' | 'jobs' | 'camera' | 'streams' | 'motion'>;
   mcpConfigs(): ReplyOf<'mcpConfig'>['clients'];
   requestShutdown(): void;
 }

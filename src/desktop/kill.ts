@@ -35,8 +35,7 @@ export async function killProcess(
   const target = await host.process(pid);
   if (!target) throw refuse(pid, 'no process with that pid can be identified');
   if (target.system) throw refuse(pid, `${target.name} is part of the system`);
-  const privatePrograms = policy.current.privateWindows.flatMap(({ process }) => process ?? []);
-  if ([...policy.current.protectedProcesses, ...privatePrograms].some((rule) => ruleCovers(rule, target))) {
+  if (policy.current.protectedProcesses.some((rule) => ruleCovers(rule, target))) {
     throw refuse(pid, `the owner's policy protects ${target.name}`);
   }
   if (pid === guardianPid() || (await isSelfOrAncestor(host, pid))) throw refuse(pid, 'this server depends on it');
@@ -46,6 +45,7 @@ export async function killProcess(
   if (hwnd && (await requireWindow(backend, hwnd)).pid !== pid) {
     throw expectationFailed(`Window ${hwnd} does not belong to process ${pid}.`);
   }
+  await backend.checkKill?.(pid);
   signal.throwIfAborted();
   await host.kill(pid);
   if (await poll(async () => !(await host.process(pid)), { timeoutMs: DEATH_MS, signal })) {

@@ -5,7 +5,7 @@ import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import type { Opened } from '../platform/host.js';
-import { checkAppName, checkAppTarget, checkDocument, checkUrl } from '../policy/launch-rules.js';
+import { checkAppName, checkAppTarget, checkConfinement, checkDocument, checkUrl } from '../policy/launch-rules.js';
 import { sameProgram } from '../policy/program-names.js';
 import { invalidArgument, messageOf, ScreenControlError } from '../protocol/errors.js';
 import type { InputOf } from '../protocol/index.js';
@@ -49,6 +49,7 @@ export function checkLaunch({ app, args, url, file }: LaunchRequest, { policy }:
     throw invalidArgument('app, url, file', 'exactly one is required');
   }
   if (args?.length && app === undefined) throw invalidArgument('args', 'goes only with app');
+  checkConfinement(app, policy.current);
   if (app !== undefined) checkAppName(app, args ?? [], policy.current.launchAllow);
   if (url !== undefined) checkUrl(url, policy.current.launchAllow);
 }

@@ -45,6 +45,11 @@ export async function admit(request: FastifyRequest, services: Services): Promis
 export async function checkTokenPeer(request: IncomingMessage, host: Host, boundToLoopback: boolean): Promise<void> {
   const { localAddress = '', localPort = 0, remoteAddress = '', remotePort = 0 } = request.socket;
   const isDirect = !Object.keys(request.headers).some((name) => PROXY_HEADER.test(name));
+  if (header(request, 'sec-fetch-mode') === 'navigate') {
+    throw new ScreenControlError('FORBIDDEN', 'The token is not shown in a browser, where an agent could read it.', {
+      remediation: 'Run `screen-control token`.',
+    });
+  }
   const isLocal = boundToLoopback && isDirect && isLoopbackAddress(remoteAddress);
   if (isLocal && (await host.peerIsSameUser({ localAddress, localPort, remoteAddress, remotePort }))) return;
   throw new ScreenControlError('FORBIDDEN', "The token is given only to this computer's own user, over loopback.", {

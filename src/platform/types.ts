@@ -37,7 +37,10 @@ export interface Pixels {
 export interface Screen {
   /** At least one, the primary first. Read afresh, or kept current by events. */
   monitors(): Promise<Monitor[]>;
-  /** What `rect` shows now, without the cursor. It lies within the monitors' bounds; gaps between them are black. */
+  /**
+   * What `rect` shows now, without the cursor. It lies within the monitors' bounds; gaps between them are black.
+   * `use` may run more than once, and only what `grab` resolves with may be shown to anyone.
+   */
   grab<T>(rect: Rect, use: (pixels: Pixels) => T): Promise<T>;
   /** A number that is the same as last time only if nothing has been drawn since. Undefined if that is not certain. */
   revision?(): Promise<number | undefined>;
@@ -113,6 +116,14 @@ export interface Surface {
   left?: { rect: Rect; at: number }[];
 }
 
+/** A surface with its names, which tell whether it is private. */
+export interface Outline extends Surface {
+  title: string;
+  className: string;
+  /** What lies beneath may show through it, or take its clicks. */
+  mayBeClear?: boolean;
+}
+
 export type WindowChange = 'maximize' | 'minimize' | 'restore' | 'topmost' | 'untopmost';
 
 /** Requests resolve once made; the caller watches for the effect. A dead id is `WINDOW_NOT_FOUND`. */
@@ -129,6 +140,11 @@ export interface Windows {
   children(id: WindowId): Promise<{ id: WindowId; className: string; title: string }[]>;
   /** The topmost first. Left out where the platform cannot tell. */
   surfaces?(): Promise<Surface[]>;
+  /**
+   * What shows, the topmost first. It is asked at every picture and press, so it must be quick, and may give the same
+   * list again if nothing has changed. Where `surfaces` is left out, it may lack menus and panels, or be undefined.
+   */
+  outlines?(): Promise<Outline[] | undefined>;
   /** The surface that a click there would reach, for platforms where reading all of them is too slow for each click. */
   surfaceAt?(point: Point): Promise<WindowId | undefined>;
   /** True if Ctrl+A does not select all in the window's fields, as in Tk on X11. */
@@ -276,6 +292,8 @@ export interface Backend {
   checkInput?(target: WindowId | null): Promise<void>;
   /** Throws if the pointer may not be sent to this point. Asked before a move or a drag begins. */
   checkPoint?(point: Point): Promise<void>;
+  /** Throws if the process may not be killed, because of a window that would go with it. */
+  checkKill?(pid: number): Promise<void>;
   /** Undoes the leftovers of a dead server. The caller has already lifted its keys and buttons. */
   recover(leftovers: Record<string, Json>): Promise<void>;
   /** Undoes this backend's own leftovers and lets go of the display. */

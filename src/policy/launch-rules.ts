@@ -1,10 +1,12 @@
 /** What may be launched. These are guard rails against a confused agent, not a sandbox. */
 import { open, realpath, stat } from 'node:fs/promises';
 import { basename, extname, isAbsolute } from 'node:path';
+import type { ProcessInfo } from '../platform/host.js';
 import { invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { ignore } from '../util/async.js';
-import { sameProgram } from './program-names.js';
+import type { Policy } from './policy.js';
+import { ruleCovers, sameProgram } from './program-names.js';
 
 const setOf = (names: string): Set<string> => new Set(names.trim().split(/\s+/));
 
@@ -72,6 +74,19 @@ function namesOf(fileName: string): string[] {
   const name = fileName.toLowerCase().replace(/\.(exe|com)$/, '');
   const plain = name.replace(/[.-](static|dbg|preview|rs|openbsd|traditional|wrapper|real)$/, '');
   return [name, plain.replace(/\d\.\d.*$/, '').replace(/[\d.-]+$/, '')];
+}
+
+export function isTerminal(program: ProcessInfo): boolean {
+  return [...TERMINALS].some((name) => ruleCovers(name, program));
+}
+
+/** With `only_windows`, only its programs start, unless `launch_allow` says what does. A link or a file may open any. */
+export function checkConfinement(app: string | undefined, { onlyWindows, launchAllow }: Policy): void {
+  if (!onlyWindows || launchAllow) return;
+  if (app !== undefined && onlyWindows.some(({ process }) => process && ruleCovers(process, { name: app }))) return;
+  throw new ScreenControlError('FORBIDDEN', "Only the programs in the owner's only_windows list may be launched.", {
+    remediation: "Launch one of those as `app`, or ask the computer's owner to set launch_allow in policy.json.",
+  });
 }
 
 /** A listed app is allowed whatever it is: that is the owner's word. */

@@ -13,6 +13,7 @@ import { createOcr } from '../ocr/index.js';
 import { loadBackend } from '../platform/select.js';
 import type { Backend } from '../platform/types.js';
 import { KeyPolicy } from '../policy/key-policy.js';
+import { stopKeysHeldIntoPrivateWindows } from '../policy/privacy/held-keys.js';
 import { hidePrivateWindows } from '../policy/privacy/index.js';
 import { Counter } from '../util/counter.js';
 import { Camera } from '../vision/camera.js';
@@ -47,10 +48,12 @@ export async function createServices(options: ServiceOptions): Promise<Services>
   const access = await openAccess(options);
   const { backend: whole, journal, guardian } = await guardedBackend(options);
   const backend = hidePrivateWindows(whole, policy, host);
+  // The supervisor presses keys for everyone, but while it is paused only the person's input gets that far.
+  const personsBackend = hidePrivateWindows(whole, policy, host, (): boolean => supervisor.isPaused);
   const ocr = createOcr({ log });
   teardown.add(() => ocr.close());
   const supervisor = new Supervisor({
-    backend,
+    backend: personsBackend,
     pauseFile: new PauseFile(dataDir),
     watchdogSeconds,
     yields: () => policy.current.yields,
@@ -58,7 +61,9 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     log,
   });
   teardown.add(() => supervisor.close());
-  const camera = new Camera(backend);
+  stopKeysHeldIntoPrivateWindows(supervisor, personsBackend);
+  const [camera, personsCamera] = [new Camera(backend), new Camera(personsBackend)];
+  const streams = new Streams(camera);
   return {
     backend,
     host,
@@ -75,10 +80,17 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     sessionLog: new SessionLog(),
     camera,
     refs: new Refs(new Counter(dataDir, 'refs')),
-    frames: new Frames(backend),
-    streams: new Streams(camera),
+    frames: new Frames(personsBackend),
+    streams,
     motion: new MotionDetector(camera),
     ocr,
+    forPerson: {
+      backend: personsBackend,
+      jobs: new Jobs(personsBackend, supervisor, keyPolicy),
+      camera: personsCamera,
+      streams: streams.through(personsCamera),
+      motion: new MotionDetector(personsCamera),
+    },
     guardianPid: () => guardian.pid,
     mcpConfigs: () => MCP_CLIENTS.map((client) => mcpConfig(client, dataDir)),
     requestShutdown,

@@ -106,15 +106,18 @@ export class Camera {
       const held = this.recent.get(key);
       const layout = JSON.stringify([rect, pixels.rect, pixels.stride]);
       const lent = pixels.data.subarray(0, pixels.stride * pixels.rect.height);
-      if (held?.source?.layout === layout && held.source.pixels.equals(lent)) return Object.assign(held, { revision });
+      if (held?.source?.layout === layout && held.source.pixels.equals(lent)) return held;
 
-      const recent: Recent = { revision, bytes: lent.length, jpeg: this.encode(pixels, rect, options) };
+      const recent: Recent = { revision: undefined, bytes: lent.length, jpeg: this.encode(pixels, rect, options) };
       recent.jpeg.catch(() => this.recent.delete(key));
       if (keepsPixels) recent.source = { layout, pixels: copyOf(lent, held?.source?.pixels) };
       this.recent.set(key, recent);
       return recent;
     };
-    return (await view.capture(remember)).jpeg;
+    const recent = await view.capture(remember);
+    // Not sooner, as a capture may yet drop the pixels that it lent.
+    recent.revision = revision;
+    return recent.jpeg;
   }
 
   /** It is read before the pixels, so whatever is drawn in between counts as a later change. */

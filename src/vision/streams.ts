@@ -41,14 +41,21 @@ class Feed {
 /** Live pictures. A slow viewer skips to the newest frame, and delays nobody. */
 export class Streams {
   private readonly feeds = new Map<string, Feed>();
-  private viewers = 0;
 
-  constructor(private readonly camera: Camera) {}
+  constructor(
+    private readonly camera: Camera,
+    private readonly count = { viewers: 0 },
+  ) {}
+
+  /** Streams from another camera, which share the limit with these, and no picture. */
+  through(camera: Camera): Streams {
+    return new Streams(camera, this.count);
+  }
 
   /** JPEGs until `signal` aborts, which also frees the viewer's place. */
   watch(request: StreamRequest, signal: AbortSignal): AsyncGenerator<Buffer, never> {
     signal.throwIfAborted();
-    if (this.viewers >= LIMITS.streams) {
+    if (this.count.viewers >= LIMITS.streams) {
       throw new ScreenControlError('RESOURCE_LIMIT', `${LIMITS.streams} streams are already open.`, {
         remediation: 'Close one, or poll /api/vision/frame.',
         forPerson: 'Close another page or program that is watching.',
@@ -58,7 +65,7 @@ export class Streams {
     const running = this.feeds.get(key);
     const feed = running && !running.failure ? running : new Feed(this.camera, request);
     this.feeds.set(key, feed);
-    this.viewers++;
+    this.count.viewers++;
     feed.viewers++;
     signal.addEventListener('abort', () => this.leave(key, feed), { once: true });
     // The frame that a running feed holds may be older than the viewer's last input.
@@ -66,7 +73,7 @@ export class Streams {
   }
 
   private leave(key: string, feed: Feed): void {
-    this.viewers--;
+    this.count.viewers--;
     if (--feed.viewers > 0) return;
     feed.stop.abort();
     if (this.feeds.get(key) === feed) this.feeds.delete(key);

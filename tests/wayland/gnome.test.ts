@@ -141,3 +141,6 @@ test('a click lands after a monitor was changed and changed back', async ({ comp
   await compositor.allowing(api.post('/api/mouse', { action: 'move', x: 800, y: 900 }));
   await checks.checkPixelsAgree({ session, api }, 2);
 });
+
+test('a window that is private by default is black, and the rest stays usable', ({ session, api }) =>
+  checks.checkPrivateByDefault({ session, api }));

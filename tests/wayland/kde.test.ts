@@ -116,3 +116,6 @@ test('pictures and keys are refused while a private window is open', async ({ co
   expect(await api.tryGet('/api/screenshot')).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
   expect(await api.tryPost('/api/key', { action: 'press', key: 'a' })).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
 });
+
+test('a window that is private by default is black, and the rest stays usable', ({ session, api }) =>
+  checks.checkPrivateByDefault({ session, api }));

@@ -143,3 +143,6 @@ test('a compositor that ends is a named error, and is found again when it is bac
   await api.post('/api/key', { action: 'type', text: 'back' });
   await expect.poll(() => receiver.text).toBe('back');
 });
+
+test('a window that is private by default is black, and the rest stays usable', ({ session, api }) =>
+  checks.checkPrivateByDefault({ session, api }));

@@ -1,6 +1,7 @@
 import { inControl } from './control/queue.js';
 import { resume, stop } from './control/session.js';
 import { type ConnectionState, connection, type HeldState, held, info } from './server/state.js';
+import { settled } from './settled.js';
 import { useStore } from './store.js';
 import { Icon } from './ui/Icon.js';
 
@@ -17,6 +18,7 @@ export function Header() {
   const state = useStore(held);
   const connectionState = useStore(connection);
   const { tone, text, more } = statusOf(connectionState, state, useStore(inControl));
+  const canResume = useStore(settled) && state?.paused && connectionState === 'live';
   return (
     <header class="header">
       <img src="/icon.svg" alt="" width="28" height="28" />
@@ -33,7 +35,7 @@ export function Header() {
         <span class="more">{more}</span>
       </div>
       {/* Two buttons that never swap, so that a second click on Stop cannot resume. */}
-      <button type="button" class="large" disabled={!state?.paused || connectionState !== 'live'} onClick={resume}>
+      <button type="button" class="large" disabled={!canResume} onClick={resume}>
         <Icon name="play" />
         Resume
       </button>

@@ -5,6 +5,7 @@ import { Panels } from './panels/Panels.js';
 import { SignIn } from './SignIn.js';
 import { connect } from './server/connection.js';
 import { connection } from './server/state.js';
+import { watchSettling } from './settled.js';
 import { useStore } from './store.js';
 import { Toast } from './ui/Toast.js';
 import { Viewer } from './view/Viewer.js';
@@ -28,8 +29,10 @@ function App() {
   );
 }
 
-// The page finds its own window in the desktop's list by this title.
-document.title = `Screen Control · ${location.host}`;
+// By this title, port and all, servers keep the page from agents, and the page finds its own window. So it comes first.
+const port = location.port || (location.protocol === 'https:' ? 443 : 80);
+document.title = `Screen Control · ${location.hostname}:${port}`;
+watchSettling();
 releaseOnInterruption();
 connect();
 render(<App />, document.body);

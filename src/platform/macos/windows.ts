@@ -1,7 +1,7 @@
 import { ScreenControlError, windowNotFound } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import type { Rect } from '../../util/geometry.js';
-import type { Pixels, Surface, WindowChange, WindowId, WindowInfo, Windows } from '../types.js';
+import type { Outline, Pixels, Surface, WindowChange, WindowId, WindowInfo, Windows } from '../types.js';
 import { type AppWindow, appWindows, frontApplication, ifFrozen, keyWindow } from './app-windows.js';
 import type { MacScreen } from './capture.js';
 import { type Displays, readDisplays } from './displays.js';
@@ -79,8 +79,27 @@ export class MacWindows implements Windows {
   }
 
   async surfaces(): Promise<Surface[]> {
-    const displays = readDisplays(this.native);
+    return this.surfacesOf(await visibleWindows(this.native));
+  }
+
+  /** Apps are slow to answer, so one is asked only where the window server has no title, as for a sheet. */
+  async outlines(): Promise<Outline[]> {
     const windows = await visibleWindows(this.native);
+    const withNames = async (surface: Surface): Promise<Outline> => {
+      const window = windows.find(({ id }) => id === surface.id) as ServerWindow;
+      const own = window.title === '' && isAppWindow(window) ? await this.get(window.id) : undefined;
+      return {
+        ...surface,
+        owner: surface.owner ?? own?.owner ?? null,
+        title: own?.title ?? window.title,
+        className: window.app,
+      };
+    };
+    return Promise.all(this.surfacesOf(windows).map(withNames));
+  }
+
+  private surfacesOf(windows: ServerWindow[]): Surface[] {
+    const displays = readDisplays(this.native);
     // The Dock has a clear window over the whole display, which would seem to cover all others, as the cursor would.
     const drawn = windows.filter(({ layer }) => layer !== Layer.dock && layer !== Layer.cursor);
     return drawn.map(({ id, pid, bounds, layer }) => {

@@ -56,6 +56,7 @@ export function createBackend(context: BackendContext): Backend {
     windows: forward('windows', [
       'list',
       'listsAll',
+      'outlines',
       'get',
       'focused',
       'children',

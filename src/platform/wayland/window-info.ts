@@ -1,7 +1,7 @@
 import { poll, sleep } from '../../util/async.js';
 import type { Rect } from '../../util/geometry.js';
 import { activityOf, awaitPages } from '../linux/activity.js';
-import type { WindowId, WindowInfo, Windows } from '../types.js';
+import type { Outline, WindowId, WindowInfo, Windows } from '../types.js';
 
 const FRAME_MS = 15;
 /** A game never rests, so the wait must be short. */
@@ -9,6 +9,7 @@ const BUSY_MS = 500;
 
 export interface WaylandWindows extends Windows {
   listsAll(): Promise<boolean>;
+  outlines(): Promise<Outline[] | undefined>;
   /** True only when the program is known not to be reading its input. */
   isFrozen(id: WindowId): Promise<boolean>;
   /** False under XWayland. Left out where that cannot be told. */
@@ -21,6 +22,10 @@ export interface WaylandWindows extends Windows {
 export function plainWindow(id: WindowId): WindowInfo {
   const unknown = { owner: null, title: '', className: '', pid: 0, rect: null, client: null, desktop: null };
   return { id, root: id, ...unknown, minimized: false, maximized: false, topmost: false };
+}
+
+export function outlineOf({ id, pid, owner, title, className }: WindowInfo, rect: Rect): Outline {
+  return { id, pid, owner, title, className, rect, popup: false };
 }
 
 /** Only the compositor can ping a window, so this waits for the program to go back to sleep. */

@@ -1,7 +1,7 @@
 import { ScreenControlError } from '../../protocol/errors.js';
 import { poll } from '../../util/async.js';
 import { type Rect, sameRect } from '../../util/geometry.js';
-import type { Surface, WindowChange, WindowInfo, Windows } from '../types.js';
+import type { Outline, Surface, WindowChange, WindowInfo, Windows } from '../types.js';
 import type { VirtualDesktops } from './desktops.js';
 import { activate } from './foreground.js';
 import type { Helper } from './helper/client.js';
@@ -64,6 +64,15 @@ export class TopLevelWindows implements Windows {
 
   async surfaces(): Promise<Surface[]> {
     return surfacesOf(this.api);
+  }
+
+  async outlines(): Promise<Outline[]> {
+    const { api } = this;
+    return surfacesOf(api).map((each) => ({
+      ...each,
+      title: window.titleOf(api, each.id),
+      className: window.classOf(api, each.id),
+    }));
   }
 
   async focus(id: number, signal: AbortSignal): Promise<void> {

@@ -1,22 +1,41 @@
 /** Keeps private windows from everything above the backend, by standing in for the backend. */
-import type { Accessibility, AccessibleNode } from '../../platform/accessibility.js';
+import type { Accessibility } from '../../platform/accessibility.js';
 import type { Host } from '../../platform/host.js';
-import type { Backend, Background, Keyboard, Pointer, Screen, WindowId, Windows } from '../../platform/types.js';
+import type {
+  Backend,
+  Background,
+  Desktops,
+  Keyboard,
+  Pointer,
+  Screen,
+  WindowId,
+  Windows,
+} from '../../platform/types.js';
 import type { Point } from '../../util/geometry.js';
 import type { LivePolicy } from '../live-policy.js';
+import { refuseClose, refuseKill } from './endings.js';
+import { privateError } from './errors.js';
 import { MaskedScreen } from './mask.js';
-import { PrivateWindows, privateError } from './private-windows.js';
+import { PrivateWindows } from './private-windows.js';
+import { Refusals } from './refusals.js';
+import { WindowRules } from './rules.js';
+import { withoutPrivateNodes } from './tree.js';
 import { UNCHANGED, wrap } from './wrap.js';
 
 type Check = () => Promise<void>;
 
-function guardScreen(screen: Screen, privateWindows: PrivateWindows, windows: Windows | undefined): Screen {
-  const masked = new MaskedScreen(screen, privateWindows, windows?.capture);
-  // A window can become private with nothing drawn, so no picture may be reused on the strength of a revision.
+interface Guard {
+  privateWindows: PrivateWindows;
+  refuse: Refusals;
+  host: Pick<Host, 'process'>;
+}
+
+function guardScreen(screen: Screen, { privateWindows, refuse }: Guard, windows: Windows | undefined): Screen {
+  const masked = new MaskedScreen(screen, privateWindows, refuse, windows?.capture);
   return wrap(screen, {
     monitors: UNCHANGED,
-    grab: (rect, use) => (privateWindows.hasRules ? masked : screen).grab(rect, use),
-    revision: async () => (privateWindows.hasRules ? undefined : screen.revision?.()),
+    grab: (rect, use) => masked.grab(rect, use),
+    revision: () => masked.revision(),
   });
 }
 
@@ -59,8 +78,8 @@ function guardPointer(pointer: Pointer, checkPress: (aim?: Point) => Promise<voi
 }
 
 /** `focused` and `surfaces` stay true, as the focus guard needs them. They give ids and places, which a mask shows too. */
-function guardWindows(windows: Windows, privateWindows: PrivateWindows): Windows {
-  const check = (id: WindowId): Promise<void> => privateWindows.refuseWindow(id);
+function guardWindows(windows: Windows, { privateWindows, refuse, host }: Guard): Windows {
+  const check = (id: WindowId): Promise<void> => refuse.window(id);
   return wrap(windows, {
     listsAll: UNCHANGED,
     focused: UNCHANGED,
@@ -68,26 +87,32 @@ function guardWindows(windows: Windows, privateWindows: PrivateWindows): Windows
     surfaceAt: UNCHANGED,
     lacksSelectAll: UNCHANGED,
     catchUp: UNCHANGED,
+    outlines: undefined,
     async list() {
       const all = await windows.list();
-      const hidden = await Promise.all(all.map((window) => privateWindows.matchesWithOwners(window)));
-      return all.filter((_window, index) => !hidden[index]);
+      const judged = await privateWindows.judge(all);
+      return all.filter((_window, index) => !judged[index]?.reason);
     },
     async get(id) {
       const window = await windows.get(id);
-      if (window && (await privateWindows.isPrivate(window))) throw privateError(`Window ${id} is private`);
+      const reason = window && (await privateWindows.reasonFor(window));
+      if (reason) throw privateError(`Window ${id} is private`, reason);
       return window;
     },
     async children(id) {
       await check(id);
-      return (await windows.children(id)).filter(({ title }) => !privateWindows.isPrivateTitle(title));
+      return (await windows.children(id)).filter(({ title }) => !privateWindows.rules.isPrivateTitle(title));
     },
     async focus(id, signal, isGivenBack) {
       // What the person was typing into a private window must not go on into another.
       if (!isGivenBack) await check(id);
       await windows.focus(id, signal, isGivenBack);
     },
-    close: (id) => check(id).then(() => windows.close(id)),
+    async close(id) {
+      await check(id);
+      await refuseClose(id, privateWindows, host);
+      await windows.close(id);
+    },
     change: (id, change) => check(id).then(() => windows.change(id, change)),
     move: (id, rect) => check(id).then(() => windows.move(id, rect)),
     async capture(id, area, use, signal) {
@@ -99,12 +124,12 @@ function guardWindows(windows: Windows, privateWindows: PrivateWindows): Windows
   });
 }
 
-function guardBackground(background: Background, privateWindows: PrivateWindows): Background {
+function guardBackground(background: Background, { refuse }: Guard): Background {
   return wrap(background, {
     clicksTakeFocus: UNCHANGED,
     accepts: UNCHANGED,
     async open(id, signal) {
-      const check = (): Promise<void> => privateWindows.refuseWindow(id);
+      const check = (): Promise<void> => refuse.window(id);
       await check();
       const devices = await background.open(id, signal);
       const keyboard = guardKeyboard(devices.keyboard, check);
@@ -118,43 +143,57 @@ function guardBackground(background: Background, privateWindows: PrivateWindows)
   });
 }
 
-/** On Windows and macOS a dialog is part of its owner's tree. */
-function withoutPrivateDialogs(nodes: AccessibleNode[], privateWindows: PrivateWindows): AccessibleNode[] {
-  const hidden = new Set<string | null>();
-  for (const { id, parent, role, name } of nodes) {
-    const isWindow = role === 'window' || role === 'dialog' || role === 'alert';
-    if (hidden.has(parent) || (isWindow && privateWindows.isPrivateTitle(name))) hidden.add(id);
-  }
-  return nodes.filter(({ id }) => !hidden.has(id));
-}
-
-function guardAccessibility(accessibility: Accessibility, privateWindows: PrivateWindows): Accessibility {
+function guardAccessibility(accessibility: Accessibility, { privateWindows, refuse, host }: Guard): Accessibility {
   return wrap(accessibility, {
     // This takes only the ids that a checked read has given.
     nodeAt: UNCHANGED,
     isBlocked: UNCHANGED,
     async perform(window, id, action, signal) {
-      await privateWindows.refuseWindow(window.id);
+      await refuse.window(window.id);
       return (await accessibility.perform?.(window, id, action, signal)) ?? false;
     },
     async read(window, limits, signal) {
-      await privateWindows.refuseWindow(window.id);
+      await refuse.window(window.id);
       const tree = await accessibility.read(window, limits, signal);
-      await privateWindows.refuseWindow(window.id);
-      return { ...tree, nodes: withoutPrivateDialogs(tree.nodes, privateWindows) };
+      await refuse.window(window.id);
+      return { ...tree, nodes: await withoutPrivateNodes(tree.nodes, window, privateWindows, host) };
     },
   });
 }
 
+function guardDesktops(desktops: Desktops, { refuse }: Guard): Desktops {
+  const check = async (): Promise<void> => refuse.wholeDesktop('The virtual desktops are not among the listed windows');
+  return wrap(desktops, {
+    list: UNCHANGED,
+    switchTo: (number, signal) => check().then(() => desktops.switchTo(number, signal)),
+    create: (signal) => check().then(() => desktops.create(signal)),
+  });
+}
+
+/** The same object for as long as they are the same, so that what was decided by them can be kept. */
+function followRules(policy: Pick<LivePolicy, 'current'>, isForPerson: () => boolean): () => WindowRules {
+  let rules: WindowRules | undefined;
+  return () => {
+    const { current } = policy;
+    if (rules?.policy !== current || rules.isForPerson !== isForPerson())
+      rules = new WindowRules(current, isForPerson());
+    return rules;
+  };
+}
+
+/** While `isForPerson` is true, only the owner's `private_windows` are hidden. */
 export function hidePrivateWindows(
   backend: Backend,
   policy: Pick<LivePolicy, 'current'>,
   host: Pick<Host, 'process'>,
+  isForPerson = (): boolean => false,
 ): Backend {
   const { pointer, background, accessibility, clipboard, desktops, physicalInput } = backend;
-  const privateWindows = new PrivateWindows(policy, backend.windows, host);
-  const windows = backend.windows && guardWindows(backend.windows, privateWindows);
-  const checkFocus = (): Promise<void> => privateWindows.refuseFocused();
+  const privateWindows = new PrivateWindows(followRules(policy, isForPerson), backend.windows, host);
+  const refuse = new Refusals(privateWindows);
+  const guard = { privateWindows, refuse, host };
+  const windows = backend.windows && guardWindows(backend.windows, guard);
+  const checkFocus = (): Promise<void> => refuse.focused();
   return wrap(backend, {
     name: UNCHANGED,
     capabilities: UNCHANGED,
@@ -162,23 +201,18 @@ export function hidePrivateWindows(
     close: UNCHANGED,
     clipboard:
       clipboard && wrap(clipboard, { read: UNCHANGED, isConcealed: UNCHANGED, write: UNCHANGED, lend: UNCHANGED }),
-    desktops: desktops && wrap(desktops, { list: UNCHANGED, switchTo: UNCHANGED, create: UNCHANGED }),
+    desktops: desktops && guardDesktops(desktops, guard),
     physicalInput: physicalInput && wrap(physicalInput, { watch: UNCHANGED, catchUp: UNCHANGED }),
     windows,
-    screen: guardScreen(backend.screen, privateWindows, windows),
+    screen: guardScreen(backend.screen, guard, windows),
     keyboard: guardKeyboard(backend.keyboard, checkFocus),
-    pointer: guardPointer(
-      pointer,
-      async (aim) => {
-        if (privateWindows.hasRules) await privateWindows.refusePoint(aim ?? (await pointer.position()));
-      },
-      checkFocus,
-    ),
-    background: background && guardBackground(background, privateWindows),
-    accessibility: accessibility && guardAccessibility(accessibility, privateWindows),
-    checkPoint: (point) => privateWindows.refusePoint(point),
+    pointer: guardPointer(pointer, (aim) => refuse.point(() => aim ?? pointer.position()), checkFocus),
+    background: background && guardBackground(background, guard),
+    accessibility: accessibility && guardAccessibility(accessibility, guard),
+    checkPoint: (point) => refuse.point(() => point),
+    checkKill: (pid) => refuseKill(pid, privateWindows, host),
     async checkInput(target) {
-      if (target !== null) await privateWindows.refuseWindow(target);
+      if (target !== null) await refuse.window(target);
       await backend.checkInput?.(target);
     },
   });

@@ -1,7 +1,8 @@
 import type { Pixels, Screen, WindowId, Windows } from '../../platform/types.js';
 import { ignore } from '../../util/async.js';
 import { intersect, type Rect, union } from '../../util/geometry.js';
-import type { CheckedSurface, PrivateWindows } from './private-windows.js';
+import type { JudgedOutline, PrivateWindows } from './private-windows.js';
+import type { Refusals } from './refusals.js';
 
 const ATTEMPTS = 3;
 /** Longer than any capture, since a slow one still needs what a quick one is done with. */
@@ -41,8 +42,8 @@ const copyOf = (pixels: Pixels): Pixels => ({
   data: Buffer.from(pixels.data.subarray(0, pixels.stride * pixels.rect.height)),
 });
 
-const placesOf = (surfaces: CheckedSurface[]): string =>
-  JSON.stringify(surfaces.filter(({ isPrivate }) => isPrivate).map(({ id, rect }) => [id, rect]));
+const placesOf = (outlines: JudgedOutline[]): string => JSON.stringify(outlines.map(({ id, rect }) => [id, rect]));
+const privateOf = (outlines: JudgedOutline[]): JudgedOutline[] => outlines.filter(({ reason }) => reason);
 
 /** The screen with private windows blacked out. */
 export class MaskedScreen {
@@ -52,42 +53,68 @@ export class MaskedScreen {
   constructor(
     private readonly screen: Screen,
     private readonly privateWindows: PrivateWindows,
+    private readonly refuse: Refusals,
     private readonly capture: Windows['capture'] | undefined,
   ) {}
 
-  /** The windows are read before and after. If a private one moved between the two, it may be anywhere in the picture. */
-  async grab<T>(rect: Rect, use: (pixels: Pixels) => T): Promise<T> {
-    if (!this.privateWindows.knowsPlaces) return this.grabUnlessAnyShows(rect, use);
+  /** A window can become private with nothing drawn, so a picture is reused only while there is nothing to hide. */
+  async revision(): Promise<number | undefined> {
+    if (!this.screen.revision || this.privateWindows.rules.isStrict) return undefined;
     const since = performance.now() - LINGER_MS;
-    let before = await this.readSurfaces();
-    for (let attempt = 1; ; attempt++) {
+    const [revision, outlines] = await Promise.all([this.screen.revision(), this.readOutlines()]);
+    return outlines && this.isClear(since) ? revision : undefined;
+  }
+
+  /** Nearly always nothing is private. Copying the pixels would cost as much as taking them, so the result is dropped if it is. */
+  async grab<T>(rect: Rect, use: (pixels: Pixels) => T): Promise<T> {
+    const since = performance.now() - LINGER_MS;
+    // A Wayland compositor is slow to answer, and its pictures are older than any answer that it could give beforehand.
+    if (this.privateWindows.knowsSurfaces && this.isClear(since)) await this.readOutlines();
+    if (this.isClear(since)) {
+      const result = await this.screen.grab(rect, use);
+      if (!(await this.readOutlines())) await this.refuse.anyShowing();
+      if (this.isClear(since)) return result;
+    }
+    return this.grabMasked(rect, use, since);
+  }
+
+  /** The windows are read before and after. If one moved between the two, what is private may be anywhere in the picture. */
+  private async grabMasked<T>(rect: Rect, use: (pixels: Pixels) => T, since: number): Promise<T> {
+    let before = await this.readOutlines();
+    for (let attempt = 1; before; attempt++) {
       const pixels = await this.screen.grab(rect, copyOf);
-      const after = await this.readSurfaces();
-      const wasStill = placesOf(before) === placesOf(after);
+      const after = await this.readOutlines();
+      const wasStill = after && this.layoutOf(before) === this.layoutOf(after);
       if (wasStill) await this.mask(pixels, after, since);
       else if (attempt === ATTEMPTS) pixels.data.fill(0);
       if (wasStill || attempt === ATTEMPTS) return use(pixels);
       before = after;
     }
+    await this.refuse.anyShowing();
+    const result = await this.screen.grab(rect, use);
+    await this.refuse.anyShowing();
+    return result;
   }
 
-  private async grabUnlessAnyShows<T>(rect: Rect, use: (pixels: Pixels) => T): Promise<T> {
-    await this.privateWindows.refuseIfAnyShows();
-    const pixels = await this.screen.grab(rect, copyOf);
-    await this.privateWindows.refuseIfAnyShows();
-    return use(pixels);
+  private isClear(since: number): boolean {
+    return !this.privateWindows.rules.isStrict && this.trails(since).size === 0;
   }
 
-  private async readSurfaces(): Promise<CheckedSurface[]> {
-    const surfaces = await this.privateWindows.surfaces();
+  /** Where windows have no pixels of their own, the places of those that cover a private one matter too. */
+  private layoutOf(outlines: JudgedOutline[]): string {
+    return placesOf(this.privateWindows.knowsSurfaces ? privateOf(outlines) : outlines);
+  }
+
+  private async readOutlines(): Promise<JudgedOutline[] | undefined> {
+    const outlines = await this.privateWindows.outlines();
     const now = performance.now();
-    for (const { id, rect: place, left = [] } of surfaces.filter(({ isPrivate }) => isPrivate)) {
+    for (const { id, rect: place, left = [] } of privateOf(outlines ?? [])) {
       for (const { rect, at } of [...left, { rect: place, at: now }]) {
         const key = JSON.stringify([id, rect]);
         this.recentPlaces.set(key, { id, rect, at: Math.max(at, this.recentPlaces.get(key)?.at ?? at) });
       }
     }
-    return surfaces;
+    return outlines;
   }
 
   /** For each private surface, the area that it has swept. */
@@ -102,24 +129,28 @@ export class MaskedScreen {
 
   /**
    * Paints from the bottom up. A window that lies over a private one may be translucent or have a shadow, so it is
-   * put back from its own pixels, not the screen's, and stays black where there are none.
+   * put back from its own pixels, and stays black where there are none. Wayland has only the screen's to give.
    */
-  private async mask(pixels: Pixels, surfaces: CheckedSurface[], since: number): Promise<void> {
+  private async mask(pixels: Pixels, outlines: JudgedOutline[], since: number): Promise<void> {
+    const { knowsSurfaces, rules } = this.privateWindows;
     const trails = this.trails(since);
-    const black: Rect[] = [];
-    for (const { id, rect } of surfaces.toReversed()) {
+    const original = knowsSurfaces ? undefined : copyOf(pixels);
+    // Panels have no outline there.
+    const black = original && rules.confines ? [pixels.rect] : [];
+    for (const rect of black) blacken(pixels, rect);
+    for (const { id, rect, mayBeClear } of outlines.toReversed()) {
       const trail = trails.get(id);
-      trails.delete(id);
       const shown = intersect(trail ?? rect, pixels.rect);
       if (!shown) continue;
       if (trail) {
         blacken(pixels, shown);
         black.push(shown);
-      } else if (black.some((each) => intersect(each, shown))) {
-        await this.repaint(pixels, id, shown, black);
+      } else if (!mayBeClear && black.some((each) => intersect(each, shown))) {
+        if (original) paste(original, pixels, shown);
+        else await this.repaint(pixels, id, shown, black);
       }
     }
-    for (const gone of trails.values()) blacken(pixels, gone);
+    for (const [id, trail] of trails) if (!outlines.some((each) => each.id === id)) blacken(pixels, trail);
   }
 
   /** Black first, or a window without pixels would show what was put back from those below it. */

@@ -1,188 +1,173 @@
 import { LRUCache } from 'lru-cache';
-import { surfaceIdAt } from '../../input/trace.js';
 import type { Host, ProcessInfo } from '../../platform/host.js';
-import type { Surface, WindowId, WindowInfo, Windows } from '../../platform/types.js';
-import { messageOf, ScreenControlError } from '../../protocol/errors.js';
+import type { Outline, Surface, WindowId, WindowInfo, Windows } from '../../platform/types.js';
+import { hasCode, messageOf, ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
-import { caseless } from '../../util/caseless.js';
-import { type Point, sameRect } from '../../util/geometry.js';
-import type { LivePolicy } from '../live-policy.js';
-import type { PrivateRule } from '../policy.js';
-import { ruleCovers } from '../program-names.js';
+import { sameRect } from '../../util/geometry.js';
+import type { Reason, WindowFacts, WindowRules } from './rules.js';
 
 /** Owners can form a ring. */
 const MOST_OWNERS = 8;
 
-export interface CheckedSurface extends Surface {
-  isPrivate: boolean;
+export interface JudgedOutline extends Outline {
+  /** Undefined if it is public. */
+  reason: Reason | undefined;
 }
 
-type Facts = Pick<WindowInfo, 'id' | 'title' | 'pid' | 'owner'>;
+export interface JudgedWindow extends WindowInfo {
+  reason: Reason | undefined;
+}
 
-export function privateError(what: string): ScreenControlError {
-  return new ScreenControlError('PRIVATE_WINDOW', `${what}.`, {
-    remediation: "The computer's owner keeps it from agents. Work in another window, or ask them to do this step.",
+type Named = Pick<WindowInfo, 'id' | 'title' | 'className' | 'pid' | 'owner'>;
+type FindOwner = (id: WindowId) => Promise<Named | undefined> | Named | undefined;
+
+/** A popup that names no owner goes with its program's top window, or with any that the owner has named. */
+function withStrayPopups(outlines: JudgedOutline[]): JudgedOutline[] {
+  const ordinary = outlines.filter(({ popup }) => !popup);
+  return outlines.map((outline) => {
+    const { popup, owner, pid } = outline;
+    if (!popup || pid <= 0 || ordinary.some(({ id }) => id === owner)) return outline;
+    const named = outlines.find((other) => other.pid === pid && other.reason === 'named');
+    return { ...outline, reason: (named ?? ordinary.find((other) => other.pid === pid) ?? outline).reason };
   });
-}
-
-/** Titles have no-break spaces and direction marks that nobody can see or type. */
-const plain = (text: string): string => caseless(text.normalize('NFKC').replace(/\p{Cf}/gu, '')).replace(/\s+/g, ' ');
-
-function titleMatches(title: string, pattern: string): boolean {
-  const text = plain(title);
-  let from = 0;
-  return plain(pattern)
-    .split('*')
-    .every((part) => {
-      const at = text.indexOf(part, from);
-      from = at + part.length;
-      return at !== -1;
-    });
 }
 
 /** Decides which windows are private. It asks the desktop each time, as a title can change at any moment. */
 export class PrivateWindows {
   private readonly programs = new LRUCache<string, ProcessInfo>({ max: 1000 });
+  private last: { outlines: Outline[]; rules: WindowRules; judged: Promise<JudgedOutline[]> } | undefined;
 
   constructor(
-    private readonly policy: Pick<LivePolicy, 'current'>,
+    private readonly currentRules: () => WindowRules,
     private readonly source: Windows | undefined,
     private readonly host: Pick<Host, 'process'>,
   ) {}
 
-  private get rules(): readonly PrivateRule[] {
-    return this.policy.current.privateWindows;
+  get rules(): WindowRules {
+    return this.currentRules();
   }
 
-  get hasRules(): boolean {
-    return this.rules.length > 0;
-  }
-
-  get knowsPlaces(): boolean {
+  /** Whether the desktop tells of all that it draws, menus and panels too. */
+  get knowsSurfaces(): boolean {
     return this.source?.surfaces !== undefined;
   }
 
-  /** By a rule that names no process, for things that are known only by their title. */
-  isPrivateTitle(text: string): boolean {
-    return this.rules.some(({ title, process }) => title && !process && titleMatches(text, title));
-  }
-
-  async isPrivate(window: WindowInfo): Promise<boolean> {
-    if (!this.hasRules) return false;
-    if (window.root !== window.id) return this.isPrivateId(window.root);
-    if (await this.matchesWithOwners(window)) return true;
+  async reasonFor(window: WindowInfo): Promise<Reason | undefined> {
+    if (this.rules.hidesNothing) return undefined;
+    if (window.root !== window.id) return this.reasonForId(window.root);
+    const reason = await this.reasonWithOwners(window);
     // A popup need not name its owner. Finding out is slow, and a window with a title and a frame is no popup.
     const { id, title, rect, client } = window;
     const isFramed = title !== '' && rect !== null && client !== null && !sameRect(rect, client);
-    return !isFramed && this.isPrivateSurface(id);
+    if (reason === 'named' || isFramed || !this.knowsSurfaces) return reason;
+    const outline = await this.outlineOf(id);
+    return outline?.popup ? outline.reason : reason;
   }
 
-  async isPrivateId(id: WindowId): Promise<boolean> {
+  async reasonForId(id: WindowId): Promise<Reason | undefined> {
+    const { hidesNothing, isStrict } = this.rules;
+    if (hidesNothing) return undefined;
+    const outline = isStrict ? undefined : await this.outlineOf(id);
+    if (outline) return outline.reason;
     const window = await this.ask((windows) => windows.get(id));
-    return window ? this.isPrivate(window) : this.isPrivateSurface(id);
+    return window ? this.reasonFor(window) : (await this.outlineOf(id))?.reason;
   }
 
-  async refuseWindow(id: WindowId): Promise<void> {
-    if (this.hasRules && (await this.isPrivateId(id))) throw privateError(`Window ${id} is private`);
+  /** Minimised ones and those on other desktops too. */
+  async list(): Promise<JudgedWindow[]> {
+    return this.judge((await this.ask((windows) => windows.list())) ?? []);
   }
 
-  async refuseFocused(): Promise<void> {
-    if (!this.hasRules) return;
-    const id = await this.ask((windows) => windows.focused());
-    if (id === null) await this.refuseIfAnyUnknown();
-    const window = id === null ? undefined : await this.ask((windows) => windows.get(id));
-    if (window && (await this.matchesWithOwners(window))) throw privateError('A private window has the focus');
+  async listsAll(): Promise<boolean> {
+    return (await this.ask(async (windows) => (await windows.listsAll?.()) ?? true)) ?? false;
   }
 
-  /** Null stands for a point that is not known. */
-  async refusePoint(point: Point | null): Promise<void> {
-    if (!this.hasRules) return;
-    if (!point || !this.knowsPlaces) return this.refuseIfAnyShows();
-    const id = await this.ask((windows) => surfaceIdAt(windows, point));
-    if (id !== undefined && (await this.isPrivateId(id)))
-      throw privateError(`A private window is at ${point.x},${point.y}`);
-  }
-
-  /** For desktops that do not tell where things are drawn. */
-  async refuseIfAnyShows(): Promise<void> {
-    await this.refuseIfAnyUnknown();
-    const shown = (await this.ask((windows) => windows.list())).filter(({ minimized }) => !minimized);
-    if (!(await Promise.all(shown.map((window) => this.matchesWithOwners(window)))).includes(true)) return;
-    throw privateError('A private window is open, and this desktop does not tell where it is');
-  }
-
-  /** The topmost first. A popup that names no owner is private if its program shows a private window. */
-  async surfaces(): Promise<CheckedSurface[]> {
-    const surfaces = await this.ask(async (windows) => (await windows.surfaces?.()) ?? []);
-    const matching = await Promise.all(
-      surfaces.map(async (surface) => {
-        const window = await this.ask((windows) => windows.get(surface.id));
-        return this.matchesWithOwners({ ...surface, title: window?.title ?? '' });
-      }),
+  /** For windows that are listed, as no popup is. */
+  judge(windows: WindowInfo[]): Promise<JudgedWindow[]> {
+    const findOwner: FindOwner = (owner) => windows.find(({ id }) => id === owner) ?? this.get(owner);
+    return Promise.all(
+      windows.map(async (window) => ({ ...window, reason: await this.reasonWithOwners(window, findOwner) })),
     );
-    const pids = new Set(surfaces.filter(({ pid }, index) => pid > 0 && matching[index]).map(({ pid }) => pid));
-    const ordinary = new Set(surfaces.filter(({ popup }) => !popup).map(({ id }) => id));
-    const isStray = ({ popup, owner }: Surface): boolean => popup && (owner === null || !ordinary.has(owner));
-    return surfaces.map((surface, index) => ({
-      ...surface,
-      isPrivate: matching[index] === true || (isStray(surface) && pids.has(surface.pid)),
-    }));
   }
 
-  private async refuseIfAnyUnknown(): Promise<void> {
-    if (await this.ask(async (windows) => (await windows.listsAll?.()) ?? true)) return;
-    throw privateError('A window may be open that this desktop does not name, and it could be private').with({
-      remediation:
-        "Ask the computer's owner to close menus and unlisted windows, or to take private_windows out of policy.json.",
-    });
-  }
-
-  private async isPrivateSurface(id: WindowId): Promise<boolean> {
-    return (await this.surfaces()).some((surface) => surface.id === id && surface.isPrivate);
-  }
-
-  /** Enough for a window that is listed or has the focus, as no popup is. */
-  async matchesWithOwners(first: Facts): Promise<boolean> {
-    if (!this.hasRules) return false;
-    let window: Facts | undefined = first;
-    for (let depth = 0; window && depth < MOST_OWNERS; depth++) {
-      if (await this.matches(window)) return true;
-      const owner: WindowId | null = window.owner;
-      window = owner === null ? undefined : await this.ask((windows) => windows.get(owner));
+  /** What shows now, the topmost first. Undefined if the desktop does not tell where, or not well enough for the rules. */
+  async outlines(): Promise<JudgedOutline[] | undefined> {
+    const { rules } = this;
+    if (rules.hidesNothing) return [];
+    if (!this.source?.outlines || (rules.namesWindows && this.knowsSurfaces)) return this.judgeSurfaces();
+    if (rules.namesWindows && (await this.mayShowNamed())) return undefined;
+    const outlines = await this.ask(async (windows) => windows.outlines?.());
+    if (!outlines) return undefined;
+    if (this.last?.outlines !== outlines || this.last.rules !== rules) {
+      const judged = this.judgeOutlines(outlines, (owner) => outlines.find(({ id }) => id === owner));
+      this.last = { outlines, rules, judged };
     }
-    return false;
+    return this.last.judged;
   }
 
-  private async matches(window: Facts): Promise<boolean> {
-    const rules = this.rules.filter(({ title }) => !title || titleMatches(window.title, title));
-    if (rules.length === 0) return false;
-    const wanted = rules.flatMap(({ process }) => process ?? []);
-    if (wanted.length < rules.length) return true;
-    const program = await this.programOf(window);
-    // A titled window whose program cannot be named might be the one that is meant.
-    return program === undefined ? window.title !== '' : wanted.some((rule) => ruleCovers(rule, program));
-  }
-
-  /** Kept by window as well as pid, since pids are reused. */
-  private async programOf({ id, pid }: Facts): Promise<ProcessInfo | undefined> {
-    if (pid <= 0) return undefined;
-    const key = `${id} ${pid}`;
-    const program = this.programs.get(key) ?? (await this.host.process(pid).catch(ignore));
-    if (program) this.programs.set(key, program);
-    return program;
-  }
-
-  /** With no answer there is no way to keep the promise, so nothing is let through. */
-  private async ask<T>(question: (windows: Windows) => Promise<T>): Promise<T> {
+  /** Undefined from a desktop that cannot answer. If the owner has set rules, nothing is let through then. */
+  async ask<T>(question: (windows: Windows) => Promise<T>): Promise<T | undefined> {
     try {
       if (!this.source) throw new Error('This desktop does not list its windows.');
       return await question(this.source);
     } catch (error) {
       const isUnable = !this.source || (error instanceof ScreenControlError && error.status === 501);
+      if (!this.rules.isStrict && (isUnable || hasCode(error, 'PERMISSION_REQUIRED'))) return undefined;
       if (!isUnable) throw error;
       throw new ScreenControlError('PRIVATE_WINDOW', `Private windows cannot be told apart here. ${messageOf(error)}`, {
-        remediation: "Ask the computer's owner to fix that, or to take private_windows out of policy.json.",
+        remediation:
+          "Ask the computer's owner to fix that, or to take private_windows and only_windows out of policy.json.",
       });
     }
+  }
+
+  private get(id: WindowId): Promise<WindowInfo | undefined> {
+    return this.ask((windows) => windows.get(id));
+  }
+
+  /** Outlines that lack menus are not good enough to hide what the owner has named. */
+  private async mayShowNamed(): Promise<boolean> {
+    if (!(await this.listsAll())) return true;
+    return (await this.list()).some(({ reason, minimized }) => reason === 'named' && !minimized);
+  }
+
+  private async outlineOf(id: WindowId): Promise<JudgedOutline | undefined> {
+    return (await this.outlines())?.find((outline) => outline.id === id);
+  }
+
+  /** Slower than a backend's own outlines, but with the very titles that the list of windows has. */
+  private async judgeSurfaces(): Promise<JudgedOutline[] | undefined> {
+    const surfaces = await this.ask(async (windows) => windows.surfaces?.());
+    const withNames = async (surface: Surface): Promise<Outline> => {
+      const { title = '', className = '' } = (await this.get(surface.id)) ?? {};
+      return { ...surface, title, className };
+    };
+    return surfaces && this.judgeOutlines(await Promise.all(surfaces.map(withNames)));
+  }
+
+  private async judgeOutlines(outlines: Outline[], findOwner?: FindOwner): Promise<JudgedOutline[]> {
+    const judged = outlines.map(async (each) => ({ ...each, reason: await this.reasonWithOwners(each, findOwner) }));
+    return withStrayPopups(await Promise.all(judged));
+  }
+
+  private async reasonWithOwners(
+    first: Named,
+    findOwner: FindOwner = (id) => this.get(id),
+  ): Promise<Reason | undefined> {
+    const line: WindowFacts[] = [];
+    for (let window: Named | undefined = first; window && line.length < MOST_OWNERS; ) {
+      line.push({ ...window, program: await this.programOf(window) });
+      window = window.owner === null ? undefined : await findOwner(window.owner);
+    }
+    return this.rules.reasonFor(line);
+  }
+
+  /** Kept by window as well as pid, since pids are reused. */
+  private async programOf({ id, pid }: Named): Promise<ProcessInfo | undefined> {
+    if (pid <= 0) return undefined;
+    const key = `${id} ${pid}`;
+    const program = this.programs.get(key) ?? (await this.host.process(pid).catch(ignore));
+    if (program) this.programs.set(key, program);
+    return program;
   }
 }

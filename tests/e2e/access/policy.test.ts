@@ -8,7 +8,7 @@ import { type Api, refusal } from '../../support/api.js';
 import type { Desktop } from '../../support/desktop.js';
 import { test as base, MIDDLE } from '../../support/fixtures.js';
 import { Picture, RECEIVER_CORNERS } from '../../support/picture.js';
-import { removeFolder, startServer, temporaryFolder } from '../../support/server.js';
+import { removeFolder, startServer, type TestServer, temporaryFolder } from '../../support/server.js';
 import { endProcess, lengthenUntilInTime, until } from '../../support/wait.js';
 
 const PRIVATE = refusal(403, 'PRIVATE_WINDOW');
@@ -17,7 +17,7 @@ const POLICY = `\uFEFF{
   // As typed in Notepad.
   "Private_Windows": [{ "title": "my bank" }, { "process": "xterm" }],
   "allow_keys": ["delete"], "block_keys": ["ctrl+w"],
-  "protected_processes": ["sleep"], "launch_allow": ["true"],
+  "protected_processes": ["sleep"], "launch_allow": ["true"], "yield": false,
 }`.replaceAll('\n', '\r\n');
 
 /** `api` is a server with no policy, on the same desktop: it shows what there is to hide. */
@@ -34,6 +34,12 @@ const test = base.extend<{ $file: { guarded: Api } }>({
     { scope: 'file' },
   ],
 });
+
+async function usePolicy({ dataDir }: TestServer, policy: object): Promise<void> {
+  const path = join(dataDir, 'policy.json');
+  onTestFinished(() => writeFile(path, '{}'));
+  await writeFile(path, JSON.stringify(policy));
+}
 
 async function openSecret({ env }: Desktop) {
   const script = fileURLToPath(new URL('secret.py', import.meta.url));
@@ -166,14 +172,22 @@ test('typing stops when it takes the focus, and a held key is still let go', asy
   await until('some text', () => receiver.text.length > 0);
   secret.tell('present');
   const reply = await typing;
-  expect(reply).toMatchObject(PRIVATE);
+  expect(reply.body.code).toMatch(/^(FOCUS_MISMATCH|PRIVATE_WINDOW)$/);
   // One character may be on its way as the focus moves.
   expect(reply.body.sent - (await receiver.settle()).text.length).toBeLessThanOrEqual(1);
   await guarded.post('/api/mouse', { action: 'up', button: 'middle' });
   await expect.poll(() => receiver.input).toContain('up mouse:middle');
 });
 
-test('a drag whose end it comes to cover is let go where it began', async ({ guarded, api, desktop, receiver }) => {
+test('a drag whose end it comes to cover is let go where it began', async ({
+  guarded,
+  api,
+  server,
+  desktop,
+  receiver,
+}) => {
+  // To one server, the other's button is a person's.
+  await usePolicy(server, { yield: false });
   const secret = await openSecret(desktop);
   const { hwnd } = await api.window('My Bank');
   const reply = await lengthenUntilInTime(async (duration, msLeft) => {
@@ -202,6 +216,48 @@ test('a program is private also when it was started by a link of another name', 
   expect((await guarded.windows()).map(({ title }) => title)).not.toContain('Linked');
   const killing = await guarded.tryPost('/api/window', { action: 'kill', pid });
   expect(killing).toMatchObject(refusal(403, 'PROCESS_PROTECTED'));
+});
+
+test('with no policy, a window is hidden once it shows our page, and its program is not killed for a sister window', async ({
+  api,
+  desktop,
+}) => {
+  const secret = await openSecret(desktop);
+  // It also takes off the title bar, so that nothing is drawn when the title changes.
+  secret.tell('sister');
+  const { hwnd, pid } = await api.window('Notes');
+  const shows = async () => (await magentaIn(await api.get('/api/screenshot?region=60,100,200,100'))) > 0;
+  await expect.poll(shows).toBe(true);
+  secret.tell('page');
+  await expect.poll(async () => (await api.windows()).map(({ title }) => title)).toEqual(['Notes']);
+  expect(await shows()).toBe(false);
+  expect(await api.tryPost('/api/mouse', { action: 'click', ...IN_SECRET })).toMatchObject(PRIVATE);
+  expect(await api.tryPost('/api/window', { action: 'kill', hwnd, pid })).toMatchObject(
+    refusal(403, 'PROCESS_PROTECTED'),
+  );
+  secret.tell('dialog');
+  await secret.hear('shown Confirm');
+  expect(secret.said()).not.toContain('input');
+});
+
+test('only_windows leaves one program, from the request after it is saved', async ({
+  api,
+  server,
+  desktop,
+  receiver,
+}) => {
+  const secret = await openSecret(desktop);
+  await usePolicy(server, { only_windows: { title: receiver.title } });
+  const shot = await api.get('/api/screenshot');
+  expect(await magentaIn(shot)).toBe(0);
+  expect((await Picture.decode(shot)).findReceiver()).toBeDefined();
+  expect(await api.tryPost('/api/key', { key: 'a' })).toMatchObject(PRIVATE);
+  for (const point of [IN_SECRET, { x: 1200, y: 750 }]) {
+    expect(await api.tryPost('/api/mouse', { action: 'click', ...point })).toMatchObject(PRIVATE);
+  }
+  await api.post('/api/act', { title: receiver.title, steps: [{ do: 'key', keys: 'b' }], reply: 'none' });
+  await expect.poll(() => receiver.text).toBe('b');
+  expect(secret.said()).not.toContain('input');
 });
 
 test('the other settings hold too', async ({ guarded, desktop, receiver }) => {

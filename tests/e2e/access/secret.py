@@ -31,6 +31,11 @@ def on_command(_source, _condition):
         open_window("Confirm", (940, 540), transient_for=main)
     elif word == "popup":
         open_window("Menu", (60, 540), type=Gtk.WindowType.POPUP)
+    elif word == "sister":
+        open_window("Notes", (940, 60))
+        main.set_decorated(False)
+    elif word == "page":
+        main.set_title("Screen Control · 127.0.0.1:8745")
     elif word == "roam":
         GLib.timeout_add(15, lambda: main.move(*next(PLACES)) or True)
     elif word == "present":

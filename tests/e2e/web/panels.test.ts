@@ -19,6 +19,14 @@ test('a key made on the page works, shows in the feed and on the picture, and is
 
   await connect.getByLabel('Key name').fill(MARKUP);
   await ui.button('Create key').click();
+  // An agent's keys could still be on their way to a tab that has just come to the front.
+  await connect.getByRole('figure', { name: 'New key' }).waitFor();
+  const offeredAtOnce = await ui.page.evaluate(`(async () => {
+    document.dispatchEvent(new Event('visibilitychange'));
+    await new Promise((resolve) => setTimeout(resolve));
+    return document.querySelector('[aria-label="Key name"]').checkVisibility();
+  })()`);
+  expect(offeredAtOnce).toBe(false);
   const agent = new Api(api.url, await connect.getByRole('figure', { name: 'New key' }).locator('pre').innerText());
   const feed = await ui.panel('Activity');
   await agent.tryPost('/api/key', { action: 'hotkey', keys: 'alt+f4' });

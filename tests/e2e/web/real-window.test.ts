@@ -1,10 +1,10 @@
 /** The page in a browser window, for what a headless one cannot show: a real keyboard, hiding, and a shared desktop. */
-import { readdir } from 'node:fs/promises';
+import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
 import { readIfExists } from '../../../src/util/files.js';
-import type { Api } from '../../support/api.js';
+import { type Api, type ListedWindow, refusal } from '../../support/api.js';
 import { Desktop } from '../../support/desktop.js';
 import { forThisTest } from '../../support/fixtures.js';
 import { Person } from '../../support/person.js';
@@ -12,10 +12,21 @@ import { startServer } from '../../support/server.js';
 import { until } from '../../support/wait.js';
 import { locate, test, Ui } from './ui.js';
 
+/** Only the person, in control, is shown the page's own window. */
+async function untilPageOpens(api: Api): Promise<ListedWindow> {
+  await api.post('/api/pause');
+  const page = await until('the page', async () => {
+    const { windows } = await api.get('/api/windows', { headers: { 'X-Takeover': '1' } });
+    return (windows as ListedWindow[]).find(({ title }) => title.startsWith('Screen Control · '));
+  });
+  await api.post('/api/resume');
+  return page;
+}
+
 async function openWindow(desktop: Desktop, api: Api): Promise<Ui> {
   await desktop.chromium(api.url, ['--remote-debugging-port=0', '--window-position=0,0', '--window-size=480,780']);
   // Playwright's attaching can hang on a browser that is still starting.
-  await api.window('Screen Control · ');
+  await untilPageOpens(api);
   const profile = (await readdir(desktop.home)).find((name) => name.startsWith('chromium-')) as string;
   const port = await until('Chromium', () => readIfExists(join(desktop.home, profile, 'DevToolsActivePort')));
   const connecting = chromium.connectOverCDP(`http://127.0.0.1:${Number.parseInt(port, 10)}`);
@@ -40,7 +51,8 @@ test('AltGr and dead keys arrive as characters, and hiding lets go and stops the
 }) => {
   await needs('chromium', 'setxkbmap');
   const elsewhere = await forThisTest(Desktop.start());
-  const { api: driver } = await forThisTest(startServer({ env: elsewhere.env }));
+  const { api: driver, dataDir } = await forThisTest(startServer({ env: elsewhere.env }));
+  await writeFile(join(dataDir, 'policy.json'), JSON.stringify({ public_windows: { title: 'Screen Control' } }));
   await elsewhere.run('setxkbmap', ['de']);
   await elsewhere.chromium(api.url, ['--force-renderer-accessibility', '--start-maximized']);
   const { hwnd } = await driver.window('Screen Control · ');
@@ -79,6 +91,9 @@ test('on the desktop that it shows, keys do not echo and the pointer stays put',
   await needs('chromium');
   const at = await locate(receiver, api);
   const ui = await openWindow(desktop, api);
+  expect((await api.windows()).map(({ title }) => title)).toEqual([receiver.title]);
+  const press = await api.tryPost('/api/mouse', { action: 'click', x: 240, y: 400 });
+  expect(press).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
   await ui.takeControl();
   await person.press('a');
   await ui.shows('Type in the program itself', ui.page.getByRole('alert'));

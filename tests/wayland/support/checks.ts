@@ -181,6 +181,27 @@ export async function checkActInChromium({ session, api }: CheckContext): Promis
   expect((await api.window('Saved')).title).toContain(`Saved ${HARD_TEXT},Large`);
 }
 
+/** The receiver takes the title of our own page, which is private with no policy. */
+export async function checkPrivateByDefault({ session, api }: CheckContext): Promise<void> {
+  const page = await session.receiver({ title: 'Screen Control · 127.0.0.1:8745' });
+  const screenshot = async (headers = {}) => Picture.decode(await api.get('/api/screenshot', { headers }));
+  await api.post('/api/pause');
+  const client = await until('the page', async () => (await screenshot({ 'X-Takeover': '1' })).findReceiver());
+  await api.post('/api/resume');
+  await expect.poll(async () => (await screenshot()).corners(client)).toEqual(Array(4).fill('black'));
+  const click = { action: 'click', ...within(client, 20, 20) };
+  expect(await api.tryPost('/api/mouse', click)).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
+  expect(await api.tryPost('/api/key', { key: 'a' })).toMatchObject(refusal(403, 'PRIVATE_WINDOW'));
+  expect(await api.windows()).toEqual([]);
+
+  const form = await session.form();
+  const steps = withLongTimeouts([{ do: 'type', label: 'Name', text: 'public' }]);
+  await api.post('/api/act', { steps });
+  await expect.poll(() => form.text).toBe('public');
+  expect((await screenshot()).findReceiver()).toBeUndefined();
+  expect((await page.settle()).input.filter((event) => event.startsWith('down'))).toEqual([]);
+}
+
 /** A data folder whose policy makes windows titled "Secret" private. */
 export async function privatePolicy({ folder }: Session): Promise<string> {
   const dataDir = await mkdtemp(join(folder, 'data-'));

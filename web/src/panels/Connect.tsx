@@ -1,4 +1,6 @@
 import { useState } from 'preact/hooks';
+import { settled } from '../settled.js';
+import { useStore } from '../store.js';
 import { CopyBlock } from '../ui/CopyBlock.js';
 import { Failure } from '../ui/Note.js';
 import { Select } from '../ui/Select.js';
@@ -8,6 +10,7 @@ import { Keys } from './Keys.js';
 export function Connect() {
   const { reply, error } = useReply('mcpConfig');
   const [index, setIndex] = useState(0);
+  const isSettled = useStore(settled);
   const chosen = reply?.clients[index];
   const choices = Object.fromEntries(reply?.clients.map(({ name }, at) => [name, at]) ?? []);
   return (
@@ -23,7 +26,10 @@ export function Connect() {
           <CopyBlock label={`Settings for ${chosen.name}`} text={chosen.text} />
         </>
       )}
-      <Keys />
+      {/* Not removed, or a new key would be lost on a visit to another tab. */}
+      <div style={{ display: isSettled ? 'contents' : 'none' }}>
+        <Keys />
+      </div>
     </>
   );
 }

@@ -24,7 +24,7 @@ const BY_CODE: Partial<Record<ErrorCode, Partial<Advice>>> = {
   INPUT_BLOCKED: { next: 'To allow these keys, for agents too, add them to allow_keys in policy.json.' },
   NOT_FOUND: { next: 'Choose one that is still listed.' },
   PAUSED: { message: 'Input is paused.', next: 'Press Take control.' },
-  PRIVATE_WINDOW: { next: 'Private windows are kept from this page too. They are named in policy.json.' },
+  PRIVATE_WINDOW: { next: 'Take control to see it, unless private_windows in policy.json names it.' },
   PROCESS_PROTECTED: { next: "Close the program's window instead." },
   TARGET_ELEVATED: { next: 'Do this at that computer, or start the program without administrator rights.' },
   UNAUTHORIZED: { next: 'Sign in with what `screen-control token` prints on that computer.' },

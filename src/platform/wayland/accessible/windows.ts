@@ -1,21 +1,25 @@
+import { isDeepStrictEqual } from 'node:util';
 import { windowNotFound } from '../../../protocol/errors.js';
-import { poll } from '../../../util/async.js';
+import { ignore, poll } from '../../../util/async.js';
 import type { Counter } from '../../../util/counter.js';
 import { errnoOf } from '../../../util/files.js';
 import type { Rect } from '../../../util/geometry.js';
 import type { AccessibleNode } from '../../accessibility.js';
 import type { Atspi } from '../../linux/atspi/index.js';
 import { isChromium } from '../../linux/atspi/toolkits.js';
-import type { Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
+import type { Outline, Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
 import { notOffered } from '../errors.js';
 import type { Outputs } from '../outputs.js';
 import type { KeyboardDevice } from '../typing.js';
 import { captureIfUncovered } from '../window-capture.js';
 import { allowToCatchUp, type WaylandWindows } from '../window-info.js';
 import { switchWithAltEscape } from './alt-escape.js';
+import { outlinesOf } from './outlines.js';
+import type { ShellSurface } from './shell-surfaces.js';
 import { answerInTime, type ListedWindow, WindowLister } from './window-lister.js';
 
 const TITLE_BAR_LIMITS = { timeoutMs: 3000, maxNodes: 300 };
+const TITLES_MS = 250;
 const WAKING = { timeoutMs: 1000, intervalMs: 100 };
 /** How near the window's top right corner its close button lies, in the program's own units. */
 const CORNER = 60;
@@ -34,6 +38,7 @@ interface AccessibleWindowsParts {
 export class AccessibleWindows implements WaylandWindows {
   private readonly lister: WindowLister;
   private lastActive: ListedWindow | undefined;
+  private lastOutlines: { at: number; surfaces: ShellSurface[]; outlines: Outline[] | undefined } | undefined;
 
   constructor(private readonly parts: AccessibleWindowsParts) {
     this.lister = new WindowLister(parts.atspi, parts.outputs, parts.numbers);
@@ -47,6 +52,17 @@ export class AccessibleWindows implements WaylandWindows {
   async listsAll(): Promise<boolean> {
     const { entries, surfaces, allAnswered } = await this.lister.list();
     return allAnswered && surfaces.every((surface) => entries.some((entry) => entry.surface === surface));
+  }
+
+  /** Asking every program is slow, so for a moment their answers stand while the shell draws the same. */
+  async outlines(): Promise<Outline[] | undefined> {
+    const last = this.lastOutlines;
+    const isFresh = last && performance.now() - last.at < TITLES_MS;
+    if (isFresh && isDeepStrictEqual(await this.lister.surfaces().catch(ignore), last.surfaces)) return last.outlines;
+    const at = performance.now();
+    const { entries, surfaces } = await this.lister.list();
+    this.lastOutlines = { at, surfaces, outlines: surfaces.length === 0 ? undefined : outlinesOf(entries, surfaces) };
+    return this.lastOutlines.outlines;
   }
 
   async get(id: WindowId): Promise<WindowInfo | undefined> {

@@ -4,11 +4,11 @@ import type { Counter } from '../../../util/counter.js';
 import { intersect, type Rect } from '../../../util/geometry.js';
 import { activityOf } from '../../linux/activity.js';
 import type { Reconnecting } from '../../linux/dbus.js';
-import type { Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
+import type { Outline, Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
 import { type PlacedOutput, toDesktop, toLogical } from '../layout.js';
 import type { Outputs } from '../outputs.js';
 import { captureIfUncovered } from '../window-capture.js';
-import { allowToCatchUp, plainWindow, type WaylandWindows } from '../window-info.js';
+import { allowToCatchUp, outlineOf, plainWindow, type WaylandWindows } from '../window-info.js';
 import type { KWinScript } from './script.js';
 import type { Command, KWinWindow } from './script-source.js';
 
@@ -36,6 +36,17 @@ export class KWinWindows implements WaylandWindows {
 
   async listsAll(): Promise<boolean> {
     return true;
+  }
+
+  async outlines(): Promise<Outline[]> {
+    const [windows, outputs] = await Promise.all([this.windows(), this.parts.outputs.list()]);
+    const outline = (window: KWinWindow): Outline => ({
+      ...outlineOf(this.describe(window, outputs), toDesktop(outputs, window.frame)),
+      popup: !window.ordinary,
+      // Such as a panel, or an overlay on the whole screen.
+      mayBeClear: !window.ordinary && window.owner === null,
+    });
+    return windows.filter(({ showing }) => showing).map(outline);
   }
 
   async get(id: WindowId): Promise<WindowInfo | undefined> {

@@ -1,12 +1,12 @@
 import { windowNotFound } from '../../../protocol/errors.js';
 import type { Rect } from '../../../util/geometry.js';
 import { activityOf } from '../../linux/activity.js';
-import type { Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
+import type { Outline, Pixels, Screen, WindowChange, WindowId, WindowInfo } from '../../types.js';
 import { notOffered } from '../errors.js';
 import { type PlacedOutput, toDesktop, toLogical } from '../layout.js';
 import type { Outputs } from '../outputs.js';
 import { captureIfUncovered } from '../window-capture.js';
-import { allowToCatchUp, plainWindow, type WaylandWindows } from '../window-info.js';
+import { allowToCatchUp, outlineOf, plainWindow, type WaylandWindows } from '../window-info.js';
 import type { SwayIpc, SwayNode } from './sway-ipc.js';
 
 /** The workspace that holds hidden windows. It stands in for minimising, which sway lacks. */
@@ -57,6 +57,12 @@ export class SwayWindows implements WaylandWindows {
 
   async listsAll(): Promise<boolean> {
     return true;
+  }
+
+  async outlines(): Promise<Outline[]> {
+    const [views, outputs] = await Promise.all([this.views(), this.outputs.list()]);
+    const shown = views.filter(({ node }) => node.visible).map((view) => describe(view, outputs));
+    return shown.map((window) => outlineOf(window, window.rect as Rect));
   }
 
   async get(id: WindowId): Promise<WindowInfo | undefined> {

@@ -35,6 +35,10 @@ export class ForeignToplevels implements WaylandWindows {
     return true;
   }
 
+  async outlines(): Promise<undefined> {
+    return undefined;
+  }
+
   async get(id: WindowId): Promise<WindowInfo | undefined> {
     const found = (await this.current()).find(({ info }) => info.id === id);
     return found && { ...found.info };

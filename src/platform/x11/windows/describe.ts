@@ -35,7 +35,7 @@ export async function classOf(x: XConnection, window: number): Promise<string> {
   return className || instance;
 }
 
-async function ownerOf(x: XConnection, window: number): Promise<number | null> {
+export async function ownerOf(x: XConnection, window: number): Promise<number | null> {
   const [owner] = await getNumbers(x, window, 'WM_TRANSIENT_FOR');
   return owner && owner !== x.root ? owner : null;
 }
@@ -117,11 +117,12 @@ async function describeSurface(x: XConnection, { frame, rect, unmanaged }: Visib
   return { id, rect, pid, owner, popup: unmanaged && client === undefined };
 }
 
+/** Toolkits and managers park helper windows off the screen, where nothing is drawn. */
+export const isOnScreen = ({ rect }: VisibleFrame): boolean => rect.x + rect.width > 0 && rect.y + rect.height > 0;
+
 export async function listSurfaces(x: XConnection): Promise<Surface[]> {
   const moves = await watchMoves(x);
-  // Toolkits and managers park helper windows off the screen, where nothing is drawn.
-  const drawn = (await visibleFrames(x)).filter(({ rect }) => rect.x + rect.width > 0 && rect.y + rect.height > 0);
-  return mapExisting(drawn, async (layer) => ({
+  return mapExisting((await visibleFrames(x)).filter(isOnScreen), async (layer) => ({
     ...(await describeSurface(x, layer)),
     left: moves.placesLeft(layer.frame, layer.rect),
   }));

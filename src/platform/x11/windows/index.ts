@@ -16,6 +16,7 @@ import {
 } from './describe.js';
 import { keyRecipient } from './focus.js';
 import { changeWindow, closeWindow, focusWindow, moveWindow } from './operations.js';
+import { listOutlines } from './outlines.js';
 import { isTk } from './toolkits.js';
 import { frameAndClientOf, mapExisting, surfaceAt } from './tree.js';
 
@@ -65,6 +66,7 @@ export function createWindows(display: Display): Windows {
         }),
       ),
     surfaces: async () => listSurfaces(await display.connect()),
+    outlines: async () => listOutlines(await display.connect()),
     surfaceAt: async (point) => surfaceAt(await display.connect(), point),
     lacksSelectAll: (id) => withClient(display, id, isTk),
     focus: (id, signal) => withClient(display, id, (x, client) => focusWindow(x, client, signal)),

@@ -116,6 +116,8 @@ export interface Events {
   MapNotify: { wid: number };
   UnmapNotify: { wid: number };
   DestroyNotify: { wid: number };
+  CirculateNotify: { wid: number };
+  ReparentNotify: { wid: number; parent: number };
   /** `wid1` is the window that changed. */
   ConfigureNotify: {
     wid: number;
