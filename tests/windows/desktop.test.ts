@@ -209,6 +209,27 @@ test('handles that Windows would read as "any window" or as another process are 
   expect(receiver.ended).toBe(false);
 });
 
+test('our own page is private with no policy, and its program is not killed', async () => {
+  const { api, machine } = shared;
+  const receiver = await machine.openReceiver({ title: 'Screen Control · 127.0.0.1:8745' });
+  const person = { headers: { 'X-Takeover': '1' } };
+  await api.post('/api/pause');
+  const client = await until('the page', async () =>
+    (await Picture.decode(await api.get('/api/screenshot', person))).findReceiver(),
+  );
+  const { windows } = await api.get('/api/windows', person);
+  await api.post('/api/resume');
+  const { pid } = windows.find(({ title }: { title: string }) => title === receiver.title);
+  expect((await Picture.decode(await api.get('/api/screenshot'))).corners(client)).toEqual(Array(4).fill('black'));
+  const replies = [
+    await api.tryPost('/api/key', { action: 'type', text: 'x' }),
+    await api.tryPost('/api/mouse', { action: 'click', ...within(client, 40, 50) }),
+    await api.tryPost('/api/window', { action: 'kill', pid }),
+  ];
+  expect(replies.map(({ body }) => body.code)).toEqual(['PRIVATE_WINDOW', 'PRIVATE_WINDOW', 'PROCESS_PROTECTED']);
+  expect(receiver.input).toEqual([]);
+});
+
 test('a private window is in no picture or list, and takes no input', async () => {
   const { api, machine } = shared;
   const guarded = await machine.startServer({ private_windows: [{ title: 'my bank' }] });

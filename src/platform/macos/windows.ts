@@ -82,20 +82,22 @@ export class MacWindows implements Windows {
     return this.surfacesOf(await visibleWindows(this.native));
   }
 
-  /** Apps are slow to answer, so one is asked only where the window server has no title, as for a sheet. */
+  /** Apps are slow to answer, so they are asked only if the window server keeps all titles back for want of permission. */
   async outlines(): Promise<Outline[]> {
     const windows = await visibleWindows(this.native);
-    const withNames = async (surface: Surface): Promise<Outline> => {
+    const ofApps = windows.filter(isAppWindow);
+    const listed = ofApps.every(({ title }) => title === '') ? await this.list() : [];
+    return this.surfacesOf(windows).map((surface) => {
       const window = windows.find(({ id }) => id === surface.id) as ServerWindow;
-      const own = window.title === '' && isAppWindow(window) ? await this.get(window.id) : undefined;
-      return {
-        ...surface,
-        owner: surface.owner ?? own?.owner ?? null,
-        title: own?.title ?? window.title,
-        className: window.app,
-      };
-    };
-    return Promise.all(this.surfacesOf(windows).map(withNames));
+      const known = listed.find(({ id }) => id === window.id);
+      // A sheet has no title, and lies straight above its window.
+      const isSheet = window.title === '' && ofApps.includes(window);
+      const beneath = isSheet
+        ? ofApps.slice(ofApps.indexOf(window)).find(({ pid, title }) => pid === window.pid && title)
+        : undefined;
+      const owner = surface.owner ?? known?.owner ?? beneath?.id ?? null;
+      return { ...surface, owner, title: known?.title ?? window.title, className: window.app };
+    });
   }
 
   private surfacesOf(windows: ServerWindow[]): Surface[] {

@@ -83,7 +83,7 @@ test('clicks, drags and the wheel land on the pixel at any zoom', async ({ recei
     .toEqual(['down Control', 'wheel 0,1', 'up Control', 'down Control', ...click('mouse:left'), 'up Control']);
 });
 
-test('typing and pasting keep their order, and a refused key shows its next step', async ({ receiver, ui }) => {
+test('typing and pasting keep their order, and no key is blocked for the person', async ({ receiver, ui }) => {
   const { keyboard } = ui.page;
   await ui.takeControl();
   await keyboard.type('Fast, Spaß 中🙁\nsecond');
@@ -99,13 +99,13 @@ test('typing and pasting keep their order, and a refused key shows its next step
   const withControl = (key: string): string[] => ['down Control', ...click(key), 'up Control'];
   await expect.poll(() => receiver.input).toEqual([...withControl('c'), ...withControl('v')]);
 
-  await keyboard.press('Alt+F4');
-  await ui.shows(/for agents too, add them to allow_keys/, ui.page.getByRole('alert'));
+  await keyboard.press('Delete');
+  await expect.poll(() => receiver.input.slice(-2)).toEqual(click('Delete'));
   await keyboard.press('Shift+Escape');
   await keyboard.press('Tab');
   await keyboard.press('ArrowLeft');
   await ui.page.getByRole('tabpanel', { name: 'Connect' }).waitFor();
-  expect((await receiver.settle()).input).toHaveLength(8);
+  expect((await receiver.settle()).input).toHaveLength(10);
 });
 
 test('a watched window is shown and clicked, not the one that covers it', async ({ receiver, desktop, ui, api }) => {

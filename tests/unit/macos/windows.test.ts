@@ -64,6 +64,24 @@ test('surfaces include menus with their owner, but not clear windows', async () 
   ]);
 });
 
+test('outlines have titles and give a sheet its window, without asking a frozen app', async () => {
+  const { mac, windows, rows, browser } = desk();
+  mac.set({ hangs: true }, browser);
+  mac.set({ windows: [listed(5, 600, [9, 30, 90, 70]), ...rows] });
+  expect(await windows.outlines?.()).toMatchObject([
+    { id: 5, owner: 4 },
+    { id: 7 },
+    { id: 1, owner: null },
+    { id: 4, title: 'page' },
+  ]);
+});
+
+test('without leave to record the screen, the titles of outlines come from the apps', async () => {
+  const { mac, windows } = desk();
+  mac.set({ windows: [listed(1, 500, [100, 50, 400, 300])] });
+  expect(await windows.outlines?.()).toMatchObject([{ id: 1, title: 'notes 🙁' }]);
+});
+
 test('the focused window is found also when the system will not name the front app', async () => {
   const { mac, windows, system, browser } = desk();
   expect(await windows.focused()).toBe(1);

@@ -21,7 +21,6 @@ const BY_CODE: Partial<Record<ErrorCode, Partial<Advice>>> = {
   },
   FORBIDDEN: { next: 'Sign in with what `screen-control token` prints on that computer.' },
   GAME_MODE_OFF: { next: 'Focus the game, then press Start game mode.' },
-  INPUT_BLOCKED: { next: 'To allow these keys, for agents too, add them to allow_keys in policy.json.' },
   NOT_FOUND: { next: 'Choose one that is still listed.' },
   PAUSED: { message: 'Input is paused.', next: 'Press Take control.' },
   PRIVATE_WINDOW: { next: 'Take control to see it, unless private_windows in policy.json names it.' },
