@@ -9,6 +9,8 @@ import { hasHandedOver, isOfProgram, isStartedBy, namesApp, namesDocument, opens
 
 /** A running program that was handed a document has this long to show it, before weaker evidence is heard. */
 const HAND_OVER_MS = 1500;
+/** Longer for a window that the person had open, unless it is a browser's, where a new tab is the rule. */
+const REUSE_MS = 4000;
 
 export interface ExpectedWindow {
   before: WindowsAndFocus;
@@ -35,6 +37,9 @@ interface Candidate {
   hasAnswered: boolean;
 }
 
+/** Without the star or dot that typing adds. */
+const wordsOf = (title: string): string => title.replace(/[^\p{L}\p{N}]/gu, '');
+
 async function candidatesOf(
   context: DesktopContext,
   launched: Launched,
@@ -47,15 +52,14 @@ async function candidatesOf(
   const describe = async (window: WindowInfo): Promise<Candidate> => {
     const old = before.windows.find(({ id }) => id === window.id);
     const hasGained = (has: typeof isTitled): boolean => has(window) && !(old && has(old));
-    // Typing changes an editor's title too, so a mere change counts only for a web page.
-    const showsOtherPage = opensWebPage(request) && old?.title !== window.title;
+    const showsOtherTab = request.file === undefined && wordsOf(old?.title ?? '') !== wordsOf(window.title);
     return {
       window,
       isNew: !old,
       isStarted: !old && (await isStartedBy(context.host, window, launched)),
       isOfProgram: await isOfProgram(context.host, window, launched),
       isNamed: hasGained(isTitled) || hasGained(showsDocument),
-      hasAnswered: window.id === focused && (focused !== before.focused || showsOtherPage || showsDocument(window)),
+      hasAnswered: window.id === focused && (focused !== before.focused || showsOtherTab || showsDocument(window)),
     };
   };
   return Promise.all(windows.filter((window) => title === undefined || isTitled(window)).map(describe));
@@ -78,13 +82,21 @@ function namedByProgram(candidates: Candidate[]): LaunchedWindow | undefined {
   return found(named.find((each) => each.isNew) ?? named[0], true);
 }
 
-function fittingWindow(candidates: Candidate[], { request }: Launched): LaunchedWindow | undefined {
+function fittingWindow(candidates: Candidate[], { request }: Launched, waitedMs: number): LaunchedWindow | undefined {
+  if (waitedMs < HAND_OVER_MS) return undefined;
+  const mayReuse = waitedMs >= REUSE_MS || opensWebPage(request);
   const opened = candidates.filter((each) => each.isNew);
   const fitting =
     opened.find((each) => each.isOfProgram) ??
     opened.find((each) => each.isNamed || namesApp(each.window, request)) ??
-    candidates.find((each) => each.isOfProgram && each.hasAnswered);
+    candidates.find((each) => mayReuse && each.isOfProgram && each.hasAnswered);
   return found(fitting, false);
+}
+
+/** A launcher such as `code --wait` hands its document over, and then stays until that is closed. */
+function showingDocument(candidates: Candidate[], { request }: Launched): LaunchedWindow | undefined {
+  const showing = candidates.find((each) => each.isOfProgram && each.isNamed && namesDocument(each.window, request));
+  return found(showing, false);
 }
 
 /** Undefined if none came in time. If the program has failed by then, that is thrown. */
@@ -99,18 +111,11 @@ export async function awaitLaunchedWindow(
     if (handedOverAt === undefined && (await hasHandedOver(context.host, launched))) handedOverAt = performance.now();
     candidates = await candidatesOf(context, launched, expected);
     if (handedOverAt === undefined) return ownWindow(candidates);
-    const isOverdue = performance.now() - handedOverAt >= HAND_OVER_MS;
-    const fitting = isOverdue ? fittingWindow(candidates, launched) : undefined;
-    return ownWindow(candidates) ?? namedByProgram(candidates) ?? fitting;
+    const waitedMs = performance.now() - handedOverAt;
+    return ownWindow(candidates) ?? namedByProgram(candidates) ?? fittingWindow(candidates, launched, waitedMs);
   };
-  // A launcher such as `code --wait` hands its document over, and then stays until that is closed.
   const atLast = (): LaunchedWindow | undefined =>
-    handedOverAt === undefined
-      ? found(
-          candidates.find((each) => each.isOfProgram && each.isNamed && namesDocument(each.window, launched.request)),
-          false,
-        )
-      : fittingWindow(candidates, launched);
+    handedOverAt === undefined ? showingDocument(candidates, launched) : fittingWindow(candidates, launched, REUSE_MS);
   const result = (await pollWindows(context, expected.timeoutMs, find)) ?? atLast();
   if (!result?.isCertain) launched.checkExit();
   return result;

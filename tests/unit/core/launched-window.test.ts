@@ -86,6 +86,7 @@ test.each([
   [{ ...APP, args: ['--tab', FILE.file] }, undefined, 'notes.txt - Editor', 'certain'],
   [URL, 'Example', 'Example - Editor', 'certain'],
   [URL, undefined, 'Example - Editor', 'fits'],
+  [APP, undefined, 'Untitled 2 - Editor', 'fits'],
 ])('a running copy may show %j in the window that it has, given title %s', async (request, title, shown, how) => {
   const { retitle, found } = await afterLaunch(request);
   retitle(1, shown);
