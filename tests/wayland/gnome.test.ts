@@ -20,7 +20,7 @@ test('the clipboard is shared with other programs', ({ session, api }) =>
   checks.checkClipboardIsShared({ session, api }));
 
 test('a password on the clipboard is left alone', ({ session, api }) =>
-  checks.checkPasswordIsConcealed({ session, api }));
+  checks.checkPasswordIsConcealed({ session, api }, true));
 
 test('copied text outlives a crash of the server', async ({ compositor, session }) =>
   checks.checkClipboardOutlives(session, await forThisTest(compositor.allowedServer()), 'crash'));

@@ -69,13 +69,18 @@ export async function checkClipboardOutlives(session: Session, server: TestServe
   await expect.poll(() => started.filter(isRunning)).toEqual([]);
 }
 
-export async function checkPasswordIsConcealed({ session, api }: CheckContext): Promise<void> {
-  await session.openWindow('Manager', [MANAGER]);
+export async function checkPasswordIsConcealed({ session, api }: CheckContext, isKeptByDesktop = false): Promise<void> {
+  const manager = await session.openWindow('Manager', [MANAGER]);
   await api.post('/api/key', { action: 'press', key: 'c' });
   const concealed = refusal(403, 'CLIPBOARD_CONCEALED');
   await expect.poll(() => api.tryGet('/api/clipboard')).toMatchObject(concealed);
   expect(await api.tryPost('/api/key', { action: 'type', text: 'a', method: 'paste' })).toMatchObject(concealed);
   expect(await session.run('wl-paste', ['--no-newline'])).toBe('hunter2');
+  if (isKeptByDesktop) {
+    await manager.close();
+    await expect.poll(() => session.run('wl-paste', ['--list-types'])).toMatch(/^(?!.*Hint).*text/s);
+    await expect.poll(() => api.tryGet('/api/clipboard')).toMatchObject(concealed);
+  }
   await api.post('/api/clipboard', { text: 'plain' });
   expect(await api.get('/api/clipboard')).toMatchObject({ text: 'plain' });
 }

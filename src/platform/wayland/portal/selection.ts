@@ -25,6 +25,7 @@ interface ClipboardApi {
 class SessionSelection implements Selection {
   /** Undefined until the desktop has told of an owner. */
   private types: string[] | undefined;
+  private wasSecret = false;
   private offered: Offer | undefined;
   private ours: Offer | undefined;
 
@@ -67,6 +68,9 @@ class SessionSelection implements Selection {
     // GNOME wraps the list in a struct.
     this.types = [options[this.api.types] ?? []].flat(2) as string[];
     this.ours = options[this.api.isOurs] ? this.offered : undefined;
+    // Once a secret's owner lets go of it, GNOME's own manager offers the text again, in one type and unmarked.
+    if (this.wasSecret && this.types.length === 1) this.types.push(SECRET_HINT);
+    if (this.types.length > 0) this.wasSecret = !this.ours && this.types.includes(SECRET_HINT);
   }
 
   private message(member: string, signature: string, ...args: unknown[]): [Target, string, string, unknown[]] {
