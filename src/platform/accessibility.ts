@@ -91,6 +91,8 @@ export interface TreeLimits {
   maxNodes: number;
   /** A hint that only this node of the last read, and what is under it, is wanted. A reader may give more. */
   only?: string | undefined;
+  /** With `only`: also the items of the closed menus under that node, where a program tells them. */
+  withClosedMenus?: boolean;
 }
 
 /** A click that is aimed at a node of a web page. Both are ids from the last read. */

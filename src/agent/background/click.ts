@@ -22,8 +22,9 @@ async function pressControl(batch: Batch, control: Element): Promise<boolean> {
   const { role } = control;
   if (FIELDS.has(role)) return false;
   const isSelected = ITEMS.has(role) && role !== 'menuitem' && !tickStateOf(control);
-  const isDone =
-    (isSelected && (await batch.perform(control, { do: 'select' }))) || (await batch.perform(control, { do: 'press' }));
+  // Some lists answer a second request by letting the item go.
+  const select = async (): Promise<boolean> => is(control, 'selected') || batch.perform(control, { do: 'select' });
+  const isDone = (isSelected && (await select())) || (await batch.perform(control, { do: 'press' }));
   // After a command it is the program that says where the focus is.
   if (isDone) batch.meantFocus = isSelected || tickStateOf(control) ? control : undefined;
   return isDone;

@@ -5,6 +5,7 @@ import { isOfProgram, listSurfaces } from '../../desktop/surfaces.js';
 import type { Surface, WindowId, WindowInfo } from '../../platform/types.js';
 import type { FocusLoss } from '../../protocol/operations/agent.js';
 import { ignore, poll, sleep } from '../../util/async.js';
+import { contains, type Point, type Rect } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 
 /** Far less than the time between two keys of a fast typist. */
@@ -15,13 +16,19 @@ const ANSWER_MS = 1500;
 const MOST_RETURNS = 2;
 const RETURN_MS = 1000;
 
-type Holder = Pick<Surface, 'id' | 'owner' | 'pid'> & { popup?: boolean };
+type Holder = Pick<Surface, 'id' | 'owner' | 'pid'> & { popup?: boolean; rect?: Rect | null };
+
+/** Surfaces come first, as they tell of menus and of private windows too. */
+export async function describeHolder(context: AgentContext, id: WindowId): Promise<Holder> {
+  const surface = (await listSurfaces(context))?.find((each) => each.id === id);
+  return surface ?? (await context.backend.windows?.get(id).catch(ignore)) ?? { id, owner: null, pid: 0 };
+}
 
 export class FocusKeeper {
   readonly losses: FocusLoss[] = [];
   /** Where the person is working. */
   private home: Holder | undefined;
-  private last: { window: WindowInfo; at: number; pointer: string; returns: number } | undefined;
+  private last: { window: WindowInfo; at: number; pointer: Point | null; returns: number } | undefined;
   private readonly known: Set<WindowId>;
   private watching: Promise<void> | undefined;
   private hasEnded = false;
@@ -55,17 +62,10 @@ export class FocusKeeper {
   private async check(): Promise<void> {
     const id = await focusedId(this.context);
     if (id === null || id === this.home?.id) return;
-    const holder = await this.describe(id);
+    const holder = await describeHolder(this.context, id);
     const wasTaken = await this.wasTaken(holder);
     this.known.add(id);
     if (!wasTaken || !(await this.giveBack(holder))) this.home = holder;
-  }
-
-  /** Surfaces come first, as they tell of menus and of private windows too. */
-  private async describe(id: WindowId): Promise<Holder> {
-    const { context } = this;
-    const surface = (await listSurfaces(context))?.find((each) => each.id === id);
-    return surface ?? (await context.backend.windows?.get(id).catch(ignore)) ?? { id, owner: null, pid: 0 };
   }
 
   private async wasTaken(holder: Holder): Promise<boolean> {
@@ -75,7 +75,10 @@ export class FocusKeeper {
     // The person may be using another window of the same program, and open more.
     if (!isOurs && home.pid === holder.pid) return false;
     if (!this.known.has(holder.id)) return true;
-    return performance.now() - last.at < ANSWER_MS && last.pointer === (await this.pointer());
+    const now = await this.pointer();
+    const hasMoved = now !== null && (now.x !== last.pointer?.x || now.y !== last.pointer.y);
+    const mayHaveClicked = hasMoved && !!holder.rect && contains(holder.rect, now);
+    return performance.now() - last.at < ANSWER_MS && !mayHaveClicked;
   }
 
   private async giveBack(holder: Holder): Promise<boolean> {
@@ -95,8 +98,8 @@ export class FocusKeeper {
     return isGivenBack;
   }
 
-  private async pointer(): Promise<string> {
-    return JSON.stringify((await this.context.backend.pointer.position().catch(ignore)) ?? null);
+  private async pointer(): Promise<Point | null> {
+    return (await this.context.backend.pointer.position().catch(ignore)) ?? null;
   }
 }
 

@@ -6,8 +6,8 @@ import type { Job } from '../../input/job.js';
 import type { BackgroundKind, WindowInfo } from '../../platform/types.js';
 import type { FocusLoss } from '../../protocol/operations/agent.js';
 import type { AgentContext } from '../context.js';
-import { FocusKeeper } from './focus-keeper.js';
-import { blockedError, notTaken, requireWindowToWorkIn } from './refusals.js';
+import { describeHolder, FocusKeeper } from './focus-keeper.js';
+import { blockedError, notInBackground, notTaken, requireWindowToWorkIn } from './refusals.js';
 
 export class BackgroundInput {
   readonly keeper: FocusKeeper;
@@ -42,6 +42,7 @@ export class BackgroundInput {
     const { context } = this;
     const window = await this.beforeAction(given);
     if (!kind || !(await takesUnnoticed(context, window, kind))) throw notTaken(window, kind);
+    if (kind !== 'click' && kind !== 'scroll') await this.refuseSharedKeyboard(window);
     const { giveWay } = this;
     if (this.job) return work({ ...this.job, giveWay });
     return context.jobs.inBackground(context, window.id, async (job) => {
@@ -50,6 +51,17 @@ export class BackgroundInput {
         this.job = undefined;
       });
     });
+  }
+
+  /** A program knows of one keyboard. While ours is in one of its windows, the person's keys in another are lost. */
+  private async refuseSharedKeyboard({ id, pid }: WindowInfo): Promise<void> {
+    const focused = await focusedId(this.context);
+    if (focused === null || focused === id || pid === 0) return;
+    if ((await describeHolder(this.context, focused)).pid !== pid) return;
+    throw notInBackground(
+      'the step needs keys, and the person is in another window of the same program, which would lose theirs',
+      'Wait until they are in another program, or work in a separate instance of this one.',
+    );
   }
 
   async end(): Promise<FocusLoss[]> {

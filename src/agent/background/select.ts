@@ -10,6 +10,7 @@ import { type Element, FIELDS, ITEMS, is, isInside } from '../see/element.js';
 import { aimInBackground, findInBackground, notOffered } from './aim.js';
 import { controlOf } from './click.js';
 import { takesKeys, withKeysIn } from './keys.js';
+import { chooseInMenu } from './menu.js';
 import { notInBackground } from './refusals.js';
 import { typeInBackground } from './type.js';
 
@@ -84,8 +85,11 @@ async function setSlider(batch: Batch, slider: Element, { option }: Step): Promi
 export async function selectInBackground(batch: Batch, step: Step): Promise<StepOutcome> {
   const prefers = ({ role }: Element): boolean => FIELDS.has(role) || LISTS.includes(role);
   const { element, detail } = await aimInBackground(batch, step, { prefers });
+  if (element?.role === 'menuitem') return withDetail(await chooseInMenu(batch, element, step), detail);
   if (!element || !prefers(element) || element.role === 'textbox') {
-    throw notInBackground("that is no list or slider, and an open menu would take the person's keys");
+    throw notInBackground(
+      "that is no list, slider or menu of a menu bar, and an open menu would take the person's keys",
+    );
   }
   const { role } = element;
   if (role === 'spinbutton')

@@ -1,13 +1,13 @@
 /** One reading of a window: its accessibility tree, and OCR for what the tree lacks. */
 
 import { focusedId } from '../../desktop/find-window.js';
-import type { AccessibleTree } from '../../platform/accessibility.js';
+import type { AccessibleTree, TreeLimits } from '../../platform/accessibility.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { hasCode, ScreenControlError } from '../../protocol/errors.js';
 import { abortable } from '../../util/async.js';
 import { centerOf, contains, type Rect, union } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
-import type { Element } from './element.js';
+import { type Element, isInside } from './element.js';
 import { withGaps } from './gaps.js';
 import { elementsOfOcr } from './ocr-text.js';
 import { crop, grabWindow } from './pixels.js';
@@ -33,11 +33,11 @@ export interface View {
 async function readTree(
   { backend, signal }: AgentContext,
   window: WindowInfo | undefined,
-  only?: string,
+  part: Pick<TreeLimits, 'only' | 'withClosedMenus'> = {},
 ): Promise<AccessibleTree> {
   if (!window || !backend.accessibility) return NO_TREE;
   try {
-    return await backend.accessibility.read(window, { ...TREE_LIMITS, only }, signal);
+    return await backend.accessibility.read(window, { ...TREE_LIMITS, ...part }, signal);
   } catch (error) {
     // Without a tree there are still the pixels. A refusal, or a window that has gone, is the caller's to hear.
     signal.throwIfAborted();
@@ -95,7 +95,14 @@ export async function readElement(
   window: WindowInfo,
   element: Element,
 ): Promise<Element | undefined> {
-  const { nodes } = await readTree(context, window, element.node);
+  const { nodes } = await readTree(context, window, { only: element.node });
   const now = elementsOfTree(nodes, window.id).find(({ id }) => id === element.id);
   return now && { ...element, value: now.value, states: now.states, rect: now.rect };
+}
+
+/** The items of a menu that is closed, and of its submenus. None where the program does not tell them. */
+export async function readClosedMenu(context: AgentContext, window: WindowInfo, menu: Element): Promise<View> {
+  const { nodes, truncated } = await readTree(context, window, { only: menu.node, withClosedMenus: true });
+  const elements = elementsOfTree(nodes, window.id).filter((each) => each.role === 'menuitem' && isInside(each, menu));
+  return { window, elements, depth: 'tree', truncated };
 }

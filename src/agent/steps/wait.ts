@@ -87,13 +87,19 @@ const textGone: Wait = (batch, { label = '' }, timeoutMs) =>
     return showing(whole, label) ? undefined : CONFIRMED;
   });
 
+/** A background batch must not go on in the window that the person is using, though it may in its own dialog. */
+function isPersons({ visited }: Batch, focused: WindowInfo): boolean {
+  return !visited.some(({ id }) => id === focused.id || id === focused.owner);
+}
+
 const window: Wait = async (batch, { label = '' }, timeoutMs) => {
   const { context } = batch;
 
   const oldOnesCountFrom = performance.now() + Math.min(NEW_WINDOW_MS, timeoutMs);
   const find = async (): Promise<WindowInfo | undefined> => {
-    const matches = await windowsTitled(context, label);
+    const titled = await windowsTitled(context, label);
     const focused = await focusedId(context);
+    const matches = titled.filter((each) => !(context.isBackground && each.id === focused && isPersons(batch, each)));
     const hadTitle = ({ id }: WindowInfo): boolean =>
       batch.windowsBefore.some((old) => old.id === id && titleHas(old, label));
     const fresh = matches.filter((each) => !hadTitle(each));

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import type { AccessibleNode, AccessibleTree, Role } from '../../../src/platform/accessibility.js';
+import type { AccessibleNode, AccessibleTree, Role, TreeLimits } from '../../../src/platform/accessibility.js';
 import { createAtspi } from '../../../src/platform/linux/atspi/index.js';
 import type { Backend, Json, WindowInfo } from '../../../src/platform/types.js';
 import { createBackend } from '../../../src/platform/x11/index.js';
@@ -37,7 +37,7 @@ class Reader {
     return new Reader(backend, await until(`the window "${title}"`, listed));
   }
 
-  async read(limits = ROOMY, signal = never): Promise<AccessibleTree> {
+  async read(limits: TreeLimits = ROOMY, signal = never): Promise<AccessibleTree> {
     const window = (await this.backend.windows?.get(this.window.id)) as WindowInfo;
     return (await this.backend.accessibility?.read(window, limits, signal)) as AccessibleTree;
   }
@@ -95,11 +95,14 @@ test('a huge table is read only where it shows, and at 200% an element is hit', 
   await expect.poll(() => reader.title()).toBe('Pressed');
 });
 
-test('a menu is in the tree only while it is open', async ({ desktop, skip, task }) => {
+test('a menu is in the tree only while it is open, or when asked for', async ({ desktop, skip, task }) => {
   await needs({ skip, task }, 'mousepad');
   desktop.mousepad();
   const reader = await Reader.of(desktop, 'Mousepad');
-  expect(find(await reader.treeWith('menuitem', 'File'), 'menuitem', 'Quit')).toBeUndefined();
+  const closed = await reader.treeWith('menuitem', 'File');
+  expect(find(closed, 'menuitem', 'Quit')).toBeUndefined();
+  const asked = await reader.read({ ...ROOMY, only: find(closed, 'menuitem', 'File')?.id, withClosedMenus: true });
+  expect(find(asked, 'menuitem', 'Quit')?.states).toEqual(['offscreen']);
   await reader.click('menuitem', 'File');
   expect(find(await reader.treeWith('menuitem', 'Quit'), 'menuitem', 'Reload')?.states).toContain('disabled');
 });

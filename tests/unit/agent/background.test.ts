@@ -192,3 +192,53 @@ test('a pause stops the steps that are left', async () => {
   expect((await act([SAVE, TICK])).code).toBe('CANCELLED');
   expect(actions).toEqual(['press save']);
 });
+
+test("no keys go to a program while the person is in another of its windows, but its tree's actions do", async () => {
+  const { act, desktop, seat } = beside([box()], obey, { keys: true });
+  Object.assign(desktop.windows[1] as object, { pid: 1001 });
+  const reply = await act([TICK, { do: 'key', keys: 'ctrl+s' }]);
+  expect(reply).toMatchObject({
+    code: 'BACKGROUND_UNSUPPORTED',
+    steps: [{ outcome: 'confirmed' }, { outcome: 'failed' }],
+  });
+  expect(seat.events).toEqual([]);
+});
+
+test('an item that is selected is not asked again, which would let it go', async () => {
+  const { act, actions } = beside([node('row', 'option', 'Row', { states: ['selected'] })], () => true);
+  expect([(await act([{ do: 'click', label: 'Row' }])).steps, actions]).toMatchObject([[{ outcome: 'confirmed' }], []]);
+});
+
+test("a menu's item is run while the menu stays closed, unless it is disabled or a submenu", async () => {
+  const item = (name: string, more: Partial<AccessibleNode> = {}) =>
+    node(name, 'menuitem', name, { parent: 'File', states: ['offscreen'], ...more });
+  const items = [
+    item('Print', { states: ['offscreen', 'disabled'] }),
+    item('Export'),
+    item('PDF', { parent: 'Export' }),
+  ];
+  const bar = [node('bar', 'menubar', ''), node('File', 'menuitem', 'File', { parent: 'bar' })];
+  const { act, actions } = beside([...bar, ...items], () => true);
+  const choose = (option: string) => act([{ do: 'select', label: 'File', option }]);
+  expect((await choose('Print')).error).toContain('is disabled');
+  expect((await choose('Export')).error).toContain('submenu');
+  expect((await act([{ do: 'click', label: 'File' }])).remediation).toContain('Use select');
+  await choose('PDF');
+  expect(actions).toEqual(['press PDF']);
+});
+
+test('in the window that has the focus, a batch gives way to the person', async () => {
+  const { act, actions, desktop } = beside([save(), box()], () => desktop.tapPhysically('KeyA'));
+  desktop.focused = 1;
+  expect((await act([SAVE, TICK])).code).toBe('PERSON_ACTIVE');
+  expect(actions).toEqual(['press save']);
+});
+
+test("a wait for a window is not ended by the person's own", async () => {
+  const { act, seat } = beside([box()], obey, { keys: true });
+  const reply = await act([
+    { do: 'wait', condition: 'window', label: 'Window 2' },
+    { do: 'type', text: 'x' },
+  ]);
+  expect([reply.code, seat.events]).toEqual(['OPERATION_TIMEOUT', []]);
+});

@@ -29,7 +29,7 @@ async function press({ element, signal }: Subject): Promise<boolean> {
 
 async function selectInParent({ element, signal }: Subject, parent: Element): Promise<boolean> {
   const [index, is] = await Promise.all([element.indexInParent(), parent.states()]);
-  const row = await parent.rowOf(index);
+  const row = (await element.role()) === 'table-cell' ? await parent.rowOf(index) : undefined;
   signal.throwIfAborted();
   if (row !== undefined || is('multiselectable')) await parent.clearSelection();
   return row === undefined ? parent.selectChild(index) : parent.selectRow(row);

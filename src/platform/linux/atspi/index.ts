@@ -76,7 +76,7 @@ export class Atspi implements Accessibility {
 
     const readWindow = async (): Promise<void> => {
       const last = this.lastWalks.get(window.id);
-      if (limits.only && last && (await walk.repeat(last, limits.only))) return;
+      if (limits.only && last && (await walk.repeat(last, limits.only, limits.withClosedMenus))) return;
       const found = await this.find(window);
       if (!found) return;
       const { program } = found.toplevel;

@@ -61,6 +61,7 @@ export class TreeWalk {
   private count = 0;
   private limit: number;
   private truncated = false;
+  private withinMenu: TreeEntry['within'];
 
   constructor(
     private readonly maxNodes: number,
@@ -77,10 +78,11 @@ export class TreeWalk {
   }
 
   /** Reads one node of an earlier walk again, with what is under it. False if that walk cannot tell of it. */
-  async repeat(earlier: TreeWalk, id: string): Promise<boolean> {
+  async repeat(earlier: TreeWalk, id: string, withClosedMenus = false): Promise<boolean> {
     const entry = earlier.entries.get(id);
     if (!entry || isInOffscreenPane(entry)) return false;
     this.toolkit = earlier.toolkit;
+    this.withinMenu = withClosedMenus ? 'choice' : undefined;
     await this.fill([{ ...entry, node: undefined, children: undefined, textRuns: undefined }]);
     return true;
   }
@@ -261,7 +263,13 @@ export class TreeWalk {
       parent: entry,
       placement: entry.placement,
       view: entry.innerView,
-      within: CHOICES.has(role) ? 'choice' : scrolls ? 'page' : role.startsWith('menu') ? undefined : entry.within,
+      within: CHOICES.has(role)
+        ? 'choice'
+        : scrolls
+          ? 'page'
+          : role.startsWith('menu')
+            ? this.withinMenu
+            : entry.within,
       inCombo: entry.inCombo || role === 'combobox',
       inPopover: entry.inPopover,
     } as const;

@@ -17,6 +17,13 @@ type Description = Pick<AccessibleNode, 'role' | 'name' | 'value' | 'states'>;
 /** `&Save` is shown as Save with its S underlined, and `&&` as one ampersand. */
 const withoutMnemonic = (text: string): string => text.replace(/&(.)/g, '$1');
 
+/** A control in a disabled panel does not say so itself. A disabled top-level window has a modal dialog instead. */
+function isDisabled(api: Win32, hwnd: number): boolean {
+  if (!api.IsWindowEnabled(hwnd)) return true;
+  const [parent, root] = [api.GetAncestor(hwnd, c.GA_PARENT), window.rootOf(api, hwnd)];
+  return hwnd !== root && parent !== 0 && parent !== root && isDisabled(api, parent);
+}
+
 export class Controls {
   private readonly msaa: Msaa;
 
@@ -57,7 +64,7 @@ export class Controls {
     const focus = window.focusIn(api, hwnd);
     // The keys of a combo box go to the field inside it.
     const focused = focus === hwnd || (description.role === 'combobox' && api.GetAncestor(focus, c.GA_PARENT) === hwnd);
-    const states = statesOf({ focused, disabled: !api.IsWindowEnabled(hwnd) }, ...description.states);
+    const states = statesOf({ focused, disabled: isDisabled(api, hwnd) }, ...description.states);
     const node = { ...description, id: `${CONTROL_ID}${hwnd}`, parent, states, rect: window.frameRect(api, hwnd) };
     if (api.IsWindow(hwnd)) return this.tree.add(node) ? node.id : undefined;
     this.tree.truncated = true;
