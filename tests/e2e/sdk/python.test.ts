@@ -141,3 +141,11 @@ from screen_control import SC
 print(version("screen-control"), SC().info()["version"])`;
   expect(await runPython(code, server.dataDir, { PYTHONPATH: folder })).toBe(`${VERSION} ${VERSION}\n`);
 });
+
+test('act can be asked to stay in the background', async ({ server, receiver }) => {
+  const evaluate = await pythonClient(server.dataDir);
+  const acting = evaluate(
+    `sc.act([{"do": "focus", "title": "${receiver.title}"}], title="${receiver.title}", background=True)`,
+  );
+  await expect(acting).rejects.toMatchObject({ code: 'BACKGROUND_UNSUPPORTED' });
+});
