@@ -28,8 +28,8 @@ export async function rulesToPress(
   if (rules.allows(down) || !rules.forEditing().allows(down)) return rules;
   const focused = focusedElement(await readElements());
   if (focused && isEditable(focused)) return rules.forEditing();
-  const found = focused ? `it is on a ${focused.role}` : 'no focus can be seen here';
-  throw new ScreenControlError('INPUT_BLOCKED', `Delete needs the focus in editable text or a cell, and ${found}.`, {
+  const found = focused ? `it is on a ${focused.role} that cannot be edited` : 'no focus can be seen here';
+  throw new ScreenControlError('INPUT_BLOCKED', `Delete needs the focus in editable text, and ${found}.`, {
     remediation: 'Use another way (Backspace, a menu), or ask the owner to add "delete" to allow_keys in policy.json.',
   });
 }
