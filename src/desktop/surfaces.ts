@@ -1,6 +1,7 @@
 /** What is drawn where on the screen, and what covers what. */
 
-import type { Surface, WindowInfo } from '../platform/types.js';
+import type { Surface, WindowId, WindowInfo } from '../platform/types.js';
+import { ignore } from '../util/async.js';
 import type { Point, Rect } from '../util/geometry.js';
 import { contains, intersect, union } from '../util/geometry.js';
 import type { DesktopContext } from './context.js';
@@ -68,4 +69,12 @@ export function uncoveredPart(rect: Rect, window: WindowInfo, surfaces: readonly
     else open = largest(open.flatMap((part) => around(part, surface.rect)));
   }
   return largest(shown)[0];
+}
+
+export type Holder = Pick<Surface, 'id' | 'owner' | 'pid'> & { popup?: boolean; rect?: Rect | null };
+
+/** Surfaces come first, as they tell of menus and of private windows too. */
+export async function describeHolder(context: DesktopContext, id: WindowId): Promise<Holder> {
+  const surface = (await listSurfaces(context))?.find((each) => each.id === id);
+  return surface ?? (await context.backend.windows?.get(id).catch(ignore)) ?? { id, owner: null, pid: 0 };
 }

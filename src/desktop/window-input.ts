@@ -15,9 +15,9 @@ import { ignore, poll } from '../util/async.js';
 import type { Point } from '../util/geometry.js';
 import { contains } from '../util/geometry.js';
 import type { DesktopContext } from './context.js';
-import { requireWindow } from './find-window.js';
+import { focusedId, requireWindow } from './find-window.js';
 import { requireOnScreen } from './pointer.js';
-import { belongsTo, surfaceAt } from './surfaces.js';
+import { belongsTo, describeHolder, surfaceAt } from './surfaces.js';
 import { focusWindow, placeOf } from './window-control.js';
 
 const READ_BACK_MS = 1000;
@@ -61,6 +61,25 @@ async function inFront(window: WindowInfo, context: DesktopContext): Promise<Job
   return jobs.foreground(context, await focusWindow(backend, window.id, signal));
 }
 
+/** Whether the person is in another window of the same program, which would lose their keys while it had ours. */
+export async function keysWouldDisturbPerson(context: DesktopContext, { root, pid }: WindowInfo): Promise<boolean> {
+  if (!context.backend.background?.keysDisturbProgram || pid === 0) return false;
+  const focused = await focusedId(context);
+  return focused !== null && focused !== root && (await describeHolder(context, focused)).pid === pid;
+}
+
+/** Background input that would mix with the person's own, or cost them keys, gives way like any other. */
+async function behind<R>(
+  window: WindowInfo,
+  context: DesktopContext,
+  work: (job: Job, devices: BackgroundDevices) => Promise<R>,
+): Promise<R> {
+  const isInTheirWay = (await focusedId(context)) === window.root || (await keysWouldDisturbPerson(context, window));
+  const giveWay = isInTheirWay ? context.giveWay : undefined;
+  await giveWay?.awaitStill();
+  return context.jobs.inBackground(context, window.id, (job, devices) => work({ ...job, giveWay }, devices));
+}
+
 export async function sendToWindow<R extends object>(
   window: WindowInfo,
   { mode: asked }: WindowAddress,
@@ -68,11 +87,9 @@ export async function sendToWindow<R extends object>(
   context: DesktopContext,
   work: (job: Job, devices?: BackgroundDevices) => Promise<R>,
 ): Promise<{ mode: Mode; outcome: Outcome } & R> {
-  const { jobs, sessionLog } = context;
+  const { sessionLog } = context;
   const mode = await chooseMode(window, asked, kind, context);
-  const result = await (mode === 'background'
-    ? jobs.inBackground(context, window.id, work)
-    : inFront(window, context).then(work));
+  const result = await (mode === 'background' ? behind(window, context, work) : inFront(window, context).then(work));
   sessionLog.add('post', { kind: kind ?? 'text', hwnd: window.id, mode });
   return { mode, outcome: 'sent', ...result };
 }

@@ -179,6 +179,8 @@ export interface BackgroundDevices {
 export interface Background {
   /** True where a click, though it has a pointer of its own, makes the window manager move the person's focus. */
   readonly clicksTakeFocus?: boolean;
+  /** True where a program that gets our keys in one window may lose the person's keys in another. */
+  readonly keysDisturbProgram?: boolean;
   /** False when windows of this sort are known to drop such input, or it cannot reach them now. */
   accepts(id: WindowId, kind: BackgroundKind): Promise<boolean>;
   open(id: WindowId, signal: AbortSignal): Promise<BackgroundDevices>;

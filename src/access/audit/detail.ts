@@ -82,7 +82,8 @@ const joined = (parts: string[]): string => parts.join(', ').slice(0, LONGEST_DE
 export function describeInput(input: Fields, results?: StepResult[]): string {
   const steps = input.steps as AnyStep[] | undefined;
   if (!steps) return joined(partsOf(input, REQUEST_FORMS));
-  return joined(steps.map((step, index) => describeStep(step, recordOf(step).audit, results?.[index]?.outcome)));
+  const told = steps.map((step, index) => describeStep(step, recordOf(step).audit, results?.[index]?.outcome));
+  return joined(input.background ? ['in the background', ...told] : told);
 }
 
 export function describeVendorCall(body: Fields): string {

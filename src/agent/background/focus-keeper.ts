@@ -1,11 +1,11 @@
 /** Gives the person their focus back when a program takes it in answer to a step. */
 import { focusedId } from '../../desktop/find-window.js';
 import { pressKeys } from '../../desktop/keyboard.js';
-import { isOfProgram, listSurfaces } from '../../desktop/surfaces.js';
-import type { Surface, WindowId, WindowInfo } from '../../platform/types.js';
+import { describeHolder, type Holder, isOfProgram } from '../../desktop/surfaces.js';
+import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { FocusLoss } from '../../protocol/operations/agent.js';
 import { ignore, poll, sleep } from '../../util/async.js';
-import { contains, type Point, type Rect } from '../../util/geometry.js';
+import { contains, type Point } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 
 /** Far less than the time between two keys of a fast typist. */
@@ -15,14 +15,6 @@ const ANSWER_MS = 1500;
 /** A program may ask twice. Beyond that it is the person who wants the window, or a fight that we cannot win. */
 const MOST_RETURNS = 2;
 const RETURN_MS = 1000;
-
-type Holder = Pick<Surface, 'id' | 'owner' | 'pid'> & { popup?: boolean; rect?: Rect | null };
-
-/** Surfaces come first, as they tell of menus and of private windows too. */
-export async function describeHolder(context: AgentContext, id: WindowId): Promise<Holder> {
-  const surface = (await listSurfaces(context))?.find((each) => each.id === id);
-  return surface ?? (await context.backend.windows?.get(id).catch(ignore)) ?? { id, owner: null, pid: 0 };
-}
 
 export class FocusKeeper {
   readonly losses: FocusLoss[] = [];

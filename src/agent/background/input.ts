@@ -1,12 +1,12 @@
 /** The checks that come before each action of a background batch, and the devices that it uses. */
 import { focusedId } from '../../desktop/find-window.js';
-import { takesUnnoticed } from '../../desktop/window-input.js';
+import { keysWouldDisturbPerson, takesUnnoticed } from '../../desktop/window-input.js';
 import type { GiveWay } from '../../input/give-way.js';
 import type { Job } from '../../input/job.js';
 import type { BackgroundKind, WindowInfo } from '../../platform/types.js';
 import type { FocusLoss } from '../../protocol/operations/agent.js';
 import type { AgentContext } from '../context.js';
-import { describeHolder, FocusKeeper } from './focus-keeper.js';
+import { FocusKeeper } from './focus-keeper.js';
 import { blockedError, notInBackground, notTaken, requireWindowToWorkIn } from './refusals.js';
 
 export class BackgroundInput {
@@ -53,11 +53,8 @@ export class BackgroundInput {
     });
   }
 
-  /** A program knows of one keyboard. While ours is in one of its windows, the person's keys in another are lost. */
-  private async refuseSharedKeyboard({ id, pid }: WindowInfo): Promise<void> {
-    const focused = await focusedId(this.context);
-    if (focused === null || focused === id || pid === 0) return;
-    if ((await describeHolder(this.context, focused)).pid !== pid) return;
+  private async refuseSharedKeyboard(window: WindowInfo): Promise<void> {
+    if (!(await keysWouldDisturbPerson(this.context, window))) return;
     throw notInBackground(
       'the step needs keys, and the person is in another window of the same program, which would lose theirs',
       'Wait until they are in another program, or work in a separate instance of this one.',

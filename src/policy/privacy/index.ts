@@ -127,6 +127,7 @@ function guardWindows(windows: Windows, { privateWindows, refuse, host }: Guard)
 function guardBackground(background: Background, { refuse }: Guard): Background {
   return wrap(background, {
     clicksTakeFocus: UNCHANGED,
+    keysDisturbProgram: UNCHANGED,
     accepts: UNCHANGED,
     async open(id, signal) {
       const check = (): Promise<void> => refuse.window(id);

@@ -29,7 +29,10 @@ function beside(nodes: AccessibleNode[], react = obey, { keys = false } = {}) {
   Object.assign(desktop.backend.accessibility as object, { perform });
   const seat = new MemoryDesktop();
   const open = async () => ({ ...seat.backend, close: async () => {} });
-  if (keys) Object.assign(desktop.backend, { background: { clicksTakeFocus: true, accepts: async () => true, open } });
+  if (keys)
+    Object.assign(desktop.backend, {
+      background: { clicksTakeFocus: true, keysDisturbProgram: true, accepts: async () => true, open },
+    });
   const act = (steps: object[], fields: object = {}, call = {}) =>
     stage.act(steps, { hwnd: 1, background: true, ...fields }, call);
   return { ...stage, act, actions, seat };

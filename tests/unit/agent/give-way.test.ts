@@ -235,3 +235,18 @@ describe('a hand that moves the mouse after the aim', () => {
     },
   );
 });
+
+test.each([
+  ['a window of another program', { hwnd: 2, pid: 5 }, false],
+  ["another window of the person's program", { hwnd: 2, pid: 1001 }, true],
+  ["the person's own window", { hwnd: 1, pid: 5 }, true],
+])('a background post to %s, while they type', async (_name, { hwnd, pid }, givesWay) => {
+  const { desktop, send } = scene();
+  const { keyboard, pointer } = desktop.backend;
+  const open = async () => ({ keyboard, pointer, close: async () => {} });
+  Object.assign(desktop.backend, { background: { keysDisturbProgram: true, accepts: async () => true, open } });
+  Object.assign(desktop.windows[1] ?? {}, { pid });
+  every100Ms(() => desktop.tapPhysically('KeyZ'));
+  const reply = await send('POST /api/window/post', { action: 'type', text: 'abc', hwnd, mode: 'background' });
+  expect([reply.code, desktop.typed]).toEqual(givesWay ? [ACTIVE.code, ''] : [undefined, 'abc']);
+});

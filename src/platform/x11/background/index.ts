@@ -31,6 +31,7 @@ function outOfReach(window: number, why: string): ScreenControlError {
 /** Real events from a second seat. Events made with SendEvent are ignored by xterm, GTK's menus and SDL. */
 export class XBackground implements Background {
   readonly clicksTakeFocus = true;
+  readonly keysDisturbProgram = true;
   private readonly turns = new Mutex();
   private name: string | undefined;
   private seat: SecondSeat | undefined;
