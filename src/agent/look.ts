@@ -1,4 +1,4 @@
-import { focusedWindow, namedWindow, windowsAndFocus } from '../desktop/find-window.js';
+import { focusedWindow, namedWindow, privateWindowHasFocus, windowsAndFocus } from '../desktop/find-window.js';
 import { belongsTo, desktopRect, listSurfaces, surfaceAt, uncoveredPart } from '../desktop/surfaces.js';
 import type { WindowInfo } from '../platform/types.js';
 import { invalidArgument } from '../protocol/errors.js';
@@ -19,6 +19,7 @@ type Request = InputOf<'look'>;
 /** In a look at the whole screen, the windows beyond these are read by OCR alone. */
 const MOST_TREES = 5;
 const MOST_OTHER_WINDOWS = 30;
+const PRIVATE_IN_FRONT = 'a private window, such as a password prompt, has the focus: only the person can use it';
 
 async function viewWindow(context: AgentContext, window: WindowInfo, { find }: Request): Promise<View> {
   const view = await readView(context, window, 'normal');
@@ -133,6 +134,8 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
   }
   const others = windows.filter(({ id }) => !views.some((view) => view.window?.id === id));
   lines.push(...notesOn(views, request, found.length, listed.size), ...otherWindowsLine(others, focused));
+
+  if (!window && (await privateWindowHasFocus(context))) lines.push(PRIVATE_IN_FRONT);
 
   const marks = request.marks ? elements : undefined;
   const picture = request.image || marks ? await takePicture(context, { window, region, marks }) : undefined;

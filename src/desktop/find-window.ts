@@ -48,6 +48,12 @@ export async function focusedWindow(context: DesktopContext): Promise<WindowInfo
   return id === null ? undefined : context.backend.windows?.get(id).catch(unless('PRIVATE_WINDOW'));
 }
 
+export async function privateWindowHasFocus(context: DesktopContext): Promise<boolean> {
+  const id = await focusedId(context);
+  const isRefused = (error: unknown): boolean => hasCode(error, 'PRIVATE_WINDOW');
+  return id !== null && ((await context.backend.windows?.get(id).then(() => false, isRefused)) ?? false);
+}
+
 export function nameWindows(windows: readonly WindowInfo[]): string {
   return windows.map(({ id, title }) => `${id} ${quoted(title, 80)}`).join(', ');
 }

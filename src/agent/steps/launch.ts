@@ -1,4 +1,4 @@
-import { listWindows, nameWindows, windowsAndFocus } from '../../desktop/find-window.js';
+import { listWindows, nameWindows, privateWindowHasFocus, windowsAndFocus } from '../../desktop/find-window.js';
 import { checkLaunch, launch } from '../../desktop/launch.js';
 import { awaitLaunchedWindow } from '../../desktop/launched-window.js';
 import { ScreenControlError } from '../../protocol/errors.js';
@@ -40,8 +40,9 @@ export default defineStep({
     const others = (await listWindows(context)).filter(({ id }) => !before.windows.some((old) => old.id === id));
     const untied = others.length > 0 ? ` Opened meanwhile, perhaps by the person: ${nameWindows(others)}.` : '';
     const message = `It was started, but no window of its own${which} came in ${timeout} s.${untied}`;
-    throw new ScreenControlError('OPERATION_TIMEOUT', message, {
-      remediation: 'Do not launch it again: wait for its window, or look at the screen.',
-    });
+    const next = (await privateWindowHasFocus(context))
+      ? 'a private window has the focus and may be its own, which only the person can use'
+      : 'wait for its window, or look at the screen';
+    throw new ScreenControlError('OPERATION_TIMEOUT', message, { remediation: `Do not launch it again: ${next}.` });
   },
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { hidePrivateWindows } from '../../../src/policy/privacy/index.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
 import { node, ocrLine, scene } from './scene.js';
 
@@ -100,4 +101,13 @@ test('at 175% scale, on a monitor left of the primary, a click by ref lands in t
   expect((await look()).elements).toMatchObject([{ ref: 'e1', box: [-100, 30, 20, 10] }]);
   await act([{ do: 'click', ref: 'e1' }]);
   expect(desktop.pointer).toEqual({ x: -90, y: 35 });
+});
+
+test('a look says so when a private window has the focus', async () => {
+  const { desktop, services, send } = scene();
+  Object.assign(desktop.windows[0] ?? {}, { className: 'KeePassXC' });
+  services.backend = hidePrivateWindows(desktop.backend, services.policy, { process: async () => undefined });
+  expect((await send('POST /api/look', {})).text).toContain('a private window');
+  desktop.focused = 2;
+  expect((await send('POST /api/look', { screen: true })).text).not.toContain('private');
 });
