@@ -71,8 +71,9 @@ export class AccessibleWindows implements WaylandWindows {
 
   async focused(): Promise<WindowId | null> {
     const last = this.lastActive;
-    if (last && (await answerInTime(last.toplevel.element.states()))?.('active')) return last.info.id;
-    this.lastActive = await this.findActive();
+    const is = last && (await answerInTime(last.toplevel.element.states()));
+    if (last && is?.('active')) return last.info.id;
+    this.lastActive = await this.findActive(is ? undefined : last?.info.id);
     return this.lastActive?.info.id ?? null;
   }
 
@@ -151,12 +152,16 @@ export class AccessibleWindows implements WaylandWindows {
     await allowToCatchUp(entry?.info.pid, signal);
   }
 
-  /** Chromium says that it is active only once it is woken, which slows it, so that is done only when it is in front. */
-  private async findActive(): Promise<ListedWindow | undefined> {
+  /**
+   * Chromium says that it is active only once it is woken, which slows it, so that is done only when it is in front.
+   * `silent` had the focus and has stopped answering. It keeps the focus while it stays in front.
+   */
+  private async findActive(silent: WindowId | undefined): Promise<ListedWindow | undefined> {
     const { entries, surfaces } = await this.lister.list();
     const active = entries.find((entry) => entry.active);
     const [front] = entries;
     const inFront = front && front.surface === surfaces.find(({ showing }) => showing);
+    if (!active && inFront && front.info.id === silent) return front;
     if (active || !inFront || !isChromium(front.toolkit)) return active;
     if (!(await answerInTime(this.parts.atspi.wake(front.toplevel)))) return undefined;
     return poll(async () => (await this.lister.list()).entries.find((entry) => entry.active), WAKING);
