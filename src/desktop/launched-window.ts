@@ -33,6 +33,7 @@ interface Candidate {
   isOfProgram: boolean;
   /** It has got the expected title, or the document's name, since the launch. */
   isNamed: boolean;
+  isInFront: boolean;
   /** It is in front, and looks as if it had been asked to show something. */
   hasAnswered: boolean;
 }
@@ -59,10 +60,12 @@ async function candidatesOf(
       isStarted: !old && (await isStartedBy(context.host, window, launched)),
       isOfProgram: await isOfProgram(context.host, window, launched),
       isNamed: hasGained(isTitled) || hasGained(showsDocument),
+      isInFront: window.id === focused,
       hasAnswered: window.id === focused && (focused !== before.focused || showsOtherTab || showsDocument(window)),
     };
   };
-  return Promise.all(windows.filter((window) => title === undefined || isTitled(window)).map(describe));
+  const lasting = windows.filter(({ isSplash }) => !isSplash);
+  return Promise.all(lasting.filter((window) => title === undefined || isTitled(window)).map(describe));
 }
 
 function found(candidate: Candidate | undefined, isCertain: boolean): LaunchedWindow | undefined {
@@ -83,13 +86,15 @@ function namedByProgram(candidates: Candidate[]): LaunchedWindow | undefined {
 }
 
 function fittingWindow(candidates: Candidate[], { request }: Launched, waitedMs: number): LaunchedWindow | undefined {
-  if (waitedMs < HAND_OVER_MS) return undefined;
   const mayReuse = waitedMs >= REUSE_MS || opensWebPage(request);
+  // A new tab with the page that was showing already changes nothing about its window.
+  const mayLookTheSame = waitedMs >= REUSE_MS && request.url !== undefined;
   const opened = candidates.filter((each) => each.isNew);
   const fitting =
     opened.find((each) => each.isOfProgram) ??
     opened.find((each) => each.isNamed || namesApp(each.window, request)) ??
-    candidates.find((each) => mayReuse && each.isOfProgram && each.hasAnswered);
+    candidates.find((each) => mayReuse && each.isOfProgram && each.hasAnswered) ??
+    candidates.find((each) => mayLookTheSame && each.isOfProgram && each.isInFront);
   return found(fitting, false);
 }
 
@@ -99,7 +104,7 @@ function showingDocument(candidates: Candidate[], { request }: Launched): Launch
   return found(showing, false);
 }
 
-/** Undefined if none came in time. If the program has failed by then, that is thrown. */
+/** Undefined if none came in time. If the program fails, that is thrown. */
 export async function awaitLaunchedWindow(
   context: DesktopContext,
   launched: Launched,
@@ -112,7 +117,10 @@ export async function awaitLaunchedWindow(
     candidates = await candidatesOf(context, launched, expected);
     if (handedOverAt === undefined) return ownWindow(candidates);
     const waitedMs = performance.now() - handedOverAt;
-    return ownWindow(candidates) ?? namedByProgram(candidates) ?? fittingWindow(candidates, launched, waitedMs);
+    const evident = ownWindow(candidates) ?? namedByProgram(candidates);
+    if (evident || waitedMs < HAND_OVER_MS) return evident;
+    launched.checkExit();
+    return fittingWindow(candidates, launched, waitedMs);
   };
   const atLast = (): LaunchedWindow | undefined =>
     handedOverAt === undefined ? showingDocument(candidates, launched) : fittingWindow(candidates, launched, REUSE_MS);

@@ -18,6 +18,8 @@ export interface WindowInfo {
   minimized: boolean;
   maximized: boolean;
   topmost: boolean;
+  /** It shows only while its program starts. Left out where the platform cannot tell. */
+  isSplash?: boolean;
   /** From 1. Null when on all desktops, or unknown. */
   desktop: number | null;
 }

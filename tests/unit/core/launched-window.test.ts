@@ -14,6 +14,7 @@ const PROCESSES = new Map([
   [RUNNING_EDITOR, { name: 'editor', parent: 1 }],
   [MAIL, { name: 'mail', parent: 1 }],
 ]);
+const TIMEOUT_MS = 10_000;
 const APP = { app: 'editor' };
 const FILE = { file: '/home/me/notes.txt' };
 const URL = { url: 'https://example.com' };
@@ -39,7 +40,7 @@ async function afterLaunch(request: LaunchRequest, { hasEnded = true, checkExit 
   const before = await windowsAndFocus(context);
   const launched = { request, pid: LAUNCHED, mark: 'mark', programs: ['editor'], hasEnded: () => true, checkExit };
   const found = async (title?: string) => {
-    const result = await awaitLaunchedWindow(context, launched, { before, title, timeoutMs: 10_000 });
+    const result = await awaitLaunchedWindow(context, launched, { before, title, timeoutMs: TIMEOUT_MS });
     return result && [result.window.id, result.isCertain ? 'certain' : 'fits'];
   };
   return { desktop, retitle, open, found };
@@ -65,10 +66,21 @@ describe.each(REQUESTS)('given %j', (request) => {
     open(3, { title: 'New message', pid: MAIL });
     expect(await found()).toBeUndefined();
   });
+});
 
-  test('a window that had the title all along is not the launched one', async () => {
-    expect(await (await afterLaunch(request)).found('Editor')).toBeUndefined();
-  });
+test.each([APP, FILE])('a window that had the title all along is not the launched one, given %j', async (request) => {
+  expect(await (await afterLaunch(request)).found('Editor')).toBeUndefined();
+});
+
+test('a browser in front fits, though the page that it was given has the title of the one before', async () => {
+  expect(await (await afterLaunch(URL)).found('Editor')).toEqual([1, 'fits']);
+});
+
+test('a splash screen is passed over', async () => {
+  const { open, found } = await afterLaunch(APP, { hasEnded: false });
+  open(3, { title: 'Editor', pid: LAUNCHED, isSplash: true });
+  setTimeout(() => open(4, { title: 'Untitled', pid: CHILD }), 5000);
+  expect(await found()).toEqual([4, 'certain']);
 });
 
 test.each([APP, FILE])("the person's typing does not make their editor the launched one, given %j", async (request) => {
@@ -115,4 +127,7 @@ test("a launcher's failure counts unless a window is certainly its own", async (
   retitle(1, 'Example - Editor');
   expect(await found('Example')).toEqual([1, 'certain']);
   await expect(found()).rejects.toThrow('exit status 1');
+  const began = performance.now();
+  await expect(found('Never')).rejects.toThrow('exit status 1');
+  expect(performance.now() - began).toBeLessThan(TIMEOUT_MS);
 });
