@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { invalidArgument, ScreenControlError } from './errors.js';
-import { ignoresUnknownFields } from './lenient-routes.js';
+import { ignoresUnknownFields, refuseMisnamedStart } from './lenient-routes.js';
 import { type Operation, parseInput, quote, type Route, unknownField } from './operation.js';
 import { accessOperations } from './operations/access.js';
 import { agentOperations } from './operations/agent.js';
@@ -71,6 +71,7 @@ export function fieldNamesOf(route: Route): string[] {
 export function parseRequest({ route, action, input }: Operation, request: Record<string, unknown>) {
   const { action: _picked, ...rest } = request;
   const fields = action ? rest : request;
+  if (action === 'drag') refuseMisnamedStart(fields, fieldNamesOf(route));
   const stray = Object.keys(fields).find((name) => fields[name] != null && !Object.hasOwn(input.shape, name));
   if (stray === undefined || ignoresUnknownFields(route)) return parseInput(input, fields);
   const other = ROUTES.get(route)?.find((each) => Object.hasOwn(each.input.shape, stray));

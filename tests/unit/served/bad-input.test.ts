@@ -25,6 +25,7 @@ const badBodies = (hwnd: number): [string, object, string][] => [
   ['mouse', { action: 'drag', x1: 600, y1: 400 }, 'x'],
   ['mouse', { action: 'drag', x1: 600, y1: 400, x: 5000, y: 400 }, 'x'],
   ['mouse', { action: 'drag', x1: 600, x: 500, y: 400 }, 'y1'],
+  ['mouse', { action: 'drag', from_x: 600, x: 500, y: 400 }, 'from_x'],
   ['mouse', { action: 'drag', y1: 400, x2: 500, y2: 400 }, 'x1'],
   ['mouse', { action: 'drag', x1: 600, y1: 400, x2: 500 }, 'y2'],
   ['mouse', { action: 'scroll', clicks: 1, y: 400 }, 'x'],
