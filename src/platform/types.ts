@@ -136,6 +136,8 @@ export interface Windows {
   get(id: WindowId): Promise<WindowInfo | undefined>;
   /** The top-level window that gets the keys. Called between batches of text, so it must be quick. */
   focused(): Promise<WindowId | null>;
+  /** Whether some program has taken all keys for itself, whichever window has the focus. Default false. */
+  keysAreGrabbed?(): Promise<boolean>;
   /** All descendants. */
   children(id: WindowId): Promise<{ id: WindowId; className: string; title: string }[]>;
   /** The topmost first. Left out where the platform cannot tell. */

@@ -146,7 +146,7 @@ export function windowNotFound(hwnd: number): ScreenControlError {
 export function clipboardConcealed(): ScreenControlError {
   const message = 'The clipboard holds text that was marked as secret, as by a password manager, so it is left alone.';
   return new ScreenControlError('CLIPBOARD_CONCEALED', message, {
-    remediation: 'Retry once it has been cleared or something else is copied. To type, use method "keys".',
+    remediation: 'Do not paste it in another way. Retry once it is cleared or replaced. To type, use method "keys".',
     forPerson: 'Try again once it has been cleared, or copy something else.',
   });
 }

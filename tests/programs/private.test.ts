@@ -44,6 +44,10 @@ test('a password prompt is kept from the agent, and the person in control answer
     api,
     await findAsPerson(api, ({ process, focused }) => process.startsWith('pinentry') && focused),
   );
+  // It has grabbed the keyboard, so it would get what is typed into another window too.
+  desktop.mousepad();
+  await api.post('/api/window', { action: 'focus', hwnd: (await api.window('Mousepad')).hwnd });
+  expect(await api.tryPost('/api/key', { action: 'type', text: 'stray' })).toMatchObject(PRIVATE);
   await api.post('/api/pause');
   await api.post('/api/key', { action: 'type', text: 'hunter2\n' }, PERSON);
   await api.post('/api/resume');

@@ -20,24 +20,31 @@ const BROWSERS = anyOf(
   'chrome, google chrome*, chromium*, msedge, microsoft edge*, brave*, vivaldi*, opera, firefox*, librewolf*',
 );
 const EXTENSIONS = '1password|bitwarden|dashlane|enpass|keepassxc|keeper|lastpass|nordpass|proton pass|roboform';
-const BROWSER_NAME = '( [-–—] (google chrome|chromium|microsoft edge|brave|vivaldi|opera|mozilla firefox|librewolf))?$';
+/** More may follow, such as "Private Browsing" or the name of a profile. */
+const FIREFOX_NAME = ' [-–—] (mozilla firefox|librewolf)';
+const BROWSER_NAME = `($|${FIREFOX_NAME}| [-–—] (google chrome|chromium|microsoft edge|brave|vivaldi|opera)\\b)`;
 
 /** A page that is only about a password manager has more in its title. */
 const VAULT_TITLES = [
   // An extension's own window in Firefox, which begins with "Extension" in the user's language.
   new RegExp(`^\\S+ ?: \\((${EXTENSIONS})`),
-  new RegExp(
-    `^(${EXTENSIONS}|(google )?password manager|passwords|.* \\| (bitwarden|vaultwarden) web( vault)?)${BROWSER_NAME}`,
-  ),
+  new RegExp(`^(${EXTENSIONS}|(google )?password manager)${BROWSER_NAME}`),
+  // Firefox's own list. In other browsers this is some site's page.
+  new RegExp(`^passwords${FIREFOX_NAME}`),
+  / \| (bitwarden|vaultwarden) web( vault)?($| [-–—] | and \d)/,
 ];
 
 /** `web/src/main.tsx` sets it before it draws anything. The port tells it from a page that is about this product. */
 const OWN_PAGE = /(^|\s)screen control · \S+:\d+(\s|$)/;
 
 /** `org.keepassxc.KeePassXC` is a class too. Nix wraps a program as `.name-wrapped`. */
-function isListed(name: string): boolean {
-  const bare = name.toLowerCase().replace(/^\.|^(org|com|io|me)\..*\.|(\.exe|-wrapped|\.appimage)$/g, '');
-  return PASSWORD_MANAGERS.test(bare) || PASSWORD_PROMPTS.test(bare);
+const bare = (name: string): string =>
+  name.toLowerCase().replace(/^\.|^(org|com|io|me)\..*\.|(\.exe|-wrapped|\.appimage)$/g, '');
+
+const isListed = (name: string): boolean => PASSWORD_MANAGERS.test(bare(name)) || PASSWORD_PROMPTS.test(bare(name));
+
+export function isPasswordPrompt(className: string, program: ProcessInfo | undefined): boolean {
+  return [className, program?.name, program?.executable].some((name) => name && PASSWORD_PROMPTS.test(bare(name)));
 }
 
 export function holdsPasswords({ name, executable = name }: ProcessInfo): boolean {

@@ -49,7 +49,7 @@ export async function refuseKill(pid: number, privateWindows: PrivateWindows, ho
   const why = await whyKeptAlive(pid, privateWindows, host);
   if (!why) return;
   throw new ScreenControlError('PROCESS_PROTECTED', `Process ${pid} will not be killed: ${why}.`, {
-    remediation: 'Close the window instead, or ask the person to end the program.',
+    remediation: 'Close those of its windows that are listed, or ask the person to end the program.',
   });
 }
 

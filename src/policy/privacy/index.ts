@@ -83,6 +83,7 @@ function guardWindows(windows: Windows, { privateWindows, refuse, host }: Guard)
   return wrap(windows, {
     listsAll: UNCHANGED,
     focused: UNCHANGED,
+    keysAreGrabbed: UNCHANGED,
     surfaces: UNCHANGED,
     surfaceAt: UNCHANGED,
     lacksSelectAll: UNCHANGED,

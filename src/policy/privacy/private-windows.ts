@@ -4,6 +4,7 @@ import type { Outline, Surface, WindowId, WindowInfo, Windows } from '../../plat
 import { hasCode, messageOf, ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import { sameRect } from '../../util/geometry.js';
+import { isPasswordPrompt } from './defaults.js';
 import type { Reason, WindowFacts, WindowRules } from './rules.js';
 
 /** Owners can form a ring. */
@@ -103,6 +104,14 @@ export class PrivateWindows {
       this.last = { outlines, rules, judged };
     }
     return this.last.judged;
+  }
+
+  /** Why a password prompt that shows is private, if one does. */
+  async reasonForPrompt(): Promise<Reason | undefined> {
+    for (const outline of (await this.outlines()) ?? []) {
+      if (outline.reason && isPasswordPrompt(outline.className, await this.programOf(outline))) return outline.reason;
+    }
+    return undefined;
   }
 
   /** Undefined from a desktop that cannot answer. If the owner has set rules, nothing is let through then. */

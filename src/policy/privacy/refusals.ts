@@ -20,6 +20,7 @@ export class Refusals {
     if (id === null) return this.unknownFocus();
     const reason = await privateWindows.reasonForId(id);
     if (reason) throw privateError('A private window has the focus', reason);
+    await this.grabbingPrompt();
   }
 
   /** `locate` gives null for a point that is not known. */
@@ -64,6 +65,17 @@ export class Refusals {
     if (!outlines) return this.anyShowing().then(() => undefined);
     const stack = outlines.filter(({ rect }) => contains(rect, point));
     return stack.find(({ reason, mayBeClear }) => reason || !mayBeClear);
+  }
+
+  /** On X11 a prompt can take all keys, though another window has the focus. Nothing tells who has taken them. */
+  private async grabbingPrompt(): Promise<void> {
+    const { privateWindows } = this;
+    if (!(await privateWindows.ask(async (windows) => windows.keysAreGrabbed?.()))) return;
+    const reason = await privateWindows.reasonForPrompt();
+    if (!reason) return;
+    throw privateError('A password prompt has taken the keyboard', reason).with({
+      remediation: 'Ask the person to answer or cancel it. Until then, keys would reach it from any window.',
+    });
   }
 
   private async unknownFocus(): Promise<void> {

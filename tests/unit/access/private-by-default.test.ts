@@ -68,6 +68,8 @@ test.each<[string, Partial<WindowInfo>]>([
   ['firefox-esr', { title: 'Extension: (Bitwarden Password Manager) - Bitwarden — Mozilla Firefox' }],
   ['chrome.exe', { title: 'Bitwarden' }],
   ['chromium', { title: 'Password Manager - Chromium' }],
+  ['firefox', { title: 'Passwords — Mozilla Firefox Private Browsing' }],
+  ['msedge.exe', { title: 'Vaults | Bitwarden Web vault and 2 more pages - Personal - Microsoft Edge' }],
   ['any-browser', { title: `${PAGE} and 2 more pages - Microsoft\u200b\u00a0Edge` }],
 ])('%j with %j is private by default', async (program, window) => {
   const { second, listed, coloursAt, click } = desk(program);
@@ -81,6 +83,7 @@ test.each<[string, Partial<WindowInfo>]>([
   ['code', { title: 'README.md - Screen Control - Visual Studio Code' }],
   ['firefox', { title: 'Screen Control · Issue #13 · GitHub — Mozilla Firefox' }],
   ['chromium', { title: 'Bitwarden - Wikipedia - Chromium' }],
+  ['chromium', { title: 'Passwords - Chromium' }],
   ['nautilus', { title: 'Passwords' }],
   ['secrets.py', { title: 'keepassxc notes' }],
   ['', { pid: 0 }],
@@ -99,6 +102,18 @@ test("public_windows lifts a default, but not the owner's rule or a prompt over 
   expect(await listed()).toEqual([1, 2, 3]);
   expect(await desk('keepassxc', { public_windows: rule, private_windows: rule }).listed()).toEqual([1]);
   expect(await desk('keepassxc', { only_windows: rule }).listed()).toEqual([]);
+});
+
+test.each([
+  ['ssh-askpass', true, []],
+  ['ssh-askpass', false, ['text x']],
+  ['keepassxc', true, ['text x']],
+])('beside %s, with the keyboard grabbed (%s), an editor is sent %j', async (program, isGrabbed, events) => {
+  const { desktop, windows, backend } = desk(program);
+  windows.keysAreGrabbed = async () => isGrabbed;
+  const typing = backend.keyboard.startTyping('x', null, signal).then((typist) => typist.write('x', signal));
+  await typing.catch((error) => expect(error).toMatchObject(PRIVATE));
+  expect(desktop.events).toEqual(events);
 });
 
 test('a desktop whose windows cannot be listed stays usable, unless the owner has set a rule', async () => {

@@ -14,7 +14,7 @@ import {
   listSurfaces,
   titleOf,
 } from './describe.js';
-import { keyRecipient } from './focus.js';
+import { keyboardIsGrabbed, keyRecipient } from './focus.js';
 import { changeWindow, closeWindow, focusWindow, moveWindow } from './operations.js';
 import { listOutlines } from './outlines.js';
 import { isTk } from './toolkits.js';
@@ -58,6 +58,7 @@ export function createWindows(display: Display): Windows {
       return (await openClient(x, id)) === undefined ? undefined : describeWindow(x, id).catch(unlessGone);
     },
     focused: () => keyRecipient(display),
+    keysAreGrabbed: async () => keyboardIsGrabbed(await display.connect()),
     children: (parent) =>
       withClient(display, parent, async (x) =>
         mapExisting(await listDescendants(x, parent), async (id) => {
