@@ -103,8 +103,9 @@ test('a physical Ctrl+Alt+Shift+P pauses and resumes, and ours does neither', as
   await api.tryPost('/api/key', { action: 'hotkey', keys: ['ctrl', 'alt', 'shift', 'p'] });
   const { reply } = await startTyping(api, receiver);
   await person.press('Control_L', 'Alt_L', 'Shift_L', 'p');
-  expect((await reply).body.code).toMatch(/CANCELLED|PAUSED/);
-  expect(await isPaused(api)).toBe(true);
+  // The chord's first key already stops the typing, unless the server hears of all four at once.
+  expect((await reply).body.code).toMatch(/PERSON_ACTIVE|CANCELLED/);
+  await expect.poll(() => isPaused(api)).toBe(true);
   await person.press('Control_L', 'Alt_L', 'Shift_L', 'p');
   await expect.poll(() => isPaused(api)).toBe(false);
 });
