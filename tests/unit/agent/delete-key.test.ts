@@ -4,6 +4,7 @@ import { node, scene } from './scene.js';
 
 const BLOCKED = { code: 'INPUT_BLOCKED' };
 const focusOn = (role: Role, ...states: State[]) => [node('a', role, 'A', { states: ['focused', ...states] })];
+const PAGE = [node('page', 'document', 'Shop'), node('b', 'textbox', 'B', { parent: 'page', states: ['focused'] })];
 const vendorKey = (text: string) => ({ type: 'tool_use', id: '1', name: 'computer', input: { action: 'key', text } });
 
 test.each([
@@ -14,6 +15,8 @@ test.each([
   ['a field that is read-only', focusOn('textbox', 'readonly'), false],
   ['an item', focusOn('listitem'), false],
   ['a terminal', focusOn('terminal'), false],
+  ['a field of a page', PAGE, true],
+  ["a browser's toolbar, though its page says otherwise", [...focusOn('button'), ...PAGE], false],
   ['a window with no tree', [], false],
 ])("with the focus in %s, a batch's and a vendor's Delete", async (_name, nodes, arrives) => {
   const { desktop, act, send } = scene(nodes);
