@@ -93,6 +93,7 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
   private async perform(name: OperationName, input: Fields, context: Context): Promise<Result> {
     const { supervisor, policy, signal, call } = context;
     const action = HANDLERS[name] as Handler<OperationName>;
+    const { stops } = supervisor.person;
     const run = async (turnSignal: AbortSignal) => {
       const saving = isRelease(name) ? undefined : policy.refresh();
       if (saving) await abortable(saving, turnSignal);
@@ -100,7 +101,7 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
       const turn: Context = { ...context, signal: turnSignal, isPersons: takeover && supervisor.isPaused };
       if (action.lane !== 'input') return action.run(input, turn);
       if (!takeover) policy.refuseIfBroken();
-      const giveWay = supervisor.giveWay(turn, takeover);
+      const giveWay = supervisor.giveWay(turn, takeover, stops);
       if (!action.givesWayItself) await giveWay.awaitStill();
       return action.run(input, { ...turn, giveWay });
     };

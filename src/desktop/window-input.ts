@@ -5,7 +5,6 @@ import { catchUp } from '../input/job.js';
 import { withLineFeeds } from '../input/text.js';
 import type { Typed, TypeRequest } from '../input/typing.js';
 import { typeText } from '../input/typing.js';
-import type { NodeAction } from '../platform/accessibility.js';
 import type { Key } from '../platform/keys.js';
 import { isCharacter } from '../platform/keys.js';
 import { requireDevice } from '../platform/require.js';
@@ -14,10 +13,11 @@ import { invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import { ignore, poll } from '../util/async.js';
 import type { Point } from '../util/geometry.js';
 import { contains } from '../util/geometry.js';
+import { giveWayBehind } from './beside-person.js';
 import type { DesktopContext } from './context.js';
-import { focusedId, requireWindow } from './find-window.js';
+import { requireWindow } from './find-window.js';
 import { requireOnScreen } from './pointer.js';
-import { belongsTo, describeHolder, surfaceAt } from './surfaces.js';
+import { belongsTo, surfaceAt } from './surfaces.js';
 import { focusWindow, placeOf } from './window-control.js';
 
 const READ_BACK_MS = 1000;
@@ -61,22 +61,13 @@ async function inFront(window: WindowInfo, context: DesktopContext): Promise<Job
   return jobs.foreground(context, await focusWindow(backend, window.id, signal));
 }
 
-/** Whether the person is in another window of the same program, which would lose their keys while it had ours. */
-export async function keysWouldDisturbPerson(context: DesktopContext, { root, pid }: WindowInfo): Promise<boolean> {
-  if (!context.backend.background?.keysDisturbProgram || pid === 0) return false;
-  const focused = await focusedId(context);
-  return focused !== null && focused !== root && (await describeHolder(context, focused)).pid === pid;
-}
-
-/** Background input that would mix with the person's own, or cost them keys, gives way like any other. */
 async function behind<R>(
   window: WindowInfo,
+  kind: BackgroundKind,
   context: DesktopContext,
   work: (job: Job, devices: BackgroundDevices) => Promise<R>,
 ): Promise<R> {
-  const isInTheirWay = (await focusedId(context)) === window.root || (await keysWouldDisturbPerson(context, window));
-  const giveWay = isInTheirWay ? context.giveWay : undefined;
-  await giveWay?.awaitStill();
+  const giveWay = await giveWayBehind(context, window, kind);
   return context.jobs.inBackground(context, window.id, (job, devices) => work({ ...job, giveWay }, devices));
 }
 
@@ -89,34 +80,11 @@ export async function sendToWindow<R extends object>(
 ): Promise<{ mode: Mode; outcome: Outcome } & R> {
   const { sessionLog } = context;
   const mode = await chooseMode(window, asked, kind, context);
-  const result = await (mode === 'background' ? behind(window, context, work) : inFront(window, context).then(work));
+  const result = await (kind && mode === 'background'
+    ? behind(window, kind, context, work)
+    : inFront(window, context).then(work));
   sessionLog.add('post', { kind: kind ?? 'text', hwnd: window.id, mode });
   return { mode, outcome: 'sent', ...result };
-}
-
-/** Whether such input would reach the window, and leave the person's focus where it is. */
-export async function takesUnnoticed(
-  { backend: { background } }: DesktopContext,
-  window: WindowInfo,
-  kind: BackgroundKind,
-): Promise<boolean> {
-  if (!background || (background.clicksTakeFocus && (kind === 'click' || kind === 'drag'))) return false;
-  return background.accepts(window.id, kind);
-}
-
-/** An action of the accessibility tree, under the rules of any other input. False if it is not offered. */
-export async function performOnNode(
-  { backend, signal, trace }: DesktopContext,
-  window: WindowInfo,
-  node: string,
-  action: NodeAction,
-): Promise<boolean> {
-  await backend.checkInput?.(window.id);
-  signal.throwIfAborted();
-  if (trace) trace.window = window.id;
-  const isDone = await backend.accessibility?.perform?.(window, node, action, signal);
-  signal.throwIfAborted();
-  return isDone ?? false;
 }
 
 const occurrences = (text: string, part: string): number => withLineFeeds(text).split(withLineFeeds(part)).length - 1;

@@ -9,6 +9,8 @@ const PATIENCE_MS = 10_000;
 
 export interface GiveWayOptions {
   person: Person;
+  /** `person.stops` when the request came. */
+  stopsBefore: number;
   backend: Pick<Backend, 'physicalInput' | 'windows'>;
   /** False for the person's own input, in game mode, and where the owner has turned it off. */
   applies(): boolean;
@@ -19,10 +21,13 @@ export interface GiveWayOptions {
 
 export function personActive(message: string, details: Record<string, unknown> = {}): ScreenControlError {
   return new ScreenControlError('PERSON_ACTIVE', message, {
-    remediation: 'Look at the screen, then send what is left. To work beside them, use act with background:true.',
+    remediation:
+      'Look at the screen, as they may have changed it, then send what is left. If they keep working, ask them.',
     details,
   });
 }
+
+export type PersonCheck = Pick<GiveWay, 'throwIfPersonActed'>;
 
 /** One request's deference to the person. */
 export class GiveWay {
@@ -37,6 +42,10 @@ export class GiveWay {
   async awaitStill(): Promise<void> {
     const { person, applies, throwIfOverruled } = this.options;
     if (!applies()) return;
+    // It was sent in the belief that those before it would run, as an Enter that follows a text is.
+    if (person.stops !== this.options.stopsBefore) {
+      throw personActive('Not sent, as the person stopped a request that was queued before it.', { sent: 0 });
+    }
     await this.throwIfPersonActed();
     if (!person.isStill) await this.wait();
     throwIfOverruled();
@@ -51,15 +60,39 @@ export class GiveWay {
   /** Input that names no window was meant for the one that was in front when the request came. */
   throwIfFocusMoved(): void {
     if (!this.hasFocusMoved) return;
-    throw personActive('The person went to another window while this request waited for them.', { sent: 0 });
+    throw this.stop('The person went to another window while this request waited for them.', { sent: 0 });
   }
 
   async throwIfPersonActed(): Promise<void> {
-    const { person, backend, applies, signal } = this.options;
+    const { person, applies } = this.options;
     if (!applies()) return;
-    await abortable(Promise.resolve(backend.physicalInput?.catchUp?.().catch(ignore)), signal);
+    await this.catchUp();
     if (this.pressesAtStart === undefined || person.presses === this.pressesAtStart) return;
-    throw personActive('Stopped, as the person used the keyboard or mouse.');
+    throw this.stop('Stopped, as the person used the keyboard or mouse.');
+  }
+
+  /** For background input. The person may come into its way, or leave it, while it runs. */
+  onlyWhile(isInTheirWay: () => Promise<boolean>): PersonCheck {
+    const { person, applies } = this.options;
+    let { presses } = person;
+    const throwIfPersonActed = async (): Promise<void> => {
+      if (!applies()) return;
+      await this.catchUp();
+      const hasActed = person.isWorking || person.presses !== presses;
+      ({ presses } = person);
+      if (hasActed && (await isInTheirWay())) throw this.stop('Stopped, as the person is working in that program.');
+    };
+    return { throwIfPersonActed };
+  }
+
+  private stop(message: string, details?: Record<string, unknown>): ScreenControlError {
+    this.options.person.stops++;
+    return personActive(message, details);
+  }
+
+  private async catchUp(): Promise<void> {
+    const { backend, signal } = this.options;
+    await abortable(Promise.resolve(backend.physicalInput?.catchUp?.().catch(ignore)), signal);
   }
 
   private async wait(): Promise<void> {
@@ -77,7 +110,7 @@ export class GiveWay {
     if (!hasWorked) return;
     if (!hasStopped) {
       const details = this.pressesAtStart === undefined ? { sent: 0 } : {};
-      throw personActive(`The person has been using the keyboard or mouse for ${PATIENCE_MS / 1000} s.`, details);
+      throw this.stop(`The person has been using the keyboard or mouse for ${PATIENCE_MS / 1000} s.`, details);
     }
     this.hasFocusMoved ||= (await this.focused()) !== focusedBefore;
   }

@@ -2,7 +2,7 @@ import type { Backend, Clipboard, Keyboard, Pointer, SelectionName, WindowId, Wi
 import { ScreenControlError } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { abortable, ignore } from '../util/async.js';
-import type { GiveWay } from './give-way.js';
+import type { PersonCheck } from './give-way.js';
 import type { HeldInput, Owner } from './held.js';
 import type { KeyGuard } from './key-guard.js';
 
@@ -21,8 +21,8 @@ export interface Job {
   target: WindowId | null;
   /** Whether `target` must keep the focus. If it is null, no window that can be named may take the focus. */
   guarded: boolean;
-  /** Absent for background input, which the person does not notice. */
-  giveWay?: GiveWay | undefined;
+  /** Absent for input that the person does not notice. */
+  giveWay?: PersonCheck | undefined;
   /** The least time that a tap lasts, for programs that poll the devices once a frame. */
   tapMs: number;
   checkPoint?: Backend['checkPoint'];

@@ -50,8 +50,8 @@ export class Supervisor extends EventEmitter<Events> {
   readonly game: GameMode;
   readonly corner: FailsafeCorner;
   readonly watchdog: Watchdog;
+  readonly person = new Person();
   private readonly queue = new InputQueue();
-  private readonly person = new Person();
   private readonly lastingHolds: LastingHolds;
   private paused: boolean;
   private pauseCount = 0;
@@ -75,9 +75,13 @@ export class Supervisor extends EventEmitter<Events> {
     const onEscape = () => this.game.isOn && this.intervene('escape', this.stop(cancelledError('Esc ended game mode')));
     const onPauseChord = (): void =>
       this.paused ? this.intervene('resume_key', this.resume()) : this.intervene('pause_key', this.pause());
+    const followHotkeys = hotkeyListener({ onEscape, onPauseChord });
     backend.physicalInput?.watch({
       activity: (activity) => this.noteActivity(activity),
-      key: hotkeyListener({ onEscape, onPauseChord }),
+      key: (key, isDown) => {
+        this.person.noteKey(key);
+        followHotkeys(key, isDown);
+      },
       pauseShortcut: onPauseChord,
     });
   }
@@ -118,10 +122,11 @@ export class Supervisor extends EventEmitter<Events> {
     return result;
   }
 
-  /** For one request, in its turn. */
-  giveWay({ signal, owner }: { signal: AbortSignal; owner: Owner }, takeover: boolean): GiveWay {
+  /** For one request, in its turn. `stopsBefore` is `person.stops` from when it came. */
+  giveWay({ signal, owner }: { signal: AbortSignal; owner: Owner }, takeover: boolean, stopsBefore: number): GiveWay {
     return new GiveWay({
       person: this.person,
+      stopsBefore,
       backend: this.options.backend,
       applies: () => !takeover && this.yields,
       throwIfOverruled: () => this.lastingHolds.throwIfLifted(owner),

@@ -38,7 +38,8 @@ export class TypingStopped extends ScreenControlError {
     total: number,
   ) {
     const { code, message, details, remediation, forPerson, status, cause } = reason;
-    super(code, `${message} Sent ${sent} of ${total} characters.`, {
+    const astray = code === 'FOCUS_MISMATCH' && sent > 0 ? ' The last few may have gone to that window.' : '';
+    super(code, `${message} Sent ${sent} of ${total} characters.${astray}`, {
       remediation,
       forPerson,
       status,
@@ -91,7 +92,7 @@ class Typing {
     const { typist } = this;
     const size = this.gapMs > 0 ? 1 : job.guarded ? GUARDED_BATCH : BATCH;
     for (const batch of batchesOf(characters, size, job.guarded)) {
-      await this.step(batch, () => typist.write(batch.join(''), job.signal));
+      await this.step(batch, () => typist.write(batch.join(''), job.signal, () => throwIfInterrupted(job)));
     }
   }
 
@@ -118,9 +119,9 @@ class Typing {
     const job = { ...this.job, tapMs: Math.max(this.job.tapMs, PHYSICAL_TAP_MS) };
     const plans = await planStrokes(job, strokes);
     const capsLock = await job.keyboard.capsLock();
-    // Putting Caps Lock back is clean-up, so neither a cancellation nor the focus guard may prevent it.
+    // Putting Caps Lock back is clean-up, so no cancellation, focus guard or key of the person's may prevent it.
     const toggleCapsLock = (): Promise<void> =>
-      tapKeys({ ...job, guarded: false, signal: new AbortController().signal }, ['CapsLock']);
+      tapKeys({ ...job, guarded: false, giveWay: undefined, signal: new AbortController().signal }, ['CapsLock']);
     if (capsLock) await toggleCapsLock();
     try {
       for (const { characters, key } of strokes) {

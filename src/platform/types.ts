@@ -76,8 +76,11 @@ export interface KeyPosition {
 
 /** Types exact text, whatever the layout, group or Caps Lock. No modifier of ours is down meanwhile. */
 export interface Typist {
-  /** The next few characters of the text given to `startTyping`, never control characters. Leaves no key down. */
-  write(characters: string, signal: AbortSignal): Promise<void>;
+  /**
+   * The next few characters of the text given to `startTyping`, never control characters. Leaves no key down. If it has
+   * had to wait, or sees the focus move, before the first of them, it calls `checkAgain`, which may throw.
+   */
+  write(characters: string, signal: AbortSignal, checkAgain?: () => Promise<void>): Promise<void>;
   /** Puts back what typing changed, now or lazily. Always called, also after a failure. */
   finish(): Promise<void>;
 }
@@ -223,7 +226,7 @@ export interface Desktops {
 
 export type Activity =
   /** A key or a button. `control` only pairs a release with its press. */
-  | { kind: 'press' | 'release'; control: string }
+  | { kind: 'press' | 'release'; control: string; isButton?: boolean }
   | { kind: 'wheel' | 'motion' }
   /** From a desktop that tells only that some device was used, and how long ago. */
   | { kind: 'unknown'; agoMs: number };

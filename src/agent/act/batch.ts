@@ -1,6 +1,6 @@
+import { performOnNode } from '../../desktop/beside-person.js';
 import { focusedId } from '../../desktop/find-window.js';
 import { focusWindow } from '../../desktop/window-control.js';
-import { performOnNode } from '../../desktop/window-input.js';
 import { catchUp, type Job } from '../../input/job.js';
 import type { NodeAction } from '../../platform/accessibility.js';
 import type { BackgroundKind, WindowId, WindowInfo } from '../../platform/types.js';
@@ -133,9 +133,9 @@ export class Batch {
     return { outcome: changed || (await this.hasTreeChanged()) ? 'sent' : 'no_change' };
   }
 
-  /** Call it before a request that is not input, to which the window's program may answer by taking the focus. */
-  async expectAnswer(window: WindowInfo): Promise<void> {
-    await this.background?.keeper.expectAnswer(window);
+  /** Call it before a request that is not input. The person may be in that window, or its program may take the focus. */
+  async beforeRequest(window: WindowInfo): Promise<void> {
+    await this.background?.beforeRequest(window);
   }
 
   /** Gives the times that the person lost the focus to a background batch's program. */

@@ -1,5 +1,5 @@
 import { focusedWindow, listWindows, namedWindow } from '../../desktop/find-window.js';
-import { invalidArgument, toScreenControlError } from '../../protocol/errors.js';
+import { invalidArgument, type ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
 import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 import { lossLine } from '../background/focus-keeper.js';
@@ -20,6 +20,12 @@ type Observation = Omit<ReplyOf<'act'>, 'steps' | 'text'> & { lines: string[] };
 /** Longer than between steps, so that the dialog which the last step opens is in the reply. */
 const SETTLE = { quietMs: 300, timeoutMs: 2000 };
 
+/** Only a batch has this way out. A vendor's model, or a client with the classic tools, could not follow the advice. */
+function withAdvice(error: ScreenControlError, { context }: Batch): ScreenControlError {
+  if (error.code !== 'PERSON_ACTIVE' || context.isBackground) return error;
+  return error.with({ remediation: `${error.remediation} To work beside them, set background:true.` });
+}
+
 async function runSteps(
   batch: Batch,
   steps: readonly AnyStep[],
@@ -36,7 +42,7 @@ async function runSteps(
       const run = (batch.context.isBackground && record.runInBackground) || record.run;
       results[index] = { do: step.do, ...(await run(batch, step)) };
     } catch (cause) {
-      const error = toScreenControlError(cause);
+      const error = withAdvice(toScreenControlError(cause), batch);
       const value = error.details.value as string | undefined;
       results[index] = { do: step.do, outcome: 'failed', detail: error.message, value };
       return { results, stop: { index, error } };

@@ -22,7 +22,8 @@ function headline(steps: readonly AnyStep[], stop: Stop | undefined): string {
   if (!stop) return `ran ${steps.length} of ${steps.length} steps`;
   const { code, details } = stop.error;
   const characters = [...String(steps[stop.index]?.text ?? '')].length;
-  const sent = details.sent === undefined ? '' : `, sent ${details.sent} of ${characters} characters`;
+  const sent =
+    details.sent === undefined || characters === 0 ? '' : `, sent ${details.sent} of ${characters} characters`;
   return `stopped at step ${stop.index + 1} of ${steps.length}: ${code}${sent}`;
 }
 

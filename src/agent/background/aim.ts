@@ -69,8 +69,9 @@ export async function findInBackground(batch: Batch, query: Query, timeoutMs: nu
     const { element } = found;
     if (!is(element, 'offscreen') || isInPopup(element)) return found;
     if (reveals < MOST_REVEALS && (await reveal(batch, element))) continue;
-    // What is only scrolled away is within a person's reach. What has no place may be on a page that does not show.
-    if (element.rect || ITEMS.has(element.role)) return found;
+    // What is only scrolled away is within a person's reach. What has no place may be on a page that does not show,
+    // and a browser scrolls to anything that its page has not hidden.
+    if (ITEMS.has(element.role) || (element.rect && !pageOf(element))) return found;
     throw unusable(context.refs, element, 'has no place on the screen', 'Open what holds it.');
   }
 }

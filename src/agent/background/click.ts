@@ -1,5 +1,5 @@
 /** Does what a click would: through the tree where the control offers that, and otherwise with background input. */
-import { takesUnnoticed } from '../../desktop/window-input.js';
+import { takesUnnoticed } from '../../desktop/beside-person.js';
 import { click } from '../../input/mouse.js';
 import type { Batch } from '../act/batch.js';
 import { type ClickOptions, withModifiers } from '../act/mouse.js';

@@ -67,6 +67,7 @@ export class FocusKeeper {
     // The person may be using another window of the same program, and open more.
     if (!isOurs && home.pid === holder.pid) return false;
     if (!this.known.has(holder.id)) return true;
+    if (this.context.supervisor.person.mayHaveChosenWindow) return false;
     const now = await this.pointer();
     const hasMoved = now !== null && (now.x !== last.pointer?.x || now.y !== last.pointer.y);
     const mayHaveClicked = hasMoved && !!holder.rect && contains(holder.rect, now);

@@ -1,7 +1,11 @@
 /** The checks that come before each action of a background batch, and the devices that it uses. */
-import { focusedId } from '../../desktop/find-window.js';
-import { keysWouldDisturbPerson, takesUnnoticed } from '../../desktop/window-input.js';
-import type { GiveWay } from '../../input/give-way.js';
+import {
+  awaitStillIfFocused,
+  giveWayBehind,
+  isKeys,
+  keysWouldDisturbPerson,
+  takesUnnoticed,
+} from '../../desktop/beside-person.js';
 import type { Job } from '../../input/job.js';
 import type { BackgroundKind, WindowInfo } from '../../platform/types.js';
 import type { FocusLoss } from '../../protocol/operations/agent.js';
@@ -10,9 +14,8 @@ import { FocusKeeper } from './focus-keeper.js';
 import { blockedError, notInBackground, notTaken, requireWindowToWorkIn } from './refusals.js';
 
 export class BackgroundInput {
-  readonly keeper: FocusKeeper;
+  private readonly keeper: FocusKeeper;
   private job: Job | undefined;
-  private giveWay: GiveWay | undefined;
 
   constructor(
     private readonly context: AgentContext,
@@ -21,12 +24,15 @@ export class BackgroundInput {
     this.keeper = new FocusKeeper(context, windows);
   }
 
+  async beforeRequest(window: WindowInfo): Promise<void> {
+    await awaitStillIfFocused(this.context, window);
+    await this.keeper.expectAnswer(window);
+  }
+
   async beforeAction(given: WindowInfo | undefined): Promise<WindowInfo> {
     const { context } = this;
     const window = requireWindowToWorkIn(given);
-    // In the window that the person has, the agent is in their way like any other.
-    this.giveWay = (await focusedId(context)) === window.id ? context.giveWay : undefined;
-    await this.giveWay?.awaitStill();
+    await awaitStillIfFocused(context, window);
     const blocked = await blockedError(context, window);
     if (blocked) throw blocked;
     await this.keeper.expectAnswer(window);
@@ -42,8 +48,8 @@ export class BackgroundInput {
     const { context } = this;
     const window = await this.beforeAction(given);
     if (!kind || !(await takesUnnoticed(context, window, kind))) throw notTaken(window, kind);
-    if (kind !== 'click' && kind !== 'scroll') await this.refuseSharedKeyboard(window);
-    const { giveWay } = this;
+    if (isKeys(kind)) await this.refuseSharedKeyboard(window);
+    const giveWay = await giveWayBehind(context, window, kind);
     if (this.job) return work({ ...this.job, giveWay });
     return context.jobs.inBackground(context, window.id, async (job) => {
       this.job = job;

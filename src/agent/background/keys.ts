@@ -1,5 +1,6 @@
 /** Background keys go to the control that has the focus within its window, which a tree's actions do not move. */
-import { backgroundKindOf, takesUnnoticed } from '../../desktop/window-input.js';
+import { takesUnnoticed } from '../../desktop/beside-person.js';
+import { backgroundKindOf } from '../../desktop/window-input.js';
 import { modifierOf, parseChord } from '../../input/key-names.js';
 import type { Key } from '../../platform/keys.js';
 import type { BackgroundKind } from '../../platform/types.js';

@@ -94,6 +94,9 @@ export default defineStep({
       return withDetail({ outcome: 'sent', detail: 'later text and keys of this batch go there' }, target.detail);
     }
     await clickInBackground(batch, { ...target, element }, { ...step, button: toButton(step.button) });
-    return withDetail(await confirmClick(batch, element, step), target.detail);
+    const done = await confirmClick(batch, element, step);
+    // With no pointer there is no pressed look either, so a button that works unseen draws nothing at all.
+    const doubt = done.outcome === 'no_change' ? 'it may have worked unseen, so check before repeating it' : undefined;
+    return withDetail(withDetail(done, doubt), target.detail);
   },
 });

@@ -23,8 +23,8 @@ export default defineStep({
     const { backend, signal } = context;
     const window = (await namedWindow(context, step)) ?? batch.window;
     if (!window) throw invalidArgument('hwnd, title', 'one is required, as no window has the focus');
+    await batch.beforeRequest(window);
     const before = new Set((await listWindows(context)).map(({ id }) => id));
-    await batch.expectAnswer(window);
     batch.markActed();
     const question = async (): Promise<WindowInfo | undefined> =>
       (await listWindows(context)).find(({ id, pid }) => !before.has(id) && pid === window.pid);

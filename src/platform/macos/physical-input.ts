@@ -18,8 +18,8 @@ const MOUSE_ACTIVITY = new Map<number, Activity>([
   [EventType.mouseMoved, { kind: 'motion' }],
   [SCROLL_WHEEL, { kind: 'wheel' }],
   ...Object.entries(BUTTONS).flatMap(([control, [down, up, dragged]]): [number, Activity][] => [
-    [down, { kind: 'press', control }],
-    [up, { kind: 'release', control }],
+    [down, { kind: 'press', control, isButton: true }],
+    [up, { kind: 'release', control, isButton: true }],
     [dragged, { kind: 'motion' }],
   ]),
 ]);

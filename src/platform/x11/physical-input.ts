@@ -19,9 +19,10 @@ const RAW_EVENTS = new Map<number, FakeEvent['type']>([
   [16, 'buttonUp'],
   [17, 'motion'],
 ]);
+const WHEEL_BUTTONS = [4, 5, 6, 7];
 const RECONNECT_MS = 1000;
 
-const WATCHED = ['Escape', 'ControlLeft', 'ControlRight', 'AltLeft', 'AltRight', 'ShiftLeft', 'ShiftRight'];
+const WATCHED = ['Escape', 'ControlLeft', 'ControlRight', 'AltLeft', 'AltRight', 'ShiftLeft', 'ShiftRight', 'MetaLeft'];
 const KEY_OF_KEYSYM = new Map<number | undefined, Key>([
   ...WATCHED.map((key): [number | undefined, Key] => [FUNCTION_KEYSYMS[key], key]),
   [ALT_GR, 'AltRight'],
@@ -69,8 +70,8 @@ class RawEvents {
     if (!(isRelease ? this.down.delete(control) : await this.isPersons(event, source))) return;
     if (event.type === 'motion') return this.listener.activity({ kind: 'motion' });
     if (!isRelease) this.down.add(control);
-    // The wheel is buttons too.
-    this.listener.activity({ kind: isRelease ? 'release' : 'press', control });
+    const isButton = !isKey && !WHEEL_BUTTONS.includes(event.detail);
+    this.listener.activity({ kind: isRelease ? 'release' : 'press', control, isButton });
     if (isKey) this.naming.run(() => this.nameKey(source, event.detail, !isRelease)).catch(ignore);
   }
 

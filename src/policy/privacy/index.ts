@@ -55,7 +55,7 @@ function guardKeyboard(keyboard: Keyboard, check: Check): Keyboard {
       await check();
       const typist = await keyboard.startTyping(...args);
       return wrap(typist, {
-        write: (text, signal) => check().then(() => typist.write(text, signal)),
+        write: (...piece) => check().then(() => typist.write(...piece)),
         finish: UNCHANGED,
       });
     },

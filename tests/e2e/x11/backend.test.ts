@@ -15,7 +15,7 @@ vi.mock('koffi', () => {
 
 async function start(desktop: Desktop) {
   const context = { env: desktop.env, dataDir: desktop.home, leftovers: { set: ignore }, log: silentLogger };
-  const { screen, windows } = await forThisTest(Promise.resolve(createBackend(context)));
+  const { screen, windows, keyboard } = await forThisTest(Promise.resolve(createBackend(context)));
   if (!windows) throw new Error('The backend has no windows.');
   const x = await connectTo(desktop);
   const create = async (values: { overrideRedirect?: number; backgroundPixel?: number }): Promise<number> => {
@@ -23,7 +23,7 @@ async function start(desktop: Desktop) {
     await x.call('CreateWindow', id, x.root, 30, 40, 200, 100, 0, 0, 0, 0, values);
     return id;
   };
-  return { screen, windows, x, create };
+  return { screen, windows, keyboard, x, create };
 }
 
 test('the screen is captured without the native addon', async ({ desktop }) => {
@@ -31,6 +31,17 @@ test('the screen is captured without the native addon', async ({ desktop }) => {
   await x.call('MapWindow', await create({ overrideRedirect: 1, backgroundPixel: 0x112233 }));
   const pixel = await screen.grab({ x: 50, y: 50, width: 9, height: 9 }, ({ data }) => [...data.subarray(0, 3)]);
   expect(pixel).toEqual([0x33, 0x22, 0x11]);
+});
+
+test('characters are asked about again when the focus has moved since the last', async ({ desktop, receiver }) => {
+  const { keyboard } = await start(desktop);
+  const { signal } = new AbortController();
+  const typist = await keyboard.startTyping('ab', null, signal);
+  await typist.write('a', signal);
+  const other = await desktop.receiver({ title: 'Other' });
+  await expect(typist.write('b', signal, () => Promise.reject(new Error('Moved')))).rejects.toThrow('Moved');
+  await typist.finish();
+  expect([(await receiver.settle()).text, (await other.settle()).text]).toEqual(['a', '']);
 });
 
 test('a popup is a surface with its owner and process, and no listed window', async ({ desktop, receiver }) => {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import type { AccessibleNode, NodeAction } from '../../../src/platform/accessibility.js';
 import type { WindowInfo } from '../../../src/platform/types.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
+import type { Route } from '../../../src/protocol/operation.js';
 import { MemoryDesktop, memoryWindow } from '../core/memory-backend.js';
 import { node, scene } from './scene.js';
 
@@ -41,6 +42,7 @@ function beside(nodes: AccessibleNode[], react = obey, { keys = false } = {}) {
 const field = (id = 'name', more: Partial<AccessibleNode> = {}) => node(id, 'textbox', id, { value: '', ...more });
 const box = () => node('terms', 'checkbox', 'Terms', { states: ['unchecked'] });
 const save = (more: Partial<AccessibleNode> = {}) => node('save', 'button', 'Save', more);
+const LONG_TEXT = 'a'.repeat(200);
 const TICK = { do: 'click', label: 'Terms' };
 const SAVE = { do: 'click', label: 'Save' };
 
@@ -123,6 +125,8 @@ test('what a person could not reach is not pressed', async () => {
   expect((await act([SAVE])).error).toMatch(/covered by .*Sure/);
   shown.nodes = [save({ states: ['offscreen'], rect: null })];
   expect((await act([SAVE])).error).toContain('has no place');
+  shown.nodes = [node('page', 'document', 'Shop'), save({ parent: 'page', states: ['offscreen'] })];
+  expect((await act([SAVE])).error).toContain('has no place');
   shown.nodes = [save()];
   Object.assign(desktop.backend.accessibility as object, { isBlocked: async () => true });
   expect((await act([SAVE])).error).toContain('behind a modal dialog');
@@ -180,6 +184,19 @@ test.each([
   expect([reply.focus_lost, reply.changes, desktop.focused]).toEqual([undefined, [], id]);
 });
 
+test.each<[string, (desktop: MemoryDesktop) => void, number]>([
+  ['Alt+Tab', (desktop) => desktop.tapPhysically('AltLeft'), 1],
+  ['a click', ({ person }) => person?.activity({ kind: 'press', control: 'left', isButton: true }), 1],
+  ['a letter', (desktop) => desktop.tapPhysically('KeyA'), 2],
+])("when the batch's window gets the focus after %s of the person's", async (_name, use, staysIn) => {
+  const { act, desktop } = beside([save()], () => {
+    use(desktop);
+    desktop.focused = 1;
+  });
+  await act([SAVE]);
+  expect(desktop.focused).toBe(staysIn);
+});
+
 test('with no picture of a covered window, its tree tells what changed', async () => {
   const { act, desktop } = beside([save()], (target) => Object.assign(target, { name: 'Saved' }));
   const capture = () => Promise.reject(new ScreenControlError('CAPTURE_FAILED', 'It is covered.'));
@@ -188,6 +205,10 @@ test('with no picture of a covered window, its tree tells what changed', async (
     steps: [{ outcome: 'sent' }, { outcome: 'confirmed' }],
     changes: [{ window: { hwnd: 1 } }, { element: { name: 'Saved' } }],
   });
+});
+
+test('a press that draws nothing is not to be repeated blindly', async () => {
+  expect((await beside([save()]).act([SAVE])).text).toContain('click no_change: it may have worked unseen');
 });
 
 test('a pause stops the steps that are left', async () => {
@@ -235,6 +256,28 @@ test('in the window that has the focus, a batch gives way to the person', async 
   desktop.focused = 1;
   expect((await act([SAVE, TICK])).code).toBe('PERSON_ACTIVE');
   expect(actions).toEqual(['press save']);
+});
+
+test.each<[Route, object]>([
+  ['POST /api/act', { background: true, steps: [{ do: 'type', text: LONG_TEXT }] }],
+  ['POST /api/window/post', { action: 'type', mode: 'background', text: LONG_TEXT }],
+])('background text by %s stops when the person comes to its window', async (route, fields) => {
+  const { send, desktop, seat } = beside([box()], obey, { keys: true });
+  seat.onEvent = () => {
+    if (seat.typed.length < 40) return desktop.tapPhysically('KeyZ');
+    desktop.person?.activity({ kind: 'press', control: 'left', isButton: true });
+    desktop.focused = 1;
+  };
+  expect(await send(route, { hwnd: 1, ...fields })).toMatchObject({ code: 'PERSON_ACTIVE', sent: 64 });
+  expect(seat.typed).toHaveLength(64);
+});
+
+test('the window in which the person is working is not closed', async () => {
+  const { act, desktop } = beside([]);
+  desktop.pressPhysically('ShiftLeft', true);
+  expect((await act([{ do: 'close', hwnd: 2 }])).code).toBe('PERSON_ACTIVE');
+  expect((await act([{ do: 'close' }])).code).toBeUndefined();
+  expect(desktop.windows.map(({ id }) => id)).toEqual([2]);
 });
 
 test("a wait for a window is not ended by the person's own", async () => {

@@ -87,6 +87,22 @@ describe('running input', () => {
     expect(await send('POST /api/key', { key: 'a' })).toEqual({});
   });
 
+  test('puts back the Caps Lock that it had turned off', async () => {
+    const { desktop, send } = scene();
+    desktop.capsLock = true;
+    afterFirst(desktop, 'up KeyA', () => desktop.tapPhysically('KeyZ'));
+    expect(await send('POST /api/key', { action: 'type', text: 'abc', method: 'physical' })).toMatchObject(ACTIVE);
+    expect(desktop.events.filter((event) => event === 'down CapsLock')).toHaveLength(2);
+  });
+
+  test('takes with it what was queued behind', async () => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'text', () => desktop.tapPhysically('KeyZ'));
+    const replies = [{ action: 'type', text: TEXT }, { key: 'enter' }].map((fields) => send('POST /api/key', fields));
+    expect(await Promise.all(replies)).toMatchObject([ACTIVE, { ...ACTIVE, sent: 0 }]);
+    expect(desktop.typed).toBe('abcdefgh');
+  });
+
   test('of a batch sends no later step, and closes no window', async () => {
     const { desktop, act } = scene();
     afterFirst(desktop, 'up', () => desktop.tapPhysically('KeyZ'));
@@ -130,6 +146,15 @@ describe('new input', () => {
     expect(await send(route, fields)).toMatchObject({ ...ACTIVE, sent: 0 });
     expect(performance.now() - start).toBeCloseTo(10_000, -3);
     expect(isUntouched(desktop)).toBe(true);
+  });
+
+  test('is told to work in the background only if it is a batch', async () => {
+    const { desktop, send, act } = scene();
+    every100Ms(() => desktop.tapPhysically('KeyZ'));
+    expect((await send('POST /api/key', { key: 'a' })).remediation).not.toContain('background');
+    expect((await act([{ do: 'key', keys: 'a' }])).text).toMatch(
+      /^stopped at step 1 of 1: PERSON_ACTIVE\n.*background/s,
+    );
   });
 
   test('waits for a button that is held still, but not for good', async () => {

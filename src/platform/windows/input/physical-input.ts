@@ -122,7 +122,8 @@ export class RawInput implements PhysicalInput {
   private reportPress(virtualKey: number, down: boolean): void {
     if (down) this.virtualKeysDown.add(virtualKey);
     else this.virtualKeysDown.delete(virtualKey);
-    this.reportActivity({ kind: down ? 'press' : 'release', control: String(virtualKey) });
+    const isButton = BUTTONS.includes(virtualKey);
+    this.reportActivity({ kind: down ? 'press' : 'release', control: String(virtualKey), isButton });
   }
 
   /** Later, because an exception must not cross the native call that we are inside. */

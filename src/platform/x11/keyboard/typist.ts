@@ -22,6 +22,8 @@ const SLOW_PAGE_MS = 5000;
 const HELD_MS = 2000;
 /** Keys lent this often in a row without effect mean that something keeps resetting the layout. */
 const MOST_LOANS = 3;
+/** After a wait this long, as for a program that is behind, the person may have begun to type. */
+const STALE_MS = 20;
 const TEXT_LOCKS = Modifier.shift | Modifier.capsLock;
 
 function typingFailed(message: string, remediation: string): ScreenControlError {
@@ -53,6 +55,7 @@ export class XTypist implements Typist {
   private offset = 0;
   private inFlight = 0;
   private unlocked = 0;
+  private focus: number | undefined;
   private pages: string[] | undefined;
 
   constructor(
@@ -60,7 +63,8 @@ export class XTypist implements Typist {
     private readonly text: string,
   ) {}
 
-  write(characters: string, signal: AbortSignal): Promise<void> {
+  write(characters: string, signal: AbortSignal, checkAgain?: () => Promise<void>): Promise<void> {
+    const calledAt = performance.now();
     return this.keyboard.spareKeys.during(async () => {
       this.offset = Math.max(this.offset, this.text.indexOf(characters, this.offset));
       if (this.inFlight >= MOST_IN_FLIGHT) await abortable(this.drain(signal), signal);
@@ -68,11 +72,15 @@ export class XTypist implements Typist {
         const layout = await this.prepare(left, signal);
         const positions = left.map((character) => layout.positionOf(character));
         const ready = positions.includes(undefined) ? positions.indexOf(undefined) : left.length;
-        signal.throwIfAborted();
-        await this.tap(
+        const events = await this.eventsFor(
           layout,
           positions.slice(0, ready).filter((position) => position !== undefined),
         );
+        const isFirst = left.join('') === characters;
+        if (isFirst && (await this.isCheckStale(calledAt))) await checkAgain?.();
+        signal.throwIfAborted();
+        // All in one write, so that no key stays down if this process dies.
+        await fakeInput(await this.keyboard.seat.connect(), events);
         this.offset += left.slice(0, ready).join('').length;
         this.inFlight += ready;
         left = left.slice(ready);
@@ -137,8 +145,14 @@ export class XTypist implements Typist {
     return this.keyboard.layout();
   }
 
-  /** All in one write, so that no key stays down if this process dies. */
-  private async tap(layout: Layout, positions: KeyPosition[]): Promise<void> {
+  /** The caller's check takes several round trips, in which the focus can move. This takes one, and comes last. */
+  private async isCheckStale(checkedAt: number): Promise<boolean> {
+    const before = this.focus;
+    this.focus = (await (await this.keyboard.seat.connect()).call('GetInputFocus')).focus;
+    return this.focus !== before || performance.now() - checkedAt > STALE_MS;
+  }
+
+  private async eventsFor(layout: Layout, positions: KeyPosition[]): Promise<FakeEvent[]> {
     const { seat, spareKeys } = this.keyboard;
     if (positions.some(({ code }) => spareKeys.isLent(code))) spareKeys.noteReader(await seat.recipient());
     const own = await this.keyboard.modifierLayout(layout);
@@ -147,6 +161,6 @@ export class XTypist implements Typist {
       return [...codes.map((each) => keyEvent(each, true)), ...codes.toReversed().map((each) => keyEvent(each, false))];
     });
     await seat.beforeKeys?.();
-    await fakeInput(await seat.connect(), events);
+    return events;
   }
 }
