@@ -12,14 +12,13 @@ import { holdsText } from './see/labels.js';
 import { takePicture } from './see/picture.js';
 import { seenWindow } from './see/refs.js';
 import { deepen, readView, type View } from './see/view.js';
-import { elementLine, elementLines, pictureLine, windowLine } from './text.js';
+import { elementLine, elementLines, PRIVATE_IN_FRONT, pictureLine, windowLine } from './text.js';
 
 type Request = InputOf<'look'>;
 
 /** In a look at the whole screen, the windows beyond these are read by OCR alone. */
 const MOST_TREES = 5;
 const MOST_OTHER_WINDOWS = 30;
-const PRIVATE_IN_FRONT = 'a private window, such as a password prompt, has the focus: only the person can use it';
 
 async function viewWindow(context: AgentContext, window: WindowInfo, { find }: Request): Promise<View> {
   const view = await readView(context, window, 'normal');

@@ -7,6 +7,8 @@ const VALUE_CHARACTERS = 300;
 const TERMINAL_CHARACTERS = 2000;
 const ROW_ROLES = ['cell', 'columnheader', 'text'];
 
+export const PRIVATE_IN_FRONT = 'a private window has the focus: focus another, or ask the person to deal with it';
+
 function place([x, y, width, height]: number[]): string {
   return `${x},${y} ${width}x${height}`;
 }

@@ -1,4 +1,4 @@
-import type { Host } from '../platform/host.js';
+import { type Host, lineageOf } from '../platform/host.js';
 import { ruleCovers, sameProgram } from '../policy/program-names.js';
 import { ScreenControlError } from '../protocol/errors.js';
 import type { InputOf } from '../protocol/index.js';
@@ -20,10 +20,8 @@ function refuse(pid: number, why: string): ScreenControlError {
 }
 
 async function isSelfOrAncestor(host: Host, pid: number): Promise<boolean> {
-  const line = new Set([process.pid]);
   const parent = Number(process.env[STARTER_VARIABLE]) || process.ppid;
-  for (let at: number | undefined = parent; at && !line.has(at); at = (await host.process(at))?.parent) line.add(at);
-  return line.has(pid);
+  return pid === process.pid || (await lineageOf(host, parent)).includes(pid);
 }
 
 export async function killProcess(

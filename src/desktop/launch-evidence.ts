@@ -1,13 +1,12 @@
 /** Facts that tie a window to a launch. */
 import { parse } from 'node:path';
-import type { Host } from '../platform/host.js';
+import { type Host, lineageOf } from '../platform/host.js';
 import type { WindowInfo } from '../platform/types.js';
 import { ruleCovers } from '../policy/program-names.js';
 import { ignore } from '../util/async.js';
 import { titleHas } from './find-window.js';
 import { LAUNCH_VARIABLE, type Launched, type LaunchRequest } from './launch.js';
 
-const MOST_ANCESTORS = 32;
 /** A shorter word turns up in titles by chance. */
 const TELLING_LENGTH = 4;
 const WEB_ADDRESS = /^[a-z][\w+.-]*:\/\//i;
@@ -15,10 +14,7 @@ const WEB_ADDRESS = /^[a-z][\w+.-]*:\/\//i;
 /** Its process is the launched one, or was started by that. */
 export async function isStartedBy(host: Host, { pid }: WindowInfo, launched: Launched): Promise<boolean> {
   if (pid === 0) return false;
-  for (let ancestor = pid, steps = 0; ancestor > 1 && steps < MOST_ANCESTORS; steps++) {
-    if (ancestor === launched.pid) return true;
-    ancestor = (await host.process(ancestor).catch(ignore))?.parent ?? 0;
-  }
+  if ((await lineageOf(host, pid).catch(ignore))?.some((each) => each === launched.pid)) return true;
   return (await host.variableOf?.(pid, LAUNCH_VARIABLE)) === launched.mark;
 }
 

@@ -45,3 +45,10 @@ export interface Host {
   /** False when it cannot be known. */
   peerIsSameUser(connection: Connection): Promise<boolean>;
 }
+
+/** The process, then its parent, and so on. Pids are reused, so the line can run into itself. */
+export async function lineageOf(host: Pick<Host, 'process'>, pid: number): Promise<number[]> {
+  const line: number[] = [];
+  for (let at: number | undefined = pid; at && !line.includes(at); at = (await host.process(at))?.parent) line.push(at);
+  return line;
+}

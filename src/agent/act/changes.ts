@@ -1,6 +1,6 @@
 /** What came, went or changed during a batch. */
 
-import { windowsAndFocus } from '../../desktop/find-window.js';
+import { privateWindowHasFocus, windowsAndFocus } from '../../desktop/find-window.js';
 import { isOfProgram } from '../../desktop/surfaces.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { Change } from '../../protocol/operations/agent.js';
@@ -9,7 +9,7 @@ import { isListed, mostUseful } from '../look.js';
 import { type Element, is } from '../see/element.js';
 import { type Refs, seenWindow } from '../see/refs.js';
 import { readView, type View } from '../see/view.js';
-import { elementLine, elementLines, windowLine } from '../text.js';
+import { elementLine, elementLines, PRIVATE_IN_FRONT, windowLine } from '../text.js';
 import type { Batch } from './batch.js';
 
 const MOST_WINDOWS = 3;
@@ -104,6 +104,9 @@ export class ChangeLog {
     }
     const screen = current === undefined && windows.length === 0 && this.baselines.get(undefined);
     if (screen) addElements(elementChanges(context.refs, screen, await this.batch.view('normal')));
+    // Otherwise a window that has turned private would seem to have closed, and a password prompt not to have come.
+    const isUnlisted = !context.isBackground && !all.some(({ id }) => id === focused);
+    if (isUnlisted && (await privateWindowHasFocus(context))) result.lines.push(PRIVATE_IN_FRONT);
     return result;
   }
 

@@ -1,10 +1,12 @@
 /** Finds the element that a ref or a label names, in the batch's window as it is now. */
+
 import { ScreenControlError } from '../../protocol/errors.js';
 import { sleep } from '../../util/async.js';
 import { type Element, isFoldedAway } from '../see/element.js';
 import { type Match, type MatchOptions, matchLabel } from '../see/labels.js';
 import { type Depth, readElement, type View } from '../see/view.js';
 import type { Batch } from './batch.js';
+import { refusePasteCommand } from './paste-command.js';
 import { ambiguous, notFound, onlyInPart, staleRef } from './target-errors.js';
 
 export interface Query extends MatchOptions {
@@ -55,10 +57,8 @@ export async function search(batch: Batch, query: Query, depth: Depth = 'normal'
   return matches.length > 0 || depth === 'normal' ? matches : matchesIn(await batch.view(depth), query);
 }
 
-/** An error that is returned may pass with time. One that is thrown will not. */
-export async function findOnce(batch: Batch, query: Query, attempt: number): Promise<Match | ScreenControlError> {
-  const { ref, label = '', role, nth } = query;
-  if (ref) return findRef(batch, ref, attempt);
+async function findLabel(batch: Batch, query: Query, attempt: number): Promise<Match | ScreenControlError> {
+  const { label = '', role, nth } = query;
   const { refs } = batch.context;
   const depth = attempt > 0 ? 'thorough' : 'normal';
   const matches = await search(batch, query, depth);
@@ -70,6 +70,13 @@ export async function findOnce(batch: Batch, query: Query, attempt: number): Pro
   const view = await batch.view(depth);
   const parts = matches.length === 0 && query.isPressed ? matchesIn(view, { ...query, isPressed: false }) : [];
   return parts.length > 0 ? onlyInPart(refs, label, parts) : notFound(refs, label, view, how);
+}
+
+/** An error that is returned may pass with time. One that is thrown will not. */
+export async function findOnce(batch: Batch, query: Query, attempt: number): Promise<Match | ScreenControlError> {
+  const found = await (query.ref ? findRef(batch, query.ref, attempt) : findLabel(batch, query, attempt));
+  if (query.isPressed && 'element' in found) await refusePasteCommand(batch.context, found.element);
+  return found;
 }
 
 /** Waits until `attempt` gives something other than an error, and fails with its last error. */

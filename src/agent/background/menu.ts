@@ -1,8 +1,10 @@
 /** Runs a menu's item while the menu stays closed, as an open one would take the person's keys. */
+
 import { matchDetail } from '../act/aim.js';
 import { type Batch, SURE_EFFECT_MS } from '../act/batch.js';
 import { matchesIn } from '../act/find.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
+import { refusePasteCommand } from '../act/paste-command.js';
 import { ambiguous, disabled, notFound } from '../act/target-errors.js';
 import { ancestorsOf, type Element, is } from '../see/element.js';
 import { readClosedMenu } from '../see/view.js';
@@ -23,6 +25,7 @@ export async function chooseInMenu(batch: Batch, menu: Element, { option }: { op
       matches.map(({ element }) => element),
     ).with({ remediation: 'Send that step without background.' });
   const item = match.element;
+  await refusePasteCommand(batch.context, item);
   const unusable = [item, ...ancestorsOf(item)].find((each) => each.role === 'menuitem' && is(each, 'disabled'));
   if (unusable) throw disabled(refs, unusable);
   if (view.elements.some((each) => ancestorsOf(each).includes(item))) {

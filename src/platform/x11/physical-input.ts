@@ -18,6 +18,10 @@ const RAW_EVENTS = new Map<number, FakeEvent['type']>([
   [15, 'buttonDown'],
   [16, 'buttonUp'],
   [17, 'motion'],
+  // A finger on a touch screen.
+  [22, 'buttonDown'],
+  [23, 'motion'],
+  [24, 'buttonUp'],
 ]);
 const WHEEL_BUTTONS = [4, 5, 6, 7];
 const RECONNECT_MS = 1000;

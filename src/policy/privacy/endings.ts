@@ -1,5 +1,5 @@
 /** A private window must not be ended by way of a public one. */
-import type { Host } from '../../platform/host.js';
+import { type Host, lineageOf } from '../../platform/host.js';
 import type { WindowId } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import { isTerminal } from '../launch-rules.js';
@@ -10,12 +10,8 @@ type Processes = Pick<Host, 'process'>;
 
 /** A process and those that started it. It stops short of this server, whose programs outlive it. */
 async function lineOf(host: Processes, pid: number): Promise<number[]> {
-  const line: number[] = [];
-  for (let at: number | undefined = pid; at && at !== process.pid && !line.includes(at); ) {
-    line.push(at);
-    at = (await host.process(at))?.parent;
-  }
-  return line;
+  const line = await lineageOf(host, pid);
+  return line.includes(process.pid) ? line.slice(0, line.indexOf(process.pid)) : line;
 }
 
 async function startedBy<T extends { pid: number }>(

@@ -294,3 +294,13 @@ test.each([
   const { steps } = await act([{ do: 'wait', condition: 'text', label: 'Code' }]);
   expect(steps).toEqual([{ do: 'wait', outcome: 'confirmed', detail }]);
 });
+
+test("a Paste command is not pressed while the clipboard holds a password manager's secret", async () => {
+  const { desktop, act } = scene([node('a', 'button', 'Paste as plain text'), node('b', 'button', 'Pastel')]);
+  desktop.concealed = ['clipboard'];
+  expect(await act([{ do: 'click', label: 'Paste as plain text' }])).toMatchObject({ code: 'CLIPBOARD_CONCEALED' });
+  expect(desktop.events).toEqual([]);
+  expect((await act([{ do: 'click', label: 'Pastel' }])).code).toBeUndefined();
+  desktop.concealed = [];
+  expect((await act([{ do: 'click', label: 'Paste as plain text' }])).code).toBeUndefined();
+});

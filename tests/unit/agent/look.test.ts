@@ -103,11 +103,14 @@ test('at 175% scale, on a monitor left of the primary, a click by ref lands in t
   expect(desktop.pointer).toEqual({ x: -90, y: 35 });
 });
 
-test('a look says so when a private window has the focus', async () => {
+test('a look and a batch say so when a private window has the focus', async () => {
   const { desktop, services, send } = scene();
   Object.assign(desktop.windows[0] ?? {}, { className: 'KeePassXC' });
   services.backend = hidePrivateWindows(desktop.backend, services.policy, { process: async () => undefined });
   expect((await send('POST /api/look', {})).text).toContain('a private window');
   desktop.focused = 2;
   expect((await send('POST /api/look', { screen: true })).text).not.toContain('private');
+  desktop.onEvent = () => Object.assign(desktop, { focused: 1 });
+  const steps = [{ do: 'click', x: 20, y: 20, frame: 'screen' }];
+  expect((await send('POST /api/act', { steps })).text).toContain('a private window has the focus');
 });
