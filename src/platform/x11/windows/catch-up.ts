@@ -52,16 +52,16 @@ async function fallsIdle(x: XConnection, window: number, timeoutMs: number, sign
   if (!first) return true;
 
   const busyFrom = performance.now() + BUSY_MS;
-  let before: Activity | undefined;
+  const afterRoundTrip = (): Promise<Activity | undefined> => x.sync().then(() => activityOf(pid));
   const idle = async (): Promise<boolean> => {
-    await x.sync();
-    const now = await activityOf(pid);
-    if (!now) return true;
-    const slept = now.asleep && before?.asleep === true && before.sleepCount === now.sleepCount;
-    before = now;
+    const before = await afterRoundTrip();
+    const now = await afterRoundTrip();
+    if (!before || !now) return true;
+    const slept = before.asleep && now.asleep && before.sleepCount === now.sleepCount;
     return slept || (now.sleepCount - first.sleepCount > BUSY_SLEEPS && performance.now() > busyFrom);
   };
-  return (await poll(idle, { timeoutMs, intervalMs: 8, signal })) ?? false;
+  // Typing waits here before every word.
+  return (await poll(idle, { timeoutMs, intervalMs: 1, signal })) ?? false;
 }
 
 /** False if the program behind a top-level window is still behind after `timeoutMs`. True if the window is gone. */
