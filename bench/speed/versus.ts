@@ -58,14 +58,11 @@ async function diffs({ ours, python, tool, stage }: Field, changing: boolean): P
 async function clicks({ ours, python, peer, tool, stage }: Field): Promise<Row[]> {
   let sent = 0;
   const next = (): { action: string; x: number; y: number } => ({ action: 'click', x: 500 + (++sent % 50), y: 500 });
-  const [http = 0, unpaused = 0, mcp = 0] = await medians(
-    [
-      () => ours.call('/api/mouse', next()),
-      () => python.call('/api/mouse', { ...next(), pauses: false }),
-      () => tool('mouse', next()),
-    ],
-    { rounds: ROUNDS * 5 },
-  );
+  // A peer's click counts as the person's, and ours would wait for it. So ours do not take turns with theirs.
+  const ourClicks = [() => ours.call('/api/mouse', next()), () => tool('mouse', next())];
+  const [http = 0, mcp = 0] = await medians(ourClicks, { rounds: ROUNDS * 5 });
+  const unpausedClick = () => python.call('/api/mouse', { ...next(), pauses: false });
+  const [unpaused = 0] = await medians([unpausedClick], { rounds: ROUNDS * 5 });
   const [paused = 0, other = 0] = await medians(
     [
       () => python.call('/api/mouse', { ...next(), pauses: true }),
@@ -119,7 +116,9 @@ export function versus(): Promise<void> {
         await diffs(field, true),
         await diffs(field, false),
       ];
-      printTable('Beside our peers', HEAD, [...seeing, ...(await clicks(field)), await typing(field)]);
+      // Typing has no warm-up, so it goes before any peer has sent input that ours would wait for.
+      const typed = await typing(field);
+      printTable('Beside our peers', HEAD, [...seeing, ...(await clicks(field)), typed]);
     } finally {
       await Promise.all([mcp.close(), peer.close()]);
     }
