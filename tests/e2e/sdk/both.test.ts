@@ -109,13 +109,15 @@ test('across a crash, clients follow the new port and token, and no input is rep
   for (const client of followers) expect(await client.nextEvent()).toMatchObject({ state: { paused: false } });
 
   // A key outlives the server, so nothing but the missing record keeps these from typing again.
-  let restart: Promise<string> | undefined;
-  const allTyped = expect.poll(() => receiver.text).toBe('aabb');
+  let lostReplies = 0;
+  // The text arrives before its reply leaves, so it is no sign that the server may crash.
+  const allLost = expect.poll(() => lostReplies).toBe(SDKS.length);
+  const restart = allLost.then(first.crash).then(start);
   const interrupted = SDKS.map(async ({ connect }) => {
     const proxy = await lossyProxy(first.url);
     proxy.loseNextReply(async () => {
-      restart ??= allTyped.then(first.crash).then(async () => (await start()).url);
-      proxy.target = await restart;
+      lostReplies++;
+      proxy.target = (await restart).url;
     });
     const client = await connect({ dataDir, url: proxy.url, token: key });
     await expect(client.type('b')).rejects.toMatchObject({ code: 'OUTCOME_UNKNOWN', status: 409 });
