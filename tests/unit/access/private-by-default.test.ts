@@ -81,7 +81,7 @@ test.each<[string, Partial<WindowInfo>]>([
 
 test.each<[string, Partial<WindowInfo>]>([
   ['code', { title: 'README.md - Screen Control - Visual Studio Code' }],
-  ['firefox', { title: 'Screen Control · Issue #13 · GitHub — Mozilla Firefox' }],
+  ['firefox', { title: 'Screen Control · Releases · GitHub — Mozilla Firefox' }],
   ['chromium', { title: 'Bitwarden - Wikipedia - Chromium' }],
   ['chromium', { title: 'Passwords - Chromium' }],
   ['nautilus', { title: 'Passwords' }],
