@@ -19,7 +19,7 @@ export async function isStartedBy(host: Host, { pid }: WindowInfo, launched: Lau
 }
 
 /** It belongs to some copy of the launched program, which may be one that the person started. */
-export async function isOfProgram(
+export async function isOfLaunchedProgram(
   host: Host,
   { pid, className }: WindowInfo,
   { programs }: Launched,

@@ -5,7 +5,14 @@ import type { DesktopContext } from './context.js';
 import type { WindowsAndFocus } from './find-window.js';
 import { pollWindows, titleHas, windowsAndFocus } from './find-window.js';
 import type { Launched } from './launch.js';
-import { hasHandedOver, isOfProgram, isStartedBy, namesApp, namesDocument, opensWebPage } from './launch-evidence.js';
+import {
+  hasHandedOver,
+  isOfLaunchedProgram,
+  isStartedBy,
+  namesApp,
+  namesDocument,
+  opensWebPage,
+} from './launch-evidence.js';
 
 /** A running program that was handed a document has this long to show it, before weaker evidence is heard. */
 const HAND_OVER_MS = 1500;
@@ -58,7 +65,7 @@ async function candidatesOf(
       window,
       isNew: !old,
       isStarted: !old && (await isStartedBy(context.host, window, launched)),
-      isOfProgram: await isOfProgram(context.host, window, launched),
+      isOfProgram: await isOfLaunchedProgram(context.host, window, launched),
       isNamed: hasGained(isTitled) || hasGained(showsDocument),
       isInFront: window.id === focused,
       hasAnswered: window.id === focused && (focused !== before.focused || showsOtherTab || showsDocument(window)),

@@ -6,7 +6,7 @@ import { invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { ignore } from '../util/async.js';
 import type { Policy } from './policy.js';
-import { ruleCovers, sameProgram } from './program-names.js';
+import { namesProgram, ruleCovers, sameProgram } from './program-names.js';
 
 const setOf = (names: string): Set<string> => new Set(names.trim().split(/\s+/));
 
@@ -83,7 +83,7 @@ export function isTerminal(program: ProcessInfo): boolean {
 /** With `only_windows`, only its programs start, unless `launch_allow` says what does. A link or a file may open any. */
 export function checkConfinement(app: string | undefined, { onlyWindows, launchAllow }: Policy): void {
   if (!onlyWindows || launchAllow) return;
-  if (app !== undefined && onlyWindows.some(({ process }) => process && ruleCovers(process, { name: app }))) return;
+  if (app !== undefined && namesProgram(onlyWindows, { name: app })) return;
   throw new ScreenControlError('FORBIDDEN', "Only the programs in the owner's only_windows list may be launched.", {
     remediation: "Launch one of those as `app`, or ask the computer's owner to set launch_allow in policy.json.",
   });

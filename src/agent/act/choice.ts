@@ -1,5 +1,5 @@
 /** Reads back what was chosen in a list. */
-import { type Element, is, isInside } from '../see/element.js';
+import { type Element, is, isInside, isOrIsIn } from '../see/element.js';
 import { fold } from '../see/labels.js';
 import type { Batch } from './batch.js';
 import { readBack } from './find.js';
@@ -17,7 +17,7 @@ export async function confirmItem(batch: Batch, list: Element, item: Element): P
   const others = now ? (await batch.view('tree')).elements.filter((each) => isInside(each, list)) : [];
   const selected = others.filter((each) => is(each, 'selected'));
   if (selected.length === 0) return effect;
-  if (selected.some((each) => each.id === item.id || isInside(item, each))) return { outcome: 'confirmed' };
+  if (selected.some((each) => isOrIsIn(item, each))) return { outcome: 'confirmed' };
   throw notConfirmed('The item was clicked, but another is selected.', selected[0]?.name);
 }
 

@@ -1,7 +1,7 @@
 import type { ProcessInfo } from '../../platform/host.js';
 import { caseless } from '../../util/caseless.js';
 import type { Policy, PrivateRule } from '../policy.js';
-import { ruleCovers } from '../program-names.js';
+import { namesProgram, ruleCovers } from '../program-names.js';
 import { holdsPasswords, isOwnPage, isPrivateByDefault } from './defaults.js';
 
 /** Why a window is private: `private_windows` names it, it is so by default, or `only_windows` leaves it out. */
@@ -34,9 +34,6 @@ function matches({ title, process }: PrivateRule, window: WindowFacts, ifProgram
   if (!process) return true;
   return window.program ? ruleCovers(process, window.program) : ifProgramUnknown;
 }
-
-const namesProgram = (rules: PrivateRule[], program: ProcessInfo): boolean =>
-  rules.some(({ process }) => process && ruleCovers(process, program));
 
 /** One policy's word on windows. Only `private_windows` binds the person. */
 export class WindowRules {

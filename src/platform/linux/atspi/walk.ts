@@ -258,24 +258,23 @@ export class TreeWalk {
     count: number,
     shown: Rect | undefined,
   ): Promise<void> {
-    const scrolls = SCROLLING.has(kind);
     const inherited = {
       parent: entry,
       placement: entry.placement,
       view: entry.innerView,
-      within: CHOICES.has(role)
-        ? 'choice'
-        : scrolls
-          ? 'page'
-          : role.startsWith('menu')
-            ? this.withinMenu
-            : entry.within,
+      within: this.childrenAreWithin(entry, role, kind),
       inCombo: entry.inCombo || role === 'combobox',
       inPopover: entry.inPopover,
     } as const;
     const children = await this.childrenOf(entry, role, count, shown);
     entry.children = children.map((element) => ({ ...inherited, element }));
     await this.inBatches(entry.children, (child) => this.visit(child));
+  }
+
+  private childrenAreWithin(entry: TreeEntry, role: Role, kind: string): TreeEntry['within'] {
+    if (CHOICES.has(role)) return 'choice';
+    if (SCROLLING.has(kind)) return 'page';
+    return role.startsWith('menu') ? this.withinMenu : entry.within;
   }
 
   private async childrenOf(entry: TreeEntry, role: Role, count: number, shown: Rect | undefined): Promise<Element[]> {

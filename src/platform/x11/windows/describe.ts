@@ -137,7 +137,7 @@ export async function listDescendants(x: XConnection, window: number): Promise<n
 
 export async function hasModalDialog(x: XConnection, client: number): Promise<boolean> {
   const dialogs = await mapExisting(await listClients(x), async (id) => {
-    const [owner] = await getNumbers(x, id, 'WM_TRANSIENT_FOR');
+    const owner = await ownerOf(x, id);
     const states = owner === client ? await getFlags(x, id, '_NET_WM_STATE', ['_NET_WM_STATE_MODAL']) : undefined;
     return states?.size ? id : undefined;
   });
