@@ -7,7 +7,11 @@ export default {
   platforms: ['linux'],
   packages: [
     ...SANDBOX_PACKAGES,
+    'chromium',
     'firefox-esr',
+    'libreoffice-calc',
+    'libreoffice-gtk3',
+    'libreoffice-writer',
     'keepassxc',
     'pinentry-gtk2',
     'tk',
