@@ -10,6 +10,8 @@ export interface Placement {
   scale: number;
   /** Where the toolkit's 0,0 is on the desktop. Null when that cannot be known, so that no element has a place. */
   origin: Point | null;
+  /** How far `origin` has been moved for a misplaced root pane, in the toolkit's units. */
+  paneShift?: Point;
 }
 
 const SCALE_STEP = 0.25;

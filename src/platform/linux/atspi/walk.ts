@@ -5,10 +5,12 @@ import type { Element } from './element.js';
 import { placeInGtk410 } from './gtk410-placement.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
+import { leaveRootPane, placeRootPane } from './root-pane-placement.js';
 import { nodeOfTextRun, splitId, type TextRun, textRunsOf } from './text-runs.js';
 import {
   isChromium,
   isFirefox,
+  isGtk,
   isGtk4,
   isGtk410OrLater,
   isJava,
@@ -140,6 +142,7 @@ export class TreeWalk {
   }
 
   private async visit(entry: TreeEntry): Promise<void> {
+    await leaveRootPane(entry);
     const { element, placement, parent, view, within } = entry;
     const [is, extents] = await Promise.all([element.states(), element.extents(placement.coordinates)]);
     if (is('defunct')) return;
@@ -197,6 +200,7 @@ export class TreeWalk {
     entry.kind = kind;
     if (isGtk410OrLater(this.toolkit)) await placeInGtk410(entry, role, this.popups);
     if (kind === 'document-web') this.placePage(entry);
+    if (kind === 'root-pane' && isGtk(this.toolkit)) placeRootPane(entry);
     if (ownName === POPOVER_CONTENT) await this.placePopover(entry);
     // Java puts the items of an open menu a row too high, where a click would run the wrong one.
     if (isJava(this.toolkit) && role === 'menuitem' && entry.parent?.node?.role !== 'menubar') {
@@ -237,8 +241,8 @@ export class TreeWalk {
   }
 
   private viewInside({ view }: TreeEntry, role: Role, kind: string, shown: Rect | undefined): Rect | undefined {
-    // A drop-down list reaches out of whatever holds it.
-    if (role === 'combobox' || role === 'menu') return undefined;
+    // A drop-down list or a menu reaches out of whatever holds it.
+    if (role === 'combobox' || role === 'menu' || kind === 'menu') return undefined;
     return SCROLLING.has(kind) ? (shown ?? view) : view;
   }
 
