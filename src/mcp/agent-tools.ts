@@ -14,6 +14,7 @@ const whichWindow = { hwnd: {}, title: 'Part of a window title' };
 
 /** Most fields of a step need no words here, as their record's `help` explains them. */
 const STEP_HINTS: Hints = {
+  near: 'Text in the same row or group',
   nth: 'From 1',
   frame: 'An image\'s frame, or "screen" for desktop pixels',
   timeout: 'Seconds',
@@ -28,7 +29,7 @@ function flatStep(): Property {
 }
 
 const ACT_DESCRIPTION = `Run steps in a window (default: the focused one), stop at the first surprise, and tell what changed.
-A target is a ref, a label (visible text; narrow with role or nth) or x,y,frame. Labels are awaited and scrolled to.
+A target is a ref, a label (visible text; narrow with near, role or nth) or x,y,frame. Labels are awaited and scrolled to.
 ${STEPS.map(({ name, help }) => `${name}: ${help}`).join('\n')}
 Outcomes: confirmed (read back), sent (not checked), no_change, failed.`;
 

@@ -11,6 +11,8 @@ export type Step =
       label?: string | undefined;
       /** Narrows a label to elements of this role */
       role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
       /** Which of several matches, from 1 */
       nth?: number | undefined;
       x?: number | undefined;
@@ -47,6 +49,8 @@ export type Step =
       label?: string | undefined;
       /** Narrows a label to elements of this role */
       role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
       /** Which of several matches, from 1 */
       nth?: number | undefined;
       x?: number | undefined;
@@ -113,6 +117,8 @@ export type Step =
       label?: string | undefined;
       /** Narrows a label to elements of this role */
       role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
       /** Which of several matches, from 1 */
       nth?: number | undefined;
       x?: number | undefined;
@@ -131,6 +137,8 @@ export type Step =
       label?: string | undefined;
       /** Narrows a label to elements of this role */
       role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
       /** Which of several matches, from 1 */
       nth?: number | undefined;
       x?: number | undefined;
@@ -151,6 +159,8 @@ export type Step =
       label?: string | undefined;
       /** Narrows a label to elements of this role */
       role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
       /** Which of several matches, from 1 */
       nth?: number | undefined;
       x?: number | undefined;
@@ -174,6 +184,8 @@ export type Step =
       label?: string | undefined;
       /** Narrows a label to elements of this role */
       role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
       /** Which of several matches, from 1 */
       nth?: number | undefined;
       x?: number | undefined;
@@ -195,6 +207,8 @@ export type Step =
       label?: string | undefined;
       /** Narrows a label to elements of this role */
       role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
       /** Which of several matches, from 1 */
       nth?: number | undefined;
       x?: number | undefined;

@@ -114,6 +114,7 @@ class _ClickStepOptional(TypedDict, total=False):
     ref: str
     label: str
     role: str
+    near: str
     nth: int
     x: int
     y: int
@@ -147,6 +148,7 @@ class _DragStepOptional(TypedDict, total=False):
     ref: str
     label: str
     role: str
+    near: str
     nth: int
     x: int
     y: int
@@ -208,6 +210,7 @@ class _MoveStepOptional(TypedDict, total=False):
     ref: str
     label: str
     role: str
+    near: str
     nth: int
     x: int
     y: int
@@ -223,6 +226,7 @@ class _ReadStepOptional(TypedDict, total=False):
     ref: str
     label: str
     role: str
+    near: str
     nth: int
     x: int
     y: int
@@ -239,6 +243,7 @@ class _ScrollStepOptional(TypedDict, total=False):
     ref: str
     label: str
     role: str
+    near: str
     nth: int
     x: int
     y: int
@@ -257,6 +262,7 @@ class _SelectStepOptional(TypedDict, total=False):
     ref: str
     label: str
     role: str
+    near: str
     nth: int
     x: int
     y: int
@@ -273,6 +279,7 @@ class _TypeStepOptional(TypedDict, total=False):
     ref: str
     label: str
     role: str
+    near: str
     nth: int
     x: int
     y: int

@@ -14,7 +14,7 @@ import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js
 import { modalOver, nudge, reach, rivalAt } from './overlay.js';
 import { reveal } from './reveal.js';
 import type { Target } from './target.js';
-import { timeoutOf } from './target.js';
+import { namingOf, timeoutOf } from './target.js';
 import { covered, disabled, unusable } from './target-errors.js';
 
 const MOST_REVEALS = 3;
@@ -94,7 +94,7 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
   let [reveals, nudges] = [0, 0];
   const attempt = async (count: number): Promise<Aim | Element | ScreenControlError> => {
     await batch.job();
-    const match = await findOnce(batch, { ...query, among }, count);
+    const match = await findOnce(batch, { ...query, among, show: (text) => reveal(batch, text) }, count);
     if (match instanceof ScreenControlError) return match;
     const { element } = match;
     if (is(element, 'disabled')) return disabled(refs, element);
@@ -146,6 +146,5 @@ async function aimAtPoint(batch: Batch, { x = 0, y = 0, frame }: Target): Promis
 
 export function aim(batch: Batch, step: Target, use: MatchOptions = {}): Promise<Aim> {
   if (step.x !== undefined) return aimAtPoint(batch, step);
-  const { ref, label, role, nth } = step;
-  return aimAtElement(batch, { ref, label, role, nth, ...use }, timeoutOf(step));
+  return aimAtElement(batch, { ...namingOf(step), ...use }, timeoutOf(step));
 }

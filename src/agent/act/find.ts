@@ -2,18 +2,26 @@
 
 import { ScreenControlError } from '../../protocol/errors.js';
 import { sleep } from '../../util/async.js';
-import { type Element, isFoldedAway } from '../see/element.js';
+import { quoted } from '../../util/quoted.js';
+import { type Element, is, isFoldedAway, isFromOcr } from '../see/element.js';
 import { type Match, type MatchOptions, matchLabel } from '../see/labels.js';
+import { anchorsOf, nearText, underHeader } from '../see/near.js';
+import type { Refs } from '../see/refs.js';
 import { type Depth, readElement, type View } from '../see/view.js';
 import type { Batch } from './batch.js';
 import { refusePasteCommand } from './paste-command.js';
-import { ambiguous, notFound, onlyInPart, staleRef } from './target-errors.js';
+import { ambiguous, notFound, notNear, onlyInPart, staleRef, tooFew } from './target-errors.js';
 
 export interface Query extends MatchOptions {
   ref?: string | undefined;
   label?: string | undefined;
   role?: string | undefined;
+  near?: string | undefined;
   nth?: number | undefined;
+  /** Brings the text of `near` into view, as a row that is out of view may be told only in part. */
+  show?: (text: Element) => Promise<boolean>;
+  /** The way out of an ambiguity, for a label that is not a step's own target. */
+  ifAmbiguous?: string;
   /** The only elements that count. By default all but the options of closed lists. */
   among?: (element: Element) => boolean;
 }
@@ -41,12 +49,29 @@ async function findRef(batch: Batch, ref: string, attempt: number): Promise<Matc
   return error;
 }
 
-export function matchesIn({ elements }: View, { label = '', role, among, ...use }: Query): Match[] {
+export function matchesIn({ elements }: View, { label, role, near, among, ...use }: Query): Match[] {
   const counts = among ?? ((element: Element): boolean => !isFoldedAway(element));
   // OCR knows no roles.
-  const hasRole = (element: Element): boolean => !role || element.role === role.toLowerCase() || !!element.words;
+  const hasRole = (element: Element): boolean =>
+    !role || element.role === role.toLowerCase() || (!!element.words && label !== undefined);
   const candidates = elements.filter((element) => counts(element) && hasRole(element));
-  return matchLabel(candidates, label, use);
+  const fitting = (pool: Element[]): Match[] =>
+    label === undefined
+      ? pool.map((element) => ({ element, rect: element.rect, whole: true }))
+      : matchLabel(pool, label, use);
+  const best = fitting(candidates);
+  if (near === undefined) return best;
+  const found = nearText(best, near, elements);
+  if (found.length > 0) return found;
+  // The row's own may fit the label less well than another row's, or have it only as the header of its column.
+  const taken = new Set(best.map(({ element }) => element));
+  const next = fitting(candidates.filter((element) => !taken.has(element))).filter(({ whole }) => whole);
+  const lesser = nearText(next, near, elements);
+  if (lesser.length > 0 || label === undefined) return lesser;
+  const headers = elements.filter((element) => element.role === 'columnheader');
+  return matchLabel(headers, label, { isPressed: true })
+    .flatMap((header) => underHeader(header, near, elements))
+    .filter(({ element }) => counts(element) && hasRole(element));
 }
 
 /** OCR costs far more than a tree, so it is used only when the tree has no element with the whole label. */
@@ -57,19 +82,37 @@ export async function search(batch: Batch, query: Query, depth: Depth = 'normal'
   return matches.length > 0 || depth === 'normal' ? matches : matchesIn(await batch.view(depth), query);
 }
 
+async function searchNear(batch: Batch, query: Query, depth: Depth): Promise<Match[]> {
+  const matches = await search(batch, query, depth);
+  if (matches.length > 0 || query.near === undefined) return matches;
+  const anchors = anchorsOf((await batch.view('tree')).elements, query.near);
+  const text = (anchors.find(({ whole }) => whole) ?? anchors[0])?.element;
+  return text && is(text, 'offscreen') && (await query.show?.(text)) ? search(batch, query, depth) : matches;
+}
+
+function whyNotFound(refs: Refs, query: Query, view: View, count: number): ScreenControlError {
+  const { label, role, near, nth } = query;
+  if (count > 0) return tooFew(subjectOf(query), nth as number, count);
+  const elsewhere = near === undefined ? [] : matchesIn(view, { ...query, near: undefined });
+  if (near !== undefined && anchorsOf(view.elements, near).length === 0) return notFound(refs, near, view, ' for near');
+  if (elsewhere.length > 0 || label === undefined) return notNear(refs, subjectOf(query), elsewhere, view);
+  const parts = query.isPressed ? matchesIn(view, { ...query, isPressed: false }) : [];
+  return parts.length > 0 ? onlyInPart(refs, label, parts) : notFound(refs, label, view, role ? ` as a ${role}` : '');
+}
+
+function subjectOf({ label, role, near }: Query): string {
+  return `${label === undefined ? `A ${role}` : quoted(label)}${near === undefined ? '' : ` near ${quoted(near)}`}`;
+}
+
 async function findLabel(batch: Batch, query: Query, attempt: number): Promise<Match | ScreenControlError> {
-  const { label = '', role, nth } = query;
   const { refs } = batch.context;
   const depth = attempt > 0 ? 'thorough' : 'normal';
-  const matches = await search(batch, query, depth);
-  const elements = matches.map(({ element }) => element);
-  if (nth === undefined && matches.length > 1) throw ambiguous(refs, label, elements);
-  const how = matches.length > 0 ? ` ${nth} times, only ${matches.length}` : role ? ` as a ${role}` : '';
-  const match = matches[(nth ?? 1) - 1];
-  if (match) return match;
-  const view = await batch.view(depth);
-  const parts = matches.length === 0 && query.isPressed ? matchesIn(view, { ...query, isPressed: false }) : [];
-  return parts.length > 0 ? onlyInPart(refs, label, parts) : notFound(refs, label, view, how);
+  const matches = await searchNear(batch, query, depth);
+  if (query.nth === undefined && matches.length > 1) {
+    const view = await batch.view(matches.some(({ element }) => isFromOcr(element)) ? depth : 'tree');
+    throw ambiguous(refs, subjectOf(query), matches, view, query.ifAmbiguous);
+  }
+  return matches[(query.nth ?? 1) - 1] ?? whyNotFound(refs, query, await batch.view(depth), matches.length);
 }
 
 /** An error that is returned may pass with time. One that is thrown will not. */

@@ -1,9 +1,10 @@
 /** Errors that show the caller what is there, so that the next call can be right without a look. */
 import { ScreenControlError } from '../../protocol/errors.js';
-import { centerOf } from '../../util/geometry.js';
+import { centerOf, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
 import { type Element, isFromOcr } from '../see/element.js';
 import { type Match, nearestTo } from '../see/labels.js';
+import { tellingText } from '../see/near.js';
 import type { Refs } from '../see/refs.js';
 import type { View } from '../see/view.js';
 import { elementLine } from '../text.js';
@@ -16,12 +17,51 @@ export function staleRef(ref: string, why: string): ScreenControlError {
   });
 }
 
-export function ambiguous(refs: Refs, label: string, elements: Element[]): ScreenControlError {
-  const candidates = elements.slice(0, MOST_CANDIDATES).map((element) => refs.show(element));
-  const lines = candidates.map((candidate) => elementLine(candidate, true)).join('; ');
-  return new ScreenControlError('AMBIGUOUS_TARGET', `${quoted(label)} fits ${elements.length} elements: ${lines}.`, {
-    remediation: 'Use one of these refs, or add role or nth.',
+/** Each with the `near` that picks it, or else its place. OCR's line may hold other words, so those get no ref. */
+function candidateLines(refs: Refs, matches: Match[], { elements }: View): string {
+  const lines = matches.slice(0, MOST_CANDIDATES).map((match) => {
+    const text = tellingText(match, matches, elements);
+    const near = text === undefined ? '' : ` near ${quoted(text)}`;
+    const { element, rect } = match;
+    const isPart = isFromOcr(element) && rect && element.rect && !sameRect(rect, element.rect);
+    return (isPart ? `text${placeOf(match)}` : elementLine(refs.show(element), text === undefined)) + near;
+  });
+  return lines.join('; ') + (matches.length > lines.length ? '; …' : '');
+}
+
+function placeOf({ element, rect }: Match): string {
+  const point = rect && isFromOcr(element) ? centerOf(rect) : undefined;
+  return point ? ` (at x:${point.x}, y:${point.y}, frame:"screen")` : '';
+}
+
+export function ambiguous(
+  refs: Refs,
+  subject: string,
+  matches: Match[],
+  view: View,
+  advice?: string,
+): ScreenControlError {
+  const problem = `${subject} fits ${matches.length} elements: ${candidateLines(refs, matches, view)}.`;
+  const candidates = matches.slice(0, MOST_CANDIDATES).map(({ element }) => refs.show(element));
+  const hasRoles = new Set(candidates.map(({ role }) => role)).size > 1;
+  return new ScreenControlError('AMBIGUOUS_TARGET', problem, {
+    remediation: advice ?? `Use one of these refs, or add near${hasRoles ? ', role' : ''} or nth.`,
     details: { candidates },
+  });
+}
+
+export function tooFew(subject: string, nth: number, count: number): ScreenControlError {
+  return new ScreenControlError('TARGET_NOT_FOUND', `${subject} was not found ${nth} times, only ${count}.`, {
+    remediation: 'Give a lower nth, or near in its place.',
+  });
+}
+
+/** The text is there, but the row that shows it has no such element. */
+export function notNear(refs: Refs, subject: string, elsewhere: Match[], view: View): ScreenControlError {
+  const hint = elsewhere.length > 0 ? ` Elsewhere: ${candidateLines(refs, elsewhere, view)}.` : '';
+  return new ScreenControlError('TARGET_NOT_FOUND', `${subject} was not found.${hint}`, {
+    remediation: 'It may show only once the pointer is moved onto that text, or the text is clicked.',
+    details: { nearest: elsewhere.slice(0, MOST_CANDIDATES).map(({ element }) => refs.show(element)) },
   });
 }
 
@@ -38,10 +78,7 @@ export function notFound(refs: Refs, label: string, { elements, unread }: View, 
 /** OCR may have run two labels together, so the place of the words is given for the caller to judge. */
 export function onlyInPart(refs: Refs, label: string, parts: Match[]): ScreenControlError {
   const shown = parts.slice(0, MOST_CANDIDATES);
-  const lines = shown.map(({ element, rect }) => {
-    const point = rect && isFromOcr(element) ? centerOf(rect) : undefined;
-    return elementLine(refs.show(element)) + (point ? ` (at x:${point.x}, y:${point.y}, frame:"screen")` : '');
-  });
+  const lines = shown.map((match) => elementLine(refs.show(match.element)) + placeOf(match));
   const problem = `${quoted(label)} is only a part of ${lines.join('; ')}, which may do something else.`;
   return new ScreenControlError('TARGET_NOT_FOUND', problem, {
     remediation: 'If that is what you mean, give its whole label, or else its point.',

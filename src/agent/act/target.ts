@@ -16,6 +16,9 @@ export const TARGET_FIELDS = {
   ref: field.ref.optional().describe('An element that a reply has shown'),
   label: field.words.optional().describe('Visible text or accessible name'),
   role: field.name.optional().describe('Narrows a label to elements of this role'),
+  near: field.words
+    .optional()
+    .describe('Narrows a label, or a role alone, to the same row, group or dialog as this text'),
   nth: field.integer(1, 10_000).optional().describe('Which of several matches, from 1'),
   x: field.coordinate.optional(),
   y: field.coordinate.optional(),
@@ -25,8 +28,19 @@ export const TARGET_FIELDS = {
 
 export type Target = z.output<z.ZodObject<typeof TARGET_FIELDS>>;
 
-export function hasTarget({ ref, label, x }: Target): boolean {
-  return ref !== undefined || label !== undefined || x !== undefined;
+export function hasTarget({ ref, label, near, x }: Target): boolean {
+  return ref !== undefined || label !== undefined || near !== undefined || x !== undefined;
+}
+
+/** The fields that name an element, without a step's others. */
+export function namingOf({
+  ref,
+  label,
+  role,
+  near,
+  nth,
+}: Target): Pick<Target, 'ref' | 'label' | 'role' | 'near' | 'nth'> {
+  return { ref, label, role, near, nth };
 }
 
 /** In milliseconds. */
@@ -49,13 +63,16 @@ export function validateRef({ refs }: AgentContext, ref: string | undefined): vo
 export async function validateTarget(target: Target, context: AgentContext): Promise<void> {
   const point = pointOf(target.x, target.y);
   atMostOne(target, ['ref', 'label', 'x']);
-  const [narrowing] = givenFields(target, ['role', 'nth']);
-  if (narrowing && target.label === undefined) throw invalidArgument(narrowing, 'goes only with label');
+  const [narrowing] = givenFields(target, ['role', 'near', 'nth']);
+  const isByRole = target.role && target.near && target.ref === undefined && !point;
+  if (narrowing && target.label === undefined && !isByRole) {
+    throw invalidArgument(narrowing, 'goes only with label', 'For an element with no name, give role and near.');
+  }
   await validatePoint(context, point, target.frame);
   validateRef(context, target.ref);
 }
 
 export async function requireTarget(target: Target, context: AgentContext): Promise<void> {
   await validateTarget(target, context);
-  exactlyOne(target, ['ref', 'label', 'x']);
+  if (!hasTarget(target)) exactlyOne(target, ['ref', 'label', 'x']);
 }

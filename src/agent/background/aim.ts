@@ -7,7 +7,7 @@ import type { Batch } from '../act/batch.js';
 import { findOnce, type Query, retryUntilUsable } from '../act/find.js';
 import { modalOver, pageOf, reach } from '../act/overlay.js';
 import { reveal } from '../act/reveal.js';
-import { type Target, timeoutOf } from '../act/target.js';
+import { namingOf, type Target, timeoutOf } from '../act/target.js';
 import { covered, disabled, unusable } from '../act/target-errors.js';
 import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isFromOcr, isInPopup, isOrIsIn } from '../see/element.js';
 import type { MatchOptions } from '../see/labels.js';
@@ -58,7 +58,7 @@ export async function findInBackground(batch: Batch, query: Query, timeoutMs: nu
   const { context } = batch;
   const attempt = async (count: number): Promise<Found | ScreenControlError> => {
     const blocked = await blockedError(context, requireWindowToWorkIn(batch.window));
-    const match = blocked ?? (await findOnce(batch, query, count));
+    const match = blocked ?? (await findOnce(batch, { ...query, show: (text) => reveal(batch, text) }, count));
     if (match instanceof ScreenControlError) return match;
     const { element, rect } = match;
     const point = rect && !is(element, 'offscreen') ? centerOf(rect) : undefined;
@@ -94,8 +94,7 @@ async function aimAtPoint(batch: Batch, { x = 0, y = 0, frame }: Target): Promis
 
 export function aimInBackground(batch: Batch, step: Target, use: MatchOptions = {}): Promise<BackgroundAim> {
   if (step.x !== undefined) return aimAtPoint(batch, step);
-  const { ref, label, role, nth } = step;
-  return findInBackground(batch, { ref, label, role, nth, ...use }, timeoutOf(step));
+  return findInBackground(batch, { ...namingOf(step), ...use }, timeoutOf(step));
 }
 
 export function notOffered(batch: Batch, element: Element, what: string): ScreenControlError {

@@ -1,5 +1,6 @@
 /** Runs a menu's item while the menu stays closed, as an open one would take the person's keys. */
 
+import { quoted } from '../../util/quoted.js';
 import { matchDetail } from '../act/aim.js';
 import { type Batch, SURE_EFFECT_MS } from '../act/batch.js';
 import { matchesIn } from '../act/find.js';
@@ -18,12 +19,7 @@ export async function chooseInMenu(batch: Batch, menu: Element, { option }: { op
   const matches = matchesIn(view, { label: option, isPressed: true });
   const [match, another] = matches;
   if (!match) throw notFound(refs, option, view);
-  if (another)
-    throw ambiguous(
-      refs,
-      option,
-      matches.map(({ element }) => element),
-    ).with({ remediation: 'Send that step without background.' });
+  if (another) throw ambiguous(refs, quoted(option), matches, view, 'Send that step without background.');
   const item = match.element;
   await refusePasteCommand(batch.context, item);
   const unusable = [item, ...ancestorsOf(item)].find((each) => each.role === 'menuitem' && is(each, 'disabled'));

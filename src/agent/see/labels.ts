@@ -1,7 +1,17 @@
 /** Which elements a label stands for. */
 import { distance } from 'fastest-levenshtein';
 import { centerOf, contains, type Rect, union } from '../../util/geometry.js';
-import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInPopup, isInside, type Word } from './element.js';
+import {
+  ancestorsOf,
+  CONTROLS,
+  type Element,
+  FIELDS,
+  is,
+  isFromOcr,
+  isInPopup,
+  isInside,
+  type Word,
+} from './element.js';
 
 export interface Match {
   element: Element;
@@ -189,6 +199,23 @@ function liesOn(inner: Rect | null, outer: Rect | null): boolean {
   return inner !== null && outer !== null && contains(outer, centerOf(inner));
 }
 
+const isIn = (element: Element, ...roles: string[]): boolean =>
+  ancestorsOf(element).some(({ role }) => roles.includes(role));
+
+/** The tab of the page that shows only repeats its title, and a part of that names nothing on the page. */
+function isOwnTab(tab: Element, elements: readonly Element[]): boolean {
+  if (tab.role !== 'tab' || isIn(tab, 'document')) return false;
+  return elements.some((page) => page.role === 'document' && page.name && tab.name.startsWith(page.name));
+}
+
+/** A page's "Close" is meant rather than the browser's. A cell or a paragraph that only holds the word is not. */
+function withoutFrame<T extends Match & Fit>(matches: T[]): T[] {
+  const isNamedOnPage = ({ element, fit }: T): boolean =>
+    isIn(element, 'document') && (fit !== FIT.value || element.caption !== undefined);
+  if (!matches.some(isNamedOnPage)) return matches;
+  return matches.filter(({ element }) => isFromOcr(element) || isIn(element, 'document', 'dialog', 'alert'));
+}
+
 /** The best matches, in document order. More than one means that the label is ambiguous. */
 export function matchLabel(
   elements: readonly Element[],
@@ -205,14 +232,15 @@ export function matchLabel(
         fit,
         whole: fit <= FIT.value,
       })),
-    );
+    )
+    .filter(({ element, whole }) => whole || !isOwnTab(element, elements));
   let matches = preferring(all, ({ whole }) => whole);
   // A field and its caption are one target, however each is punctuated. An open menu hides what is under it.
   if (matches.some(({ whole }) => whole)) {
     if (prefers) matches = preferring(matches, ({ element }) => prefers(element));
     matches = preferring(matches, ({ element }) => isInPopup(element) && !is(element, 'offscreen'));
   }
-  matches = preferring(matches, ({ element }) => CONTROLS.has(element.role) || isFromOcr(element));
+  matches = preferring(withoutFrame(matches), ({ element }) => CONTROLS.has(element.role) || isFromOcr(element));
   const best = Math.min(...matches.map(({ fit }) => fit));
   matches = matches.filter(({ fit }) => fit === best);
   return matches.filter((match) => !matches.some((other) => other !== match && isSameTarget(match, other)));
@@ -236,6 +264,19 @@ export function holdsText(element: Element, text: string): boolean {
 /** The same, but not from the middle of a word or of a number: "saved" is not in "Unsaved", nor "18" in "187". */
 export function saysText(element: Element, text: string): boolean {
   return showsText(element, text, (whole, part) => holdsWords(whole, part, DIGIT));
+}
+
+/** Where a text shows as whole words, in a name or a value. */
+export function placesOfText(elements: readonly Element[], text: string): Match[] {
+  const wanted = flat(text);
+  return elements.flatMap((element): Match[] => {
+    if (isFromOcr(element)) {
+      return fitsByOcr(element, text, false).map(({ fit, rect }) => ({ element, rect, whole: fit < FIT.part }));
+    }
+    const texts = [element.name, element.value?.slice(0, 1000) ?? ''].map(flat);
+    if (!texts.some((each) => holdsWords(each, wanted))) return [];
+    return [{ element, rect: element.rect, whole: texts.includes(wanted) }];
+  });
 }
 
 export function nearestTo(label: string, elements: readonly Element[], count = 5): Element[] {
