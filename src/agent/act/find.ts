@@ -7,10 +7,11 @@ import { type Element, is, isFoldedAway, isFromOcr } from '../see/element.js';
 import { type Match, type MatchOptions, matchLabel } from '../see/labels.js';
 import { anchorsOf, nearText, underHeader } from '../see/near.js';
 import type { Refs } from '../see/refs.js';
+import { isInSameRow } from '../see/row-data.js';
 import { type Depth, readElement, type View } from '../see/view.js';
 import type { Batch } from './batch.js';
 import { refusePasteCommand } from './paste-command.js';
-import { ambiguous, notFound, notNear, onlyInPart, staleRef, tooFew } from './target-errors.js';
+import { ambiguous, notFound, notNear, onlyInPart, otherRow, staleRef, tooFew } from './target-errors.js';
 
 export interface Query extends MatchOptions {
   ref?: string | undefined;
@@ -42,8 +43,9 @@ async function findRef(batch: Batch, ref: string, attempt: number): Promise<Matc
   const findIn = ({ elements }: View): Element | undefined => elements.find(({ id }) => id === refTarget?.id);
   let element = findIn(await batch.view(refTarget?.byOcr ? 'normal' : 'tree'));
   if (refTarget?.byOcr) element ??= findIn(await batch.view('thorough'));
-  if (element) return { element, rect: element.rect, whole: true };
-  const error = staleRef(ref, 'is no longer there');
+  const row = refTarget?.row;
+  if (element && (!row || isInSameRow(element, row))) return { element, rect: element.rect, whole: true };
+  const error = element && row ? otherRow(ref, element, row.title) : staleRef(ref, 'is no longer there');
   // What has gone does not come back, so it is given only a second reading.
   if (attempt > 0) throw error;
   return error;

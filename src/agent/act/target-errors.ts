@@ -17,6 +17,15 @@ export function staleRef(ref: string, why: string): ScreenControlError {
   });
 }
 
+/** `title` is what the element's row said when the ref was given. */
+export function otherRow(ref: string, { name, role }: Element, title: string): ScreenControlError {
+  const naming = name ? `label ${quoted(name, 80)}` : `role ${role}`;
+  const way = name === title ? naming : `${naming} with near ${quoted(title, 80)}`;
+  return staleRef(ref, `was in the row of ${quoted(title, 80)}, which now shows something else`).with({
+    remediation: `Use ${way}, or look again.`,
+  });
+}
+
 /** Each with the `near` that picks it, or else its place. OCR's line may hold other words, so those get no ref. */
 function candidateLines(refs: Refs, matches: Match[], { elements }: View): string {
   const lines = matches.slice(0, MOST_CANDIDATES).map((match) => {

@@ -30,6 +30,8 @@ export interface Element {
   openList?: string | undefined;
   /** A dialog that keeps a person from the rest of its window. */
   modal?: boolean | undefined;
+  /** All that was read with it, from the tree or else by OCR. */
+  reading?: readonly Element[];
   /** Set only by OCR. */
   words?: Word[];
   /** It tells a reader nothing new, as a container or a field's caption does not, so replies leave it out. */
@@ -46,6 +48,11 @@ export const CONTROLS = roles(...TOGGLES, ...TYPABLE, ...FIELDS, ...ITEMS, 'butt
 
 export function is(element: Element, state: State): boolean {
   return element.states.includes(state);
+}
+
+export function asOneReading(elements: Element[]): Element[] {
+  for (const element of elements) element.reading = elements;
+  return elements;
 }
 
 export function isFromOcr(element: Element): boolean {

@@ -5,6 +5,7 @@ import type { SeenElement, SeenWindow } from '../../protocol/operations/agent.js
 import type { Counter } from '../../util/counter.js';
 import type { Rect } from '../../util/geometry.js';
 import { type Element, isFromOcr } from './element.js';
+import { isInSameRow, type RowData, rowDataOf } from './row-data.js';
 
 const MOST_REFS = 50_000;
 
@@ -12,6 +13,8 @@ export interface RefTarget {
   id: string;
   hwnd: WindowId | undefined;
   byOcr: boolean;
+  /** What its row said when it was last shown. */
+  row: RowData | undefined;
 }
 
 function boxOf(rect: Rect | null): number[] | null {
@@ -36,9 +39,12 @@ export class Refs {
   /** The element as a reply gives it. */
   show(element: Element): SeenElement {
     const { id, hwnd, role, name, value, rect } = element;
-    const ref = this.byId.get(id) ?? `e${this.numbers.next()}`;
+    const known = this.byId.get(id);
+    const was = known === undefined ? undefined : this.byRef.get(known)?.row;
+    const isSame = known !== undefined && (!was || isInSameRow(element, was));
+    const ref = isSame ? known : `e${this.numbers.next()}`;
     this.byId.set(id, ref);
-    this.byRef.set(ref, { id, hwnd, byOcr: isFromOcr(element) });
+    this.byRef.set(ref, { id, hwnd, byOcr: isFromOcr(element), row: rowDataOf(element) ?? (isSame ? was : undefined) });
     const states = element.states.filter((state) => !goesWithoutSaying(role, state));
     return {
       ref,

@@ -7,7 +7,7 @@ import { hasCode, ScreenControlError } from '../../protocol/errors.js';
 import { abortable } from '../../util/async.js';
 import { centerOf, contains, type Rect, union } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
-import { type Element, isInside } from './element.js';
+import { asOneReading, type Element, isInside } from './element.js';
 import { withGaps } from './gaps.js';
 import { elementsOfOcr } from './ocr-text.js';
 import { crop, grabWindow } from './pixels.js';
@@ -76,7 +76,11 @@ export async function deepen(context: AgentContext, view: View, depth: Depth): P
   const reached = spots ? depth : 'thorough';
   if (spots?.length === 0) return { ...tree, depth: reached };
   try {
-    return { ...tree, depth: reached, elements: [...tree.elements, ...(await readPixels(context, tree, spots))] };
+    return {
+      ...tree,
+      depth: reached,
+      elements: [...tree.elements, ...asOneReading(await readPixels(context, tree, spots))],
+    };
   } catch (error) {
     if (!(error instanceof ScreenControlError) || !READ_FAILURES.includes(error.code)) throw error;
     return { ...tree, depth: reached, unread: error };
@@ -85,7 +89,7 @@ export async function deepen(context: AgentContext, view: View, depth: Depth): P
 
 export async function readView(context: AgentContext, window: WindowInfo | undefined, depth: Depth): Promise<View> {
   const { nodes, truncated } = await readTree(context, window);
-  const elements = window ? elementsOfTree(nodes, window.id) : [];
+  const elements = window ? asOneReading(elementsOfTree(nodes, window.id)) : [];
   return deepen(context, { window, elements, depth: 'tree', truncated }, depth);
 }
 
