@@ -30,6 +30,7 @@ function flatStep(): Property {
 
 const ACT_DESCRIPTION = `Run steps in a window (default: the focused one), stop at the first surprise, and tell what changed.
 A target is a ref, a label (visible text; narrow with near, role or nth) or x,y,frame. Labels are awaited and scrolled to.
+Later steps follow a dialog that a step opens, and return when it closes.
 ${STEPS.map(({ name, help }) => `${name}: ${help}`).join('\n')}
 Outcomes: confirmed (read back), sent (not checked), no_change, failed.`;
 

@@ -20,6 +20,8 @@ export interface WindowInfo {
   topmost: boolean;
   /** It shows only while its program starts. Left out where the platform cannot tell. */
   isSplash?: boolean;
+  /** Its program calls it a dialog, even if it has no owner. Left out where the platform cannot tell. */
+  isDialog?: boolean;
   /** From 1. Null when on all desktops, or unknown. */
   desktop: number | null;
 }

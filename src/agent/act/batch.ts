@@ -29,7 +29,12 @@ export class Batch {
   isPinned = false;
   /** How the screen looked before the last input. */
   beforeInput: Snapshot | undefined;
-  hasActed = false;
+  /** Grows with everything that may have changed the screen. */
+  acts = 0;
+  /** Set by a step whose command ends in an ellipsis, or is the usual shortcut for one that does. */
+  expectsDialog = false;
+  /** Whether the running step should stop waiting, as it belongs in a dialog that has just come or gone. */
+  isOutdated: (() => Promise<boolean>) | undefined;
   /** Whether input went out with no window to guard. */
   wasUnguarded = false;
   /** The windows that it has worked in, in order. */
@@ -54,6 +59,10 @@ export class Batch {
   /** Undefined when there is no window to name, so that the steps work on the bare screen. */
   get window(): WindowInfo | undefined {
     return this.current;
+  }
+
+  get hasActed(): boolean {
+    return this.acts > 0;
   }
 
   /** Later steps work in this window, which must keep the focus that it has. */
@@ -145,7 +154,7 @@ export class Batch {
 
   /** Notes that something was done which may change the screen. */
   markActed(): void {
-    this.hasActed = true;
+    this.acts += 1;
     this.isSettled = false;
     this.reading = undefined;
   }
@@ -180,6 +189,7 @@ export class Batch {
       const isLast = attempt > 0 && performance.now() >= deadline;
       const result = await probe(attempt);
       if (result !== undefined || isLast) return result;
+      if (await this.isOutdated?.()) throw new ScreenControlError('FOCUS_MISMATCH', 'A dialog has opened or closed.');
       const gap = Math.min(REREAD_MS.least * 2 ** attempt, REREAD_MS.most, deadline - performance.now());
       const since = this.reading?.at ?? (await this.snapshot());
       if (await awaitChange(this.context, this.current, since, gap)) this.isSettled = false;

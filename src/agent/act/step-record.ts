@@ -28,6 +28,10 @@ export interface StepRecord<Shape extends z.ZodRawShape = z.ZodRawShape> {
   audit: { [Name in keyof Shape]?: AuditForm };
   /** Whether it works in the batch's window, which is then read first so that the reply can tell what changed. */
   worksInWindow(step: StepOf<Shape>): boolean;
+  /** Whether it first moves to a dialog that the last step opened, or back from one. By default `worksInWindow`. */
+  followsDialogs?(step: StepOf<Shape>): boolean;
+  /** Whether it gives a command. A dialog that comes after any other step is a surprise, and stops the batch. */
+  mayOpenDialog?(step: StepOf<Shape>): boolean;
   /** Set if it only watches. It then neither waits for the person to be still, nor stops when they act. */
   onlyWatches?: true;
   /** Throws for a mistake that `fields` cannot express. It runs before the batch's first step, and sends no input. */

@@ -17,6 +17,7 @@ export default defineStep({
   fields: { ...whichWindow, timeout: field.seconds.default(5) },
   audit: {},
   worksInWindow: () => false,
+  mayOpenDialog: () => true,
   validate: (step) => atMostOne(step, ['hwnd', 'title']),
   async run(batch, step) {
     const { context } = batch;

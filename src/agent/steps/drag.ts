@@ -48,6 +48,7 @@ export default defineStep({
   fields: STEP_FIELDS,
   audit: { button: 'value' },
   worksInWindow: () => true,
+  mayOpenDialog: () => true,
   async validate(step, context) {
     await requireTarget(step, context);
     await validatePoint(context, pointOf(step.to_x, step.to_y, ['to_x', 'to_y']), step.frame);

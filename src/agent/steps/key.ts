@@ -1,4 +1,4 @@
-import { parseChord } from '../../input/key-names.js';
+import { modifierOf, parseChord } from '../../input/key-names.js';
 import * as field from '../../protocol/fields.js';
 import type { Batch } from '../act/batch.js';
 import { checkedAgentChord } from '../act/editing-keys.js';
@@ -8,9 +8,18 @@ import { defineStep } from '../act/step-record.js';
 import { confirmField, withKeysAimed } from '../background/keys.js';
 import { whyNotChord } from '../background/refusals.js';
 
+/** Open, Save or Print. Their dialogs often come late, from another process. */
+function isFileShortcut(keys: string[]): boolean {
+  const chord = parseChord(keys);
+  const isCommand = chord.some((key) => ['ctrl', 'win'].includes(modifierOf(key) ?? ''));
+  return isCommand && chord.some((key) => /^(Key)?[osp]$/i.test(key));
+}
+
 async function pressAndWatch(batch: Batch, { keys, repeat }: { keys: string[]; repeat: number }): Promise<StepOutcome> {
   await press(batch, keys, { repeat });
-  return batch.effect();
+  const effect = await batch.effect();
+  batch.expectsDialog = effect.outcome === 'no_change' && isFileShortcut(keys);
+  return effect;
 }
 
 export default defineStep({
@@ -24,6 +33,7 @@ export default defineStep({
   },
   audit: { keys: 'keys' },
   worksInWindow: () => true,
+  mayOpenDialog: () => true,
   validate: ({ keys }, context) => checkedAgentChord(keys, context),
   run: pressAndWatch,
   whyNotInBackground: ({ keys }, context) => whyNotChord(keys, context),

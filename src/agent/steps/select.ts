@@ -166,6 +166,7 @@ export default defineStep({
   fields: STEP_FIELDS,
   audit: {},
   worksInWindow: () => true,
+  mayOpenDialog: () => true,
   validate: requireTarget,
   async run(batch, step) {
     const { option } = step;

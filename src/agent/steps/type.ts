@@ -24,6 +24,7 @@ export default defineStep({
   },
   audit: { text: 'length', method: 'value' },
   worksInWindow: () => true,
+  mayOpenDialog: ({ text }) => /[\r\n]$/.test(text),
   async validate(step, context) {
     await validateTarget(step, context);
     checkedText(step, context);

@@ -161,11 +161,12 @@ export default defineStep({
   summary:
     'Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus.',
   checkSummary: 'That the condition holds.',
-  help: 'condition, label (text or title). After a step that opens or closes a window, wait for window or window_gone: later steps go there',
+  help: 'condition, label (text or title). Later steps go to an awaited window',
   fields: STEP_FIELDS,
   audit: { condition: 'value' },
   onlyWatches: true,
   worksInWindow: ({ condition }) => condition !== 'window' && condition !== 'window_gone',
+  followsDialogs: ({ condition }) => condition === 'text',
   validate: validateWait,
   async run(batch, step) {
     const [wait, failure] = WAITS[step.condition];

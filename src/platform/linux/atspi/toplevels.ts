@@ -17,6 +17,8 @@ export interface Toplevel {
 }
 
 const POPUP_ROLES = new Set(['menu', 'popup-menu', 'menu-bar', 'tool-tip', 'list', 'list-box']);
+/** Shadows and borders make up the rest. */
+const SAME_PLACE = 0.8;
 
 export async function toplevelsOf(program: Program): Promise<Toplevel[]> {
   const describe = async (element: Element): Promise<Toplevel> => {
@@ -47,10 +49,19 @@ function titleSimilarity(title: string, wanted: string): number {
   return title && wanted && (title.startsWith(wanted) || wanted.startsWith(title)) ? 1 : 0;
 }
 
+/** Whether it lies where the window or its content does. A program may have windows that it tells nothing of. */
+function isInPlace(extents: Rect | undefined, { rect, client }: WindowInfo): boolean {
+  return Math.max(overlap(extents, rect), overlap(extents, client)) >= SAME_PLACE;
+}
+
 /** Among one program's windows: by title, then by place, and between twins the active one. */
 export function bestMatch(toplevels: Toplevel[], window: WindowInfo): Toplevel | undefined {
-  const score = ({ title, extents, is }: Toplevel): number => {
-    const fit = titleSimilarity(title, window.title) + overlap(extents, window.rect);
+  const score = ({ role, title, extents, is }: Toplevel): number => {
+    const similarity = titleSimilarity(title, window.title);
+    // A main window with another title is another window, unless the title is just changing.
+    const isOther = role === 'frame' && title !== '' && similarity === 0;
+    if (isOther && (window.owner !== null || window.isDialog || !isInPlace(extents, window))) return 0;
+    const fit = similarity + overlap(extents, window.rect);
     return fit > 0.5 ? fit + (is('showing') ? 0.002 : 0) + (is('active') ? 0.001 : 0) : 0;
   };
   return toplevels.filter((toplevel) => score(toplevel) > 0).sort((a, b) => score(b) - score(a))[0];

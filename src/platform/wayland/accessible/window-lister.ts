@@ -168,6 +168,7 @@ export class WindowLister {
             className,
             pid: program.pid,
             minimized: is('iconified'),
+            isDialog: is('modal') || ['dialog', 'alert', 'file-chooser'].includes(toplevel.role),
           },
         };
       }),

@@ -57,7 +57,7 @@ export async function outerRectOf(x: XConnection, { client, frame }: FrameAndCli
 export async function describeWindow(x: XConnection, id: number): Promise<WindowInfo> {
   const toplevel = await frameAndClientOf(x, id);
   const top = toplevel.client;
-  const [title, className, owner, pid, client, rect, states, splash, [state], [desktop], managed] = await Promise.all([
+  const [title, className, owner, pid, client, rect, states, types, [state], [desktop], managed] = await Promise.all([
     titleOf(x, id),
     classOf(x, id),
     ownerOf(x, id),
@@ -65,7 +65,7 @@ export async function describeWindow(x: XConnection, id: number): Promise<Window
     rectOf(x, id),
     id === top ? outerRectOf(x, toplevel) : rectOf(x, id),
     getFlags(x, top, '_NET_WM_STATE', STATES),
-    getFlags(x, top, '_NET_WM_WINDOW_TYPE', ['_NET_WM_WINDOW_TYPE_SPLASH']),
+    getFlags(x, top, '_NET_WM_WINDOW_TYPE', ['_NET_WM_WINDOW_TYPE_SPLASH', '_NET_WM_WINDOW_TYPE_DIALOG']),
     getNumbers(x, top, 'WM_STATE'),
     getNumbers(x, top, '_NET_WM_DESKTOP'),
     hasManager(x),
@@ -83,7 +83,8 @@ export async function describeWindow(x: XConnection, id: number): Promise<Window
     minimized: managed ? states.has('_NET_WM_STATE_HIDDEN') : state === ICONIC,
     maximized: states.has('_NET_WM_STATE_MAXIMIZED_VERT') && states.has('_NET_WM_STATE_MAXIMIZED_HORZ'),
     topmost: states.has('_NET_WM_STATE_ABOVE'),
-    isSplash: splash.size > 0,
+    isSplash: types.has('_NET_WM_WINDOW_TYPE_SPLASH'),
+    isDialog: types.has('_NET_WM_WINDOW_TYPE_DIALOG'),
     desktop: !managed || desktop === undefined || desktop === ALL_DESKTOPS ? null : desktop + 1,
   };
 }

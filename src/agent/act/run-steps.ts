@@ -1,0 +1,97 @@
+/** Runs a batch's steps in order, each in the window that the earlier ones have led to. */
+
+import { listWindows } from '../../desktop/find-window.js';
+import { type ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
+import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
+import { ignore } from '../../util/async.js';
+import { quoted } from '../../util/quoted.js';
+import { recordOf } from './all-steps.js';
+import type { Batch } from './batch.js';
+import type { ChangeLog } from './changes.js';
+import { Dialogs } from './dialogs.js';
+import { enterWindowOf } from './find.js';
+import type { StepOutcome } from './outcome.js';
+import type { Stop } from './report.js';
+
+/** Only a batch has this way out. A vendor's model, or a client with the classic tools, could not follow the advice. */
+function withAdvice(error: ScreenControlError, { context }: Batch): ScreenControlError {
+  if (error.code !== 'PERSON_ACTIVE' || context.isBackground) return error;
+  return error.with({ remediation: `${error.remediation} To work beside them, set background:true.` });
+}
+
+export class StepRunner {
+  readonly results: StepResult[];
+  readonly dialogs: Dialogs;
+  /** The result of the last step that sent input. */
+  private lastActing: StepResult | undefined;
+
+  constructor(
+    private readonly batch: Batch,
+    private readonly steps: readonly AnyStep[],
+    private readonly log: ChangeLog | undefined,
+  ) {
+    this.results = steps.map((step) => ({ do: step.do, outcome: 'skipped' }));
+    this.dialogs = new Dialogs(batch);
+  }
+
+  /** Gives the step at which it stopped, if any. */
+  async run(): Promise<Stop | undefined> {
+    for (const [index, step] of this.steps.entries()) {
+      const actsBefore = this.batch.acts;
+      try {
+        this.results[index] = { do: step.do, ...(await this.runInRightWindow(step)) };
+        if (this.batch.acts > actsBefore && !recordOf(step).onlyWatches) this.lastActing = this.results[index];
+      } catch (cause) {
+        const error = withAdvice(toScreenControlError(cause), this.batch);
+        const value = error.details.value as string | undefined;
+        this.results[index] = { do: step.do, outcome: 'failed', detail: error.message, value };
+        return { index, error };
+      }
+    }
+    return undefined;
+  }
+
+  /** True if the batch has moved. The step that opened a dialog says so, as later steps' results are from there. */
+  private async followDialog(): Promise<boolean> {
+    const move = await this.dialogs.follow();
+    const opener = this.lastActing;
+    if (move?.isOpened && opener) {
+      opener.detail = [opener.detail, `opened ${quoted(move.window.title, 80)}`].filter(Boolean).join(', ');
+      if (opener.outcome === 'no_change') opener.outcome = 'sent';
+    }
+    return move !== undefined;
+  }
+
+  /** A dialog may come or go while the step still looks for its target. The step then starts again. */
+  private async runInRightWindow(step: AnyStep): Promise<StepOutcome> {
+    const { batch } = this;
+    const record = recordOf(step);
+    batch.context.signal.throwIfAborted();
+    if (!record.onlyWatches && !batch.context.isBackground) await batch.context.giveWay?.awaitStill();
+    if (typeof step.ref === 'string') await enterWindowOf(batch, step.ref);
+    const follows = step.ref === undefined && (record.followsDialogs ?? record.worksInWindow)(step);
+    if (follows) await this.followDialog();
+    for (;;) {
+      const acts = batch.acts;
+      batch.isOutdated = async () => follows && batch.acts === acts && !!(await this.dialogs.pendingMove());
+      try {
+        return await this.runHere(step);
+      } catch (error) {
+        if (!(await batch.isOutdated().catch(ignore)) || !(await this.followDialog())) throw error;
+      } finally {
+        batch.isOutdated = undefined;
+      }
+    }
+  }
+
+  private async runHere(step: AnyStep): Promise<StepOutcome> {
+    const { batch } = this;
+    const record = recordOf(step);
+    if (record.worksInWindow(step)) await this.log?.noteBaseline();
+    const known = record.mayOpenDialog?.(step) ? await listWindows(batch.context) : undefined;
+    const { window, acts } = batch;
+    const outcome = await ((batch.context.isBackground && record.runInBackground) || record.run)(batch, step);
+    if (batch.acts > acts && !record.onlyWatches) this.dialogs.noteStep(window, known);
+    return outcome;
+  }
+}
