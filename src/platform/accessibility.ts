@@ -1,4 +1,5 @@
 import type { Point, Rect } from '../util/geometry.js';
+import type { DocumentText, RangeState, TextAction, TextLimits, TextRange } from './document.js';
 import type { WindowId, WindowInfo } from './window.js';
 
 /** ARIA's names. Each platform maps its own roles onto these; a mere container is `group`. */
@@ -118,7 +119,9 @@ export type NodeAction =
   /** What Enter does in a field of one line. */
   | { do: 'confirm' }
   | { do: 'setText' | 'appendText'; text: string }
-  | { do: 'setNumber'; number: number };
+  | { do: 'setNumber'; number: number }
+  /** Only for the nodes that `readText` has named. */
+  | TextAction;
 
 /** Trees are in our roles and states, and free of their toolkit's quirks. */
 export interface Accessibility {
@@ -129,6 +132,10 @@ export interface Accessibility {
    * tried. True proves nothing, as programs agree and then do nothing. They also obey for a control that is disabled.
    */
   perform?(window: WindowInfo, id: string, action: NodeAction, signal: AbortSignal): Promise<boolean>;
+  /** All the text in and under a node of the last read, but no password. Undefined if it cannot be had this way. */
+  readText?(window: WindowInfo, id: string, limits: TextLimits, signal: AbortSignal): Promise<DocumentText | undefined>;
+  /** For a node that `readText` has named. Undefined if it has gone. */
+  inspectText?(id: string, range: TextRange, signal: AbortSignal): Promise<RangeState | undefined>;
   /** Whether a modal dialog, in a window of its own, keeps a person from using this one. */
   isBlocked?(window: WindowInfo, signal: AbortSignal): Promise<boolean>;
   /** The node that the click would reach at `point`. Undefined if that is not known. */

@@ -129,7 +129,7 @@ export type Step =
       timeout?: number | undefined;
     }
   | {
-      /** Gives a field's whole value, a list's selection, a table's rows, other text, or the clipboard. Never a password. */
+      /** Gives a field's whole value, a list's selection, a table's rows, other text, or the clipboard. With no target, the window's whole page, document, sheet or terminal. Never a password. */
       do: 'read';
       /** An element that a reply has shown */
       ref?: string | undefined;
@@ -149,6 +149,8 @@ export type Step =
       timeout?: number | undefined;
       /** In place of a target */
       source?: 'clipboard' | undefined;
+      /** Gives at most 20000 characters from here, and the next offset as `more`. 0 if there is no target or source */
+      offset?: number | undefined;
     }
   | {
       /** Turns the wheel over a target, or over the middle of the window. */

@@ -86,6 +86,7 @@ class LookReply(_LookReplyOptional):
 class _StepResultOptional(TypedDict, total=False):
     detail: str
     value: str
+    more: int
 
 
 class StepResult(_StepResultOptional):
@@ -233,6 +234,7 @@ class _ReadStepOptional(TypedDict, total=False):
     frame: str
     timeout: float
     source: Literal["clipboard"]
+    offset: int
 
 
 class ReadStep(_ReadStepOptional):

@@ -2,9 +2,8 @@
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 import { quoted } from '../../util/quoted.js';
+import { partOf } from '../read/parts.js';
 
-/** About 6,000 tokens. The reply's `value` is never cut. */
-const MOST_READ_CHARACTERS = 20_000;
 const MOST_VALUE_CHARACTERS = 500;
 
 export interface Stop {
@@ -12,10 +11,16 @@ export interface Stop {
   error: ScreenControlError;
 }
 
-function stepLine({ do: kind, outcome, detail, value }: StepResult, index: number): string {
-  const most = kind === 'read' ? MOST_READ_CHARACTERS : MOST_VALUE_CHARACTERS;
-  const shown = value === undefined ? '' : ` =${quoted(value, most)}`;
-  return `${index + 1} ${kind} ${outcome}${shown}${detail ? `: ${detail}` : ''}`;
+/** A value that came whole may still be too long for the text, which then has its first part. */
+function readValue(value: string, more: number | undefined): string {
+  const part = more === undefined ? partOf(value, 0) : { value, more };
+  return quoted(part.value) + (part.more === undefined ? '' : `…(more: read again with offset:${part.more})`);
+}
+
+function stepLine({ do: kind, outcome, detail, value, more }: StepResult, index: number): string {
+  const shown = (text: string): string =>
+    kind === 'read' ? readValue(text, more) : quoted(text, MOST_VALUE_CHARACTERS);
+  return `${index + 1} ${kind} ${outcome}${value === undefined ? '' : ` =${shown(value)}`}${detail ? `: ${detail}` : ''}`;
 }
 
 function headline(steps: readonly AnyStep[], stop: Stop | undefined): string {

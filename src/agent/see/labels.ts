@@ -77,12 +77,16 @@ const WORD_CHARACTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]
 
 const DIGIT = /\p{N}/u;
 
+/** Whether two characters that stand side by side are of one word. */
+function joinsWord(left = '', right = ''): boolean {
+  return WORD_CHARACTER.test(left) && WORD_CHARACTER.test(right);
+}
+
 /** `endJoiner` is the kind of character that must not run on from the end of the part. */
 function holdsWords(text: string, part: string, endJoiner = WORD_CHARACTER): boolean {
   const joins = (kind: RegExp, left = '', right = ''): boolean => kind.test(left) && kind.test(right);
   for (let at = text.indexOf(part); at >= 0 && part; at = text.indexOf(part, at + 1)) {
-    if (!joins(WORD_CHARACTER, text[at - 1], part[0]) && !joins(endJoiner, part.at(-1), text[at + part.length]))
-      return true;
+    if (!joinsWord(text[at - 1], part[0]) && !joins(endJoiner, part.at(-1), text[at + part.length])) return true;
   }
   return false;
 }

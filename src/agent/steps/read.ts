@@ -1,79 +1,100 @@
 import { readClipboard } from '../../desktop/clipboard.js';
-import { desktopPoint } from '../../desktop/pointer.js';
 import { requireDevice } from '../../platform/require.js';
-import { ScreenControlError } from '../../protocol/errors.js';
+import { invalidArgument } from '../../protocol/errors.js';
 import * as field from '../../protocol/fields.js';
-import { contains } from '../../util/geometry.js';
+import { intersect, type Rect } from '../../util/geometry.js';
 import type { Batch } from '../act/batch.js';
-import { exactlyOne } from '../act/field-rules.js';
-import { enterWindowOf, findOnce, retryUntilUsable } from '../act/find.js';
-import { defineStep } from '../act/step-record.js';
-import type { Target } from '../act/target.js';
-import { TARGET_FIELDS, timeoutOf, validateTarget } from '../act/target.js';
-import { type Element, FIELDS, is, isFromOcr, isInside, TOGGLES } from '../see/element.js';
+import { atMostOne } from '../act/field-rules.js';
+import { defineStep, type StepOf } from '../act/step-record.js';
+import { hasTarget, TARGET_FIELDS, validateTarget } from '../act/target.js';
+import { PART_CHARACTERS, partOf } from '../read/parts.js';
+import { elementToRead } from '../read/target.js';
+import { textOfElements } from '../read/tree-text.js';
+import { isWhole, lackNote, mainContentOf, plainText, readWhole, type WholeText } from '../read/whole-text.js';
+import { type Element, is, isFromOcr, isInside, TOGGLES, tickStateOf } from '../see/element.js';
+import type { View } from '../see/view.js';
 
-async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Target): Promise<Element> {
-  const point = await desktopPoint(batch.context, { x, y }, frame);
-  const { elements } = await batch.view('normal');
-  const found = elements.findLast(
-    (each) => !each.quiet && !is(each, 'offscreen') && each.rect && contains(each.rect, point),
-  );
-  if (found) return found;
-  throw new ScreenControlError('TARGET_NOT_FOUND', 'The window has nothing to read at that point.', {
-    remediation: 'Look with a region and image:true.',
-  });
+const HOLDERS = ['table', 'tree', 'list', 'document'];
+
+const STEP_FIELDS = {
+  ...TARGET_FIELDS,
+  source: field.choice(['clipboard']).optional().describe('In place of a target'),
+  offset: field
+    .integer(0, 100_000_000)
+    .optional()
+    .describe(
+      `Gives at most ${PART_CHARACTERS} characters from here, and the next offset as \`more\`. 0 if there is no target or source`,
+    ),
+};
+type Step = StepOf<typeof STEP_FIELDS>;
+
+/** What an element says by itself. Undefined if its text is in its parts, or may be longer than a tree has it. */
+function ownContentOf(element: Element, { elements, truncated }: View): WholeText | undefined {
+  const { role, value, name, parent } = element;
+  if (isFromOcr(element)) return plainText(name, ['ocr']);
+  if (role === 'terminal' || is(element, 'multiline')) return undefined;
+  if (value !== undefined) return plainText(value);
+  if (TOGGLES.has(role)) return plainText(tickStateOf(element) ?? name);
+  if (role === 'cell' && parent?.role === 'table' && element.quiet) return plainText('');
+  const inside = elements.filter((each) => !each.quiet && isInside(each, element));
+  if (role !== 'listbox') return inside.length > 0 || HOLDERS.includes(role) ? undefined : plainText(name);
+  const selection = inside.filter((each) => is(each, 'selected')).map((each) => each.value ?? each.name);
+  return plainText(selection.join('\n'), truncated ? ['tree'] : []);
 }
 
-async function elementOf(batch: Batch, step: Target): Promise<Element> {
-  if (step.x !== undefined) return elementAt(batch, step);
-  if (step.ref) await enterWindowOf(batch, step.ref);
-  const query = { ...step, prefers: ({ role }: Element) => FIELDS.has(role) };
-  return (await retryUntilUsable(batch, timeoutOf(step), (attempt) => findOnce(batch, query, attempt))).element;
+async function readTarget(batch: Batch, step: Step, characters: number): Promise<WholeText> {
+  const root = await elementToRead(batch, step);
+  const view = await batch.view('tree');
+  return ownContentOf(root, view) ?? readWhole(batch.context, view, { root, characters });
 }
 
-/** A field's value, a list's selection, a table's rows, or else the text in or under the element. */
-function contentOf(element: Element, all: readonly Element[]): string {
-  const { role, value, name, states, parent } = element;
-  if (value !== undefined) return value;
-  if (TOGGLES.has(role)) return states.find((state) => /checked|mixed/.test(state)) ?? name;
-  if (role === 'cell' && parent?.role === 'table' && element.quiet) return '';
-  const inside = all.filter((each) => !each.quiet && isInside(each, element));
-  const parts = role === 'listbox' ? inside.filter((each) => is(each, 'selected')) : inside;
-  if (parts.length === 0) return role === 'listbox' ? '' : name;
-  const separator = (index: number): string => {
-    const [last, next] = [parts[index - 1]?.rect, parts[index]?.rect];
-    return index === 0 ? '' : last && next && last.y === next.y ? '\t' : '\n';
-  };
-  return parts.map((part, index) => separator(index) + (part.value ?? part.name)).join('');
+function drawnIn({ elements }: View, content: Element | undefined): Element[] {
+  return elements.filter((each) => isFromOcr(each) && (!content?.rect || intersect(content.rect, each.rect as Rect)));
+}
+
+/** OCR stands in where the program tells nothing, as a terminal or a canvas does not. */
+async function readWindow(batch: Batch, characters: number): Promise<WholeText> {
+  const view = await batch.view('tree');
+  const told = await readWhole(batch.context, view, { characters });
+  const seen = await batch.view('normal');
+  const drawn = textOfElements(drawnIn(seen, mainContentOf(view)), undefined);
+  if (!drawn && !told.text && seen.unread) throw seen.unread;
+  if (!drawn && view.elements.length > 0) return told;
+  return plainText([told.text, drawn].filter(Boolean).join('\n'), [...told.lacks, 'ocr']);
+}
+
+async function readStep(batch: Batch, step: Step, characters: number): Promise<WholeText> {
+  if (hasTarget(step)) return readTarget(batch, step, characters);
+  if (!step.source) return readWindow(batch, characters);
+  await batch.settle();
+  return plainText(await readClipboard(batch.context));
 }
 
 export default defineStep({
   name: 'read',
   summary:
-    "Gives a field's whole value, a list's selection, a table's rows, other text, or the clipboard. Never a password.",
-  checkSummary: 'That the value came from the accessibility tree or the clipboard. Text that OCR read is `sent`.',
-  help: 'target or source; gives exact text',
-  fields: { ...TARGET_FIELDS, source: field.choice(['clipboard']).optional().describe('In place of a target') },
+    "Gives a field's whole value, a list's selection, a table's rows, other text, or the clipboard. With no target, the window's whole page, document, sheet or terminal. Never a password.",
+  checkSummary:
+    'That the value is whole, and came from the program or the clipboard. It is `sent`, with the reason, if OCR read it or a part is missing.',
+  help: 'target or source, else the whole document; offset',
+  fields: STEP_FIELDS,
   audit: {},
   onlyWatches: true,
   worksInWindow: ({ source }) => !source,
   async validate(step, context) {
     await validateTarget(step, context);
-    exactlyOne(step, ['ref', 'label', 'x', 'source']);
+    atMostOne(step, ['ref', 'label', 'x', 'source']);
     if (step.source) requireDevice(context.backend, 'clipboard');
   },
   async run(batch, step) {
-    if (step.source) {
-      await batch.settle();
-      return { outcome: 'confirmed', value: await readClipboard(batch.context) };
+    const offset = step.offset ?? (hasTarget(step) || step.source ? undefined : 0);
+    const characters = offset === undefined ? Number.POSITIVE_INFINITY : offset + PART_CHARACTERS;
+    const { text, lacks } = await readStep(batch, step, characters);
+    if (offset && offset > [...text].length && isWhole(lacks)) {
+      throw invalidArgument('offset', `is beyond the text, which has ${[...text].length} characters`);
     }
-    const element = await elementOf(batch, step);
-    if (is(element, 'password')) {
-      throw new ScreenControlError('FORBIDDEN', 'A password field is never read.', { remediation: 'Ask the person.' });
-    }
-    if (isFromOcr(element)) {
-      return { outcome: 'sent', value: element.name, detail: 'by OCR, which confuses look-alikes such as 0 and O' };
-    }
-    return { outcome: 'confirmed', value: contentOf(element, (await batch.view('tree')).elements) };
+    const part = offset === undefined ? { value: text } : partOf(text, offset);
+    const detail = lackNote(lacks);
+    return { outcome: isWhole(lacks) ? 'confirmed' : 'sent', ...part, ...(detail && { detail }) };
   },
 });

@@ -19,7 +19,7 @@ import { MaskedScreen } from './mask.js';
 import { PrivateWindows } from './private-windows.js';
 import { Refusals } from './refusals.js';
 import { WindowRules } from './rules.js';
-import { withoutPrivateNodes } from './tree.js';
+import { mayHoldPrivateText, withoutPrivateNodes } from './tree.js';
 import { UNCHANGED, wrap } from './wrap.js';
 
 type Check = () => Promise<void>;
@@ -150,6 +150,15 @@ function guardAccessibility(accessibility: Accessibility, { privateWindows, refu
     // This takes only the ids that a checked read has given.
     nodeAt: UNCHANGED,
     isBlocked: UNCHANGED,
+    inspectText: UNCHANGED,
+    readText:
+      accessibility.readText &&
+      (async (window, id, limits, signal) => {
+        await refuse.window(window.id);
+        const text = await accessibility.readText?.(window, id, limits, signal);
+        await refuse.window(window.id);
+        return text && (await mayHoldPrivateText(text, window, privateWindows, host)) ? undefined : text;
+      }),
     async perform(window, id, action, signal) {
       await refuse.window(window.id);
       return (await accessibility.perform?.(window, id, action, signal)) ?? false;

@@ -1,5 +1,6 @@
 /** What a public window's accessibility tree holds of private ones. */
 import type { AccessibleNode, Role } from '../../platform/accessibility.js';
+import type { DocumentText } from '../../platform/document.js';
 import type { Host } from '../../platform/host.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { ignore } from '../../util/async.js';
@@ -48,4 +49,15 @@ export async function withoutPrivateNodes(
     (role === 'tab' && rules.isPrivateTitle(name));
   const kept = await withoutInnerWindows(nodes, privateWindows);
   return kept.map((node) => (namesOne(node) ? { ...node, name: STAND_IN, alias: undefined } : node));
+}
+
+/** Whether a public window's text may have some of a private one's. Only its tree, which is filtered, is then read. */
+export async function mayHoldPrivateText(
+  { titles }: DocumentText,
+  window: WindowInfo,
+  privateWindows: PrivateWindows,
+  host: Pick<Host, 'process'>,
+): Promise<boolean> {
+  if (titles.some((title) => privateWindows.rules.isPrivateTitle(title))) return true;
+  return (await titlesOnTaskbar(window, privateWindows, host)).length > 0;
 }

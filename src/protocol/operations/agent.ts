@@ -36,6 +36,7 @@ export const StepResult = z.object({
   outcome: z.enum(['confirmed', 'sent', 'no_change', 'failed', 'skipped']),
   detail: z.string().optional(),
   value: z.string().optional(),
+  more: z.int().optional().describe('Of `read`: the `offset` of the next part'),
 });
 export type StepResult = z.infer<typeof StepResult>;
 

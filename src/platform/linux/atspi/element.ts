@@ -85,10 +85,14 @@ export class Element {
     return new Element(this.bus, [this.reference[0], ROOT_PATH]);
   }
 
-  async labels(): Promise<Element[]> {
+  labels(): Promise<Element[]> {
+    return this.relations(LABELLED_BY);
+  }
+
+  async relations(wanted: number): Promise<Element[]> {
     type Relation = [type: number, targets: Reference[]];
     const relations = await this.bus.call<Relation[]>(this.as('Accessible'), 'GetRelationSet').catch(ignore);
-    return this.all(relations?.find(([type]) => type === LABELLED_BY)?.[1] ?? []);
+    return this.all(relations?.find(([type]) => type === wanted)?.[1] ?? []);
   }
 
   extents(coordinates: Coordinates): Promise<Rect | undefined> {
@@ -201,6 +205,20 @@ export class Element {
     return this.bus.call<string>(this.as('Application'), 'GetApplicationBusAddress').catch(ignore);
   }
 
+  /** Calls a method that takes only whole numbers. */
+  ask<T>(name: string, method: string, numbers: number[] = []): Promise<T | undefined> {
+    return this.bus.call<T>(this.as(name), method, 'i'.repeat(numbers.length), numbers).catch(ignore);
+  }
+
+  /** The same for one that gives an element. */
+  related(name: string, method: string, numbers: number[]): Promise<Element | undefined> {
+    return this.one(this.ask(name, method, numbers));
+  }
+
+  property<T>(name: string, property: string): Promise<T | undefined> {
+    return this.bus.get<T>(this.as(name), property).catch(ignore);
+  }
+
   private as(name: string): Target {
     const [destination, path] = this.reference;
     return { destination, path, interface: `org.a11y.atspi.${name}` };
@@ -210,7 +228,7 @@ export class Element {
     return references.filter(([, path]) => path !== NULL_PATH).map((reference) => new Element(this.bus, reference));
   }
 
-  private async one(reply: Promise<Reference>): Promise<Element | undefined> {
+  private async one(reply: Promise<Reference | undefined>): Promise<Element | undefined> {
     const reference = await reply.catch(ignore);
     return reference && this.all([reference])[0];
   }

@@ -6,9 +6,12 @@ import { abortable, ignore, poll, sleep } from '../../../util/async.js';
 import type { Point, Rect } from '../../../util/geometry.js';
 import type { Accessibility, AccessibleTree, NodeAction, PageAim, TreeLimits } from '../../accessibility.js';
 import { cleanTree } from '../../clean-tree.js';
+import type { DocumentText, RangeState, TextLimits, TextRange } from '../../document.js';
 import type { BackendContext, Json, WindowId, WindowInfo } from '../../types.js';
 import { Reconnecting } from '../dbus.js';
 import { perform } from './actions.js';
+import { readDocument } from './document/index.js';
+import { inspectRange, performOnText } from './document/ranges.js';
 import { Element } from './element.js';
 import { onScreen, withinWindow } from './placement.js';
 import { connect, listPrograms, type Program, SWITCHED_ON, switchOff, switchOn } from './registry.js';
@@ -120,6 +123,12 @@ export class Atspi implements Accessibility {
     if (!bus) return false;
     const [own, place] = splitId(id);
     const element = Element.fromId(bus, own);
+    if (action.do === 'selectText' || action.do === 'revealText') {
+      return abortable(
+        performOnText(element, action).catch(() => false),
+        signal,
+      );
+    }
     const isText = place !== undefined && action.do === 'reveal';
     const done = isText ? revealTextRun(element, place) : perform(element, action, signal);
     // What fails here is a question before the request, about an element that has gone.
@@ -127,6 +136,21 @@ export class Atspi implements Accessibility {
       done.catch(() => false),
       signal,
     );
+  }
+
+  async readText(
+    _window: WindowInfo,
+    id: string,
+    limits: TextLimits,
+    signal: AbortSignal,
+  ): Promise<DocumentText | undefined> {
+    const bus = this.bus.current;
+    return bus && abortable(readDocument(Element.fromId(bus, id), limits, signal).catch(ignore), signal);
+  }
+
+  async inspectText(id: string, range: TextRange, signal: AbortSignal): Promise<RangeState | undefined> {
+    const bus = this.bus.current;
+    return bus && abortable(inspectRange(Element.fromId(bus, id), range).catch(ignore), signal);
   }
 
   async isBlocked(window: WindowInfo, signal: AbortSignal): Promise<boolean> {

@@ -1,0 +1,92 @@
+/** All the text of a window or of an element, also what is out of view, and what is known to be missing from it. */
+import type { Gap, Passage } from '../../platform/document.js';
+import type { Rect } from '../../util/geometry.js';
+import type { AgentContext } from '../context.js';
+import { ancestorsOf, type Element, is, isFromOcr } from '../see/element.js';
+import type { View } from '../see/view.js';
+import { textOfElements } from './tree-text.js';
+
+const READ_MS = 20_000;
+/** The share of its window from which an element is what the window is for, and not a preview or one field of many. */
+const LEAST_SHARE = { document: 0.2, textArea: 0.5 };
+
+/** `tree` is for a reading from a tree that was cut short, and `ocr` for one from pixels. */
+export type Lack = Gap | 'tree' | 'ocr';
+
+/** The gravest first. */
+const LACKS: Record<Lack, string | undefined> = {
+  cut: 'only a part was read: it is too long for the time, or it changed meanwhile',
+  tree: 'only a part was read: the tree was cut short',
+  unloaded: 'only a part was read: the program makes its rows as they come into view',
+  ocr: 'only what is in view was read, by OCR, which confuses look-alikes such as 0 and O',
+  slides: 'only the slide that shows was read',
+  sheets: 'other sheets were not read',
+  margins: 'headers, footnotes and frames were read only where in view',
+  length: undefined,
+};
+
+export interface WholeText {
+  text: string;
+  /** They add up to `text`. */
+  passages: Passage[];
+  lacks: Lack[];
+}
+
+export interface ReadOptions {
+  /** By default the window's document, or failing that all of the window. */
+  root?: Element | undefined;
+  /** The reading may stop after this many. */
+  characters?: number;
+  timeoutMs?: number;
+}
+
+/** What a reply says of a reading that is not all there is. */
+export function lackNote(lacks: readonly Lack[]): string | undefined {
+  return Object.entries(LACKS).find(([lack]) => lacks.includes(lack as Lack))?.[1];
+}
+
+/** Whether the text has all of the page, body or sheet. A note may still tell of what lies beside that. */
+export function isWhole(lacks: readonly Lack[]): boolean {
+  return lacks.every((lack) => lack === 'length' || lack === 'sheets' || lack === 'margins');
+}
+
+const areaOf = (rect: Rect | null | undefined): number => (rect ? rect.width * rect.height : 0);
+
+/** The page, document, sheet, terminal or text area that the window is there to show. */
+export function mainContentOf({ elements }: View): Element | undefined {
+  const whole = areaOf(elements[0]?.rect);
+  const fills = (each: Element): boolean => {
+    if (is(each, 'offscreen') || ancestorsOf(each).some(({ role }) => role === 'document')) return false;
+    if (each.role === 'document' || each.role === 'terminal') return areaOf(each.rect) >= whole * LEAST_SHARE.document;
+    return each.role === 'textbox' && is(each, 'multiline') && areaOf(each.rect) >= whole * LEAST_SHARE.textArea;
+  };
+  return elements.filter(fills).sort((a, b) => areaOf(b.rect) - areaOf(a.rect))[0];
+}
+
+export function plainText(text: string, lacks: Lack[] = []): WholeText {
+  return { text, passages: [{ text }], lacks };
+}
+
+function fromElements({ backend }: AgentContext, { elements, truncated }: View, root: Element | undefined): WholeText {
+  if (root?.value !== undefined) return plainText(root.value);
+  // A platform that reads documents by themselves leaves most of what is out of view out of its trees.
+  const isCut = truncated || (!!backend.accessibility?.readText && elements.some((each) => is(each, 'offscreen')));
+  return plainText(
+    textOfElements(
+      elements.filter((each) => !isFromOcr(each)),
+      root,
+    ),
+    isCut ? ['tree'] : [],
+  );
+}
+
+export async function readWhole(context: AgentContext, view: View, options: ReadOptions = {}): Promise<WholeText> {
+  const { root = mainContentOf(view), characters = Number.POSITIVE_INFINITY, timeoutMs = READ_MS } = options;
+  const { window, elements } = view;
+  const node = (root ?? elements[0])?.node;
+  const { accessibility } = context.backend;
+  const limits = { characters, timeoutMs };
+  const read = window && node && (await accessibility?.readText?.(window, node, limits, context.signal));
+  if (!read) return fromElements(context, view, root);
+  return { text: read.passages.map(({ text }) => text).join(''), passages: read.passages, lacks: read.gaps };
+}

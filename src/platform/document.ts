@@ -1,0 +1,54 @@
+/** The whole text of a page, a document, a sheet or a list, of which a tree has little more than what is in view. */
+
+/** A stretch of one node's own text, in UTF-16 units. */
+export interface TextRange {
+  start: number;
+  end: number;
+}
+
+export interface Passage {
+  text: string;
+  /** The node whose own text has this at `start`. Absent for what is not text on the screen, as a line break is not. */
+  source?: { node: string; start: number };
+  /** In a sheet, the address of its cell. */
+  cell?: string;
+}
+
+/** What a reading lacks. */
+export type Gap =
+  /** What follows the characters that were asked for. */
+  | 'length'
+  /** What the time did not allow, or what changed while it was read. */
+  | 'cut'
+  /** Rows that the program makes only as they come into view. */
+  | 'unloaded'
+  /** The slides or the sheets other than the one that shows. */
+  | 'slides'
+  | 'sheets'
+  /** The headers, footnotes and frames of the pages that are out of view. */
+  | 'margins';
+
+export interface DocumentText {
+  /** In reading order. A line ends with `\n`, and a tab parts two cells. */
+  passages: Passage[];
+  gaps: Gap[];
+  /** The titles of the pages, tabs and dialogs that it took text from. */
+  titles: string[];
+}
+
+export interface TextLimits {
+  timeoutMs: number;
+  /** The reading may stop once it has more than this. */
+  characters: number;
+}
+
+export interface RangeState {
+  isInView: boolean;
+  /** What is selected of the node's text. Empty, at the caret, if nothing is. Undefined if neither is in the node. */
+  selection: TextRange | undefined;
+}
+
+export type TextAction =
+  | ({ do: 'revealText' } & TextRange)
+  /** Also gives the node its window's keys, and may bring that window to the front. An empty range sets the caret. */
+  | ({ do: 'selectText' } & TextRange);

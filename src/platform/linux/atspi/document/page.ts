@@ -1,0 +1,87 @@
+/** Reads a web page. Each element's text has a mark in the place of each element inside it. */
+import type { Passage } from '../../../document.js';
+import { EMBEDDED } from '../describe.js';
+import type { Element } from '../element.js';
+import { roleOf } from '../roles.js';
+import { field, readControl } from './controls.js';
+import { apart, block, numbers, ownText, type Reading, row, said } from './reading.js';
+import { hasUnloadedRows } from './unloaded-rows.js';
+
+/** Chromium lists plain text among an element's children too, so those are not always one for each mark. */
+async function embeddedIn(element: Element, count: number): Promise<(Element | undefined)[]> {
+  const children = await element.children();
+  if (children.length === count) return children;
+  const objectAt = async (index: number): Promise<Element | undefined> =>
+    (await element.related('Hypertext', 'GetLink', [index]))?.related('Hyperlink', 'GetObject', [0]);
+  return Promise.all(numbers(count).map(objectAt));
+}
+
+async function readContent(reading: Reading, element: Element): Promise<Passage[]> {
+  const text = await element.text(0, -1);
+  // Firefox gives a table, a frame and the like no text.
+  const runs = text?.split(EMBEDDED);
+  if (runs?.length === 1) return ownText(element, text);
+  const inner = await (runs ? embeddedIn(element, runs.length - 1) : element.children());
+  if (await hasUnloadedRows(element, inner)) reading.gaps.add('unloaded');
+  const parts = await reading.each(inner, async (child) => (child ? readElement(reading, child) : []));
+  if (!runs) return parts.flat();
+  let start = 0;
+  return runs.flatMap((run, index) => {
+    const own = ownText(element, run, start);
+    start += run.length + EMBEDDED.length;
+    return [...own, ...(parts[index] ?? [])];
+  });
+}
+
+/** A cell that spans several columns or rows leaves the others empty. */
+async function inColumns(cells: Element[], contents: Passage[][], columns: number): Promise<Passage[][]> {
+  if (cells.length >= columns || cells.length !== contents.length) return contents;
+  const places = await Promise.all(cells.map((cell) => cell.property<number[]>('TableCell', 'Position')));
+  const found = places.map((place) => place?.[1] ?? -1);
+  const isSound = found.every((column, index) => column > (found[index - 1] ?? -1) && column < columns);
+  return isSound ? numbers(columns).map((column) => contents[found.indexOf(column)] ?? []) : contents;
+}
+
+/** A cell of plain text costs one question, which is what makes a long table fast. */
+async function readCell(reading: Reading, cell: Element): Promise<Passage[]> {
+  const text = await cell.text(0, -1);
+  // A row may hold a field with no cell round it, and the mask of a password would tell its length.
+  const isPlain = text !== undefined && !text.includes(EMBEDDED) && !/^[•●*]+$/.test(text);
+  return isPlain ? ownText(cell, text) : readElement(reading, cell);
+}
+
+async function readRow(reading: Reading, element: Element, columns = 0): Promise<Passage[]> {
+  const cells = await element.children();
+  return row(await inColumns(cells, await reading.each(cells, (cell) => readCell(reading, cell)), columns));
+}
+
+async function readTable(reading: Reading, table: Element): Promise<Passage[]> {
+  const [children, columns] = await Promise.all([table.children(), table.property<number>('Table', 'NColumns')]);
+  if (await hasUnloadedRows(table, children)) reading.gaps.add('unloaded');
+  const read = async (child: Element): Promise<Passage[]> =>
+    (await child.role()) === 'table-row' ? readRow(reading, child, columns) : readElement(reading, child);
+  return block((await reading.each(children, read)).flat());
+}
+
+async function readElement(reading: Reading, element: Element): Promise<Passage[]> {
+  const kind = await element.role();
+  const role = roleOf(kind);
+  const control = await readControl(reading, element, kind);
+  if (control) return control;
+  if (kind === 'table' || kind === 'tree-table') return readTable(reading, element);
+  if (role === 'row') return readRow(reading, element);
+  if (role === 'document' || role === 'dialog') reading.titles.push(await element.name());
+  const [content, attributes] = await Promise.all([readContent(reading, element), element.attributes()]);
+  if (kind === 'entry') return field(content);
+  const display = attributes?.display ?? (kind === 'static' ? 'inline' : 'block');
+  if (content.length === 0 && ['image', 'button', 'link', 'option', 'listitem'].includes(role)) {
+    return (display.startsWith('inline') ? apart : block)(said(await element.name()));
+  }
+  if (display === 'inline' && role !== 'window') return content;
+  return display.startsWith('inline-') || display === 'table-cell' ? apart(content) : block(content);
+}
+
+/** A field that is read by itself gives its bare value. */
+export async function readPage(reading: Reading, root: Element): Promise<Passage[]> {
+  return (await root.role()) === 'entry' ? readContent(reading, root) : readElement(reading, root);
+}
