@@ -121,7 +121,7 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
 
   const all = views.flatMap((view) => view.elements);
   const found = select(all, request, region);
-  const listed = new Set(mostUseful(found, request.max_elements));
+  const listed = new Set(mostUseful(found, request.max_elements ?? 150));
   const elements: SeenElement[] = [];
   const lines: string[] = sandbox ? ["sandbox:true (a private desktop, not the person's)"] : [];
   for (const view of views) {

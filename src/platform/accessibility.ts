@@ -58,6 +58,12 @@ export type State =
   | 'editable'
   | 'multiline'
   | 'password'
+  /** A field that its program has marked as wrong. */
+  | 'invalid'
+  /** The link or button that stands for the page or step that shows. */
+  | 'current'
+  /** It takes clicks, though its role does not say so. */
+  | 'clickable'
   | 'offscreen';
 
 export interface AccessibleNode {
@@ -69,6 +75,12 @@ export interface AccessibleNode {
   name: string;
   /** Another name that it goes by, such as a menu item's without the shortcut after it. */
   alias?: string | undefined;
+  /** Only of a piece of text: its name with the spaces around it, which tell how it joins its neighbours. */
+  written?: string | undefined;
+  /** Only of a node with no name: words that its program uses for it, such as its picture's file name. A guess. */
+  hint?: string | undefined;
+  /** Only of a document: it is a web page. */
+  web?: boolean | undefined;
   /** Never set for a password field. */
   value?: string | undefined;
   states: State[];

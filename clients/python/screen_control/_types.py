@@ -51,6 +51,7 @@ class SeenWindow(TypedDict):
 
 
 class _ElementOptional(TypedDict, total=False):
+    guess: str
     value: str
     states: list[str]
     hwnd: int

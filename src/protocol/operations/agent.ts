@@ -24,6 +24,7 @@ export const SeenElement = z.object({
   ref: z.string(),
   role: z.string(),
   name: z.string(),
+  guess: z.string().optional().describe('What it seems to show, where its program does not say. A label reaches it'),
   value: z.string().optional(),
   states: z.array(z.string()).optional(),
   box: field.box.nullable().describe('[x, y, width, height] in desktop pixels; null when it has no place'),
@@ -73,7 +74,10 @@ export const agentOperations = {
       boxes: field.boolean.default(false).describe('Put coordinates in the text'),
       image: field.boolean.default(false).describe('Add a picture'),
       marks: field.boolean.default(false).describe('A picture with the refs drawn on it'),
-      max_elements: field.integer(0, 2000).default(150).describe('0 gives the picture alone'),
+      max_elements: field
+        .integer(0, 2000)
+        .optional()
+        .describe('By default, about 150 lines. 0 gives the picture alone'),
     }),
     output: z.object({
       window: SeenWindow.nullable(),
