@@ -69,7 +69,7 @@ async function dispatch(subject: Subject, action: NodeAction): Promise<boolean> 
   signal.throwIfAborted();
   switch (action.do) {
     case 'reveal':
-      return (await element.scrollIntoView()) || (isGtk(toolkit) && scrollPanesTo(element, signal));
+      return (await element.scrollIntoView()) || ((isGtk(toolkit) || isQt(toolkit)) && scrollPanesTo(element, signal));
     case 'press':
       return press(subject);
     case 'select':

@@ -1,10 +1,11 @@
-/** GTK does not scroll an element into view when asked, but its scroll bars can be set, and count in pixels. */
+/** GTK and Qt do not scroll an element into view when asked, but their scroll bars can be set, and count in pixels. */
 import type { Rect } from '../../../util/geometry.js';
 import type { Element } from './element.js';
 
 /** Keeps the element clear of a scroll bar that lies over the pane's edge. */
 const MARGIN = 20;
 const MOST_PAGES = 100;
+const MOST_PANE_PARTS = 4;
 
 interface Bar {
   element: Element;
@@ -20,12 +21,20 @@ function distance(target: Rect, pane: Rect, axis: Bar['axis']): number {
   return beyond > 0 ? Math.min(before, beyond + MARGIN) : 0;
 }
 
-async function barsOf(pane: Element): Promise<Bar[]> {
-  const describe = async (element: Element): Promise<Bar[]> =>
-    (await element.role()) === 'scroll-bar'
-      ? [{ element, axis: (await element.states())('vertical') ? 'y' : 'x' }]
-      : [];
-  return (await Promise.all((await pane.children()).map(describe))).flat();
+async function asBar(element: Element): Promise<Bar[]> {
+  if ((await element.role()) !== 'scroll-bar') return [];
+  const [is, place] = await Promise.all([element.states(), element.extents('window')]);
+  return [{ element, axis: is('vertical') || (place && place.height > place.width) ? 'y' : 'x' }];
+}
+
+/** Qt's pane is a plain container of a viewport, and of a holder for each bar. */
+async function barsOf(pane: Element, kind: string): Promise<Bar[]> {
+  if (kind !== 'scroll-pane' && (kind !== 'filler' || (await pane.childCount()) > MOST_PANE_PARTS)) return [];
+  const parts = await pane.children();
+  const held = async (part: Element): Promise<Element[]> =>
+    (await part.role()) === 'filler' && (await part.childCount()) === 1 ? part.children() : [];
+  const bars = kind === 'scroll-pane' ? parts : (await Promise.all(parts.map(held))).flat();
+  return (await Promise.all(bars.map(asBar))).flat();
 }
 
 /** GTK 3 tells no place for what is out of view, so the pages are tried in turn. Without success it scrolls back. */
@@ -42,8 +51,8 @@ async function pageTo(target: Element, bar: Element, page: number, signal: Abort
   return undefined;
 }
 
-async function scrollPane(pane: Element, target: Element, signal: AbortSignal): Promise<boolean> {
-  const [known, view, bars] = await Promise.all([target.extents('window'), pane.extents('window'), barsOf(pane)]);
+async function scrollPane(pane: Element, bars: Bar[], target: Element, signal: AbortSignal): Promise<boolean> {
+  const [known, view] = await Promise.all([target.extents('window'), pane.extents('window')]);
   const vertical = bars.find(({ axis }) => axis === 'y')?.element;
   const place = known ?? (view && vertical && (await pageTo(target, vertical, view.height, signal)));
   if (!place || !view) return false;
@@ -61,7 +70,8 @@ export async function scrollPanesTo(element: Element, signal: AbortSignal): Prom
   for (let each = await element.parent(); each; each = await each.parent()) {
     const kind = await each.role();
     if (kind === 'application') break;
-    if (kind === 'scroll-pane' && (await scrollPane(each, element, signal))) return true;
+    const bars = await barsOf(each, kind);
+    if (bars.length > 0 && (await scrollPane(each, bars, element, signal))) return true;
   }
   return false;
 }

@@ -2,6 +2,7 @@ import { intersect, type Rect } from '../../../util/geometry.js';
 import type { AccessibleTree, Role } from '../../accessibility.js';
 import { nameOf, readValue } from './describe.js';
 import type { Element } from './element.js';
+import { placeFrameOption } from './frame-options.js';
 import { placeInGtk410 } from './gtk410-placement.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
@@ -14,6 +15,7 @@ import {
   isGtk4,
   isGtk410OrLater,
   isJava,
+  isQt,
   kindOf,
   POPOVER_CONTENT,
   tidyGtk4Name,
@@ -31,6 +33,7 @@ const MAX_SCROLLED_AWAY = 200;
 
 const CHOICES = new Set<Role>(['combobox', 'listbox', 'table', 'tree']);
 const SCROLLING = new Set(['scroll-pane', 'viewport', 'document-web', 'list-box']);
+const QT_PANES = new Set(['filler', 'table', 'tree']);
 
 interface PendingEntry {
   entry: TreeEntry;
@@ -146,6 +149,8 @@ export class TreeWalk {
     const { element, placement, parent, view, within } = entry;
     const [is, extents] = await Promise.all([element.states(), element.extents(placement.coordinates)]);
     if (is('defunct')) return;
+    const option = isChromium(this.toolkit) && (await placeFrameOption(entry, extents, this.popups));
+    if (option) return this.read({ entry, is, extents: option.extents, offscreen: !option.shows });
     // GTK says that every cell of a list shows, and gives those that do not no place.
     const inView = extents ? !view || intersect(extents, view) !== undefined : within !== 'choice';
     const parentOffscreen = parent?.node?.states.includes('offscreen') ?? false;
@@ -153,7 +158,9 @@ export class TreeWalk {
     const shows = is(isGtk4(this.toolkit) ? 'visible' : 'showing') && inView && !(entry.inCombo && parentOffscreen);
     const pending = { entry, is, extents, offscreen: parent !== undefined && !shows && !isScrolledViewport(entry, is) };
     if (!pending.offscreen) return this.read(pending);
-    if (!within || !(is('visible') || entry.inCombo)) return;
+    // Qt calls an item invisible that is only scrolled away. One that is hidden has no place.
+    const isQtItem = isQt(this.toolkit) && extents && CHOICES.has(parent?.node?.role ?? 'group');
+    if (!within || !(is('visible') || entry.inCombo || isQtItem)) return;
     if (parentOffscreen) return this.read(pending);
     this.outOfSight[within].push(pending);
   }
@@ -243,7 +250,12 @@ export class TreeWalk {
   private viewInside({ view }: TreeEntry, role: Role, kind: string, shown: Rect | undefined): Rect | undefined {
     // A drop-down list or a menu reaches out of whatever holds it.
     if (role === 'combobox' || role === 'menu' || kind === 'menu') return undefined;
-    return SCROLLING.has(kind) ? (shown ?? view) : view;
+    return this.clips(kind) ? (shown ?? view) : view;
+  }
+
+  /** Qt's scrolling panes are plain containers, and say that all which they hold shows. */
+  private clips(kind: string): boolean {
+    return SCROLLING.has(kind) || (isQt(this.toolkit) && QT_PANES.has(kind));
   }
 
   private async readTextRuns(entry: TreeEntry, runs: TextRun[]): Promise<void> {
@@ -277,7 +289,7 @@ export class TreeWalk {
 
   private childrenAreWithin(entry: TreeEntry, role: Role, kind: string): TreeEntry['within'] {
     if (CHOICES.has(role)) return 'choice';
-    if (SCROLLING.has(kind)) return 'page';
+    if (this.clips(kind)) return 'page';
     return role.startsWith('menu') ? this.withinMenu : entry.within;
   }
 
