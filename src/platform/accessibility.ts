@@ -53,10 +53,13 @@ export type State =
   | 'selected'
   | 'expanded'
   | 'collapsed'
+  /** Of a field, or of a web page, which as a whole takes no text. */
   | 'readonly'
-  /** Only of a combo box, or of the cell that has the focus: its value is text that can be typed. */
+  /** Only of a combo box, a document, or the cell that has the focus: text can be typed in it. */
   | 'editable'
   | 'multiline'
+  /** Of a list in which several options can be selected. */
+  | 'multiple'
   | 'password'
   /** A field that its program has marked as wrong. */
   | 'invalid'
@@ -120,11 +123,11 @@ export type NodeAction =
   | { do: 'reveal' }
   /** What a click does to a button, a link or a check box. */
   | { do: 'press' }
-  /** Makes an item the selected one of its list. */
-  | { do: 'select' }
+  /** Makes an item the selected one of its list, or with `adds` one more. */
+  | { do: 'select'; adds?: boolean }
   /** The same by name, for a drop-down list that has no nodes for its options. */
   | { do: 'choose'; option: string }
-  /** Opens or closes a drop-down list, where an open one does not take the person's keys. */
+  /** Opens or closes an item of a tree, or a drop-down list where an open one does not take the person's keys. */
   | { do: 'expand' | 'collapse' }
   /** Gives it the keys that are sent to its window. */
   | { do: 'focus' }

@@ -4,8 +4,7 @@ import type { KeyGuard } from '../../input/key-guard.js';
 import type { Key } from '../../platform/keys.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import type { AgentContext } from '../context.js';
-import { CONTROLS, type Element, focusedElement, is } from '../see/element.js';
-import { pageOf } from './overlay.js';
+import { type Element, focusedElement, is } from '../see/element.js';
 
 /** Refuses the chords that are blocked wherever the focus is. */
 export function checkedAgentChord(names: string | string[], context: AgentContext): Key[] {
@@ -18,13 +17,6 @@ function isEditable(element: Element): boolean {
   return element.role === 'textbox' || element.role === 'spinbutton' || is(element, 'editable');
 }
 
-/** Chromium goes on calling a page's field focused while its own toolbar or tabs have the keys. */
-function keyReceiver(elements: readonly Element[]): Element | undefined {
-  const focused = focusedElement(elements);
-  if (!focused || !pageOf(focused)) return focused;
-  return focusedElement(elements.filter((each) => CONTROLS.has(each.role) && !pageOf(each))) ?? focused;
-}
-
 /** The rules under which to press `keys`. `readElements` is called only for a chord that needs editable text. */
 export async function rulesToPress(
   keys: readonly Key[],
@@ -34,7 +26,7 @@ export async function rulesToPress(
   const rules = context.jobs.keyRules(context);
   const down = [...context.supervisor.held.keys, ...keys.map((key) => ({ key }))];
   if (rules.allows(down) || !rules.forEditing().allows(down)) return rules;
-  const focused = keyReceiver(await readElements());
+  const focused = focusedElement(await readElements());
   if (focused && isEditable(focused)) return rules.forEditing();
   const found = focused ? `it is on a ${focused.role} that cannot be edited` : 'no focus can be seen here';
   throw new ScreenControlError('INPUT_BLOCKED', `Delete needs the focus in editable text, and ${found}.`, {

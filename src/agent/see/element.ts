@@ -87,7 +87,12 @@ export function isInPopup(element: Element): boolean {
 
 /** Lists mark their current row as focused too, so a field that takes text comes first. */
 export function focusedElement(elements: readonly Element[]): Element | undefined {
-  const focused = elements.filter((element) => is(element, 'focused'));
+  const claims = elements.filter((element) => is(element, 'focused'));
+  // A browser goes on calling a page's field focused while its own toolbar or tabs have the keys.
+  const isInPage = (element: Element): boolean =>
+    element.role === 'document' || ancestorsOf(element).some(({ role }) => role === 'document');
+  const outside = claims.filter((each) => CONTROLS.has(each.role) && !isInPage(each) && !isInPopup(each));
+  const focused = outside.length > 0 && claims.some(isInPage) ? outside : claims;
   return focused.findLast(({ role }) => TYPABLE.has(role)) ?? focused.at(-1);
 }
 

@@ -87,6 +87,7 @@ const STATE_BITS = {
   multiline: 17,
   multiselectable: 18,
   pressed: 20,
+  selectable: 22,
   selected: 23,
   sensitive: 24,
   showing: 25,
@@ -118,8 +119,10 @@ export function statesOf(name: string, role: Role, is: StateSet): State[] {
   const field = role === 'textbox';
   // Chromium does not call a read-only field enabled, though a click on it may well open a list or a calendar.
   const isPicker = (field || role === 'combobox') && is('readonly') && is('focusable');
+  // Qt calls the current tab focused, wherever the focus is, and no tab selectable.
+  const isCurrentTab = role === 'tab' && !is('selectable') && !is('selected');
   const states: (State | false | undefined)[] = [
-    is('focused') && 'focused',
+    is('focused') && (isCurrentTab ? 'selected' : 'focused'),
     !is('enabled') && !is('sensitive') && !isPicker && 'disabled',
     checkState(name, is),
     is('selected') && 'selected',
@@ -127,6 +130,8 @@ export function statesOf(name: string, role: Role, is: StateSet): State[] {
     field && (is('readonly') || !is('editable')) && 'readonly',
     (role === 'combobox' || (role === 'cell' && is('focused'))) && is('editable') && !is('readonly') && 'editable',
     field && (is('multiline') || name === 'document-web') && 'multiline',
+    role === 'document' && (is('editable') ? 'editable' : name === 'document-web' && 'readonly'),
+    role === 'listbox' && is('multiselectable') && 'multiple',
     name === 'password-text' && 'password',
   ];
   return states.filter((state) => typeof state === 'string');
