@@ -7,6 +7,7 @@ import type { SeenElement } from '../protocol/operations/agent.js';
 import { centerOf, intersect, type Rect } from '../util/geometry.js';
 import { quoted } from '../util/quoted.js';
 import type { AgentContext } from './context.js';
+import { findText } from './read/find-text.js';
 import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup } from './see/element.js';
 import { holdsText } from './see/labels.js';
 import { takePicture } from './see/picture.js';
@@ -83,7 +84,6 @@ function notesOn(views: View[], { find }: Request, found: number, listed: number
   const away = elements.filter((each) => !each.quiet && is(each, 'offscreen') && !isFoldedAway(each)).length;
   const unread = views.find((view) => view.unread)?.unread;
   return [
-    find !== undefined && found === 0 && `nothing holds ${quoted(find)}`,
     found > listed && `${found - listed} more not listed: use find, region or max_elements`,
     find === undefined && away > 0 && `${away} more out of view, which labels and find reach`,
     views.some(({ truncated }) => truncated) && 'the tree was read only in part',
@@ -132,7 +132,12 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
     lines.push(...elementLines(seen, (each) => elementLine(each, request.boxes)));
   }
   const others = windows.filter(({ id }) => !views.some((view) => view.window?.id === id));
-  lines.push(...notesOn(views, request, found.length, listed.size), ...otherWindowsLine(others, focused));
+  const searched = await findText(context, window && !region ? views[0] : undefined, request, found);
+  lines.push(
+    ...searched.lines,
+    ...notesOn(views, request, found.length, listed.size),
+    ...otherWindowsLine(others, focused),
+  );
 
   if (!window && (await privateWindowHasFocus(context))) lines.push(PRIVATE_IN_FRONT);
 
@@ -143,7 +148,7 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
     window: window ? seenWindow(window, focused) : null,
     via: viaOf(all),
     elements,
-    truncated: found.length > listed.size || views.some(({ truncated }) => truncated),
+    truncated: found.length > listed.size || searched.isPartial || views.some(({ truncated }) => truncated),
     windows: windows.filter(({ id }) => id !== window?.id).map((other) => seenWindow(other, focused)),
     ...(sandbox ? { sandbox } : {}),
     text: lines.join('\n'),

@@ -44,6 +44,8 @@ export interface TextLimits {
 
 export interface RangeState {
   isInView: boolean;
+  /** Whether keys would go to the field or editor that holds it. Undefined for text that cannot be edited. */
+  hasFocus: boolean | undefined;
   /** What is selected of the node's text. Empty, at the caret, if nothing is. Undefined if neither is in the node. */
   selection: TextRange | undefined;
 }

@@ -174,8 +174,32 @@ export type Step =
       /** `down` if absent */
       direction?: 'up' | 'down' | 'left' | 'right' | undefined;
       notches?: number | undefined;
-      /** Scroll until this label shows, for at most `timeout` or 45 s */
+      /** Scroll until this label or these words show, for at most `timeout` or 45 s */
       until?: string | undefined;
+    }
+  | {
+      /** Selects words in a field, a document or a page, scrolls them into view and leaves the focus there. With no target, in the whole page or document. */
+      do: 'select_text';
+      /** An element that a reply has shown */
+      ref?: string | undefined;
+      /** Visible text or accessible name */
+      label?: string | undefined;
+      /** Narrows a label to elements of this role */
+      role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
+      /** Which occurrence of the words, from 1 */
+      nth?: number | undefined;
+      x?: number | undefined;
+      y?: number | undefined;
+      /** The id of the picture that the points were read from, or "screen" */
+      frame?: string | undefined;
+      /** Seconds to wait for the target, 5 if absent */
+      timeout?: number | undefined;
+      /** The words. Whole words in the same case are preferred, and any white space fits any other */
+      text: string;
+      /** Leaves the caret there, and selects nothing */
+      caret?: 'before' | 'after' | undefined;
     }
   | {
       /** Chooses an option of a drop-down list, list, row of tabs or menu, or sets a slider or spin button to a number. */

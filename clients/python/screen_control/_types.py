@@ -91,7 +91,7 @@ class _StepResultOptional(TypedDict, total=False):
 
 
 class StepResult(_StepResultOptional):
-    do: Literal["click", "close", "copy", "drag", "focus", "hold", "key", "launch", "move", "read", "scroll", "select", "type", "wait"]
+    do: Literal["click", "close", "copy", "drag", "focus", "hold", "key", "launch", "move", "read", "scroll", "select_text", "select", "type", "wait"]
     outcome: Literal["confirmed", "sent", "no_change", "failed", "skipped"]
 
 
@@ -261,6 +261,24 @@ class ScrollStep(_ScrollStepOptional):
     do: Literal["scroll"]
 
 
+class _SelectTextStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    near: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+    caret: Literal["before", "after"]
+
+
+class SelectTextStep(_SelectTextStepOptional):
+    do: Literal["select_text"]
+    text: str
+
+
 class _SelectStepOptional(TypedDict, total=False):
     ref: str
     label: str
@@ -320,6 +338,7 @@ Step = (
     | MoveStep
     | ReadStep
     | ScrollStep
+    | SelectTextStep
     | SelectStep
     | TypeStep
     | WaitStep

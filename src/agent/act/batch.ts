@@ -125,7 +125,7 @@ export class Batch {
   }
 
   /** Asks the element's program for an action. False if it offers none. True proves nothing: read the effect back. */
-  async perform({ node }: Element, action: NodeAction): Promise<boolean> {
+  async perform({ node }: Pick<Element, 'node'>, action: NodeAction): Promise<boolean> {
     const window = await this.refresh();
     if (!window || node === undefined) return false;
     await this.noteBefore();

@@ -7,12 +7,17 @@ import { clamp } from '../../util/geometry.js';
 import { is } from '../see/element.js';
 import type { View } from '../see/view.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
-import type { Query } from './find.js';
-import { matchesIn } from './find.js';
+import { matchesIn, type Query } from './find.js';
 import type { Snapshot } from './snapshots.js';
 import { changedArea } from './snapshots.js';
 
 type Direction = z.output<typeof field.direction>;
+
+interface Search {
+  at: Point;
+  direction: Direction;
+  timeoutMs: number;
+}
 
 const MOST_PAGES = 300;
 const MOST_NOTCHES_A_PAGE = 30;
@@ -29,18 +34,18 @@ function shiftBetween(before: View, after: View, axis: 'x' | 'y'): number | unde
   return shifts[shifts.length >> 1];
 }
 
-/** Turns the wheel a page at a time until the label is there. False if the end comes first. */
-export async function scrollToLabel(
+/** Turns the wheel a page at a time until the view is as wanted. False if the end comes first. */
+export async function scrollUntil(
   batch: Batch,
-  query: Query,
-  { at, direction, timeoutMs }: { at: Point; direction: Direction; timeoutMs: number },
+  isWanted: (view: View) => Promise<boolean>,
+  { at, direction, timeoutMs }: Search,
 ): Promise<boolean> {
   const [axis, side] =
     direction === 'up' || direction === 'down' ? (['y', 'height'] as const) : (['x', 'width'] as const);
   const deadline = performance.now() + timeoutMs;
   await batch.send((job) => move(job, at));
   let view = await batch.view('normal');
-  for (let page = 0, notches = 1; matchesIn(view, query).length === 0; page++) {
+  for (let page = 0, notches = 1; !(await isWanted(view)); page++) {
     if (page === MOST_PAGES || performance.now() > deadline) return false;
     await batch.send((job) => scroll(job, notchesOf({ direction, notches }), at));
     const before = batch.beforeInput as Snapshot;
@@ -52,4 +57,8 @@ export async function scrollToLabel(
     view = next;
   }
   return true;
+}
+
+export function scrollToLabel(batch: Batch, query: Query, search: Search): Promise<boolean> {
+  return scrollUntil(batch, async (view) => matchesIn(view, query).length > 0, search);
 }

@@ -20,7 +20,7 @@ function wordsOf(element: Element): string {
   const { role, name, value, quiet } = element;
   const tick = TICKS[tickStateOf(element) ?? ''];
   if (tick) return `${tick} ${name}`;
-  if (is(element, 'password')) return `${name} [password]`.trim();
+  if (is(element, 'password')) return `${name} [•••]`.trim();
   if (FIELDS.has(role) && value !== undefined) return `${name} [${value}]`.trim();
   return value ?? (quiet ? '' : name);
 }

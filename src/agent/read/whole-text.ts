@@ -37,7 +37,7 @@ export interface ReadOptions {
   root?: Element | undefined;
   /** The reading may stop after this many. */
   characters?: number;
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
 }
 
 /** What a reply says of a reading that is not all there is. */

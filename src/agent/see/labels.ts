@@ -78,7 +78,7 @@ const WORD_CHARACTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]
 const DIGIT = /\p{N}/u;
 
 /** Whether two characters that stand side by side are of one word. */
-function joinsWord(left = '', right = ''): boolean {
+export function joinsWord(left = '', right = ''): boolean {
   return WORD_CHARACTER.test(left) && WORD_CHARACTER.test(right);
 }
 

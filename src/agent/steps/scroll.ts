@@ -10,13 +10,16 @@ import { fieldPoint } from '../act/caption.js';
 import { atMostOne } from '../act/field-rules.js';
 import { matchesIn } from '../act/find.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
-import { scrollToLabel } from '../act/scroll-search.js';
+import { scrollUntil } from '../act/scroll-search.js';
 import { defineStep, type StepOf } from '../act/step-record.js';
 import { hasTarget, TARGET_FIELDS, timeoutOf, validateTarget } from '../act/target.js';
 import { notFound } from '../act/target-errors.js';
 import { aimInBackground, findInBackground, notOffered } from '../background/aim.js';
 import { notInBackground } from '../background/refusals.js';
+import { isAnyInView, placesOf, revealAny } from '../read/scroll-to-text.js';
 import { type Element, is } from '../see/element.js';
+import { fold } from '../see/labels.js';
+import type { View } from '../see/view.js';
 
 const SEARCH_SECONDS = 45;
 
@@ -26,7 +29,7 @@ const STEP_FIELDS = {
   notches: field.integer(1, LIMITS.notches).optional(),
   until: field.words
     .optional()
-    .describe(`Scroll until this label shows, for at most \`timeout\` or ${SEARCH_SECONDS} s`),
+    .describe(`Scroll until this label or these words show, for at most \`timeout\` or ${SEARCH_SECONDS} s`),
 };
 type Step = StepOf<typeof STEP_FIELDS>;
 
@@ -39,10 +42,16 @@ async function middleOf(batch: Batch): Promise<Point> {
 
 const scrolls = ({ role }: Element): boolean => ['listbox', 'list', 'table', 'tree', 'textbox'].includes(role);
 
+function showsLabel(view: View, label: string): boolean {
+  const isAll = ({ name }: Element): boolean => fold(name) === fold(label);
+  return matchesIn(view, { label }).some(({ element }) => !is(element, 'offscreen') && isAll(element));
+}
+
 /** A tree has what is out of view too, so `until` needs no wheel. */
 async function scrollInBackground(batch: Batch, step: Step): Promise<StepOutcome> {
   const { direction = 'down', notches, until } = step;
   if (until !== undefined) {
+    if (await revealAny(batch, await placesOf(batch, until, undefined))) return { outcome: 'confirmed' };
     const { element } = await findInBackground(batch, { label: until, nth: 1 }, timeoutOf(step));
     if (is(element, 'offscreen')) throw notOffered(batch, element, 'be scrolled into view');
     return { outcome: 'confirmed' };
@@ -54,11 +63,32 @@ async function scrollInBackground(batch: Batch, step: Step): Promise<StepOutcome
   return withDetail(await batch.effect(SURE_EFFECT_MS), target?.detail);
 }
 
+/** An element's name tells nothing of where in a long text the words are, so its program is asked that. */
+async function scrollToWords(batch: Batch, step: Step & { until: string }, at: Point, pane: Element | undefined) {
+  const { direction = 'down', until } = step;
+  if (showsLabel(await batch.view('normal'), until)) return;
+  const places = await placesOf(batch, until, pane && scrolls(pane) ? pane : undefined);
+  if (await revealAny(batch, direction === 'up' ? places.toReversed() : places)) return;
+  const isThere = async (view: View): Promise<boolean> => {
+    const matches = matchesIn(view, { label: until });
+    if (matches.some(({ whole }) => whole) || (await isAnyInView(batch, places))) return true;
+    return matches.some(({ element }) => places.length === 0 || element.role === 'cell');
+  };
+  if (!(await scrollUntil(batch, isThere, { at, direction, timeoutMs: timeoutOf(step, SEARCH_SECONDS) }))) {
+    throw notFound(batch.context.refs, until, await batch.view('normal'), ` by scrolling ${direction}`);
+  }
+  // The tree may have it while it is still out of view.
+  const matches = matchesIn(await batch.view('normal'), { label: until });
+  if (matches.length > 0 && matches.every(({ element }) => is(element, 'offscreen'))) {
+    await aimAtElement(batch, { label: until, nth: 1 }, timeoutOf(step));
+  }
+}
+
 export default defineStep({
   name: 'scroll',
   summary: 'Turns the wheel over a target, or over the middle of the window.',
-  checkSummary: 'With `until`, that the label shows. Otherwise it is `sent` or `no_change`.',
-  help: 'target?, direction, notches or until (a label)',
+  checkSummary: 'With `until`, that the words show. Otherwise it is `sent` or `no_change`.',
+  help: 'target?, direction, notches or until (text)',
   fields: STEP_FIELDS,
   audit: { notches: 'value', direction: 'value' },
   worksInWindow: () => true,
@@ -75,15 +105,7 @@ export default defineStep({
       await batch.send((job) => scroll(job, notchesOf({ direction, notches }), at));
       return withDetail(await batch.effect(SURE_EFFECT_MS), target?.detail);
     }
-    const timeoutMs = timeoutOf(step, SEARCH_SECONDS);
-    if (!(await scrollToLabel(batch, { label: until }, { at, direction, timeoutMs }))) {
-      throw notFound(batch.context.refs, until, await batch.view('normal'), ` by scrolling ${direction}`);
-    }
-    // The tree may have it while it is still out of view.
-    const matches = matchesIn(await batch.view('normal'), { label: until });
-    if (matches.every(({ element }) => is(element, 'offscreen'))) {
-      await aimAtElement(batch, { label: until, nth: 1 }, timeoutOf(step));
-    }
+    await scrollToWords(batch, { ...step, until }, at, target?.element);
     return withDetail({ outcome: 'confirmed' }, target?.detail);
   },
   runInBackground: scrollInBackground,

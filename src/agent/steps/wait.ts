@@ -7,18 +7,13 @@ import { quoted } from '../../util/quoted.js';
 import { toMs } from '../../util/time.js';
 import type { Batch } from '../act/batch.js';
 import type { StepOutcome } from '../act/outcome.js';
-import { withDetail } from '../act/outcome.js';
 import { awaitChange, awaitQuiet } from '../act/snapshots.js';
 import type { StepOf } from '../act/step-record.js';
 import { defineStep } from '../act/step-record.js';
 import { entered, followFocus } from '../act/switch-window.js';
-import { type Element, is } from '../see/element.js';
-import { fold, holdsText, saysText } from '../see/labels.js';
-import type { View } from '../see/view.js';
+import { awaitText, awaitTextGone } from '../read/wait-text.js';
 
 const STABLE_SECONDS = 0.5;
-/** How long a busy program's tree may lag behind what it has drawn. */
-const TREE_LAG_MS = 2500;
 /** How long an old window in the background must wait before it passes for the one that is expected. */
 const NEW_WINDOW_MS = 1500;
 
@@ -36,56 +31,9 @@ type Wait = (batch: Batch, step: Step, timeoutMs: number) => Promise<StepOutcome
 
 const CONFIRMED: StepOutcome = { outcome: 'confirmed' };
 
-function showing({ elements }: View, text: string, holds = holdsText): Element | undefined {
-  return elements.find((each) => each.role !== 'window' && !is(each, 'offscreen') && holds(each, text));
-}
+const text: Wait = (batch, { label = '' }, timeoutMs) => awaitText(batch, label, timeoutMs);
 
-/** A wait for "saved" is also ended by "Not saved", so the reply tells when the text is only a part of a name. */
-function foundText(view: View, text: string): StepOutcome | undefined {
-  const element = showing(view, text, ({ name }) => fold(name) === fold(text)) ?? showing(view, text, saysText);
-  if (!element) return undefined;
-  const isPart = fold(element.name) !== fold(text) && saysText({ ...element, value: undefined }, text);
-  return isPart ? { ...CONFIRMED, detail: `matched ${quoted(element.name, 80)}` } : CONFIRMED;
-}
-
-/** In the tree, or by OCR of the parts that the tree says nothing about. */
-async function foundAsUsual(batch: Batch, label: string): Promise<StepOutcome | undefined> {
-  return foundText(await batch.view('tree'), label) ?? foundText(await batch.view('normal'), label);
-}
-
-/**
- * OCR of a window that has a tree is a last resort. It may only have seen the text before the tree has it, and would
- * then pass its look-alikes on as if they were exact.
- */
-async function foundOutsideTree(batch: Batch, label: string): Promise<StepOutcome | undefined> {
-  const seen = foundText(await batch.view('thorough'), label);
-  if (!seen) return undefined;
-  const exact = await batch.until(TREE_LAG_MS, () => foundAsUsual(batch, label));
-  return exact ?? (seen.detail ? withDetail(seen, 'by OCR') : seen);
-}
-
-const text: Wait = (batch, { label = '' }, timeoutMs) =>
-  batch.until(timeoutMs, async (attempt) => {
-    const found = await foundAsUsual(batch, label);
-    if (found) return found;
-    // OCR of the whole window costs too much for every try.
-    const isThorough = attempt % 4 === 1;
-    const view = await batch.view(isThorough ? 'thorough' : 'normal');
-    if (view.unread && view.elements.every(({ quiet }) => quiet)) throw view.unread;
-    return isThorough ? foundOutsideTree(batch, label) : undefined;
-  });
-
-const textGone: Wait = (batch, { label = '' }, timeoutMs) =>
-  batch.until(timeoutMs, async () => {
-    await batch.settle();
-    if (!(await batch.isOpen())) return { ...CONFIRMED, detail: 'its window has closed' };
-    const view = await batch.view('normal');
-    if (showing(view, label)) return undefined;
-    const whole = await batch.view('thorough');
-    // What could not be read may still be there.
-    if (whole.unread && (view.unread || view.truncated)) throw whole.unread;
-    return showing(whole, label) ? undefined : CONFIRMED;
-  });
+const textGone: Wait = (batch, { label = '' }, timeoutMs) => awaitTextGone(batch, label, timeoutMs);
 
 /** A background batch must not go on in the window that the person is using, though it may in its own dialog. */
 function isPersons({ visited }: Batch, focused: WindowInfo): boolean {
@@ -160,7 +108,8 @@ export default defineStep({
   name: 'wait',
   summary:
     'Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus.',
-  checkSummary: 'That the condition holds.',
+  checkSummary:
+    'That the condition holds. Text counts also out of view. `text_gone` is `sent` if the program shows only some of its rows or slides.',
   help: 'condition, label (text or title). Later steps go to an awaited window',
   fields: STEP_FIELDS,
   audit: { condition: 'value' },

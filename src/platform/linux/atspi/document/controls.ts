@@ -36,7 +36,7 @@ async function toggle(element: Element, kind: string): Promise<Passage[]> {
 
 /** Undefined for any other element, such as a field of plain text. */
 export async function readControl(reading: Reading, element: Element, kind: string): Promise<Passage[] | undefined> {
-  if (kind === 'password-text') return field(said('password'));
+  if (kind === 'password-text') return field(said('•••'));
   switch (roleOf(kind)) {
     case 'checkbox':
     case 'radio':

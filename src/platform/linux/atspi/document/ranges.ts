@@ -2,6 +2,7 @@
 import { intersect, type Rect } from '../../../../util/geometry.js';
 import type { RangeState, TextAction, TextRange } from '../../../document.js';
 import type { Element } from '../element.js';
+import type { StateSet } from '../roles.js';
 import { isGtk } from '../toolkits.js';
 
 const CLIPPING = /^(scroll-pane|document-)/;
@@ -17,19 +18,16 @@ async function unitsOf(element: Element) {
 }
 
 /** A run of text takes no keys itself: the editor or the page that holds it does. */
-async function focusHolder(element: Element): Promise<void> {
-  for (let each: Element | undefined = element; each; each = await each.parent()) {
-    const [is, kind] = await Promise.all([each.states(), each.role()]);
-    if (is('focused')) return;
-    if (kind.startsWith('document-') || (is('focusable') && (is('editable') || kind === 'entry' || kind === 'text'))) {
-      await each.ask('Component', 'GrabFocus');
-      return;
-    }
-  }
+async function holderOf(element: Element | undefined): Promise<{ element: Element; is: StateSet } | undefined> {
+  if (!element) return undefined;
+  const [is, kind] = await Promise.all([element.states(), element.role()]);
+  const isField = is('focusable') && kind !== 'link' && (is('editable') || kind === 'entry' || kind === 'text');
+  return isField || kind.startsWith('document-') ? { element, is } : holderOf(await element.parent());
 }
 
 async function select(element: Element, start: number, end: number): Promise<boolean> {
-  await focusHolder(element);
+  const holder = await holderOf(element);
+  if (holder && !holder.is('focused')) await holder.element.ask('Component', 'GrabFocus');
   // LibreOffice would add to a selection elsewhere, which this drops.
   const hasMoved = await element.setCaret(start);
   if (start === end) return hasMoved;
@@ -75,7 +73,12 @@ async function isInView(element: Element, start: number, end: number): Promise<b
 
 export async function inspectRange(element: Element, { start, end }: TextRange): Promise<RangeState> {
   const { theirs, ours } = await unitsOf(element);
-  const [shows, selection] = await Promise.all([isInView(element, theirs(start), theirs(end)), selectionOf(element)]);
+  const [shows, selection, holder] = await Promise.all([
+    isInView(element, theirs(start), theirs(end)),
+    selectionOf(element),
+    holderOf(element),
+  ]);
   const [from = 0, to = 0] = selection ?? [];
-  return { isInView: shows, selection: selection && { start: ours(from), end: ours(to) } };
+  const hasFocus = holder?.is('editable') ? holder.is('focused') : undefined;
+  return { isInView: shows, hasFocus, selection: selection && { start: ours(from), end: ours(to) } };
 }

@@ -20,7 +20,7 @@ const GTK4_ROWS = 200;
 async function wordsOf({ toolkit }: Reading, element: Element): Promise<Passage[]> {
   const [name, text] = await Promise.all([element.name(), element.text(0, -1)]);
   if (text && !text.includes(EMBEDDED)) return ownText(element, text);
-  return said(isGtk4(toolkit) ? tidyGtk4Name(name) : name);
+  return said((isGtk4(toolkit) ? tidyGtk4Name(name) : name) || text?.replaceAll(EMBEDDED, ''));
 }
 
 /** A cell may have a tick, or parts such as an icon and a name. */

@@ -1,0 +1,58 @@
+/** What `look` says of the words that it was asked to find, beyond the elements that hold them. */
+import type { InputOf } from '../../protocol/index.js';
+import { quoted } from '../../util/quoted.js';
+import type { AgentContext } from '../context.js';
+import type { Element } from '../see/element.js';
+import type { View } from '../see/view.js';
+import { cellOf, occurrences, surroundings } from './search.js';
+import { isWhole, lackNote, readWhole } from './whole-text.js';
+
+const MOST_LINES = 10;
+/** A reply cuts an element's text here. */
+const SHOWN_CHARACTERS = 300;
+const FIND_MS = 10_000;
+const ANYWHERE = { isLoose: true, edges: 'none' } as const;
+
+export interface FoundText {
+  lines: string[];
+  /** Not all of the window's text could be searched. */
+  isPartial: boolean;
+}
+
+function countIn(elements: readonly Element[], wanted: string): number {
+  const texts = elements.map(({ name, value }) => (value && value !== name ? `${name}\n${value}` : name));
+  return texts.reduce((sum, text) => sum + occurrences(text, wanted, ANYWHERE).length, 0);
+}
+
+/**
+ * `view` is absent in a look at a part of the screen. `found` are the elements that hold the words, and no line is
+ * spent where they show every occurrence.
+ */
+export async function findText(
+  context: AgentContext,
+  view: View | undefined,
+  { find: wanted, max_elements }: InputOf<'look'>,
+  found: readonly Element[],
+): Promise<FoundText> {
+  if (wanted === undefined || max_elements === 0) return { lines: [], isPartial: false };
+  if (!view) return { lines: found.length > 0 ? [] : [`nothing in view holds ${quoted(wanted)}`], isPartial: false };
+  const whole = await readWhole(context, view, { timeoutMs: FIND_MS });
+  const ranges = occurrences(whole.text, wanted, ANYWHERE);
+  const note = lackNote(whole.lacks);
+  const isPartial = !isWhole(whole.lacks);
+  if (found.length + ranges.length === 0) {
+    const line = note ? `${quoted(wanted)} is not in what was read; ${note}` : `nothing holds ${quoted(wanted)}`;
+    return { lines: [line], isPartial };
+  }
+  const shown = found.filter(({ name, value = '' }) => name.length + value.length <= SHOWN_CHARACTERS);
+  const listed = ranges.length > countIn(shown, wanted) ? ranges.slice(0, MOST_LINES) : [];
+  const places = listed.map((range) =>
+    [' ', cellOf(whole, range), quoted(surroundings(whole.text, range), SHOWN_CHARACTERS)].filter(Boolean).join(' '),
+  );
+  const times = ranges.length === 1 ? 'once' : `${ranges.length} times`;
+  const heading = `the text has it ${times}${ranges.length > listed.length ? ', first' : ''}:`;
+  return {
+    lines: [...(places.length > 0 ? [heading, ...places] : []), ...(isPartial && note ? [note] : [])],
+    isPartial,
+  };
+}

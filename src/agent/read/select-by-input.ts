@@ -1,0 +1,71 @@
+/** Selects text as a person does, where its program cannot be asked to. */
+import { drag } from '../../input/mouse.js';
+import type { TextRange } from '../../platform/document.js';
+import { abortable } from '../../util/async.js';
+import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
+import { aimAtElement } from '../act/aim.js';
+import type { Batch } from '../act/batch.js';
+import { clickAt } from '../act/mouse.js';
+import { press } from '../act/press.js';
+import { type Element, is, type Word } from '../see/element.js';
+import { elementsOfOcr } from '../see/ocr-text.js';
+import { grabWindow } from '../see/pixels.js';
+
+const GRAPHEMES = new Intl.Segmenter();
+
+/** How often an arrow key must be pressed to pass over a text. */
+export function keyPresses(text: string): number {
+  return [...GRAPHEMES.segment(text)].length;
+}
+
+export async function clickInto(batch: Batch, field: Element, timeoutMs: number): Promise<void> {
+  const { ref } = batch.context.refs.show(field);
+  await clickAt(batch, (await aimAtElement(batch, { ref }, timeoutMs)).point);
+}
+
+/** In the field that has the focus, from whichever end of its text is nearer. */
+export async function selectByKeys(batch: Batch, field: Element, text: string, { start, end }: TextRange) {
+  const [before, after] = [keyPresses(text.slice(0, start)), keyPresses(text.slice(end))];
+  const isMac = batch.context.host.os === 'macos';
+  const modifier = is(field, 'multiline') ? 'ctrl+' : '';
+  const route =
+    before <= after
+      ? { edge: isMac ? 'cmd+up' : `${modifier}home`, arrow: 'right', count: before }
+      : { edge: isMac ? 'cmd+down' : `${modifier}end`, arrow: 'left', count: after };
+  await press(batch, route.edge);
+  if (route.count > 0) await press(batch, route.arrow, { repeat: route.count });
+  if (end > start) await press(batch, `shift+${route.arrow}`, { repeat: keyPresses(text.slice(start, end)) });
+}
+
+/** What OCR reads of a window, with the place of each word. */
+export interface DrawnText {
+  text: string;
+  words: (Word & TextRange)[];
+}
+
+export async function readDrawn({ context, window }: Batch, area: Rect | null | undefined): Promise<DrawnText> {
+  const shot = await grabWindow(context, window);
+  const items = await abortable(context.ocr.read(shot, context.signal), context.signal);
+  const isShown = ({ rect }: Word): boolean =>
+    shot.own.some((own) => contains(own, centerOf(rect))) && (!area || contains(area, centerOf(rect)));
+  const found = elementsOfOcr(items, shot.rect, window).flatMap(({ words = [] }) => words.filter(isShown));
+  let text = '';
+  const words = found.map((word) => {
+    const start = text.length;
+    text += `${word.text} `;
+    return { ...word, start, end: start + word.text.length };
+  });
+  return { text, words };
+}
+
+/** The place before the character at `offset`, as if all of a word's were as wide. */
+function pointAt({ words }: DrawnText, offset: number): Point {
+  const { rect, start, end } = words.findLast((word) => word.start <= offset) as Word & TextRange;
+  return { x: rect.x + Math.round((rect.width * (offset - start)) / (end - start)), y: centerOf(rect).y };
+}
+
+export async function selectByPointer(batch: Batch, drawn: DrawnText, { start, end }: TextRange): Promise<void> {
+  const path = [pointAt(drawn, start), pointAt(drawn, end)];
+  if (start === end) return clickAt(batch, path[0] as Point);
+  await batch.send((job) => drag(job, { path, button: 'left' }));
+}
