@@ -109,6 +109,28 @@ export type Step =
       timeout?: number | undefined;
     }
   | {
+      /** Walks the menu bar or, with a target, that target's context menu, and chooses the last item. A path that ends at a submenu leaves it open. */
+      do: 'menu';
+      /** The items' labels, from the outermost */
+      path: Array<string>;
+      /** An element that a reply has shown */
+      ref?: string | undefined;
+      /** Visible text or accessible name */
+      label?: string | undefined;
+      /** Narrows a label to elements of this role */
+      role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
+      /** Which of several matches, from 1 */
+      nth?: number | undefined;
+      x?: number | undefined;
+      y?: number | undefined;
+      /** The id of the picture that the points were read from, or "screen" */
+      frame?: string | undefined;
+      /** Seconds to wait for the target, 5 if absent */
+      timeout?: number | undefined;
+    }
+  | {
       /** Moves the pointer onto a target, to show a tooltip or a hover menu. */
       do: 'move';
       /** An element that a reply has shown */

@@ -27,6 +27,9 @@ async function withoutPortals({ env }: Sandbox): Promise<void> {
   for (const name of ['org.freedesktop.portal.Desktop', 'org.freedesktop.portal.Documents']) {
     await writeFile(join(services, `${name}.service`), `[D-BUS Service]\nName=${name}\nExec=/bin/false\n`);
   }
+  // The bus has already read the system's own files for those names.
+  const reload = ['--print-reply', '--dest=org.freedesktop.DBus', '/', 'org.freedesktop.DBus.ReloadConfig'];
+  await promisify(execFile)('dbus-send', reload, { env });
 }
 
 /** A private Xvfb with openbox, a bus and an empty home folder. What runs on it ends with it. */

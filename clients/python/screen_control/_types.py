@@ -91,7 +91,7 @@ class _StepResultOptional(TypedDict, total=False):
 
 
 class StepResult(_StepResultOptional):
-    do: Literal["click", "close", "copy", "drag", "focus", "hold", "key", "launch", "move", "read", "scroll", "select_text", "select", "type", "wait"]
+    do: Literal["click", "close", "copy", "drag", "focus", "hold", "key", "launch", "menu", "move", "read", "scroll", "select_text", "select", "type", "wait"]
     outcome: Literal["confirmed", "sent", "no_change", "failed", "skipped"]
 
 
@@ -206,6 +206,23 @@ class _LaunchStepOptional(TypedDict, total=False):
 
 class LaunchStep(_LaunchStepOptional):
     do: Literal["launch"]
+
+
+class _MenuStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    near: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+
+
+class MenuStep(_MenuStepOptional):
+    do: Literal["menu"]
+    path: list[str]
 
 
 class _MoveStepOptional(TypedDict, total=False):
@@ -335,6 +352,7 @@ Step = (
     | HoldStep
     | KeyStep
     | LaunchStep
+    | MenuStep
     | MoveStep
     | ReadStep
     | ScrollStep

@@ -31,8 +31,8 @@ export class Batch {
   beforeInput: Snapshot | undefined;
   /** Grows with everything that may have changed the screen. */
   acts = 0;
-  /** Set by a step whose command ends in an ellipsis, or is the usual shortcut for one that does. */
-  expectsDialog = false;
+  /** Set by a step whose command is likely to open a dialog, or to close the one that it is in. */
+  dialogHint: 'opens' | 'closes' | undefined;
   /** Whether the running step should stop waiting, as it belongs in a dialog that has just come or gone. */
   isOutdated: (() => Promise<boolean>) | undefined;
   /** Whether input went out with no window to guard. */

@@ -3,7 +3,7 @@
 import { listWindows, windowsAndFocus } from '../../desktop/find-window.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import { abortable, ignore, poll, sleep } from '../../util/async.js';
-import type { Element } from '../see/element.js';
+import { type Element, isFromOcr } from '../see/element.js';
 import type { Batch } from './batch.js';
 import { pageOf } from './overlay.js';
 
@@ -14,7 +14,10 @@ const BUSY_MS = 60;
 const MOST_BUSY_ROUNDS = 4;
 /** The wait for a dialog that was announced, which may be another process's and so keeps nobody busy. */
 const ANNOUNCED_MS = 1500;
+/** A dialog may check what it was given before it closes, and takes keys meanwhile. */
+const CLOSING_MS = 1000;
 const FOCUS_MS = 1000;
+const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 
 /** A step that may have opened or closed a dialog. */
 interface Command {
@@ -22,6 +25,7 @@ interface Command {
   /** The windows that were open before it. */
   known: ReadonlySet<WindowId>;
   isAwaited: boolean;
+  hint: Batch['dialogHint'];
 }
 
 /** Where the batch should go on. `isOpened` is false for a window that it returns to. */
@@ -31,8 +35,14 @@ export interface Move {
 }
 
 /** By custom, a program's command that asks for more ends in an ellipsis. A page asks within itself. */
-export function announcesDialog(command: Element | undefined): boolean {
-  return !!command && /(…|\.\.\.)$/.test(command.alias ?? command.name.replace(/\t.*/, '')) && !pageOf(command);
+export function hintFor(pressed: Element | undefined): Batch['dialogHint'] {
+  if (!pressed || isFromOcr(pressed)) return pressed && ELLIPSIS.test(pressed.name) ? 'opens' : 'closes';
+  if (ELLIPSIS.test(pressed.alias ?? pressed.name) && !pageOf(pressed)) return 'opens';
+  return pressed.role === 'button' ? 'closes' : undefined;
+}
+
+function isDialog(window: WindowInfo): boolean {
+  return window.owner !== null || window.isDialog === true;
 }
 
 export class Dialogs {
@@ -44,8 +54,9 @@ export class Dialogs {
 
   /** Call it after a step that sent input. `known` is given if the step was a command. */
   noteStep(window: WindowInfo | undefined, known: readonly WindowInfo[] | undefined): void {
+    const hint = this.batch.dialogHint;
     const isOwn = window && known && window.id === this.batch.window?.id;
-    this.command = isOwn ? { window, known: new Set(known.map(({ id }) => id)), isAwaited: false } : undefined;
+    this.command = isOwn ? { window, known: new Set(known.map(({ id }) => id)), isAwaited: false, hint } : undefined;
   }
 
   /** Gives the last command's dialog the time to come or go, and moves the batch. */
@@ -61,7 +72,9 @@ export class Dialogs {
     batch.isPinned = isPinned;
     batch.markActed();
     // A dialog that closes may be followed by another, so the command stands until one has come.
-    this.command = move.isOpened ? undefined : { ...this.command, window: move.window, isAwaited: false };
+    this.command = move.isOpened
+      ? undefined
+      : { ...this.command, window: move.window, isAwaited: false, hint: undefined };
     return move.isOpened ? move : ((await this.follow()) ?? move);
   }
 
@@ -86,10 +99,11 @@ export class Dialogs {
 
   private async possibleMoves({ window, known }: Command, windows: WindowInfo[]): Promise<Move[]> {
     const origin = await this.originOf(window, windows);
-    const isItsDialog = ({ id, owner, pid, isDialog }: WindowInfo): boolean => {
+    const isItsDialog = (other: WindowInfo): boolean => {
+      const { id, owner, pid } = other;
       if (known.has(id)) return false;
       if (owner === window.id || (owner !== null && owner === origin?.id)) return true;
-      return pid !== 0 && pid === window.pid && (owner !== null || isDialog === true);
+      return pid !== 0 && pid === window.pid && isDialog(other);
     };
     const opened = windows.filter(isItsDialog).map((dialog) => ({ window: dialog, isOpened: true }));
     return origin && origin.id !== window.id ? [...opened, { window: origin, isOpened: false }] : opened;
@@ -108,9 +122,8 @@ export class Dialogs {
   /** Input that is sent before a dialog shows would go into the window under it. */
   async awaitOutcome(): Promise<void> {
     const { command, batch } = this;
-    const { context, expectsDialog } = batch;
+    const { context } = batch;
     const { backend, signal } = context;
-    batch.expectsDialog = false;
     if (!command || command.isAwaited || command.window.id !== batch.window?.id) return;
     for (let round = 0; round < MOST_BUSY_ROUNDS; round++) {
       await sleep(MAPPING_MS, signal);
@@ -118,8 +131,9 @@ export class Dialogs {
       if (backend.windows) await abortable(backend.windows.catchUp(command.window.id, signal), signal).catch(ignore);
       if (performance.now() - start < BUSY_MS) break;
     }
-    const hasCome = async (): Promise<boolean> =>
-      (await this.possibleMoves(command, await listWindows(context))).length > 0;
-    if (expectsDialog) await poll(hasCome, { timeoutMs: ANNOUNCED_MS, signal });
+    const hasEnded = async (): Promise<boolean> =>
+      !(await batch.isOpen()) || (await this.possibleMoves(command, await listWindows(context))).length > 0;
+    if (command.hint === 'opens') await poll(hasEnded, { timeoutMs: ANNOUNCED_MS, signal });
+    if (command.hint === 'closes' && isDialog(command.window)) await poll(hasEnded, { timeoutMs: CLOSING_MS, signal });
   }
 }

@@ -90,6 +90,7 @@ export class StepRunner {
     if (record.worksInWindow(step)) await this.log?.noteBaseline();
     const known = record.mayOpenDialog?.(step) ? await listWindows(batch.context) : undefined;
     const { window, acts } = batch;
+    batch.dialogHint = undefined;
     const outcome = await ((batch.context.isBackground && record.runInBackground) || record.run)(batch, step);
     if (batch.acts > acts && !record.onlyWatches) this.dialogs.noteStep(window, known);
     return outcome;

@@ -6,7 +6,7 @@ import * as field from '../../protocol/fields.js';
 import type { Aim } from '../act/aim.js';
 import { aim } from '../act/aim.js';
 import { type Batch, SURE_EFFECT_MS } from '../act/batch.js';
-import { announcesDialog } from '../act/dialogs.js';
+import { hintFor } from '../act/dialogs.js';
 import { readBack } from '../act/find.js';
 import { BUTTON_FIELDS, clickAt, openPopups, validateModifiers } from '../act/mouse.js';
 import type { StepOutcome } from '../act/outcome.js';
@@ -79,7 +79,7 @@ export default defineStep({
   },
   async run(batch, step) {
     const target = await aim(batch, step, { isPressed: true });
-    batch.expectsDialog = announcesDialog(target.element);
+    batch.dialogHint = hintFor(target.element);
     const menus = await menusBeside(batch, target);
     await clickAt(batch, target.point, { ...step, button: toButton(step.button), isGivenPoint: step.x !== undefined });
     const done = await confirmClick(batch, target.element, step);

@@ -18,7 +18,8 @@ function isFileShortcut(keys: string[]): boolean {
 async function pressAndWatch(batch: Batch, { keys, repeat }: { keys: string[]; repeat: number }): Promise<StepOutcome> {
   await press(batch, keys, { repeat });
   const effect = await batch.effect();
-  batch.expectsDialog = effect.outcome === 'no_change' && isFileShortcut(keys);
+  if (effect.outcome === 'no_change' && isFileShortcut(keys)) batch.dialogHint = 'opens';
+  if (parseChord(keys).some((key) => key === 'Enter' || key === 'Escape')) batch.dialogHint = 'closes';
   return effect;
 }
 

@@ -29,7 +29,10 @@ export default defineStep({
     await validateTarget(step, context);
     checkedText(step, context);
   },
-  run: typeInto,
+  run(batch, step) {
+    batch.dialogHint = 'closes';
+    return typeInto(batch, step);
+  },
   whyNotInBackground: ({ method }) => METHODS_IN_FRONT[method],
   runInBackground: typeInBackground,
 });

@@ -48,6 +48,14 @@ describe('a batch follows the dialog that its step opened, and returns when it c
     expect(reply.steps.map(({ detail }: { detail?: string }) => detail)).toEqual(['opened "Save As"', undefined]);
   });
 
+  test('when it takes a while to close', async () => {
+    const { act, desktop, got } = editor('up KeyS', 0);
+    const react = desktop.onEvent;
+    desktop.onEvent = (event) => (event === 'up Enter' ? void setTimeout(react, 1200, event) : react(event));
+    await act([key('ctrl+s'), type('name'), key('enter'), type('more')]);
+    expect(got).toEqual({ 3: 'name', 1: 'more' });
+  });
+
   test('when it has no owner, but its program calls it a dialog', async () => {
     const { act, got } = editor('up KeyS', 0, { pid: 1001, isDialog: true });
     await act([key('ctrl+s'), type('name')]);
