@@ -8,7 +8,7 @@ import { ignore, sleep, withDeadline } from '../../src/util/async.js';
 import { Api } from '../../tests/support/api.js';
 import { until } from '../../tests/support/wait.js';
 import { printTable } from '../lib/measure.js';
-import { Random } from './random.js';
+import { Random } from '../lib/random.js';
 import { Rig } from './rig.js';
 import { isAnythingDown } from './x-probe.js';
 

@@ -5,8 +5,8 @@ import { ignore, sleep } from '../../src/util/async.js';
 import { until } from '../../tests/support/wait.js';
 import { Client } from '../lib/client.js';
 import { megabytes, percentile, printTable } from '../lib/measure.js';
+import { Random } from '../lib/random.js';
 import { type Scene, withScene } from '../lib/scene.js';
-import { Random } from './random.js';
 import { countResources, isAnythingDown } from './x-probe.js';
 
 const CLIENTS = 20;
