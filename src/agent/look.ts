@@ -7,18 +7,21 @@ import type { SeenElement } from '../protocol/operations/agent.js';
 import { centerOf, intersect, type Rect } from '../util/geometry.js';
 import { quoted } from '../util/quoted.js';
 import type { AgentContext } from './context.js';
+import { compactCost, compactLines, elementLines, isInView, isListed, mostUseful, partNote } from './listing.js';
 import { findText } from './read/find-text.js';
-import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup } from './see/element.js';
+import { type Element, guessOf, isFoldedAway, isFromOcr } from './see/element.js';
 import { holdsText } from './see/labels.js';
 import { takePicture } from './see/picture.js';
 import { seenWindow } from './see/refs.js';
+import { selectedRange } from './see/sheet.js';
 import { deepen, readView, type View } from './see/view.js';
-import { elementLine, elementLines, PRIVATE_IN_FRONT, pictureLine, windowLine } from './text.js';
+import { elementLine, PRIVATE_IN_FRONT, pictureLine, windowLine } from './text.js';
 
 type Request = InputOf<'look'>;
 
 /** In a look at the whole screen, the windows beyond these are read by OCR alone. */
 const MOST_TREES = 5;
+const USUAL_ELEMENTS = 150;
 const MOST_OTHER_WINDOWS = 30;
 
 async function viewWindow(context: AgentContext, window: WindowInfo, { find }: Request): Promise<View> {
@@ -53,24 +56,11 @@ async function viewScreen(context: AgentContext, windows: WindowInfo[], area: Re
   return [...views, { ...rest, elements: rest.elements.filter((text) => !shown.some((each) => isOn(each, text))) }];
 }
 
-/** Over the limit, an open menu and the focus stay first and toolbars go first. The order is kept. */
-export function mostUseful(elements: Element[], most: number): Element[] {
-  const rank = (element: Element): number => {
-    if (is(element, 'focused') || isInPopup(element)) return 0;
-    return ancestorsOf(element).some(({ role }) => role === 'toolbar') && element.value === undefined ? 2 : 1;
-  };
-  const kept = new Set(elements.toSorted((a, b) => rank(a) - rank(b)).slice(0, most));
-  return elements.filter((element) => kept.has(element));
-}
-
-export function isListed(element: Element): boolean {
-  return !element.quiet && !is(element, 'offscreen');
-}
-
 function select(elements: Element[], { find }: Request, region: Rect | undefined): Element[] {
   const within = elements.filter(({ rect }) => !region || (rect && intersect(rect, region)));
-  if (find === undefined) return within.filter(isListed);
-  return within.filter((element) => (!element.quiet || element.role === 'cell') && holdsText(element, find));
+  if (find === undefined) return within.filter(region ? isInView : isListed);
+  const named = (element: Element): Element => ({ ...element, name: element.name || (guessOf(element) ?? '') });
+  return within.filter((element) => (!element.quiet || element.role === 'cell') && holdsText(named(element), find));
 }
 
 function viaOf(elements: Element[]): ReplyOf<'look'>['via'] {
@@ -79,14 +69,21 @@ function viaOf(elements: Element[]): ReplyOf<'look'>['via'] {
   return byTree ? 'accessibility+ocr' : 'ocr';
 }
 
-function notesOn(views: View[], { find }: Request, found: number, listed: number): string[] {
+function notesOn(views: View[], { find, region }: Request, found: number, listed: number): string[] {
   const elements = views.flatMap((view) => view.elements);
-  const away = elements.filter((each) => !each.quiet && is(each, 'offscreen') && !isFoldedAway(each)).length;
+  const away = elements.filter((each) => !each.quiet && !isInView(each) && !isFoldedAway(each)).length;
+  const isFolded = find === undefined && !region && elements.some(({ frame }) => frame === 'folded');
+  const selected = selectedRange(elements);
   const unread = views.find((view) => view.unread)?.unread;
   return [
+    selected && `selected in view: ${selected}`,
+    isFolded && "labels and find reach the browser's own buttons",
     found > listed && `${found - listed} more not listed: use find, region or max_elements`,
     find === undefined && away > 0 && `${away} more out of view, which labels and find reach`,
-    views.some(({ truncated }) => truncated) && 'the tree was read only in part',
+    ...views
+      .filter(({ truncated }) => truncated)
+      .map(partNote)
+      .slice(0, 1),
     unread && `some text could not be read: ${unread.code}. ${unread.remediation ?? ''}`,
   ].filter((note) => typeof note === 'string');
 }
@@ -121,15 +118,22 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
 
   const all = views.flatMap((view) => view.elements);
   const found = select(all, request, region);
-  const listed = new Set(mostUseful(found, request.max_elements ?? 150));
+  // Boxes and marks need a ref on each element, and what was searched for is wanted in full.
+  const isCompact = !request.boxes && !request.marks && request.find === undefined;
+  const costOf = isCompact && request.max_elements === undefined ? compactCost : undefined;
+  const listed = new Set(mostUseful(found, request.max_elements ?? USUAL_ELEMENTS, costOf));
+  const show = (element: Element): SeenElement => context.refs.show(element);
   const elements: SeenElement[] = [];
   const lines: string[] = sandbox ? ["sandbox:true (a private desktop, not the person's)"] : [];
   for (const view of views) {
     const heading = view.window ? windowLine(seenWindow(view.window, focused)) : 'screen';
     lines.push(`${heading} via=${viaOf(view.elements)}`);
-    const seen = view.elements.filter((each) => listed.has(each)).map((each) => context.refs.show(each));
+    const own = view.elements.filter((each) => listed.has(each));
+    const seen = own.map(show);
     elements.push(...seen.map((each) => (window || !view.window ? each : { ...each, hwnd: view.window.id })));
-    lines.push(...elementLines(seen, (each) => elementLine(each, request.boxes)));
+    lines.push(
+      ...(isCompact ? compactLines(own, show) : elementLines(own, (each) => elementLine(show(each), request.boxes))),
+    );
   }
   const others = windows.filter(({ id }) => !views.some((view) => view.window?.id === id));
   const searched = await findText(context, window && !region ? views[0] : undefined, request, found);

@@ -7,6 +7,8 @@ const MARKUP = /^<(p|html|qt|b|span)\b.*>$/s;
 const EMBEDDED = '\uFFFC';
 /** Chromium puts it after a menu item's name with only a space between. */
 const MENU_SHORTCUT = / (F\d{1,2}|(Ctrl|Alt|Shift)\+\S+)$/;
+/** Chromium adds it to a tab's name, though not to what the tab shows, and it changes all the time. */
+const MEMORY_USAGE = / - (High m|M)emory usage - [\d.,]+\s[KMG]B$/;
 
 function hasPlace({ rect }: AccessibleNode): boolean {
   return rect !== null && rect.width > 0 && rect.height > 0;
@@ -14,7 +16,9 @@ function hasPlace({ rect }: AccessibleNode): boolean {
 
 function withPlainName(node: AccessibleNode): AccessibleNode {
   const text = MARKUP.test(node.name) ? node.name.replace(/<[^<>]*>/g, '') : node.name;
-  const name = text.replaceAll(EMBEDDED, '').trim();
+  const written = text.replaceAll(EMBEDDED, '');
+  const name = (node.role === 'tab' ? written.replace(MEMORY_USAGE, '') : written).trim();
+  if (node.role === 'text' && written !== name) return { ...node, name, written };
   const hasShortcut = node.role === 'menuitem' && MENU_SHORTCUT.test(name);
   return { ...node, name, ...(hasShortcut && { alias: name.replace(MENU_SHORTCUT, '') }) };
 }

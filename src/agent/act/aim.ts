@@ -6,7 +6,16 @@ import { ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
-import { ancestorsOf, type Element, is, isFoldedAway, isFromOcr, isInPopup, isOrIsIn } from '../see/element.js';
+import {
+  ancestorsOf,
+  type Element,
+  guessOf,
+  is,
+  isFoldedAway,
+  isFromOcr,
+  isInPopup,
+  isOrIsIn,
+} from '../see/element.js';
 import type { Match, MatchOptions } from '../see/labels.js';
 import { elementLine } from '../text.js';
 import type { Batch } from './batch.js';
@@ -65,7 +74,10 @@ export function dialogOver(elements: readonly Element[], element: Element, point
 }
 
 export function matchDetail({ element, whole }: Match): string | undefined {
-  return whole ? undefined : `matched ${quoted(element.name, 80)}`;
+  if (whole) return undefined;
+  return element.name
+    ? `matched ${quoted(element.name, 80)}`
+    : `matched a guess, ${quoted(guessOf(element) ?? '', 80)}`;
 }
 
 /** The part of a match that is on the screen. */

@@ -5,57 +5,13 @@ import { isOfProgram } from '../../desktop/surfaces.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { Change } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
-import { isListed, mostUseful } from '../look.js';
-import { type Element, is } from '../see/element.js';
-import { type Refs, seenWindow } from '../see/refs.js';
+import { seenWindow } from '../see/refs.js';
 import { readView, type View } from '../see/view.js';
-import { elementLine, elementLines, PRIVATE_IN_FRONT, windowLine } from '../text.js';
+import { PRIVATE_IN_FRONT, windowLine } from '../text.js';
 import type { Batch } from './batch.js';
+import { type Changes, elementChanges, SIGNS } from './element-changes.js';
 
 const MOST_WINDOWS = 3;
-const MOST_ELEMENTS = 60;
-/** Past this many, the elements that went are only counted. */
-const MOST_REMOVED = 4;
-const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
-
-export interface Changes {
-  changes: Change[];
-  lines: string[];
-}
-
-/** Losing the focus is not news, as gaining it is told. */
-function hasChanged(before: Element, after: Element): boolean {
-  const facts = ({ name, value, states }: Element): string =>
-    JSON.stringify([name, value, states.filter((state) => state !== 'focused')]);
-  return facts(before) !== facts(after) || (is(after, 'focused') && !is(before, 'focused'));
-}
-
-/** With no earlier view, all that the window holds. */
-function elementChanges(refs: Refs, before: View | undefined, after: View): Changes {
-  const listedById = (view: View | undefined): Map<string, Element> =>
-    new Map(view?.elements.filter(isListed).map((element) => [element.id, element]));
-  const [old, now] = [listedById(before), listedById(after)];
-  const news = [...now.values()].filter((element) => {
-    const was = old.get(element.id);
-    return !was || hasChanged(was, element);
-  });
-  // What a reading did not reach may well be there still.
-  const gone = after.truncated ? [] : [...old.values()].filter(({ id }) => !now.has(id));
-
-  const toChange = (element: Element): Required<Omit<Change, 'window'>> => {
-    const change = now.has(element.id) ? (old.has(element.id) ? 'changed' : 'added') : 'removed';
-    return { change, element: refs.show(element) };
-  };
-  const shown = mostUseful(news, MOST_ELEMENTS).map(toChange);
-  const removed = gone.slice(0, MOST_ELEMENTS).map(toChange);
-  const told = gone.length > MOST_REMOVED ? shown : [...shown, ...removed];
-  const signs = new Map(told.map(({ change, element }) => [element, before ? `${SIGNS[change]} ` : '']));
-  const lines = elementLines([...signs.keys()], (element) => `${signs.get(element)}${elementLine(element)}`);
-  if (news.length > shown.length) lines.push(`and ${news.length - shown.length} more: look to see them`);
-  if (gone.length > MOST_REMOVED) lines.push(`- ${gone.length} elements`);
-  if (after.truncated) lines.push('the tree was read only in part');
-  return { changes: [...shown, ...removed], lines: lines.map((line) => `  ${line}`) };
-}
 
 export class ChangeLog {
   private readonly baselines = new Map<WindowId | undefined, View>();

@@ -7,6 +7,7 @@ import {
   is,
   isFoldedAway,
   isFromOcr,
+  isInSentence,
   isInside,
   tickStateOf,
 } from '../see/element.js';
@@ -47,7 +48,7 @@ export function textOfElements(all: readonly Element[], root: Element | undefine
   const inside = all.filter((each) =>
     root ? isInside(each, root) : !ancestorsOf(each).some(({ role }) => BARS.includes(role)),
   );
-  const told = inside.filter((each) => !each.quiet && !isFoldedAway(each));
+  const told = inside.filter((each) => !each.quiet && !isFoldedAway(each) && !isInSentence(each));
   const holders = new Set(told.flatMap(ancestorsOf));
   const isSaidByParts = (each: Element): boolean => holders.has(each) && ['row', 'table', 'list'].includes(each.role);
   const kept = new Set(told.filter((each) => !isSaidByParts(each) && wordsOf(each) !== ''));

@@ -21,6 +21,12 @@ export interface Element {
   alias?: string | undefined;
   /** The text beside a field, which is what a person calls it, whatever its name. */
   caption?: string | undefined;
+  /** Only of a piece of text: its name with the spaces around it. */
+  written?: string | undefined;
+  /** Words that its program uses for it, though it has no name. */
+  hint?: string | undefined;
+  /** What its pixels show, where its program does not tell. */
+  pictured?: string | undefined;
   value: string | undefined;
   states: State[];
   rect: Rect | null;
@@ -32,6 +38,14 @@ export interface Element {
   modal?: boolean | undefined;
   /** All that was read with it, from the tree or else by OCR. */
   reading?: readonly Element[];
+  /** A document that is a web page. */
+  web?: boolean | undefined;
+  /** Text that was joined from the pieces and links that are its children. */
+  isSentence?: boolean;
+  /** Part of a browser's own bars. `folded` is left out of replies, though labels and `find` reach it. */
+  frame?: 'kept' | 'folded';
+  /** It has a place in view, but nothing is drawn there. */
+  isBlank?: boolean;
   /** Set only by OCR. */
   words?: Word[];
   /** It tells a reader nothing new, as a container or a field's caption does not, so replies leave it out. */
@@ -57,6 +71,16 @@ export function asOneReading(elements: Element[]): Element[] {
 
 export function isFromOcr(element: Element): boolean {
   return element.words !== undefined;
+}
+
+/** What an element with no name seems to show. Commas part the guesses from different sources. */
+export function guessOf({ hint, pictured }: Element): string | undefined {
+  return [hint, pictured].filter(Boolean).join(', ') || undefined;
+}
+
+/** A link or other part of a sentence, whose words the sentence has too. */
+export function isInSentence(element: Element): boolean {
+  return ancestorsOf(element).some(({ isSentence }) => isSentence);
 }
 
 /** The nearest first. */

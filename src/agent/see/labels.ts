@@ -6,6 +6,7 @@ import {
   CONTROLS,
   type Element,
   FIELDS,
+  guessOf,
   is,
   isFromOcr,
   isInPopup,
@@ -30,7 +31,7 @@ export interface MatchOptions {
 }
 
 /** How well a label fits, the best first. */
-const FIT = { exact: 0, folded: 1, value: 2, lookAlike: 3, part: 4, misread: 5 } as const;
+const FIT = { exact: 0, folded: 1, value: 2, lookAlike: 3, part: 4, misread: 5, guess: 6 } as const;
 const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
 const LEAST_MISREAD_WORD = 5;
@@ -184,6 +185,8 @@ function fitsOf(element: Element, label: string, wanted: string, isPressed: bool
   if (fold(name) === wanted) return [{ fit: FIT.folded, rect }];
   if (element.alias && fold(element.alias) === wanted) return [{ fit: FIT.folded, rect }];
   if (element.caption && fold(element.caption) === wanted) return [{ fit: FIT.value, rect }];
+  const guesses = [guessOf(element), element.hint, element.pictured];
+  if (guesses.some((guess) => guess && fold(guess) === wanted)) return [{ fit: FIT.guess, rect }];
   if (isFromOcr(element)) return fitsByOcr(element, label, isPressed);
   if (value && value.length < 1000 && fold(value) === wanted) return [{ fit: FIT.value, rect }];
   return fitsInPart(element, wanted, isPressed) ? [{ fit: FIT.part, rect }] : [];

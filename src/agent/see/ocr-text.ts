@@ -10,6 +10,8 @@ const LABEL_GAP = 0.9;
 const TITLE_BAR_HEIGHT = 28;
 const LEAST_CONFIDENCE = 0.5;
 const GRID = 8;
+/** What OCR makes of a ruler or a dotted line. */
+const PATTERN = /^(\D)\1{9,}$/u;
 
 function toRect([x, y, width, height]: Box, origin: Point): Rect {
   return { x: x + origin.x, y: y + origin.y, width, height };
@@ -54,7 +56,7 @@ export function elementsOfOcr(items: readonly OcrItem[], origin: Point, window: 
   const phrases = items
     .filter(({ confidence }) => confidence >= LEAST_CONFIDENCE)
     .flatMap((item) => phrasesOf(item, origin))
-    .filter((phrase) => phrase.name !== '' && !isInTitleBar(phrase, window));
+    .filter((phrase) => phrase.name !== '' && !PATTERN.test(phrase.name) && !isInTitleBar(phrase, window));
   const counts = new Map<string, number>();
   for (const key of phrases.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
   const corner = window?.rect ?? { x: 0, y: 0 };

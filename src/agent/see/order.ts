@@ -22,7 +22,8 @@ export function inReadingOrder(elements: readonly Element[]): Element[] {
   const walk = (element: Element, inDocument: boolean): Element[] => {
     const children = childrenOf.get(element) ?? [];
     const keepsOrder = inDocument || element.role === 'document';
-    const ordered = keepsOrder || !children.every(hasPlace) ? children : children.toSorted(byPlace);
+    const placed = keepsOrder ? [] : children.filter(hasPlace).sort(byPlace).reverse();
+    const ordered = children.map((child) => (hasPlace(child) && placed.pop()) || child);
     return [element, ...ordered.flatMap((child) => walk(child, keepsOrder))];
   };
   return (childrenOf.get(undefined) ?? []).flatMap((root) => walk(root, false));

@@ -4,7 +4,7 @@ import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { SeenElement, SeenWindow } from '../../protocol/operations/agent.js';
 import type { Counter } from '../../util/counter.js';
 import type { Rect } from '../../util/geometry.js';
-import { type Element, isFromOcr } from './element.js';
+import { type Element, guessOf, isFromOcr } from './element.js';
 import { isInSameRow, type RowData, rowDataOf } from './row-data.js';
 
 const MOST_REFS = 50_000;
@@ -45,11 +45,13 @@ export class Refs {
     const ref = isSame ? known : `e${this.numbers.next()}`;
     this.byId.set(id, ref);
     this.byRef.set(ref, { id, hwnd, byOcr: isFromOcr(element), row: rowDataOf(element) ?? (isSame ? was : undefined) });
+    const guess = guessOf(element);
     const states = element.states.filter((state) => !goesWithoutSaying(role, state));
     return {
       ref,
       role,
       name,
+      ...(guess && { guess }),
       ...(value === undefined ? {} : { value }),
       ...(states.length > 0 ? { states } : {}),
       box: boxOf(rect),

@@ -2,9 +2,13 @@
 import type { AccessibleNode, Role } from '../../platform/accessibility.js';
 import type { WindowId } from '../../platform/types.js';
 import { centerOf, contains, type Rect } from '../../util/geometry.js';
-import { ancestorsOf, CONTROLS, type Element, FIELDS, is, TOGGLES } from './element.js';
+import { ancestorsOf, CONTROLS, type Element, FIELDS, is, isInPopup, isInSentence, TOGGLES } from './element.js';
+import { markBrowserFrame } from './frame.js';
+import { findIcons } from './icons.js';
 import { fold } from './labels.js';
 import { inReadingOrder } from './order.js';
+import { withSentences } from './sentences.js';
+import { isSheetCell, nameAddressBox } from './sheet.js';
 
 const SCAFFOLDING = new Set<Role>([
   'window',
@@ -22,8 +26,10 @@ const SELF_EVIDENT = new Set<Role>([...FIELDS, ...TOGGLES, 'button', 'terminal',
 const RECYCLED = new Set<Role>(['option', 'listitem', 'treeitem', 'row', 'cell', 'menuitem', 'link']);
 const OPAQUE = new Set<Role>(['window', 'dialog', 'group', 'document', 'canvas', 'image', 'table', 'tree', 'list']);
 const CAPTIONED = new Set<Role>([...FIELDS, 'table', 'tree']);
-const CELL_ADDRESS = /^[A-Z]{1,3}\d+$/;
+const BULLET = /^[•◦▪■]$/;
 const CAPTION_REACH = { left: 250, above: 30 };
+/** A caption is more likely far along its field's row than a little way above it. */
+const ROW_WEIGHT = 5;
 const LONGEST_CAPTION = 40;
 const LEAST_BLIND_SPOT = { width: 120, height: 60 };
 
@@ -48,7 +54,9 @@ function captionOf({ rect }: Element, texts: Element[]): Element | undefined {
 
 /** Many programs never tie a field to its caption, and leave that to the eye. */
 function nameAfterCaptions(elements: Element[]): void {
-  const texts = elements.filter((each) => each.role === 'text' && each.name && !is(each, 'offscreen'));
+  const texts = elements.filter(
+    (each) => each.role === 'text' && each.name && !is(each, 'offscreen') && !isInSentence(each),
+  );
   const isInControl = (text: Element): boolean => ancestorsOf(text).some(({ role }) => CONTROLS.has(role));
   const taken = new Set(elements.filter(({ role }) => FIELDS.has(role)).map(({ name }) => name));
   const captions = texts.filter(
@@ -70,44 +78,81 @@ function repeatsAncestor(element: Element): boolean {
   });
 }
 
-function isQuiet(element: Element, fieldNames: ReadonlySet<string>): boolean {
+/** For each field, the nearest text that says its name. The same words elsewhere are there for another reason. */
+function repeatedCaptions(elements: readonly Element[]): Set<Element> {
+  const texts = new Map<string, Element[]>();
+  for (const text of elements) {
+    if ((text.role !== 'text' && text.role !== 'image') || !text.name || isInSentence(text)) continue;
+    const key = fold(text.name);
+    texts.set(key, [...(texts.get(key) ?? []), text]);
+  }
+  const gap = ({ rect: a }: Element, { rect: b }: Element): number =>
+    a && b ? Math.abs(a.x - b.x) + ROW_WEIGHT * Math.abs(a.y - b.y) : Number.MAX_SAFE_INTEGER;
+  const captions = elements
+    .filter(({ role }) => CAPTIONED.has(role) || TOGGLES.has(role))
+    .flatMap((field) => texts.get(fold(field.name))?.toSorted((a, b) => gap(a, field) - gap(b, field))[0] ?? []);
+  const inCaptions = elements.filter(({ parent, role }) => role === 'text' && parent && captions.includes(parent));
+  return new Set([...captions, ...inCaptions]);
+}
+
+/** Cells and pictures that only hold a control, which tells the same and can be used. */
+function mereHolders(elements: readonly Element[]): Set<Element> {
+  const controls = elements.filter(({ role }) => role === 'button' || role === 'link' || role === 'textbox');
+  const holds = (holder: Element, { name }: Element): boolean =>
+    holder.role === 'image' || (holder.role === 'cell' && holder.name === name && holder.value === undefined);
+  return new Set(
+    controls.flatMap((control) =>
+      ancestorsOf(control)
+        .slice(0, 2)
+        .filter((each) => holds(each, control)),
+    ),
+  );
+}
+
+function isQuiet(element: Element, repeats: ReadonlySet<Element>, icons: ReadonlySet<Element>): boolean {
   const { role, name, value, parent } = element;
   if (SCAFFOLDING.has(role) || (!parent && (role === 'dialog' || role === 'alert'))) return true;
-  if (!name && !value) return !SELF_EVIDENT.has(role);
-  if (role === 'cell' && !value && CELL_ADDRESS.test(name) && parent?.role === 'table') {
-    return !is(element, 'focused');
-  }
+  if (!name && !value) return !SELF_EVIDENT.has(role) && !icons.has(element);
+  if (!value && isSheetCell(element)) return !is(element, 'focused');
+  if (repeats.has(element)) return true;
   if (role === 'textbox' && is(element, 'readonly'))
     return ancestorsOf(element).some((each) => each.role === 'combobox');
   if (role !== 'text' && role !== 'image') return false;
-  return fieldNames.has(fold(name)) || repeatsAncestor(element);
+  if (isInSentence(element) && !is(element, 'clickable')) return true;
+  return BULLET.test(name) || repeatsAncestor(element);
 }
 
 export function elementsOfTree(nodes: readonly AccessibleNode[], hwnd: WindowId): Element[] {
   const byNode = new Map<string, Element>();
-  for (const { id, parent, role, name, alias, value, states, rect, openList, modal } of nodes) {
+  for (const { id, parent, role, name, value, states, rect, ...more } of nodes) {
     byNode.set(id, {
+      ...more,
       id: `${hwnd}/${id}${RECYCLED.has(role) ? `/${name}` : ''}`,
       node: id,
       hwnd,
       parent: parent === null ? undefined : byNode.get(parent),
       role,
       name,
-      alias,
       value: states.includes('password') ? undefined : value,
       states,
       rect: rect && rect.width > 0 && rect.height > 0 ? rect : null,
-      openList,
-      modal,
       quiet: false,
     });
   }
-  const elements = inReadingOrder([...byNode.values()]);
+  const elements = withSentences(inReadingOrder([...byNode.values()]));
+  nameAddressBox(elements);
   nameAfterCaptions(elements);
-  const fields = elements.filter(({ role }) => CAPTIONED.has(role) || TOGGLES.has(role));
-  const fieldNames = new Set(fields.map(({ name }) => fold(name)));
-  for (const element of elements) element.quiet = isQuiet(element, fieldNames);
+  const icons = findIcons(elements);
+  const repeats = new Set([...repeatedCaptions(elements), ...mereHolders(elements)]);
+  for (const element of elements) element.quiet = isQuiet(element, repeats, icons);
+  markBrowserFrame(elements);
   return elements;
+}
+
+/** A drop-down list that shows its choice, but does not tell it. */
+export function hidesChoice(element: Element): boolean {
+  const { role, value, rect } = element;
+  return role === 'combobox' && value === undefined && rect !== null && !is(element, 'offscreen');
 }
 
 /** The places where the tree already tells what is written. */
@@ -115,6 +160,7 @@ export function describedRects(elements: readonly Element[]): Rect[] {
   const parents = new Set(elements.map(({ parent }) => parent));
   const tells = (element: Element): boolean => {
     if (is(element, 'offscreen') || OPAQUE.has(element.role) || SCAFFOLDING.has(element.role)) return false;
+    if (hidesChoice(element)) return false;
     const hasText = element.value !== undefined || is(element, 'password');
     return hasText || (element.name !== '' && (element.role !== 'listbox' || !parents.has(element)));
   };
@@ -133,9 +179,11 @@ export function blindMenus(elements: readonly Element[]): Rect[] {
 /** Large areas about which the tree says nothing: a canvas, a remote desktop, a page that is not exposed. */
 export function blindSpots(elements: readonly Element[]): Rect[] {
   const parents = new Set(elements.map(({ parent }) => parent));
-  const centres = describedRects(elements).map(centerOf);
+  // An open menu lies over an area, and tells nothing of it.
+  const centres = describedRects(elements.filter((each) => !isInPopup(each))).map(centerOf);
   return elements.flatMap((element) => {
     const { rect, role, value } = element;
+    if (rect && hidesChoice(element) && !parents.has(element)) return [rect];
     const isOpaque = OPAQUE.has(role) || (role === 'terminal' && value === undefined);
     if (!rect || !isOpaque || parents.has(element) || is(element, 'offscreen')) return [];
     if (rect.width < LEAST_BLIND_SPOT.width || rect.height < LEAST_BLIND_SPOT.height) return [];

@@ -4,14 +4,15 @@ import { focusedId } from '../../desktop/find-window.js';
 import type { AccessibleTree, TreeLimits } from '../../platform/accessibility.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { hasCode, ScreenControlError } from '../../protocol/errors.js';
-import { abortable } from '../../util/async.js';
+import { abortable, ignore } from '../../util/async.js';
 import { centerOf, contains, type Rect, union } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { asOneReading, type Element, isInside } from './element.js';
 import { withGaps } from './gaps.js';
+import { glance } from './glance.js';
 import { elementsOfOcr } from './ocr-text.js';
 import { crop, grabWindow } from './pixels.js';
-import { blindMenus, blindSpots, describedRects, elementsOfTree } from './tree.js';
+import { blindMenus, blindSpots, describedRects, elementsOfTree, hidesChoice } from './tree.js';
 
 const TREE_LIMITS = { timeoutMs: 5000, maxNodes: 3000 };
 const NO_TREE: AccessibleTree = { nodes: [], truncated: false };
@@ -26,6 +27,8 @@ export interface View {
   /** How deep the reading went, which may be deeper than was asked. */
   depth: Depth;
   truncated: boolean;
+  /** The open menus that hid a part of the window from OCR. */
+  covered?: Rect[];
   /** Why OCR was needed and could not be had. */
   unread?: ScreenControlError;
 }
@@ -46,23 +49,36 @@ async function readTree(
   }
 }
 
-async function readPixels(
-  context: AgentContext,
-  { window, elements }: View,
-  spots: Rect[] | undefined,
-): Promise<Element[]> {
+/** Gives each drop-down list that does not tell its choice the text that lies on it. Returns the other texts. */
+function withoutChoices(texts: Element[], elements: readonly Element[]): Element[] {
+  let rest = texts;
+  for (const combo of elements.filter(hidesChoice)) {
+    const own = rest.filter(({ rect }) => contains(combo.rect as Rect, centerOf(rect as Rect)));
+    combo.pictured = own.map(({ name }) => name).join(' ');
+    rest = rest.filter((text) => !own.includes(text));
+  }
+  return rest;
+}
+
+async function readPixels(context: AgentContext, view: View, spots: Rect[] | undefined): Promise<View> {
+  const { window, elements } = view;
   // With its place hidden, the screen can stand for a window only while that is in front.
-  if (window && !window.rect && window.id !== (await focusedId(context))) return [];
+  if (window && !window.rect && window.id !== (await focusedId(context))) return view;
   const shot = await grabWindow(context, window);
   const part = spots ? crop(shot, union(spots)) : shot;
-  if (!part) return [];
+  if (!part) return view;
   const items = await abortable(context.ocr.read(part, context.signal), context.signal);
   const [described, menus] = [describedRects(elements), blindMenus(elements)];
   const isIn = (rects: Rect[], { rect }: Element): boolean =>
     rects.some((each) => contains(each, centerOf(rect as Rect)));
-  return elementsOfOcr(items, part.rect, window)
+  const texts = elementsOfOcr(items, part.rect, window)
     .filter((text) => isIn(spots ?? shot.own, text) && (isIn(menus, text) || !isIn(described, text)))
     .map((text) => ({ ...text, words: withGaps(text.words ?? [], part) }));
+  return {
+    ...view,
+    elements: [...elements, ...asOneReading(withoutChoices(texts, elements))],
+    covered: shot.own.slice(1),
+  };
 }
 
 const READ_FAILURES = ['OCR_UNAVAILABLE', 'CAPTURE_FAILED', 'RESOURCE_LIMIT', 'BACKEND_UNAVAILABLE'];
@@ -74,13 +90,13 @@ export async function deepen(context: AgentContext, view: View, depth: Depth): P
   const isBlind = describedRects(tree.elements).length === 0;
   const spots = isBlind || depth === 'thorough' ? undefined : blindSpots(tree.elements);
   const reached = spots ? depth : 'thorough';
+  // The tree is worth having even where no picture can be taken.
+  const drawings = await glance(context, tree).catch(ignore);
+  context.signal.throwIfAborted();
+  tree.elements.push(...(drawings ?? []));
   if (spots?.length === 0) return { ...tree, depth: reached };
   try {
-    return {
-      ...tree,
-      depth: reached,
-      elements: [...tree.elements, ...asOneReading(await readPixels(context, tree, spots))],
-    };
+    return { ...(await readPixels(context, tree, spots)), depth: reached };
   } catch (error) {
     if (!(error instanceof ScreenControlError) || !READ_FAILURES.includes(error.code)) throw error;
     return { ...tree, depth: reached, unread: error };
@@ -99,7 +115,7 @@ export async function readElement(
   window: WindowInfo,
   element: Element,
 ): Promise<Element | undefined> {
-  const { nodes } = await readTree(context, window, { only: element.node });
+  const { nodes } = await readTree(context, window, element.isSentence ? {} : { only: element.node });
   const now = elementsOfTree(nodes, window.id).find(({ id }) => id === element.id);
   return now && { ...element, value: now.value, states: now.states, rect: now.rect };
 }

@@ -10,7 +10,7 @@ test("Firefox's padding after an emoji is not text, but the same character elsew
 
 test('text is cut at its child elements, without bullets and blanks, and keeps its offsets', () => {
   expect(splitIntoRuns('• 🙂 Read \ufffc \ufffc first\n')).toEqual([
-    { place: 0, start: 2, text: '🙂 Read' },
-    { place: 2, start: 14, text: 'first' },
+    { place: 0, start: 2, text: '🙂 Read', written: ' 🙂 Read ' },
+    { place: 2, start: 14, text: 'first', written: ' first\n' },
   ]);
 });

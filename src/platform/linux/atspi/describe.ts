@@ -19,7 +19,7 @@ const FIELDS = new Set<Role>([
   'tree',
   'progressbar',
 ]);
-const CONTROLS = new Set<Role>([...FIELDS, 'button', 'checkbox', 'radio', 'switch', 'link', 'tab', 'menuitem']);
+export const CONTROLS = new Set<Role>([...FIELDS, 'button', 'checkbox', 'radio', 'switch', 'link', 'tab', 'menuitem']);
 const TEXT_KINDS = new Set([
   'label',
   'static',
@@ -31,7 +31,7 @@ const TEXT_KINDS = new Set([
   'list-item',
 ]);
 
-interface ElementFacts {
+export interface ElementFacts {
   element: Element;
   /** AT-SPI's own name for the role. */
   kind: string;
@@ -72,10 +72,15 @@ async function labelOf(element: Element, toolkit: string): Promise<string> {
   return names.join(' ').trim();
 }
 
+/** The part of a tooltip that names a tool, without the explanation, shortcut or further lines after it. */
+export function tooltipName(tooltip: string): string {
+  return tooltip.trim().split(/\n| {2}| \((?=Ctrl\+|Alt\+)|(?<=^.{4,30}): /)[0] ?? '';
+}
+
 /** What a control with no caption shows as a hint: its placeholder or its tooltip. */
 async function hintOf(element: Element): Promise<string> {
   const [attributes, description] = await Promise.all([element.attributes(), element.description()]);
-  return attributes?.['placeholder-text'] || attributes?.placeholder || description || '';
+  return attributes?.['placeholder-text'] || attributes?.placeholder || description?.trim().split(/\n| {2}/)[0] || '';
 }
 
 export async function nameOf({ element, kind, role, ownName, toolkit }: ElementFacts): Promise<string> {
@@ -105,6 +110,17 @@ async function spinValue(element: Element): Promise<string | undefined> {
   return part === '0' ? '' : part;
 }
 
+/** A bar shows a share, whatever numbers its program counts in. */
+async function progressOf(element: Element): Promise<string | undefined> {
+  const [now, least = 0, most = 0] = await Promise.all([
+    element.number(),
+    element.number('MinimumValue'),
+    element.number('MaximumValue'),
+  ]);
+  if (now === undefined || most <= least) return now?.toString();
+  return `${Math.floor((100 * (now - least)) / (most - least) + 1e-6)}%`;
+}
+
 export async function readValue(facts: ElementFacts): Promise<string | undefined> {
   const { element, kind, role, ownName, is, toolkit } = facts;
   if (kind === 'password-text') return undefined;
@@ -120,8 +136,9 @@ export async function readValue(facts: ElementFacts): Promise<string | undefined
     case 'spinbutton':
       return spinValue(element);
     case 'slider':
-    case 'progressbar':
       return (await element.number())?.toString();
+    case 'progressbar':
+      return progressOf(element);
     case 'cell': {
       // A spreadsheet names a cell after its address.
       const text = ownName ? (await textOf(element))?.replaceAll(EMBEDDED, '') : undefined;

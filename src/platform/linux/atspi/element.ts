@@ -127,8 +127,17 @@ export class Element {
     return (await reply.catch(ignore))?.[0];
   }
 
-  number(): Promise<number | undefined> {
-    return this.bus.get<number>(this.as('Value'), 'CurrentValue').catch(ignore);
+  number(which: 'CurrentValue' | 'MinimumValue' | 'MaximumValue' = 'CurrentValue'): Promise<number | undefined> {
+    return this.bus.get<number>(this.as('Value'), which).catch(ignore);
+  }
+
+  linkTarget(): Promise<string | undefined> {
+    return this.bus.call<string>(this.as('Hyperlink'), 'GetURI', 'i', [0]).catch(ignore);
+  }
+
+  /** The name of what a click does. */
+  firstAction(): Promise<string | undefined> {
+    return this.bus.call<string>(this.as('Action'), 'GetName', 'i', [0]).catch(ignore);
   }
 
   /** Does what a click would. */

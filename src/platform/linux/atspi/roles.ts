@@ -94,6 +94,8 @@ const STATE_BITS = {
   vertical: 29,
   visible: 30,
   indeterminate: 32,
+  required: 33,
+  invalid: 36,
   checkable: 41,
   readonly: 43,
 };

@@ -16,13 +16,16 @@ export interface TextRun {
   place: number;
   start: number;
   text: string;
+  /** With the spaces around it. */
+  written: string;
 }
 
 export function splitIntoRuns(whole: string): TextRun[] {
   let offset = 0;
   return whole.split(EMBEDDED).flatMap((part, place) => {
     const margin = MARGIN.exec(part)?.[0].length ?? 0;
-    const run = { place, start: offset + margin, text: part.slice(margin).trimEnd() };
+    const rest = part.slice(margin);
+    const run = { place, start: offset + margin, text: rest.trimEnd(), written: margin > 0 ? ` ${rest}` : rest };
     offset += part.length + 1;
     return run.text ? [run] : [];
   });
@@ -34,7 +37,10 @@ export async function textRunsOf(element: Element, role: Role, ownName: string):
   return splitIntoRuns((await textOf(element)) ?? '');
 }
 
-export async function nodeOfTextRun(holder: TreeEntry, { place, start, text }: TextRun): Promise<AccessibleNode> {
+export async function nodeOfTextRun(
+  holder: TreeEntry,
+  { place, start, text, written }: TextRun,
+): Promise<AccessibleNode> {
   const { element, placement, node, innerView } = holder;
   const pixels = await element.textExtents(start, start + text.length, placement.coordinates);
   // Firefox scales the places of elements, but not those of text.
@@ -45,7 +51,7 @@ export async function nodeOfTextRun(holder: TreeEntry, { place, start, text }: T
     id: `${element.id}${RUN_MARK}${place}`,
     parent: node?.id ?? null,
     role: 'text',
-    name: text,
+    name: written,
     states: shown && !node?.states.includes('offscreen') ? [] : ['offscreen'],
     rect: rect && placement.origin ? scaled(rect, placement.scale, placement.origin) : null,
   };

@@ -1,5 +1,6 @@
 import { intersect, type Rect } from '../../../util/geometry.js';
 import type { AccessibleTree, Role } from '../../accessibility.js';
+import { cluesOf, looksInvalid } from './clues.js';
 import { nameOf, readValue } from './describe.js';
 import type { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
@@ -202,9 +203,11 @@ export class TreeWalk {
       isFirefox(this.toolkit) ? textRunsOf(element, role, ownName) : [],
     ]);
     // Such a name is made of the text runs, and of the values of the fields in it.
-    const name = textRuns.length > 0 && (role === 'text' || role === 'listitem') ? '' : given;
+    const isMadeUp = textRuns.length > 0 && (role === 'text' || role === 'listitem');
     entry.extents = extents;
     entry.kind = kind;
+    const clues = await cluesOf(entry, facts, given, childCount === 0);
+    const name = isMadeUp ? '' : (clues.name ?? given);
     if (isGtk410OrLater(this.toolkit)) await placeInGtk410(entry, role, this.popups);
     if (kind === 'document-web') this.placePage(entry);
     if (kind === 'root-pane' && isGtk(this.toolkit)) placeRootPane(entry);
@@ -218,14 +221,18 @@ export class TreeWalk {
     entry.node = {
       id: idOf(entry, ownName),
       parent: entry.parent?.node?.id ?? null,
-      role: role === 'text' && !name ? 'group' : role,
-      name: (isGtk4(this.toolkit) ? tidyGtk4Name(name) : name).trim(),
+      role: clues.role ?? (role === 'text' && !name ? 'group' : role),
+      name: isGtk4(this.toolkit) ? tidyGtk4Name(name) : name,
       value,
       states: [
-        ...statesOf(kind, role, is),
+        ...statesOf(clues.role === 'combobox' ? 'combo-box' : kind, role, is),
+        ...(clues.states ?? []),
+        ...(looksInvalid(facts, value) ? (['invalid'] as const) : []),
         ...(offscreen || this.isClosedList(entry, kind) ? (['offscreen'] as const) : []),
       ],
       rect: shown && placement.origin ? scaled(shown, placement.scale, placement.origin) : null,
+      ...(clues.hint && { hint: clues.hint }),
+      ...(kind === 'document-web' && { web: true }),
       ...(is('modal') && { modal: true }),
     };
     this.entries.set(entry.node.id, entry);
