@@ -1,4 +1,5 @@
 /** What differs between two views of a window, in few lines. */
+import type { Role } from '../../platform/accessibility.js';
 import type { Change } from '../../protocol/operations/agent.js';
 import { intersect, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
@@ -12,7 +13,7 @@ import {
   mostUseful,
   partNote,
 } from '../listing.js';
-import { type Element, is, isFromOcr } from '../see/element.js';
+import { ancestorsOf, type Element, focusedElement, is, isFromOcr, isInPopup } from '../see/element.js';
 import { isInToolbar } from '../see/frame.js';
 import type { Refs } from '../see/refs.js';
 import { isSheetCell, rowsOf, selectedRange } from '../see/sheet.js';
@@ -22,6 +23,7 @@ import { elementLine } from '../text.js';
 const MOST_ELEMENTS = 60;
 /** Past this many, the elements that went are only counted. */
 const MOST_REMOVED = 4;
+const MOST_ASIDE = 12;
 const MOST_SHEET_ROWS = 10;
 /** For all the elements that were there before. One command can change every paragraph or row in view. */
 const CHANGED_CHARACTERS = 1200;
@@ -91,6 +93,18 @@ function goneFrom(before: View | undefined, after: View): Element[] {
   );
 }
 
+/** A side bar fills itself anew for whatever is selected in the document, where the work is going on. */
+function sideBarNews(added: readonly Element[], after: View): Element[] {
+  const isWithin = (element: Element, ...roles: Role[]): boolean =>
+    [element, ...ancestorsOf(element)].some(({ role }) => roles.includes(role));
+  const focus = focusedElement(after.elements);
+  if (!focus || !isWithin(focus, 'document')) return [];
+  const aside = added.filter(
+    (each) => !isFromOcr(each) && !isInPopup(each) && !isWithin(each, 'document', 'dialog', 'alert', 'status'),
+  );
+  return aside.length > MOST_ASIDE ? aside : [];
+}
+
 /** The first rows of a sheet that have news, each whole, since a gap in a grid means an empty cell. */
 function sheetNews(news: readonly Element[], after: View): { cells: Element[]; more: number } {
   const changed = news.filter(isSheetCell);
@@ -122,7 +136,13 @@ export function elementChanges(refs: Refs, before: View | undefined, after: View
   const sheet = sheetNews(news, after);
   const others = news.filter((element) => !isSheetCell(element));
   let characters = 0;
-  const fitting = mostUseful(others, MOST_ELEMENTS, compactCost).filter((element) => {
+  const added = before ? others.filter(({ id }) => !old.has(id)) : [];
+  const aside = sideBarNews(added, after);
+  const fitting = mostUseful(
+    others.filter((element) => !aside.includes(element)),
+    MOST_ELEMENTS,
+    compactCost,
+  ).filter((element) => {
     if (!old.has(element.id) || is(element, 'focused') || element.role === 'terminal') return true;
     characters += describe(element).length;
     return characters <= CHANGED_CHARACTERS;

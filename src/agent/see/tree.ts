@@ -30,6 +30,8 @@ const BULLET = /^[•◦▪■]$/;
 const CAPTION_REACH = { left: 250, above: 30 };
 /** A caption is more likely far along its field's row than a little way above it. */
 const ROW_WEIGHT = 5;
+/** Thinner ones are grips and rules. */
+const LEAST_CANVAS = 8;
 const LONGEST_CAPTION = 40;
 const LEAST_BLIND_SPOT = { width: 120, height: 60 };
 
@@ -110,8 +112,9 @@ function mereHolders(elements: readonly Element[]): Set<Element> {
 }
 
 function isQuiet(element: Element, repeats: ReadonlySet<Element>, icons: ReadonlySet<Element>): boolean {
-  const { role, name, value, parent } = element;
+  const { role, name, value, parent, rect } = element;
   if (SCAFFOLDING.has(role) || (!parent && (role === 'dialog' || role === 'alert'))) return true;
+  if (role === 'canvas' && !name && rect && Math.min(rect.width, rect.height) < LEAST_CANVAS) return true;
   if (!name && !value) return !SELF_EVIDENT.has(role) && !icons.has(element);
   if (!value && isSheetCell(element)) return !is(element, 'focused');
   if (repeats.has(element)) return true;

@@ -11,6 +11,8 @@ export interface Clues {
   name?: string;
   hint?: string | undefined;
   states?: State[];
+  /** Its true place, in the toolkit's units. */
+  extents?: Rect | undefined;
 }
 
 /** How much larger than a control a box may be that holds nothing else, bar an arrow. */
@@ -69,15 +71,27 @@ async function standInForCombo({ parent }: TreeEntry, extents: Rect): Promise<Cl
 }
 
 /** A slide's thumbnail, or a shape on a slide. */
-function cluesOfShape({ parent }: TreeEntry, { kind, is }: ElementFacts): Clues | undefined {
+function cluesOfShape(entry: TreeEntry, { kind, is }: ElementFacts): Clues | undefined {
+  const { parent } = entry;
   if (kind !== 'panel' || !is('selectable') || parent?.node?.role !== 'document') return undefined;
-  return { role: parent.kind === 'document-frame' ? 'listitem' : 'image' };
+  if (parent.kind === 'document-frame') return { role: 'listitem' };
+  const isSlideItself = parent.kind === 'document-presentation' && parent.children?.[0] === entry;
+  return isSlideItself ? undefined : { role: 'image' };
+}
+
+/** A paragraph in a shape claims the shape's left edge, however it is aligned. The first is named for its shape. */
+async function cluesOfShapeText(entry: TreeEntry, shape: TreeEntry): Promise<Clues> {
+  const { element, placement } = entry;
+  const length = await element.textLength();
+  const extents = length ? await element.textExtents(0, length, placement.coordinates) : undefined;
+  return { extents, name: shape.children?.[0] === entry ? (shape.node?.name.replace(/^Presentation/, '') ?? '') : '' };
 }
 
 async function cluesInProgram(entry: TreeEntry, facts: ElementFacts, given: string, isLeaf: boolean): Promise<Clues> {
-  const { extents } = entry;
+  const { extents, parent } = entry;
   const { kind, role, is } = facts;
   if (!extents) return {};
+  if (role === 'textbox' && parent?.parent?.kind === 'document-presentation') return cluesOfShapeText(entry, parent);
   if (given) return cluesOfShape(entry, facts) ?? {};
   const isLarge = Math.min(extents.width, extents.height) >= LEAST_CANVAS;
   if (kind === 'panel' && isLeaf && isLarge && is('focusable')) return { role: 'canvas' };

@@ -217,7 +217,8 @@ export class TreeWalk {
       entry.placement = { ...entry.placement, origin: null };
     }
     const { placement, view } = entry;
-    const shown = (extents && view && intersect(extents, view)) ?? extents;
+    const place = clues.extents ?? extents;
+    const shown = (place && view && intersect(place, view)) ?? place;
     entry.node = {
       id: idOf(entry, ownName),
       parent: entry.parent?.node?.id ?? null,
