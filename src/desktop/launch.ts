@@ -88,7 +88,10 @@ export async function launch(request: LaunchRequest, context: DesktopContext): P
   checkLaunch(request, context);
   const { app, args = [], url, file } = request;
   const mark = randomUUID();
-  const marked = { ...context, env: { ...context.env, [LAUNCH_VARIABLE]: mark } };
+  const marked = {
+    ...context,
+    env: { ...context.env, ...context.host.treeVariables?.(context.env), [LAUNCH_VARIABLE]: mark },
+  };
   const started = await (app === undefined ? openDocument(request, marked) : startApp(app, args, marked));
   context.sessionLog.add('launch', { target: app ?? url ?? file });
   return { ...started, request, mark };

@@ -36,6 +36,8 @@ export interface Host {
   findProgram(name: string, env: NodeJS.ProcessEnv): Promise<string | undefined>;
   /** Opens a checked URL or document in its usual program, without a shell. */
   open(target: string, env: NodeJS.ProcessEnv): Promise<Opened>;
+  /** What a program must have in its environment to show an accessibility tree. */
+  treeVariables?(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
   /** The value that a process was started with. */
   variableOf?(pid: number, name: string): Promise<string | undefined>;
   /** Whether anything still runs in the session that this process began, even if it has ended itself. */

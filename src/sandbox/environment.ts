@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { treeVariables } from '../platform/linux/atspi/variables.js';
 import { PRIVATE_DESKTOP, SESSION_VARIABLES } from '../platform/linux/login.js';
 
 /** Each would tie a program to the person's own session, or switch accessibility off. */
@@ -26,6 +27,7 @@ export function sandboxEnvironment(outer: NodeJS.ProcessEnv, folder: string): No
   }
   return {
     ...env,
+    ...treeVariables(env),
     [PRIVATE_DESKTOP]: '1',
     XAUTHORITY: join(folder, 'Xauthority'),
     XDG_RUNTIME_DIR: folder,

@@ -3,6 +3,7 @@ import { endianness } from 'node:os';
 import { ScreenControlError } from '../../protocol/errors.js';
 import type { Connection, Host, Opened, ProcessInfo } from '../host.js';
 import { findProgram, kill, restrictToOwner, runOpener } from '../posix/host.js';
+import { treeVariables } from './atspi/variables.js';
 import { defaultProgramNames } from './default-program.js';
 import { Proc } from './proc.js';
 import { isSystemProcess } from './system-processes.js';
@@ -16,6 +17,7 @@ export function createHost(proc = new Proc()): Host {
     kill,
     findProgram,
     open,
+    treeVariables,
     variableOf: async (pid, name) => (await proc.environment(pid, [name]))[name],
     sessionLives: async (leader) => (await proc.membersOfSession(leader)).length > 0,
     restrictToOwner,
