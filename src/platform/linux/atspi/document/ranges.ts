@@ -3,12 +3,14 @@ import { intersect, type Rect } from '../../../../util/geometry.js';
 import type { RangeState, TextAction, TextRange } from '../../../document.js';
 import type { Element } from '../element.js';
 import type { StateSet } from '../roles.js';
-import { isGtk } from '../toolkits.js';
+import { isChromium, isGtk4 } from '../toolkits.js';
 
 const CLIPPING = /^(scroll-pane|document-)/;
 
+type Units = Record<'theirs' | 'ours', (offset: number) => number>;
+
 /** Ours count UTF-16 units, as Qt's, Firefox's and LibreOffice's do. GTK's and Chromium's count characters. */
-async function unitsOf(element: Element) {
+async function unitsOf(element: Element): Promise<Units> {
   const [text = '', count] = await Promise.all([element.text(0, -1), element.textLength()]);
   const isSame = count === text.length;
   return {
@@ -42,12 +44,16 @@ export async function performOnText(element: Element, action: TextAction): Promi
   return select(element, start, end);
 }
 
-async function selectionOf(element: Element): Promise<number[] | undefined> {
+async function selectionOf(element: Element, wanted: number[], units: Units, toolkit: string) {
   const count = await element.ask<number>('Text', 'GetNSelections');
-  const selection = count ? await element.ask<number[]>('Text', 'GetSelection', [0]) : undefined;
-  if (selection && selection[0] !== selection[1]) return count === 1 ? selection.toSorted((a, b) => a - b) : undefined;
+  const told = count ? await element.ask<number[]>('Text', 'GetSelection', [0]) : undefined;
   const caret = (await element.property<number>('Text', 'CaretOffset')) ?? -1;
-  return caret < 0 ? undefined : [caret, caret];
+  if (!told || told[0] === told[1]) return caret < 0 ? undefined : [caret, caret];
+  if (count !== 1) return undefined;
+  const ends = told.toSorted((a, b) => a - b);
+  if (!isChromium(toolkit) || ends[1] === caret) return ends;
+  // Chromium turns a selection's offsets into characters twice over, which loses one for each emoji before them.
+  return ends.map((end, side) => (units.theirs(wanted[side] ?? 0) === end ? (wanted[side] ?? 0) : units.ours(end)));
 }
 
 /** The element's own box, and those of the panes and pages round it. */
@@ -59,26 +65,26 @@ async function clipsOf(element: Element): Promise<(Rect | undefined)[]> {
   return clips;
 }
 
-async function isInView(element: Element, start: number, end: number): Promise<boolean> {
-  const [is, place, clips, toolkit] = await Promise.all([
+async function isInView(element: Element, [start = 0, end = 0]: number[], toolkit: string): Promise<boolean> {
+  const [is, place, clips] = await Promise.all([
     element.states(),
     element.textExtents(start, end, 'window'),
     clipsOf(element),
-    element.programRoot().toolkit(),
   ]);
   // GTK 4 says only of its windows that they show.
-  if (!is('showing') && !(isGtk(toolkit) && is('visible'))) return false;
+  if (!is(isGtk4(toolkit) ? 'visible' : 'showing')) return false;
   return [place ?? clips[0], ...clips].reduce((shown, clip) => shown && clip && intersect(shown, clip)) !== undefined;
 }
 
 export async function inspectRange(element: Element, { start, end }: TextRange): Promise<RangeState> {
-  const { theirs, ours } = await unitsOf(element);
+  const [units, toolkit] = await Promise.all([unitsOf(element), element.programRoot().toolkit()]);
+  const range = [start, end].map(units.theirs);
   const [shows, selection, holder] = await Promise.all([
-    isInView(element, theirs(start), theirs(end)),
-    selectionOf(element),
+    isInView(element, range, toolkit),
+    selectionOf(element, range, units, toolkit),
     holderOf(element),
   ]);
-  const [from = 0, to = 0] = selection ?? [];
+  const [from = 0, to = 0] = selection?.map(units.ours) ?? [];
   const hasFocus = holder?.is('editable') ? holder.is('focused') : undefined;
-  return { isInView: shows, hasFocus, selection: selection && { start: ours(from), end: ours(to) } };
+  return { isInView: shows, hasFocus, selection: selection && { start: from, end: to } };
 }
