@@ -40,6 +40,8 @@ export interface TextLimits {
   timeoutMs: number;
   /** The reading may stop once it has more than this. */
   characters: number;
+  /** Asked before a list is scrolled through and back, to see whether it has more rows. By default none is. */
+  mayScroll?: (() => Promise<boolean>) | undefined;
 }
 
 export interface RangeState {

@@ -1,5 +1,7 @@
 /** All the text of a window or of an element, also what is out of view, and what is known to be missing from it. */
+import { awaitStillIfFocused } from '../../desktop/beside-person.js';
 import type { Gap, Passage } from '../../platform/document.js';
+import type { WindowInfo } from '../../platform/types.js';
 import type { Rect } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { ancestorsOf, type Element, is, isFromOcr } from '../see/element.js';
@@ -17,7 +19,7 @@ export type Lack = Gap | 'tree' | 'ocr';
 const LACKS: Record<Lack, string | undefined> = {
   cut: 'only a part was read: it is too long for the time, or it changed meanwhile',
   tree: 'only a part was read: the tree was cut short',
-  unloaded: 'only a part was read: the program makes its rows as they come into view',
+  unloaded: 'a list may have more rows than were read, as it makes them when they come into view',
   ocr: 'only what is in view was read, by OCR, which confuses look-alikes such as 0 and O',
   slides: 'only the slide that shows was read',
   sheets: 'other sheets were not read',
@@ -38,6 +40,8 @@ export interface ReadOptions {
   /** The reading may stop after this many. */
   characters?: number;
   timeoutMs?: number | undefined;
+  /** Whether a list may be scrolled through and back. That is input, so only a step may ask for it. */
+  scrolls?: boolean;
 }
 
 /** What a reply says of a reading that is not all there is. */
@@ -80,12 +84,24 @@ function fromElements({ backend }: AgentContext, { elements, truncated }: View, 
   );
 }
 
+/** Not while the person is at work in the window. */
+async function isFreeToScroll(context: AgentContext, window: WindowInfo): Promise<boolean> {
+  try {
+    await awaitStillIfFocused(context, window);
+    await context.backend.checkInput?.(window.id);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export async function readWhole(context: AgentContext, view: View, options: ReadOptions = {}): Promise<WholeText> {
   const { root = mainContentOf(view), characters = Number.POSITIVE_INFINITY, timeoutMs = READ_MS } = options;
   const { window, elements } = view;
   const node = (root ?? elements[0])?.node;
   const { accessibility } = context.backend;
-  const limits = { characters, timeoutMs };
+  const mayScroll = window && options.scrolls ? () => isFreeToScroll(context, window) : undefined;
+  const limits = { characters, timeoutMs, mayScroll };
   const read = window && node && (await accessibility?.readText?.(window, node, limits, context.signal));
   if (!read) return fromElements(context, view, root);
   return { text: read.passages.map(({ text }) => text).join(''), passages: read.passages, lacks: read.gaps };

@@ -45,7 +45,7 @@ function ownContentOf(element: Element, { elements, truncated }: View): WholeTex
 async function readTarget(batch: Batch, step: Step, characters: number): Promise<WholeText> {
   const root = await elementToRead(batch, step);
   const view = await batch.view('tree');
-  return ownContentOf(root, view) ?? readWhole(batch.context, view, { root, characters });
+  return ownContentOf(root, view) ?? readWhole(batch.context, view, { root, characters, scrolls: true });
 }
 
 function drawnIn({ elements }: View, content: Element | undefined): Element[] {
@@ -55,7 +55,7 @@ function drawnIn({ elements }: View, content: Element | undefined): Element[] {
 /** OCR stands in where the program tells nothing, as a terminal or a canvas does not. */
 async function readWindow(batch: Batch, characters: number): Promise<WholeText> {
   const view = await batch.view('tree');
-  const told = await readWhole(batch.context, view, { characters });
+  const told = await readWhole(batch.context, view, { characters, scrolls: true });
   const seen = await batch.view('normal');
   const drawn = textOfElements(drawnIn(seen, mainContentOf(view)), undefined);
   if (!drawn && !told.text && seen.unread) throw seen.unread;

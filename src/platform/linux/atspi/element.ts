@@ -215,8 +215,13 @@ export class Element {
   }
 
   /** Calls a method that takes only whole numbers. */
-  ask<T>(name: string, method: string, numbers: number[] = []): Promise<T | undefined> {
-    return this.bus.call<T>(this.as(name), method, 'i'.repeat(numbers.length), numbers).catch(ignore);
+  ask<T>(
+    name: string,
+    method: string,
+    numbers: number[] = [],
+    signature = 'i'.repeat(numbers.length),
+  ): Promise<T | undefined> {
+    return this.bus.call<T>(this.as(name), method, signature, numbers).catch(ignore);
   }
 
   /** The same for one that gives an element. */

@@ -4,8 +4,9 @@ import { EMBEDDED } from '../describe.js';
 import type { Element } from '../element.js';
 import { roleOf } from '../roles.js';
 import { field, readControl } from './controls.js';
+import { asLongList, saysItHasMore } from './long-list.js';
 import { apart, block, numbers, ownText, type Reading, row, said } from './reading.js';
-import { hasUnloadedRows } from './unloaded-rows.js';
+import { type ReadRow, sweepList } from './sweep.js';
 
 /** Chromium lists plain text among an element's children too, so those are not always one for each mark. */
 async function embeddedIn(element: Element, count: number): Promise<(Element | undefined)[]> {
@@ -16,15 +17,31 @@ async function embeddedIn(element: Element, count: number): Promise<(Element | u
   return Promise.all(numbers(count).map(objectAt));
 }
 
+/** Reads what a holder with no text of its own has in it, which may be the rows of a list. */
+async function readRows(reading: Reading, list: Element, children: Element[], read: ReadRow): Promise<Passage[]> {
+  const parts = await reading.each(children, read);
+  if (reading.gaps.has('length')) return parts.flat();
+  const [long, hasMore] = await Promise.all([asLongList(list, children), saysItHasMore(list, children)]);
+  const swept = long && (await reading.scrolling(() => sweepList(reading, long, { children, parts, read })));
+  if (swept ? hasMore && swept.length <= children.length : hasMore || long?.seemsPartial) reading.gaps.add('unloaded');
+  return (swept ?? parts).flat();
+}
+
 async function readContent(reading: Reading, element: Element): Promise<Passage[]> {
   const text = await element.text(0, -1);
   // Firefox gives a table, a frame and the like no text.
   const runs = text?.split(EMBEDDED);
   if (runs?.length === 1) return ownText(element, text);
   const inner = await (runs ? embeddedIn(element, runs.length - 1) : element.children());
-  if (await hasUnloadedRows(element, inner)) reading.gaps.add('unloaded');
-  const parts = await reading.each(inner, async (child) => (child ? readElement(reading, child) : []));
-  if (!runs) return parts.flat();
+  const read = async (child: Element | undefined): Promise<Passage[]> => (child ? readElement(reading, child) : []);
+  if (!runs || runs.every((run) => run === ''))
+    return readRows(
+      reading,
+      element,
+      inner.filter((child) => child !== undefined),
+      read,
+    );
+  const parts = await reading.each(inner, read);
   let start = 0;
   return runs.flatMap((run, index) => {
     const own = ownText(element, run, start);
@@ -57,10 +74,9 @@ async function readRow(reading: Reading, element: Element, columns = 0): Promise
 
 async function readTable(reading: Reading, table: Element): Promise<Passage[]> {
   const [children, columns] = await Promise.all([table.children(), table.property<number>('Table', 'NColumns')]);
-  if (await hasUnloadedRows(table, children)) reading.gaps.add('unloaded');
   const read = async (child: Element): Promise<Passage[]> =>
     (await child.role()) === 'table-row' ? readRow(reading, child, columns) : readElement(reading, child);
-  return block((await reading.each(children, read)).flat());
+  return block(await readRows(reading, table, children, read));
 }
 
 async function readElement(reading: Reading, element: Element): Promise<Passage[]> {

@@ -1,9 +1,12 @@
 /** What the readers of one document share, and the parts that they make. */
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { Mutex } from '../../../../util/async.js';
 import type { DocumentText, Gap, Passage, TextLimits } from '../../../document.js';
 import type { Element } from '../element.js';
 
 /** Siblings asked about at once: enough to hide the round trips, too few to stall their program. */
 const BATCH = 40;
+const MOST_SCROLLED_LISTS = 5;
 
 /** Ends the line, unless it is empty. */
 export const BREAK: Passage = { text: '\n' };
@@ -59,12 +62,15 @@ function joined(parts: Passage[]): Passage[] {
 export class Reading {
   readonly gaps = new Set<Gap>();
   readonly titles: string[] = [];
+  private readonly turns = new Mutex();
+  private readonly inTurn = new AsyncLocalStorage<true>();
+  private scrolledLists = 0;
   private readonly deadline: number;
 
   constructor(
     readonly toolkit: string,
     readonly limits: TextLimits,
-    private readonly signal: AbortSignal,
+    readonly signal: AbortSignal,
   ) {
     this.deadline = performance.now() + limits.timeoutMs;
   }
@@ -94,6 +100,12 @@ export class Reading {
       characters += lengthOf(parts.flat());
     }
     return all;
+  }
+
+  /** Lists are scrolled one at a time, as each moves the page, and never one within another. Undefined if it may not be. */
+  async scrolling<T>(work: () => Promise<T>): Promise<T | undefined> {
+    if (this.inTurn.getStore() || this.scrolledLists++ >= MOST_SCROLLED_LISTS) return undefined;
+    return this.turns.run(async () => ((await this.limits.mayScroll?.()) ? this.inTurn.run(true, work) : undefined));
   }
 
   finish(parts: Passage[]): DocumentText {
