@@ -22,6 +22,8 @@ export type Gap =
   | 'cut'
   /** Rows that the program makes only as they come into view. */
   | 'unloaded'
+  /** Whatever a long list would load if it were scrolled to its end. */
+  | 'unscrolled'
   /** The slides or the sheets other than the one that shows. */
   | 'slides'
   | 'sheets'

@@ -2,10 +2,10 @@
 import type { InputOf } from '../../protocol/index.js';
 import { quoted } from '../../util/quoted.js';
 import type { AgentContext } from '../context.js';
-import type { Element } from '../see/element.js';
+import { type Element, isFromOcr } from '../see/element.js';
 import type { View } from '../see/view.js';
 import { cellOf, occurrences, surroundings } from './search.js';
-import { isWhole, lackNote, readWhole } from './whole-text.js';
+import { isWhole, lackNote, readWhole, type WholeText } from './whole-text.js';
 
 const MOST_LINES = 10;
 /** A reply cuts an element's text here. */
@@ -24,6 +24,13 @@ function countIn(elements: readonly Element[], wanted: string): number {
   return texts.reduce((sum, text) => sum + occurrences(text, wanted, ANYWHERE).length, 0);
 }
 
+function absenceLine(wanted: string, { elements }: View, { lacks }: WholeText): string {
+  const note = lackNote(lacks);
+  if (!isWhole(lacks)) return `${quoted(wanted)} is not in what was read; ${note}`;
+  const scope = elements.every((each) => each.quiet || isFromOcr(each)) ? ' in view' : '';
+  return `nothing holds ${quoted(wanted)}${scope}${note ? `; ${note}` : ''}`;
+}
+
 /**
  * `view` is absent in a look at a part of the screen. `found` are the elements that hold the words, and no line is
  * spent where they show every occurrence.
@@ -35,15 +42,12 @@ export async function findText(
   found: readonly Element[],
 ): Promise<FoundText> {
   if (wanted === undefined || max_elements === 0) return { lines: [], isPartial: false };
-  if (!view) return { lines: found.length > 0 ? [] : [`nothing in view holds ${quoted(wanted)}`], isPartial: false };
+  if (!view) return { lines: found.length > 0 ? [] : [`nothing holds ${quoted(wanted)} in view`], isPartial: false };
   const whole = await readWhole(context, view, { timeoutMs: FIND_MS });
   const ranges = occurrences(whole.text, wanted, ANYWHERE);
   const note = lackNote(whole.lacks);
   const isPartial = !isWhole(whole.lacks);
-  if (found.length + ranges.length === 0) {
-    const line = note ? `${quoted(wanted)} is not in what was read; ${note}` : `nothing holds ${quoted(wanted)}`;
-    return { lines: [line], isPartial };
-  }
+  if (found.length + ranges.length === 0) return { lines: [absenceLine(wanted, view, whole)], isPartial };
   const shown = found.filter(({ name, value = '' }) => name.length + value.length <= SHOWN_CHARACTERS);
   const listed = ranges.length > countIn(shown, wanted) ? ranges.slice(0, MOST_LINES) : [];
   const places = listed.map((range) =>

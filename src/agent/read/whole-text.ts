@@ -17,13 +17,14 @@ export type Lack = Gap | 'tree' | 'ocr';
 
 /** The gravest first. */
 const LACKS: Record<Lack, string | undefined> = {
-  cut: 'only a part was read: it is too long for the time, or it changed meanwhile',
+  cut: 'only a part was read: it is too long for the time, or it changed meanwhile. Read a smaller target',
   tree: 'only a part was read: the tree was cut short',
   unloaded: 'a list may have more rows than were read, as it makes them when they come into view',
   ocr: 'only what is in view was read, by OCR, which confuses look-alikes such as 0 and O',
   slides: 'only the slide that shows was read',
   sheets: 'other sheets were not read',
   margins: 'headers, footnotes and frames were read only where in view',
+  unscrolled: 'a long list may load more as it is scrolled',
   length: undefined,
 };
 
@@ -51,7 +52,7 @@ export function lackNote(lacks: readonly Lack[]): string | undefined {
 
 /** Whether the text has all of the page, body or sheet. A note may still tell of what lies beside that. */
 export function isWhole(lacks: readonly Lack[]): boolean {
-  return lacks.every((lack) => lack === 'length' || lack === 'sheets' || lack === 'margins');
+  return lacks.every((lack) => ['length', 'sheets', 'margins', 'unscrolled'].includes(lack));
 }
 
 const areaOf = (rect: Rect | null | undefined): number => (rect ? rect.width * rect.height : 0);

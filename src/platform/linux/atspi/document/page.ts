@@ -24,6 +24,7 @@ async function readRows(reading: Reading, list: Element, children: Element[], re
   const [long, hasMore] = await Promise.all([asLongList(list, children), saysItHasMore(list, children)]);
   const swept = long && (await reading.scrolling(() => sweepList(reading, long, { children, parts, read })));
   if (swept ? hasMore && swept.length <= children.length : hasMore || long?.seemsPartial) reading.gaps.add('unloaded');
+  else if (long && !swept && !reading.limits.mayScroll) reading.gaps.add('unscrolled');
   return (swept ?? parts).flat();
 }
 
