@@ -85,7 +85,8 @@ async function byInput(batch: Batch, step: Step, root: Element | undefined): Pro
 
 /** A program may select in a field and leave the keys with another. A click then gives it the focus. */
 async function selectWithFocus(batch: Batch, step: Step, whole: WholeText, range: TextRange) {
-  const [span] = spansOf(whole, range);
+  // The focus goes with the caret, which is at the selection's end.
+  const span = spansOf(whole, range).at(step.caret === 'before' ? 0 : -1);
   const hasFocus = async (): Promise<boolean> => !span || (await inspect(batch.context, span))?.hasFocus !== false;
   const result = await selectRange(batch, whole, range, step.caret);
   if (result === 'refused' || (await hasFocus())) return result;

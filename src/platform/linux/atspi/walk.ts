@@ -2,6 +2,7 @@ import { intersect, type Rect } from '../../../util/geometry.js';
 import type { AccessibleTree, Role } from '../../accessibility.js';
 import { cluesOf, looksInvalid } from './clues.js';
 import { nameOf, readValue } from './describe.js';
+import { renewPlaces, TEXT_DOCUMENT } from './document/stale-places.js';
 import type { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
 import { placeInGtk410 } from './gtk410-placement.js';
@@ -55,6 +56,10 @@ function isScrolledViewport(entry: TreeEntry, is: StateSet): boolean {
   const { parent } = entry;
   if (parent?.kind !== 'scroll-pane' || parent.children?.[0] !== entry) return false;
   return is('visible') && !parent.node?.states.includes('offscreen');
+}
+
+function isInTextDocument({ parent }: TreeEntry): boolean {
+  return !!parent && (parent.kind === TEXT_DOCUMENT || isInTextDocument(parent));
 }
 
 /** One read of a window. What is on the screen comes first, so that a limit cuts what matters least. */
@@ -156,7 +161,10 @@ export class TreeWalk {
     const inView = extents ? !view || intersect(extents, view) !== undefined : within !== 'choice';
     const parentOffscreen = parent?.node?.states.includes('offscreen') ?? false;
     // GTK 4 says only of its windows that they show.
-    const shows = is(isGtk4(this.toolkit) ? 'visible' : 'showing') && inView && !(entry.inCombo && parentOffscreen);
+    const shows =
+      is(isGtk4(this.toolkit) || isInTextDocument(entry) ? 'visible' : 'showing') &&
+      inView &&
+      !(entry.inCombo && parentOffscreen);
     const pending = { entry, is, extents, offscreen: parent !== undefined && !shows && !isScrolledViewport(entry, is) };
     if (!pending.offscreen) return this.read(pending);
     // Qt calls an item invisible that is only scrolled away. One that is hidden has no place.
@@ -290,6 +298,7 @@ export class TreeWalk {
       inCombo: entry.inCombo || role === 'combobox',
       inPopover: entry.inPopover,
     } as const;
+    if (kind === TEXT_DOCUMENT) await renewPlaces(entry.element);
     const children = await this.childrenOf(entry, role, count, shown);
     entry.children = children.map((element) => ({ ...inherited, element }));
     await this.inBatches(entry.children, (child) => this.visit(child));

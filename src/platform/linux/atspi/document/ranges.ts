@@ -1,9 +1,10 @@
 /** Selects and shows a range of an element's text. */
-import { intersect, type Rect } from '../../../../util/geometry.js';
+import { intersect } from '../../../../util/geometry.js';
 import type { RangeState, TextAction, TextRange } from '../../../document.js';
 import type { Element } from '../element.js';
 import type { StateSet } from '../roles.js';
 import { isChromium, isGtk4 } from '../toolkits.js';
+import { renewPlaces, TEXT_DOCUMENT } from './stale-places.js';
 
 const CLIPPING = /^(scroll-pane|document-)/;
 
@@ -30,9 +31,12 @@ async function holderOf(element: Element | undefined): Promise<{ element: Elemen
 async function select(element: Element, start: number, end: number): Promise<boolean> {
   const holder = await holderOf(element);
   if (holder && !holder.is('focused')) await holder.element.ask('Component', 'GrabFocus');
-  // LibreOffice would add to a selection elsewhere, which this drops.
   const hasMoved = await element.setCaret(start);
-  if (start === end) return hasMoved;
+  if (start === end) {
+    // LibreOffice takes the selection that it had along with the caret.
+    await element.ask('Text', 'SetSelection', [0, start, end]);
+    return hasMoved;
+  }
   const isAdded = await element.ask<boolean>('Text', 'AddSelection', [start, end]);
   return isAdded || (await element.ask<boolean>('Text', 'SetSelection', [0, start, end])) === true;
 }
@@ -56,24 +60,29 @@ async function selectionOf(element: Element, wanted: number[], units: Units, too
   return ends.map((end, side) => (units.theirs(wanted[side] ?? 0) === end ? (wanted[side] ?? 0) : units.ours(end)));
 }
 
-/** The element's own box, and those of the panes and pages round it. */
-async function clipsOf(element: Element): Promise<(Rect | undefined)[]> {
-  const clips = [await element.extents('window')];
-  for (let each = await element.parent(); each; each = await each.parent()) {
-    if (CLIPPING.test(await each.role())) clips.push(await each.extents('window'));
+/** The panes and pages round an element. */
+async function clipsOf(element: Element): Promise<{ clip: Element; kind: string }[]> {
+  const clips = [];
+  for (let clip = await element.parent(); clip; clip = await clip.parent()) {
+    const kind = await clip.role();
+    if (CLIPPING.test(kind)) clips.push({ clip, kind });
   }
   return clips;
 }
 
 async function isInView(element: Element, [start = 0, end = 0]: number[], toolkit: string): Promise<boolean> {
-  const [is, place, clips] = await Promise.all([
+  const clips = await clipsOf(element);
+  const document = clips.find(({ kind }) => kind === TEXT_DOCUMENT)?.clip;
+  if (document) await renewPlaces(document);
+  const [is, place, own, ...outer] = await Promise.all([
     element.states(),
     element.textExtents(start, end, 'window'),
-    clipsOf(element),
+    element.extents('window'),
+    ...clips.map(({ clip }) => clip.extents('window')),
   ]);
   // GTK 4 says only of its windows that they show.
-  if (!is(isGtk4(toolkit) ? 'visible' : 'showing')) return false;
-  return [place ?? clips[0], ...clips].reduce((shown, clip) => shown && clip && intersect(shown, clip)) !== undefined;
+  if (!own || own.width <= 1 || !is(isGtk4(toolkit) || document ? 'visible' : 'showing')) return false;
+  return [own, ...outer].reduce((shown, clip) => shown && clip && intersect(shown, clip), place ?? own) !== undefined;
 }
 
 export async function inspectRange(element: Element, { start, end }: TextRange): Promise<RangeState> {
