@@ -5,13 +5,14 @@ import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import type { Opened } from '../platform/host.js';
-import { checkAppName, checkAppTarget, checkConfinement, checkDocument, checkUrl } from '../policy/launch-rules.js';
+import { checkConfinement, checkDocument, checkUrl } from '../policy/launch-rules.js';
 import { sameProgram } from '../policy/program-names.js';
 import { invalidArgument, messageOf, ScreenControlError } from '../protocol/errors.js';
 import type { InputOf } from '../protocol/index.js';
 import { quote } from '../protocol/operation.js';
 import { ignore } from '../util/async.js';
 import type { DesktopContext } from './context.js';
+import { type Command, findApp } from './find-app.js';
 
 /** On Windows they hand over to the running shell, and exit with 1 whether or not that worked. */
 const ALWAYS_EXIT_WITH_1 = ['explorer', 'control'];
@@ -43,26 +44,28 @@ function checkExit(app: string, { exitCode, signalCode }: ChildProcess): void {
   });
 }
 
-/** Refuses what can be refused without looking at any file. */
-export function checkLaunch({ app, args, url, file }: LaunchRequest, { policy }: DesktopContext): void {
+/** Refuses what can be refused ahead of time, and gives the command of an `app`. What is missing may yet come. */
+export async function checkLaunch(
+  { app, args = [], url, file }: LaunchRequest,
+  context: DesktopContext,
+): Promise<Command | ScreenControlError | undefined> {
   if ([app, url, file].filter((each) => each !== undefined).length !== 1) {
     throw invalidArgument('app, url, file', 'exactly one is required');
   }
-  if (args?.length && app === undefined) throw invalidArgument('args', 'goes only with app');
-  checkConfinement(app, policy.current);
-  if (app !== undefined) checkAppName(app, args ?? [], policy.current.launchAllow);
-  if (url !== undefined) checkUrl(url, policy.current.launchAllow);
+  if (app !== undefined) return findApp(app, args, context);
+  if (args.length > 0) throw invalidArgument('args', 'goes only with app');
+  checkConfinement(undefined, context.policy.current);
+  if (url !== undefined) checkUrl(url, context.policy.current.launchAllow);
+  return undefined;
 }
 
-async function startApp(app: string, args: string[], { host, env, policy, signal }: DesktopContext): Promise<Started> {
-  const path = await host.findProgram(app, env);
-  if (!path) throw invalidArgument('app', `${quote(app)} was not found on PATH`);
-  await checkAppTarget(path, args, policy.current.launchAllow);
-  const programs = [app, basename(await realpath(path).catch(() => path))];
+async function startApp(app: string, command: Command, { env, signal }: DesktopContext): Promise<Started> {
+  const { path, args, variables } = command;
+  const programs = [...command.programs, basename(await realpath(path).catch(() => path))];
   signal.throwIfAborted();
   try {
     // Detached, so that the person's program outlives the server.
-    const child = spawn(path, args, { env, cwd: homedir(), detached: true, stdio: 'ignore' });
+    const child = spawn(path, args, { env: { ...env, ...variables }, cwd: homedir(), detached: true, stdio: 'ignore' });
     await once(child, 'spawn');
     child.unref();
     const hasEnded = (): boolean => child.exitCode !== null || child.signalCode !== null;
@@ -85,14 +88,15 @@ async function openDocument(
 }
 
 export async function launch(request: LaunchRequest, context: DesktopContext): Promise<Launched> {
-  checkLaunch(request, context);
-  const { app, args = [], url, file } = request;
+  const command = await checkLaunch(request, context);
+  if (command instanceof ScreenControlError) throw command;
+  const { app = '', url, file } = request;
   const mark = randomUUID();
   const marked = {
     ...context,
     env: { ...context.env, ...context.host.treeVariables?.(context.env), [LAUNCH_VARIABLE]: mark },
   };
-  const started = await (app === undefined ? openDocument(request, marked) : startApp(app, args, marked));
-  context.sessionLog.add('launch', { target: app ?? url ?? file });
+  const started = await (command ? startApp(app, command, marked) : openDocument(request, marked));
+  context.sessionLog.add('launch', { target: url ?? file ?? app });
   return { ...started, request, mark };
 }

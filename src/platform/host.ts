@@ -26,6 +26,24 @@ export interface Opened {
   programs: string[];
 }
 
+/** A program in the system's own menu. */
+export interface MenuEntry {
+  /** What the menu shows, in each language that it has. */
+  names: string[];
+  /** What sort of program it is, such as "Text Editor". */
+  kinds: string[];
+  /** The bare name of the program that it runs. */
+  program: string;
+  /** `path` is a packaging tool that does nothing but start `program`. */
+  isCarried?: boolean;
+  /** Names that the program of its window may have. */
+  windowPrograms: string[];
+  path: string;
+  /** Those that go before a caller's own, and after them. */
+  args: [before: string[], after: string[]];
+  variables?: Record<string, string>;
+}
+
 export interface Host {
   readonly os: 'linux' | 'windows' | 'macos';
   /** Undefined for a process that is gone or a zombie. */
@@ -34,6 +52,8 @@ export interface Host {
   kill(pid: number): Promise<void>;
   /** The path of the program that a bare name stands for, or undefined. Never one that needs a shell to run. */
   findProgram(name: string, env: NodeJS.ProcessEnv): Promise<string | undefined>;
+  /** Left out where `findProgram` already knows programs by the names that people see. */
+  listMenu?(env: NodeJS.ProcessEnv): Promise<MenuEntry[]>;
   /** Opens a checked URL or document in its usual program, without a shell. */
   open(target: string, env: NodeJS.ProcessEnv): Promise<Opened>;
   /** What a program must have in its environment to show an accessibility tree. */

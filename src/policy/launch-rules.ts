@@ -1,7 +1,7 @@
 /** What may be launched. These are guard rails against a confused agent, not a sandbox. */
 import { open, realpath, stat } from 'node:fs/promises';
 import { basename, extname, isAbsolute } from 'node:path';
-import type { ProcessInfo } from '../platform/host.js';
+import type { MenuEntry, ProcessInfo } from '../platform/host.js';
 import { invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { ignore } from '../util/async.js';
@@ -89,14 +89,32 @@ export function checkConfinement(app: string | undefined, { onlyWindows, launchA
   });
 }
 
+export function isBareName(app: string): boolean {
+  return /^[\p{L}\p{N}_][\p{L}\p{N}_.+ -]*$/u.test(app);
+}
+
+function checkArgs(args: string[]): void {
+  if (args.some((arg) => arg.includes('\0'))) throw invalidArgument('args', 'must not hold a NUL character');
+}
+
 /** A listed app is allowed whatever it is: that is the owner's word. */
 export function checkAppName(app: string, args: string[], allow: string[] | undefined): void {
-  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.+ -]*$/u.test(app)) {
+  if (!isBareName(app)) {
     throw invalidArgument('app', 'must be the bare name of a program, without a path or shell syntax');
   }
-  if (args.some((arg) => arg.includes('\0'))) throw invalidArgument('args', 'must not hold a NUL character');
+  checkArgs(args);
   if (allow && !isListed(allow, app)) throw notAllowed(quote(app));
   if (!allow) refuseRunner(app, args);
+}
+
+/** A name in the menu gets what its program would. The list may hold either. */
+export async function checkMenuEntry(entry: MenuEntry, args: string[], allow: string[] | undefined): Promise<void> {
+  const { names, program, path, isCarried } = entry;
+  checkArgs(args);
+  if (allow && ![program, ...names].some((name) => isListed(allow, name))) throw notAllowed(quote(program));
+  const all = isCarried ? args : [...entry.args.flat(), ...args];
+  if (!allow) refuseRunner(program, all);
+  if (!isCarried) await checkAppTarget(path, all, allow);
 }
 
 /** A harmless name may be a link to a shell. */

@@ -145,7 +145,7 @@ export const words = loose(digitsAsText, name.regex(/\S/, 'is blank'));
 export const ref = z.string().regex(/^e\d{1,12}$/, 'must be a ref from a reply, such as "e7"');
 
 export const launchTarget = {
-  app: name.optional().describe("A program's bare name"),
+  app: name.optional().describe("A program's bare name, or its name in the system's menu"),
   url: z.string().min(1).max(8000).optional(),
   file: z.string().min(1).max(4096).optional().describe("A document's absolute path"),
   args: list(z.string().max(8000), 100).optional().describe('Arguments for `app`'),

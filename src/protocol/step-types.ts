@@ -97,7 +97,7 @@ export type Step =
   | {
       /** Starts a program, or opens a web address or a document, and waits for its window. Later steps work in it. */
       do: 'launch';
-      /** A program's bare name */
+      /** A program's bare name, or its name in the system's menu */
       app?: string | undefined;
       url?: string | undefined;
       /** A document's absolute path */

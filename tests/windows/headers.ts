@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { COMPILER, headerFlags } from '../../scripts/wine/setup.mjs';
 
-const HEADERS = `winsock2 ws2tcpip windows initguid stddef winternl dwmapi shellscalingapi shellapi shobjidl tlhelp32 wtsapi32
+const HEADERS = `initguid winsock2 ws2tcpip windows stddef winternl dwmapi shellscalingapi shellapi shobjidl tlhelp32 wtsapi32
   aclapi sddl iphlpapi oleacc uiautomation`;
 
 function compile(source: string, ...flags: string[]) {

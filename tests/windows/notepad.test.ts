@@ -72,6 +72,23 @@ test('a document opens in its usual program, and OCR reads what is typed there',
   await expect.poll(read).toMatch(/Quarterly\s*report\s*4271/);
 });
 
+test('a program starts by its name in the Start menu, but a shell does not', async () => {
+  const { api, machine } = shared;
+  const file = join(machine.folder, 'from the menu.txt');
+  await writeFile(file, '');
+  const shortcuts = JSON.stringify([
+    ['Günlük (test)', 'notepad.exe', `"${machine.path(file)}"`],
+    ['Prompt (test)', 'cmd.exe', ''],
+  ]);
+  await machine.run('shortcuts', 'add', shortcuts);
+  onTestFinished(() => machine.run('shortcuts', 'remove', shortcuts));
+
+  await api.post('/api/launch', { app: 'günlük (TEST)' });
+  const { hwnd, pid } = await api.window('from the menu');
+  await api.post('/api/window', { hwnd, action: 'kill', pid });
+  expect((await api.tryPost('/api/launch', { app: 'Prompt (test)' })).body.error).toContain('is a shell');
+});
+
 test('long text is pasted, and the clipboard gets back every format that it held', async () => {
   const { api, machine } = shared;
   const notepad = await openNotepad();

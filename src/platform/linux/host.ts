@@ -5,6 +5,7 @@ import type { Connection, Host, Opened, ProcessInfo } from '../host.js';
 import { findProgram, kill, restrictToOwner, runOpener } from '../posix/host.js';
 import { treeVariables } from './atspi/variables.js';
 import { defaultProgramNames } from './default-program.js';
+import { listMenu } from './desktop-entries.js';
 import { Proc } from './proc.js';
 import { isSystemProcess } from './system-processes.js';
 
@@ -16,6 +17,7 @@ export function createHost(proc = new Proc()): Host {
     process: (pid) => describeProcess(proc, pid),
     kill,
     findProgram,
+    listMenu,
     open,
     treeVariables,
     variableOf: async (pid, name) => (await proc.environment(pid, [name]))[name],

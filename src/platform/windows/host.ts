@@ -78,6 +78,11 @@ export function createHost(api: Win32 = win32()): Host {
       return undefined;
     },
 
+    listMenu(env) {
+      const helper = new HelperProcess({ subject: 'The Start menu', env });
+      return helper.run('listStartMenu', [], { timeoutMs: OPEN_MS }).finally(() => helper.close());
+    },
+
     open(target, env) {
       // What the helper starts is outside the job that ends the helper, and so outlives the server.
       const helper = new HelperProcess({ subject: 'The program that opens it', env });

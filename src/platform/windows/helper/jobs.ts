@@ -9,6 +9,7 @@ import { forceForeground } from '../force-foreground.js';
 import type { Win32 } from '../native/api.js';
 import { printWindow } from '../print-window.js';
 import { shellOpen } from '../shell.js';
+import { listStartMenu } from '../start-menu.js';
 
 export type Jobs = ReturnType<typeof createJobs>;
 export type JobName = keyof Jobs;
@@ -22,6 +23,7 @@ export function createJobs(api: Win32, report: SendNodes) {
     forceForeground: (hwnd: number) => forceForeground(api, hwnd),
     desktopIdsOf: (hwnds: number[]) => desktopIdsOf(api, hwnds),
     shellOpen: (target: string) => shellOpen(api, target),
+    listStartMenu: () => listStartMenu(api),
     readClipboard: () => clipboard.read(),
     isClipboardConcealed: () => clipboard.isConcealed(),
     writeClipboard: (text: string) => clipboard.write(text),

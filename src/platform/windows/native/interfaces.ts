@@ -15,6 +15,9 @@ export const GUIDS = {
   IID_IUIAutomationSelectionItemPattern: 'A8EFA66A-0FDA-421A-9194-38021F3578EA',
   IID_IUIAutomationTogglePattern: '94CF8058-9B8D-4AB9-8BFD-4CD0A33C8C70',
   IID_IUIAutomationScrollItemPattern: 'B488300F-D015-4F19-9C29-BB595E3645EF',
+  CLSID_ShellLink: '00021401-0000-0000-C000-000000000046',
+  IID_IShellLinkW: '000214F9-0000-0000-C000-000000000046',
+  IID_IPersistFile: '0000010B-0000-0000-C000-000000000046',
   IID_IAccessible: '618736E0-3C3D-11CF-810C-00AA00389B71',
 } as const;
 
@@ -25,6 +28,10 @@ export const METHODS = {
   'IUnknown.QueryInterface': [0, 'void *', RESULT],
   'IUnknown.AddRef': [1],
   'IUnknown.Release': [2],
+
+  'IPersistFile.Load': [5, 'str16', 'uint'],
+  'IShellLinkW.GetPath': [3, 'void *', 'int', 'void *', 'uint'],
+  'IShellLinkW.GetArguments': [10, 'void *', 'int'],
 
   'IVirtualDesktopManager.GetWindowDesktopId': [4, 'intptr', 'void *'],
 
