@@ -3,6 +3,28 @@
 /** One step of `act`. */
 export type Step =
   | {
+      /** Sets a check box, switch, toggle or radio button, or opens or closes an item of a tree, whatever its state was. */
+      do: 'check';
+      /** An element that a reply has shown */
+      ref?: string | undefined;
+      /** Visible text or accessible name */
+      label?: string | undefined;
+      /** Narrows a label to elements of this role */
+      role?: string | undefined;
+      /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
+      near?: string | undefined;
+      /** Which of several matches, from 1 */
+      nth?: number | undefined;
+      x?: number | undefined;
+      y?: number | undefined;
+      /** The id of the picture that the points were read from, or "screen" */
+      frame?: string | undefined;
+      /** Seconds to wait for the target, 5 if absent */
+      timeout?: number | undefined;
+      /** Ticked, on or expanded. With false, the opposite */
+      checked?: boolean | undefined;
+    }
+  | {
       /** Clicks a target. */
       do: 'click';
       /** An element that a reply has shown */
@@ -224,7 +246,7 @@ export type Step =
       caret?: 'before' | 'after' | undefined;
     }
   | {
-      /** Chooses an option of a drop-down list, list, row of tabs or menu, or sets a slider or spin button to a number. */
+      /** Chooses an option of a drop-down list, list, row of tabs, group of radio buttons or menu, or sets a slider or spin button to a number. In a list that takes several, it adds to those that are selected. */
       do: 'select';
       /** An element that a reply has shown */
       ref?: string | undefined;

@@ -91,7 +91,7 @@ class _StepResultOptional(TypedDict, total=False):
 
 
 class StepResult(_StepResultOptional):
-    do: Literal["click", "close", "copy", "drag", "focus", "hold", "key", "launch", "menu", "move", "read", "scroll", "select_text", "select", "type", "wait"]
+    do: Literal["check", "click", "close", "copy", "drag", "focus", "hold", "key", "launch", "menu", "move", "read", "scroll", "select_text", "select", "type", "wait"]
     outcome: Literal["confirmed", "sent", "no_change", "failed", "skipped"]
 
 
@@ -110,6 +110,23 @@ class ActReply(_ActReplyOptional):
     steps: list[StepResult]
     changes: list[Reply]
     text: str
+
+
+class _CheckStepOptional(TypedDict, total=False):
+    ref: str
+    label: str
+    role: str
+    near: str
+    nth: int
+    x: int
+    y: int
+    frame: str
+    timeout: float
+    checked: bool
+
+
+class CheckStep(_CheckStepOptional):
+    do: Literal["check"]
 
 
 class _ClickStepOptional(TypedDict, total=False):
@@ -344,7 +361,8 @@ class WaitStep(_WaitStepOptional):
 
 
 Step = (
-    ClickStep
+    CheckStep
+    | ClickStep
     | CloseStep
     | CopyStep
     | DragStep

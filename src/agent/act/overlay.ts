@@ -23,7 +23,7 @@ function isKin(a: Element, b: Element): boolean {
 }
 
 /** Code editors and terminals take their keys in a tiny field, which lies under the text that they draw. */
-function isHiddenInput({ role, rect }: Element): boolean {
+export function isHiddenInput({ role, rect }: Element): boolean {
   return role === 'textbox' && (rect?.width ?? 0) <= HIDDEN_INPUT_WIDTH;
 }
 

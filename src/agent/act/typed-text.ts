@@ -2,11 +2,11 @@
 import { withLineFeeds } from '../../input/text.js';
 
 /** Rich text editors keep spaces apart with no-break ones, and any field may compose accents or use CRLF. */
-function plain(text: string): string {
+export function plain(text: string): string {
   return withLineFeeds(text).replaceAll('\u00a0', ' ').normalize('NFC');
 }
 
-function sharedStart(a: string, b: string): number {
+export function sharedStart(a: string, b: string): number {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;
   return length;
@@ -34,4 +34,20 @@ export function holdsInserted(old: string, value: string, text: string): boolean
 /** Whether the field has put more after the text by itself, as an address bar does. */
 export function holdsCompleted(value: string, text: string): boolean {
   return text !== '' && value.length > text.length && plain(value).startsWith(plain(text));
+}
+
+/** The one stretch that `value` has more than `old`. Undefined if any of `old` has changed. */
+export function addedTo(old: string, value: string): string | undefined {
+  const [before, after] = [plain(old), plain(value)];
+  const start = sharedStart(before, after);
+  if (after.length < before.length || start + sharedEnd(before, after) < before.length) return undefined;
+  return after.slice(start, start + after.length - before.length);
+}
+
+/** Whether `arrived` is `text` with some characters left out, and nothing put in. */
+export function isPartOf(arrived: string, text: string): boolean {
+  const wanted = [...plain(arrived)];
+  let found = 0;
+  for (const character of plain(text)) if (character === wanted[found]) found++;
+  return found === wanted.length;
 }

@@ -4,15 +4,10 @@ import { click } from '../../input/mouse.js';
 import type { Batch } from '../act/batch.js';
 import { type ClickOptions, withModifiers } from '../act/mouse.js';
 import { press } from '../act/press.js';
-import { ancestorsOf, CONTROLS, type Element, FIELDS, ITEMS, is, tickStateOf } from '../see/element.js';
+import { type Element, FIELDS, ITEMS, is, tickStateOf } from '../see/element.js';
 import { type BackgroundAim, notOffered } from './aim.js';
 import { takesKeys, withKeysIn } from './keys.js';
 import { notInBackground, notTaken, requireWindowToWorkIn } from './refusals.js';
-
-/** A click on a control's words or picture goes to the control. */
-export function controlOf(element: Element): Element {
-  return [element, ...ancestorsOf(element)].find(({ role }) => CONTROLS.has(role)) ?? element;
-}
 
 function opensMenu({ role, parent }: Element): boolean {
   return role === 'combobox' || (role === 'menuitem' && parent?.role === 'menubar');

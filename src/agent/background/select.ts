@@ -1,32 +1,27 @@
 /** Chooses an option without opening its list, wherever an open one would take the person's keys. */
 import { ignore } from '../../util/async.js';
 import type { Batch } from '../act/batch.js';
-import { confirmItem, confirmValue, LISTS } from '../act/choice.js';
+import { choicesToKeep, confirmItem, confirmValue, LISTS, noteChoice } from '../act/choice.js';
+import { type Choice, chooseToggle, queryFor, togglesOf } from '../act/choose-in-list.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { press } from '../act/press.js';
 import { confirmNumber, numberFor } from '../act/slider.js';
-import { type Target, timeoutOf } from '../act/target.js';
+import { timeoutOf } from '../act/target.js';
+import { controlOf } from '../act/toggle.js';
 import { type Element, FIELDS, ITEMS, is, isInside } from '../see/element.js';
 import { aimInBackground, findInBackground, notOffered } from './aim.js';
-import { controlOf } from './click.js';
 import { takesKeys, withKeysIn } from './keys.js';
 import { chooseInMenu } from './menu.js';
 import { notInBackground } from './refusals.js';
 import { typeInBackground } from './type.js';
 
-type Step = Target & { option: string };
-
 async function findOption(
   batch: Batch,
   list: Element,
-  step: Step,
+  step: Choice,
 ): Promise<{ item: Element; detail?: string | undefined }> {
   const among = (each: Element): boolean => isInside(each, list) && ITEMS.has(controlOf(each).role);
-  const { element, detail } = await findInBackground(
-    batch,
-    { label: step.option, among, isPressed: true },
-    timeoutOf(step),
-  );
+  const { element, detail } = await findInBackground(batch, queryFor(step, among), timeoutOf(step));
   return { item: controlOf(element), detail };
 }
 
@@ -49,7 +44,7 @@ async function stepTo(batch: Batch, combo: Element, item: Element): Promise<bool
 async function chooseOption(
   batch: Batch,
   combo: Element,
-  step: Step,
+  step: Choice,
 ): Promise<{ name: string; detail?: string | undefined }> {
   const { item, detail } = await findOption(batch, combo, step);
   const isChosen = item.name === combo.value || (await batch.perform(item, { do: 'select' }));
@@ -57,7 +52,7 @@ async function chooseOption(
   return { name: item.name, detail };
 }
 
-async function chooseInCombo(batch: Batch, combo: Element, step: Step): Promise<StepOutcome> {
+async function chooseInCombo(batch: Batch, combo: Element, step: Choice): Promise<StepOutcome> {
   const { option } = step;
   if (combo.value === option) return { outcome: 'confirmed' };
   const isListed = (await optionsOf(batch, combo)).length > 0;
@@ -68,24 +63,31 @@ async function chooseInCombo(batch: Batch, combo: Element, step: Step): Promise<
   return withDetail(await confirmValue(batch, combo, name), detail);
 }
 
-async function chooseInList(batch: Batch, list: Element, step: Step): Promise<StepOutcome> {
+async function chooseInList(batch: Batch, list: Element, step: Choice): Promise<StepOutcome> {
+  const kept = await choicesToKeep(batch, list);
   const { item, detail } = await findOption(batch, list, step);
   batch.meantFocus = list;
-  if (is(item, 'selected')) return { outcome: 'confirmed', detail };
-  if (!(await batch.perform(item, { do: 'select' }))) throw notOffered(batch, item, 'be selected');
-  return withDetail(await confirmItem(batch, list, item), detail);
+  if (is(item, 'selected')) {
+    noteChoice(batch, list);
+    return { outcome: 'confirmed', detail };
+  }
+  if (!(await batch.perform(item, { do: 'select', adds: kept.length > 0 })))
+    throw notOffered(batch, item, 'be selected');
+  return withDetail(await confirmItem(batch, list, item, kept), detail);
 }
 
-async function setSlider(batch: Batch, slider: Element, { option }: Step): Promise<StepOutcome> {
+async function setSlider(batch: Batch, slider: Element, { option }: Choice): Promise<StepOutcome> {
   const number = numberFor(slider, option);
   if (!(await batch.perform(slider, { do: 'setNumber', number }))) throw notOffered(batch, slider, 'be set');
   return confirmNumber(batch, slider, number);
 }
 
-export async function selectInBackground(batch: Batch, step: Step): Promise<StepOutcome> {
+export async function selectInBackground(batch: Batch, step: Choice): Promise<StepOutcome> {
   const prefers = ({ role }: Element): boolean => FIELDS.has(role) || LISTS.includes(role);
   const { element, detail } = await aimInBackground(batch, step, { prefers });
   if (element?.role === 'menuitem') return withDetail(await chooseInMenu(batch, element, step), detail);
+  const toggles = element ? togglesOf(element, (await batch.view('tree')).elements) : [];
+  if (toggles.length > 0) return withDetail(await chooseToggle(batch, toggles, step), detail);
   if (!element || !prefers(element) || element.role === 'textbox') {
     throw notInBackground(
       "that is no list, slider or menu of a menu bar, and an open menu would take the person's keys",

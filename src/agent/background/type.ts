@@ -2,14 +2,19 @@
 import { withLineFeeds } from '../../input/text.js';
 import { toScreenControlError } from '../../protocol/errors.js';
 import type { Batch } from '../act/batch.js';
+import { partsOf } from '../act/date-parts.js';
+import { FieldFiller, type TextToType } from '../act/field-filler.js';
 import { caretToEnd, requireTakesText } from '../act/focus-field.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
-import { hasTarget } from '../act/target.js';
-import { confirmText, FieldFiller, type TextToType, whyUnreadable } from '../act/type-into.js';
+import { hasTarget, type Target } from '../act/target.js';
+import { confirmText, whyUnreadable } from '../act/text-read-back.js';
+import { typeIntoParts } from '../act/type-into.js';
 import { type Element, is, isInside, TYPABLE } from '../see/element.js';
 import { aimInBackground, notOffered } from './aim.js';
 import { confirmField, takesKeys, withKeysIn } from './keys.js';
 import { notInBackground } from './refusals.js';
+
+type Step = Target & TextToType;
 
 /** False if the field offers no way, and so is as it was. */
 async function write(batch: Batch, field: Element, text: string, replace: boolean): Promise<boolean> {
@@ -25,7 +30,7 @@ async function write(batch: Batch, field: Element, text: string, replace: boolea
   return keepsAll && whole !== undefined && batch.perform(field, { do: 'setText', text: whole });
 }
 
-async function byKeys(batch: Batch, field: Element | undefined, step: TextToType): Promise<StepOutcome> {
+async function byKeys(batch: Batch, field: Element | undefined, step: Step): Promise<StepOutcome> {
   if (field && !(await takesKeys(batch))) throw notOffered(batch, field, 'take this text');
   return withKeysIn(batch, field, 'text', async (focused) => {
     if (focused && hasTarget(step) && !step.replace) await caretToEnd(batch, focused);
@@ -33,7 +38,7 @@ async function byKeys(batch: Batch, field: Element | undefined, step: TextToType
   });
 }
 
-async function typeIntoField(batch: Batch, field: Element, step: TextToType): Promise<StepOutcome> {
+async function typeIntoField(batch: Batch, field: Element, step: Step): Promise<StepOutcome> {
   const text = withLineFeeds(step.text);
   const own = is(field, 'multiline') ? text : (text.split(/[\n\t]/)[0] as string);
   const rest = text.slice(own.length);
@@ -43,7 +48,7 @@ async function typeIntoField(batch: Batch, field: Element, step: TextToType): Pr
   const unreadable = writes ? whyUnreadable(field) : 'not read back';
   const done: StepOutcome = unreadable
     ? { outcome: 'sent', detail: unreadable }
-    : await confirmText(batch, field, own, step.replace);
+    : await confirmText(batch, { field, text: own, replace: step.replace });
   if (rest === '' || (rest === '\n' && (await confirmField(batch, field)))) return done;
   const more = await byKeys(batch, field, { text: rest, replace: false, method: step.method }).catch((cause) => {
     const error = toScreenControlError(cause);
@@ -61,13 +66,18 @@ async function textPartOf(batch: Batch, element: Element): Promise<Element> {
   );
 }
 
-export async function typeInBackground(batch: Batch, step: TextToType): Promise<StepOutcome> {
+export async function typeInBackground(batch: Batch, step: Step): Promise<StepOutcome> {
   const meant = batch.meantFocus;
   if (!hasTarget(step)) {
     const field = meant && (await batch.view('tree')).elements.find(({ id }) => id === meant.id);
     return field && TYPABLE.has(field.role) ? typeIntoField(batch, field, step) : byKeys(batch, meant, step);
   }
   const { element, detail } = await aimInBackground(batch, step, { prefers: ({ role }) => TYPABLE.has(role) });
+  const parts = element ? partsOf(element, (await batch.view('tree')).elements) : [];
+  if (parts.length > 0) {
+    const done = await typeIntoParts(batch, parts, step, (part, work) => withKeysIn(batch, part, 'text', work));
+    return withDetail(done, detail);
+  }
   if (element) requireTakesText(batch, element);
   if (!element || !TYPABLE.has(element.role)) {
     throw notInBackground(

@@ -4,26 +4,19 @@ import { move } from '../../input/mouse.js';
 import type { Surface } from '../../platform/types.js';
 import * as field from '../../protocol/fields.js';
 import type { Aim } from '../act/aim.js';
-import { aim } from '../act/aim.js';
-import { type Batch, SURE_EFFECT_MS } from '../act/batch.js';
+import type { Batch } from '../act/batch.js';
+import { confirmClick } from '../act/click-effect.js';
 import { hintFor } from '../act/dialogs.js';
-import { readBack } from '../act/find.js';
-import { BUTTON_FIELDS, clickAt, openPopups, validateModifiers } from '../act/mouse.js';
+import { BUTTON_FIELDS, openPopups, validateModifiers } from '../act/mouse.js';
 import type { StepOutcome } from '../act/outcome.js';
 import { withDetail } from '../act/outcome.js';
 import type { StepOf } from '../act/step-record.js';
 import { defineStep } from '../act/step-record.js';
 import { requireTarget, TARGET_FIELDS } from '../act/target.js';
-import { notConfirmed } from '../act/target-errors.js';
+import { aimToClick, clickTarget, controlOf } from '../act/toggle.js';
 import { aimInBackground } from '../background/aim.js';
-import { clickInBackground, controlOf } from '../background/click.js';
+import { clickInBackground } from '../background/click.js';
 import type { Element } from '../see/element.js';
-import { is, isInPopup, TOGGLES, tickStateOf } from '../see/element.js';
-
-/** Not every item shows a selection, so the wait for one is short. */
-const SELECTION_MS = 500;
-/** A caller who is told that one of these did nothing presses it again. */
-const COMMANDS = ['button', 'link', 'menuitem'];
 
 const STEP_FIELDS = {
   ...TARGET_FIELDS,
@@ -32,25 +25,9 @@ const STEP_FIELDS = {
 };
 type Step = StepOf<typeof STEP_FIELDS>;
 
-async function confirmToggle(batch: Batch, toggle: Element): Promise<StepOutcome> {
-  const before = tickStateOf(toggle);
-  const isWanted = (now: Element): boolean =>
-    toggle.role === 'radio' ? is(now, 'checked') : tickStateOf(now) !== before;
-  const { isRight, now } = await readBack(batch, toggle, isWanted);
-  if (!now) return { outcome: 'sent' };
-  if (isRight) return { outcome: 'confirmed', detail: tickStateOf(now) };
-  throw notConfirmed(`The ${toggle.role} is still ${before} after the click.`);
-}
-
-async function confirmClick(batch: Batch, element: Element | undefined, step: Step): Promise<StepOutcome> {
+function readEffect(batch: Batch, element: Element | undefined, step: Step): Promise<StepOutcome> {
   const isPlain = toButton(step.button) === 'left' && step.clicks === 1;
-  if (!element || !isPlain) return batch.effect();
-  if (TOGGLES.has(element.role) && tickStateOf(element)) return confirmToggle(batch, element);
-  const isSelectable = ['option', 'tab', 'treeitem', 'listitem', 'cell', 'row'].includes(element.role);
-  const effect = await batch.effect(COMMANDS.includes(element.role) ? SURE_EFFECT_MS : undefined);
-  if (!isSelectable || isInPopup(element)) return effect;
-  const { isRight } = await readBack(batch, element, (now) => is(now, 'selected'), SELECTION_MS);
-  return isRight ? { outcome: 'confirmed', detail: 'selected' } : effect;
+  return element && isPlain ? confirmClick(batch, element, !!step.modifiers?.length) : batch.effect();
 }
 
 /** Most toolkits use up a click outside an open menu on closing it. */
@@ -67,7 +44,7 @@ export default defineStep({
   name: 'click',
   summary: 'Clicks a target.',
   checkSummary:
-    'That a check box, radio button or switch has changed, or that an item is selected. Other clicks are `sent`.',
+    'That a check box, radio button, switch or toggle has changed, or that an item is selected. Other clicks are `sent`.',
   help: 'target',
   fields: STEP_FIELDS,
   audit: { button: 'value', clicks: 'value' },
@@ -78,11 +55,11 @@ export default defineStep({
     validateModifiers(step.modifiers, context);
   },
   async run(batch, step) {
-    const target = await aim(batch, step, { isPressed: true });
+    const target = await aimToClick(batch, step, { isPressed: true });
     batch.dialogHint = hintFor(target.element);
     const menus = await menusBeside(batch, target);
-    await clickAt(batch, target.point, { ...step, button: toButton(step.button), isGivenPoint: step.x !== undefined });
-    const done = await confirmClick(batch, target.element, step);
+    await clickTarget(batch, target, { ...step, button: toButton(step.button), isGivenPoint: step.x !== undefined });
+    const done = await readEffect(batch, target.element, step);
     const isDoubtful = menus.length > 0 && done.outcome === 'sent';
     const doubt = isDoubtful ? 'a menu or list was open, and the click may only have closed it' : undefined;
     return withDetail(withDetail(done, doubt), target.detail);
@@ -97,7 +74,7 @@ export default defineStep({
       return withDetail({ outcome: 'sent', detail: 'later text and keys of this batch go there' }, target.detail);
     }
     await clickInBackground(batch, { ...target, element }, { ...step, button: toButton(step.button) });
-    const done = await confirmClick(batch, element, step);
+    const done = await readEffect(batch, element, step);
     // With no pointer there is no pressed look either, so a button that works unseen draws nothing at all.
     const doubt = done.outcome === 'no_change' ? 'it may have worked unseen, so check before repeating it' : undefined;
     return withDetail(withDetail(done, doubt), target.detail);

@@ -37,8 +37,14 @@ test('a list that takes no click fails the step after two, and is closed', async
   expect(desktop.events).toContain('down Escape');
 });
 
-test.each(['unchecked', 'checked', 'mixed'] as const)('an option that is %s is clicked only once', async (state) => {
+test.each(['unchecked', 'mixed'] as const)('an option that is %s is clicked only once', async (state) => {
   const { act, clicks } = withDropDown(Infinity, [state]);
   expect((await act([CHOOSE])).code).toBe('INPUT_FAILED');
   expect(clicks()).toBe(2);
+});
+
+test('an option that is ticked already is not clicked, which would untick it', async () => {
+  const { act, clicks } = withDropDown(Infinity, ['checked']);
+  expect((await act([CHOOSE])).steps).toMatchObject([{ outcome: 'confirmed' }]);
+  expect(clicks()).toBe(1);
 });

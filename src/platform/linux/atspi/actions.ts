@@ -27,15 +27,15 @@ async function press({ element, signal }: Subject): Promise<boolean> {
   return element.perform(activates ? [...PRESSES, 'activate'] : PRESSES, signal);
 }
 
-async function selectInParent({ element, signal }: Subject, parent: Element): Promise<boolean> {
+async function selectInParent({ element, signal }: Subject, parent: Element, adds: boolean): Promise<boolean> {
   const [index, is] = await Promise.all([element.indexInParent(), parent.states()]);
   const row = (await element.role()) === 'table-cell' ? await parent.rowOf(index) : undefined;
   signal.throwIfAborted();
-  if (row !== undefined || is('multiselectable')) await parent.clearSelection();
+  if (!adds && (row !== undefined || is('multiselectable'))) await parent.clearSelection();
   return row === undefined ? parent.selectChild(index) : parent.selectRow(row);
 }
 
-async function select(subject: Subject): Promise<boolean> {
+async function select(subject: Subject, adds = false): Promise<boolean> {
   const { element, toolkit } = subject;
   const parent = await element.parent();
   if (!parent) return false;
@@ -43,7 +43,13 @@ async function select(subject: Subject): Promise<boolean> {
   // These only mark the option in the closed list, and leave the choice as it was.
   if (isInCombo && (isQt(toolkit) || isFirefox(toolkit))) return false;
   if (isInCombo || isBrowser(toolkit)) return press(subject);
-  return (await selectInParent(subject, parent)) || (isQt(toolkit) && press(subject));
+  return (await selectInParent(subject, parent, adds)) || (isQt(toolkit) && press(subject));
+}
+
+/** Only for a row of a GTK tree, whose one action does both. */
+async function expand({ element, signal }: Subject, opens: boolean): Promise<boolean> {
+  const is = await element.states();
+  return is('expandable') && is('expanded') !== opens && element.perform(['expand or contract'], signal);
 }
 
 /** Never by GrabFocus, with which GTK and the browsers bring their window to the front. */
@@ -73,7 +79,10 @@ async function dispatch(subject: Subject, action: NodeAction): Promise<boolean> 
     case 'press':
       return press(subject);
     case 'select':
-      return select(subject);
+      return select(subject, action.adds);
+    case 'expand':
+    case 'collapse':
+      return expand(subject, action.do === 'expand');
     case 'focus':
       return focus(subject);
     case 'confirm':

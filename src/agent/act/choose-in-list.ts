@@ -1,0 +1,93 @@
+/** Chooses among options that are in plain view: a list, a row of tabs, a group of radio buttons. */
+import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
+import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInside, TOGGLES } from '../see/element.js';
+import { fold } from '../see/labels.js';
+import { type Aim, aimAtElement, matchDetail } from './aim.js';
+import type { Batch } from './batch.js';
+import { isTall } from './caption.js';
+import { choicesToKeep, confirmItem, isSelected, noteChoice, UNTOLD } from './choice.js';
+import { findOnce, type Query, retryUntilUsable, search } from './find.js';
+import { clickAt } from './mouse.js';
+import { type StepOutcome, withDetail } from './outcome.js';
+import { scrollToLabel } from './scroll-search.js';
+import { setTick } from './set-state.js';
+import { type Target, timeoutOf } from './target.js';
+import { controlOf } from './toggle.js';
+
+const SEARCH_MS = 30_000;
+
+export type Choice = Target & { option: string };
+
+export function queryFor({ option }: Choice, among: (element: Element) => boolean): Query {
+  return { label: option, among, isPressed: true, ifAmbiguous: 'Click one of these refs.' };
+}
+
+/** Looks both ways through a list that may show only some of its items. */
+export async function findOption(batch: Batch, query: Query, at: Point, step: Choice): Promise<Aim> {
+  for (const direction of ['down', 'up'] as const) {
+    if ((await search(batch, query)).length > 0) break;
+    await scrollToLabel(batch, query, { at, direction, timeoutMs: SEARCH_MS });
+  }
+  return aimAtElement(batch, query, timeoutOf(step));
+}
+
+const liesIn = (box: Rect | null, { rect }: Element): boolean => !!box && !!rect && contains(box, centerOf(rect));
+
+export async function chooseInList(batch: Batch, list: Element, at: Point, step: Choice): Promise<StepOutcome> {
+  // Some toolkits put a tab's page inside the tab.
+  const isOption = (each: Element): boolean => isInside(each, list) && (list.role !== 'tablist' || each.role === 'tab');
+  const kept = await choicesToKeep(batch, list);
+  const query = queryFor(step, (each) => (each.words ? liesIn(list.rect, each) : isOption(each)));
+  const { point, element, detail } = await findOption(batch, query, at, step);
+  const item = element && controlOf(element);
+  if (item && TOGGLES.has(item.role)) return withDetail(await setTick(batch, item, true), detail);
+  if (item && isSelected(item)) {
+    noteChoice(batch, list);
+    return { outcome: 'confirmed', detail };
+  }
+  const adds = batch.context.host.os === 'macos' ? 'cmd' : 'ctrl';
+  await clickAt(batch, point, { modifiers: kept.length > 0 ? [adds] : undefined });
+  const isItem = item && ITEMS.has(item.role);
+  return withDetail(
+    isItem ? await confirmItem(batch, list, item, kept) : { ...UNTOLD, ...(await batch.effect()) },
+    detail,
+  );
+}
+
+/** The radio buttons or check boxes that a group holds, or that follow a caption. */
+export function togglesOf(caption: Element, elements: readonly Element[]): Element[] {
+  if (CONTROLS.has(controlOf(caption).role) || caption.words) return [];
+  const inside = elements.filter((each) => TOGGLES.has(each.role) && isInside(each, caption));
+  if (inside.length > 0) return inside;
+  const after = elements.slice(elements.findIndex(({ id }) => id === caption.id) + 1);
+  const names = new Set(after.filter(({ role }) => TOGGLES.has(role)).map(({ name }) => fold(name)));
+  const isWords = (each: Element): boolean =>
+    each.quiet ||
+    names.has(fold(each.name)) ||
+    ancestorsOf(each).some(({ id, role }) => id === caption.id || TOGGLES.has(role));
+  const end = after.findIndex((each) => !TOGGLES.has(each.role) && (CONTROLS.has(each.role) || !isWords(each)));
+  return after.slice(0, end < 0 ? undefined : end).filter(({ role }) => TOGGLES.has(role));
+}
+
+export async function chooseToggle(batch: Batch, toggles: Element[], step: Choice): Promise<StepOutcome> {
+  const query = queryFor(step, (each) => toggles.some(({ id }) => id === each.id) && !is(each, 'disabled'));
+  const match = await retryUntilUsable(batch, timeoutOf(step), (count) => findOnce(batch, query, count));
+  return withDetail(await setTick(batch, match.element, true), matchDetail(match));
+}
+
+/** With no tree, a box that holds several lines is a list that is already open. */
+export async function isOpenList(batch: Batch, box: Rect, target: Aim): Promise<boolean> {
+  if (!isTall(box, target)) return false;
+  const { elements } = await batch.view('normal');
+  const middle = centerOf(box).y;
+  const lines = elements.flatMap((each) => (each.rect && !each.quiet && liesIn(box, each) ? [each.rect] : []));
+  // A drop-down list that is stretched has its one line in the middle.
+  return lines.some(({ y, height }) => y > middle || y + height < middle);
+}
+
+export async function chooseInBox(batch: Batch, box: Rect, step: Choice): Promise<StepOutcome> {
+  const query = queryFor(step, (each) => liesIn(box, each));
+  const { point, detail } = await findOption(batch, query, centerOf(box), step);
+  await clickAt(batch, point);
+  return withDetail({ ...UNTOLD, ...(await batch.effect()) }, detail);
+}

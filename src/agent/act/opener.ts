@@ -1,0 +1,107 @@
+/** The control that opens a drop-down list and shows its choice. Few trees tie it to its caption, or give it a value. */
+import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
+import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../see/element.js';
+import { crop, grabWindow } from '../see/pixels.js';
+import type { Aim } from './aim.js';
+import type { Batch } from './batch.js';
+import { controlOf } from './toggle.js';
+
+/** How far from its right end a drop-down list has its arrow. The rest may be a text field. */
+const ARROW_INSET = 10;
+const REACH = { right: 250, below: 30, arrow: 6 };
+
+export interface Opener {
+  point: Point;
+  /** Absent for a mere box or a point. */
+  element?: Element | undefined;
+  /** Where it shows its choice. Absent if it is not known to show one, as a menu does not. */
+  face?: Rect | undefined;
+}
+
+const isShown = (each: Element): each is Element & { rect: Rect } => !!each.rect && !is(each, 'offscreen');
+
+/** How far right of `from` the other begins, on the same line. */
+function gapTo(from: Rect, other: Rect): number {
+  const { y } = centerOf(from);
+  const gap = other.x - from.x - from.width;
+  return y >= other.y && y < other.y + other.height && gap >= -4 ? gap : Infinity;
+}
+
+function controlBeside(caption: Rect, elements: readonly Element[]): Element | undefined {
+  const shown = elements.filter(isShown).filter((each) => !each.quiet);
+  const isField = ({ role }: Element): boolean => FIELDS.has(role) || role === 'button';
+  const [right] = shown.filter(({ rect }) => gapTo(caption, rect) <= REACH.right).sort((a, b) => a.rect.x - b.rect.x);
+  if (right && isField(right)) return right;
+  const isBelow = ({ x, y }: Rect): boolean =>
+    Math.abs(x - caption.x) <= 20 &&
+    y >= caption.y + caption.height - 4 &&
+    y <= caption.y + caption.height + REACH.below;
+  return shown.find((each) => isField(each) && isBelow(each.rect));
+}
+
+/** The control that a caption stands for, where its own words open nothing. `box` is the outline beside it. */
+export function controlFor(
+  { element, rect }: Aim,
+  box: Rect | undefined,
+  elements: readonly Element[],
+): Element | undefined {
+  if (!element || !rect || isFromOcr(element) || CONTROLS.has(controlOf(element).role)) return undefined;
+  const controls = elements.filter(isShown).filter(({ role }) => FIELDS.has(role) || role === 'button');
+  if (element.role === 'group') return controls.find((each) => isInside(each, element));
+  return (
+    (box && controls.find((each) => contains(each.rect, centerOf(box)))) ||
+    (box ? undefined : controlBeside(rect, elements))
+  );
+}
+
+/** The button that some toolkits put beside a text field in place of a combo box. */
+function arrowOf(field: Rect, elements: readonly Element[]): Rect | undefined {
+  const isArrow = ({ role, name, rect }: Element & { rect: Rect }): boolean =>
+    role === 'button' && !name && gapTo(field, rect) <= REACH.arrow;
+  return elements.filter(isShown).find(isArrow)?.rect;
+}
+
+export function openerOf(
+  { element: aimed, rect, point }: Aim,
+  box: Rect | undefined,
+  elements: readonly Element[],
+): Opener {
+  if (box) return { point: centerOf(box), face: box };
+  if (!aimed || !rect || isFromOcr(aimed)) return { point };
+  const element = aimed.role === 'textbox' && aimed.parent?.role === 'combobox' ? aimed.parent : controlOf(aimed);
+  const face = (element === aimed ? rect : element.rect) ?? rect;
+  if (element.role === 'menuitem') return { point, element };
+  if (element.role === 'combobox') return { point: { ...point, x: face.x + face.width - ARROW_INSET }, element, face };
+  const arrow = element.role === 'textbox' ? arrowOf(face, elements) : undefined;
+  return { point: arrow ? centerOf(arrow) : point, element, face };
+}
+
+/** What the tree says that the opener shows. None if it does not tell. `options` may lie over it. */
+export function wordsOn(
+  { element, face }: Opener,
+  elements: readonly Element[],
+  options: ReadonlySet<string>,
+): string[] {
+  const now = elements.find(({ id }) => id === element?.id);
+  if (now?.value) return [now.value];
+  // It may have moved, and a page makes its words anew for each choice.
+  const holder = element?.role === 'text' ? elements.find(({ id }) => id === element.parent?.id) : now;
+  const place = (now && now.role !== 'text' ? now.rect : face) ?? face;
+  const isOn = (each: Element & { rect: Rect }): boolean =>
+    (!!now && now.role !== 'combobox' && isOrIsIn(each, now)) ||
+    (!!place &&
+      contains(place, { ...centerOf(each.rect), x: each.rect.x + 1 }) &&
+      each.rect.height <= place.height + 2) ||
+    (!!holder && !now && each.parent === holder && !!place && contains(each.rect, centerOf(place)));
+  const parts = elements.filter(isShown).filter((each) => !options.has(each.id) && isOn(each));
+  const words = parts.map((each) => (FIELDS.has(each.role) ? (each.value ?? '') : each.name)).filter(Boolean);
+  return words.length === 0 && now?.value === '' ? [''] : words;
+}
+
+/** What OCR reads on it. */
+export async function readFace({ context, window }: Batch, face: Rect): Promise<string> {
+  const part = crop(await grabWindow(context, window), face);
+  const items = part ? await context.ocr.read(part, context.signal).catch(() => []) : [];
+  context.signal.throwIfAborted();
+  return items.map(({ text }) => text).join(' ');
+}

@@ -1,0 +1,149 @@
+/** Reads a field back after text was put into it. */
+import { ancestorsOf, type Element, focusedElement, is } from '../see/element.js';
+import type { Batch } from './batch.js';
+import { readBack } from './find.js';
+import { differsOnlyInStyle, isLaidOut, withoutSeparators } from './laid-out.js';
+import type { StepOutcome } from './outcome.js';
+import { press } from './press.js';
+import { notConfirmed } from './target-errors.js';
+import { addedTo, holdsCompleted, holdsInserted, holdsOnly, isPartOf } from './typed-text.js';
+
+/** Trees give only the start of a longer text. */
+const MOST_READABLE = 90_000;
+/** How long a wrong value must stay as it is to be final. A program may be slow to show the first character. */
+const REST_MS = { changed: 900, unchanged: 2500 };
+const LAID_OUT = 'as the field lays it out';
+const NO_PASSWORD = 'a password cannot be read back';
+
+/** Text that is meant for a field. */
+export interface Entry {
+  /** As it was before. */
+  field: Element;
+  text: string;
+  replace: boolean;
+}
+
+export function whyUnreadable(field: Element | undefined): string | undefined {
+  if (field && is(field, 'password')) return NO_PASSWORD;
+  const isEditable = field && (field.role === 'textbox' || field.role === 'spinbutton') && !is(field, 'readonly');
+  const isCombo = field?.role === 'combobox' && !is(field, 'readonly') && (is(field, 'editable') || field.value === '');
+  return (isEditable || isCombo) && (field.value?.length ?? Infinity) < MOST_READABLE ? undefined : 'not read back';
+}
+
+/** A word processor has a field for each paragraph, so keys such as Ctrl+A reach beyond it. */
+export function isParagraph(field: Element): boolean {
+  return ancestorsOf(field).some((each) => each.role === 'document' && is(each, 'editable'));
+}
+
+/** What the field was to keep. A browser may tell of a last line feed that is not there, until more text comes. */
+export function oldTextOf({ field, replace }: Entry, value: string): string {
+  const before = replace ? '' : (field.value ?? '');
+  return addedTo(before, value) === undefined ? before.replace(/\n$/, '') : before;
+}
+
+/** What has come into the field. Undefined if what it held before has changed. */
+export function arrivedIn(entry: Entry, value: string): string | undefined {
+  return addedTo(oldTextOf(entry, value), value);
+}
+
+/** The outcome if the field holds the text with that value, exactly or as it lays it out. */
+function outcomeOf(entry: Entry, value = ''): StepOutcome | undefined {
+  const { field, text, replace } = entry;
+  const before = replace ? '' : (field.value ?? '');
+  if (replace ? holdsOnly(value, text) : holdsInserted(before, value, text)) return { outcome: 'confirmed' };
+  if (is(field, 'multiline')) {
+    const isWhole = [value, value.replace(/\n$/, '')].some((each) => holdsOnly(each, oldTextOf(entry, value) + text));
+    if (isWhole && (replace || value !== before)) return { outcome: 'confirmed' };
+    const arrived = arrivedIn(entry, value);
+    const isStyled = arrived !== undefined && differsOnlyInStyle(arrived, text);
+    return isStyled ? { outcome: 'confirmed', value: arrived, detail: LAID_OUT } : undefined;
+  }
+  if (!replace && value === before) return undefined;
+  const fits = (start: string): boolean => isLaidOut(value, start + text, field.role === 'spinbutton');
+  const isBlankMask = text === '' && /_/.test(value) && withoutSeparators(value) === '';
+  const isHeld = isBlankMask || fits(before) || (/\d|_/.test(before) && fits(withoutSeparators(before)));
+  return isHeld || (withoutSeparators(before) === '' && value.includes(before.trim()) && fits(''))
+    ? { outcome: 'confirmed', value, detail: LAID_OUT }
+    : undefined;
+}
+
+/** The field once it is as wanted, or has come to rest as it is. */
+export async function readUntil(
+  batch: Batch,
+  field: Element,
+  isWanted: (now: Element) => boolean,
+): Promise<Element | undefined> {
+  let last = { value: field.value, deadline: performance.now() + REST_MS.unchanged };
+  const isFinal = (now: Element): boolean => {
+    if (now.value !== last.value) last = { value: now.value, deadline: performance.now() + REST_MS.changed };
+    return isWanted(now) || performance.now() >= last.deadline;
+  };
+  return (await readBack(batch, field, isFinal)).now;
+}
+
+/** Text goes on in a word processor's next paragraphs, and in the next boxes of a code that has one for each digit. */
+async function readSpread(batch: Batch, { field, text }: Entry): Promise<string | undefined> {
+  const { elements } = await batch.view('tree');
+  const fields = elements.filter(({ role }) => role === 'textbox');
+  const start = fields.findIndex(({ id }) => id === field.id);
+  if (start < 0) return undefined;
+  const valuesOf = (part: Element[]): string[] => part.map(({ value = '' }) => value);
+  if (!isParagraph(field)) {
+    const values = valuesOf(fields.slice(start, start + text.length));
+    return values.every((value) => value.length === 1) ? values.join('') : undefined;
+  }
+  const run = fields.slice(start, fields.indexOf(focusedElement(elements) as Element) + 1);
+  return run.length > 1 && run.every(({ parent }) => parent === run[0]?.parent) ? valuesOf(run).join('\n') : undefined;
+}
+
+/** `done` is absent if the field does not hold the text. */
+export interface Reading {
+  done?: StepOutcome | undefined;
+  now: Element;
+}
+
+export async function readEntry(batch: Batch, entry: Entry): Promise<Reading> {
+  const { field, text, replace } = entry;
+  const isWanted = ({ value }: Element): boolean => outcomeOf(entry, value) !== undefined;
+  const isCompleted = (now: Element): boolean =>
+    (replace || field.value === '') && !is(field, 'multiline') && holdsCompleted(now.value ?? '', text);
+  const isLeft = (now: Element): boolean => isParagraph(field) && !is(now, 'focused') && /[\n\t]/.test(text);
+  const isOver = (now: Element): boolean => isWanted(now) || isCompleted(now) || is(now, 'password') || isLeft(now);
+  let now = await readUntil(batch, field, isOver);
+  // A field may show that it is a password only once it holds text, and its value is then never reported.
+  if (now && is(now, 'password')) return { now, done: { outcome: 'sent', detail: NO_PASSWORD } };
+  if (now && isCompleted(now) && !(isWanted(now) && !/\p{L}/u.test(text))) {
+    // The suggestion is selected, and Enter would take it along.
+    await press(batch, 'backspace');
+    now = await readUntil(batch, now, isWanted);
+  }
+  if (!now) return { now: field, done: { outcome: 'sent', detail: 'the field has gone, so not read back' } };
+  if (!replace && now.value === field.value && now.value?.includes(text)) {
+    // It may have been typed over itself.
+    return { now, done: { outcome: 'no_change', detail: 'the field is as it was, and holds this text' } };
+  }
+  if (isWanted(now) || is(now, 'focused')) return { now, done: outcomeOf(entry, now.value) };
+  const spread = await readSpread(batch, entry);
+  if (spread !== undefined) return { now: { ...now, value: spread }, done: outcomeOf(entry, spread) };
+  const done: StepOutcome = { outcome: 'sent', detail: 'the focus left the field, so not read back' };
+  return isLeft(now) ? { now, done } : { now };
+}
+
+/** The outcome of a reading, which is thrown if it is a failure. */
+export function judge(entry: Entry, { done, now: { value = '' } }: Reading): StepOutcome {
+  if (done) return done;
+  const { field, text } = entry;
+  if (value === field.value) throw notConfirmed('The field is as it was: it did not take the text.', value);
+  const arrived = arrivedIn(entry, value);
+  const shown = is(field, 'multiline') ? (arrived ?? value) : value;
+  if (arrived !== undefined && isPartOf(arrived, text)) {
+    throw notConfirmed('The field took only a part of the text.', shown);
+  }
+  const error = notConfirmed('The field does not hold what was typed.', shown);
+  if (!is(field, 'multiline')) throw error;
+  throw error.with({ remediation: 'If it corrects what is keyed, take that text out and use method:"paste".' });
+}
+
+export async function confirmText(batch: Batch, entry: Entry): Promise<StepOutcome> {
+  return judge(entry, await readEntry(batch, entry));
+}
