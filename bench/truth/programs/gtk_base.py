@@ -15,7 +15,8 @@ __all__ = ["GLib", "Gdk", "Gtk", "captioned", "menu_of", "owned", "owner_of", "p
 
 def owned(control_id: str, child: Gtk.Widget) -> Gtk.Widget:
     """Wraps a widget so that all input to it, or to its menus, counts as input to that control."""
-    box = Gtk.EventBox(child=child)
+    # A visible window would change what GTK tells of the child's place.
+    box = Gtk.EventBox(child=child, visible_window=False)
     box.control_id = control_id
     return box
 
@@ -31,7 +32,7 @@ def owner_of(widget: Gtk.Widget | None) -> str | None:
 
 def captioned(control: Json, widget: Gtk.Widget, outer: Gtk.Widget | None = None) -> Gtk.Widget:
     """`outer` is what holds the widget, if anything does."""
-    caption = Gtk.Label(label=control["label"], xalign=0, yalign=0.2, width_request=oracle.CAPTION_WIDTH)
+    caption = Gtk.Label(label=control["label"], xalign=0, yalign=0, margin_top=7, width_request=oracle.CAPTION_WIDTH)
     if not control.get("loose"):
         caption.set_mnemonic_widget(widget)
     row = Gtk.Box(spacing=12)
