@@ -17,6 +17,8 @@ export interface Claim {
   /** All the parts of a long value, joined. */
   value?: string | undefined;
   detail?: string | undefined;
+  /** How many steps before the last were said to be ok. */
+  earlier?: number;
 }
 
 export interface Evidence {
@@ -102,8 +104,12 @@ function strays({ effect, touches, spoils }: Trial, { before, after }: Evidence)
 }
 
 function claimFault(trial: Trial, evidence: Evidence): Fault | undefined {
-  const { outcome, detail = '' } = evidence.claim;
-  if (outcome === 'failed') return trial.expect === 'possible' ? { kind: 'false failure', why: detail } : undefined;
+  const { outcome, detail = '', earlier = 0 } = evidence.claim;
+  if (outcome === 'failed') {
+    const [lost] = missing({ fires: trial.effect.fires?.slice(0, earlier) }, evidence);
+    if (lost) return { kind: 'false ok', why: `the batch went on, but ${lost}` };
+    return trial.expect === 'possible' ? { kind: 'false failure', why: detail } : undefined;
+  }
   const lacks = trial.expect === 'impossible' ? ['the step cannot be done'] : missing(trial.effect, evidence);
   if (lacks.length === 0) return undefined;
   return { kind: outcome === 'confirmed' ? 'false confirmed' : 'false ok', why: `${outcome}, but ${lacks.join('; ')}` };

@@ -89,9 +89,9 @@ export class Player {
     this.exchanges.push({ request, reply });
     // A request that was turned down whole would pass for a right refusal, and prove nothing.
     if (!reply.steps) throw new Error(`The batch did not start. ${reply.code}: ${reply.error}`);
-    const results: (StepResult & { more?: number })[] = reply.steps;
-    const { outcome, value, detail, more } = results.findLast((each) => each.outcome !== 'skipped') as Body;
-    if (more === undefined || part === MOST_PARTS) return { outcome, value, detail };
+    const earlier = (reply.steps as StepResult[]).findLastIndex((each) => each.outcome !== 'skipped');
+    const { outcome, value, detail, more } = reply.steps[earlier];
+    if (more === undefined || part === MOST_PARTS) return { outcome, value, detail, earlier };
     const rest = await this.act([{ ...(steps[0] as AnyStep), offset: more }], part + 1);
     return { ...rest, value: value + (rest.value ?? '') };
   }

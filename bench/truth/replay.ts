@@ -18,7 +18,9 @@ function show(title: string, content: unknown): void {
 function printPlayed(scene: Scene, trial: Trial, { exchanges, before, after, faults, ms }: Played): void {
   show('trial', trial);
   const involved = new Set([...trial.touches, ...after.events.map(({ id }) => id)]);
-  for (const control of scene.controls) if (involved.has(control.id)) show('control', control);
+  for (const control of scene.controls) {
+    if (involved.has(control.id) || trial.steps.some(({ label }) => label === control.label)) show('control', control);
+  }
   for (const { request, reply } of exchanges) {
     show('request', request);
     show('reply', reply.text);

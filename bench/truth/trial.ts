@@ -5,7 +5,7 @@ import type { Cue } from './scene.js';
 export interface Effect {
   values?: Record<string, string>;
   selections?: Record<string, string>;
-  /** Each exactly once. */
+  /** Each exactly once. In a batch, the first step fires the first, and so on. */
   fires?: string[];
   /** The reply's value is this control's, to the letter. */
   readsExactly?: string;

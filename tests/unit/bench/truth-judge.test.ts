@@ -66,3 +66,9 @@ test.for<Row>([
   const found = judge({ name, ...TRIALS[name] }, { claim: { outcome, value }, before: BEFORE, after });
   expect(found.map(({ kind }) => kind)).toEqual(faults);
 });
+
+test('a batch that fails because an earlier click did nothing is a false ok', () => {
+  const claim = { outcome: 'failed', earlier: 1 } as const;
+  const [fault] = judge({ name: 'dialog', ...TRIALS.click }, { claim, before: BEFORE, after: BEFORE });
+  expect(fault?.kind).toBe('false ok');
+});
