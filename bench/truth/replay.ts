@@ -44,9 +44,9 @@ export async function replay({ origin, trials: selected }: Job, wanted: number):
     for (const index of selected) if (index < wanted) await player.play(trials[index] as Trial).catch(console.log);
     const played = await player.play(trial).catch(console.log);
     if (played) printPlayed(scene, trial, played);
-    const picture = `${FOLDER}truth-${origin.toolkit}-${origin.scene}-${wanted}.png`;
+    const picture = `${FOLDER}truth-${origin.toolkit}-${origin.scene}-${wanted}.jpg`;
     await mkdir(FOLDER, { recursive: true });
-    await writeFile(picture, await rig.api.get('/api/screenshot?format=png'));
+    await writeFile(picture, await rig.api.get('/api/screenshot'));
     show('the screen afterwards', picture);
     return played?.faults.length === 0;
   } finally {
