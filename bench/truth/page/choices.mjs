@@ -47,7 +47,7 @@ function homeMadeDropdown(control) {
   const roles = { role: 'combobox', tabindex: 0, 'aria-expanded': 'false', 'aria-controls': listId };
   const face = h(
     'div',
-    { class: 'box', ...(aria && roles), onclick: () => setOpen(list, list.hidden) },
+    { class: 'box face', ...(aria && roles), onclick: () => setOpen(list, list.hidden) },
     control.chosen[0],
   );
   const options = optionsOf(control, aria && 'option', (name) => {
