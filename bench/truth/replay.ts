@@ -44,6 +44,8 @@ export async function replay({ origin, trials: selected }: Job, wanted: number):
     for (const index of selected) if (index < wanted) await player.play(trials[index] as Trial).catch(console.log);
     const played = await player.play(trial).catch(console.log);
     if (played) printPlayed(scene, trial, played);
+    const { body } = await rig.api.tryPost('/api/look', { boxes: true });
+    console.log(`a look afterwards: ${body.text ?? body.error}`);
     const picture = `${FOLDER}truth-${origin.toolkit}-${origin.scene}-${wanted}.jpg`;
     await mkdir(FOLDER, { recursive: true });
     await writeFile(picture, await rig.api.get('/api/screenshot'));
