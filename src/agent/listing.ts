@@ -7,6 +7,7 @@ import { gridLines, isSheetCell } from './see/sheet.js';
 import type { View } from './see/view.js';
 import { elementLine } from './text.js';
 
+const LIST_ROLES = ['cell', 'option', 'treeitem'];
 const ROW_ROLES = ['cell', 'columnheader', 'text'];
 /** Fewer than these take as little room in the usual form. */
 const LEAST_IN_BAR = 4;
@@ -37,7 +38,7 @@ export function compactCost(element: Element): number {
   return compactKindOf(element) ? COMPACT_COST : 1;
 }
 
-/** Over the limit, an open menu and the focus stay first and toolbars go first. The order is kept. */
+/** Over the limit, an open menu and the focus stay first. Toolbars go first, and then the rows of lists. The order is kept. */
 export function mostUseful(
   elements: Element[],
   most: number,
@@ -45,7 +46,7 @@ export function mostUseful(
 ): Element[] {
   const rank = (element: Element): number => {
     if (is(element, 'focused') || isInPopup(element)) return 0;
-    if (isSheetCell(element)) return 2;
+    if (LIST_ROLES.includes(element.role) && !is(element, 'selected')) return 2;
     return isInToolbar(element) && element.value === undefined ? 3 : 1;
   };
   let spent = 0;

@@ -11,6 +11,7 @@ import { compactCost, compactLines, elementLines, isInView, isListed, mostUseful
 import { findText } from './read/find-text.js';
 import { type Element, guessOf, isFoldedAway, isFromOcr } from './see/element.js';
 import { holdsText } from './see/labels.js';
+import { noteSeen } from './see/last-seen.js';
 import { takePicture } from './see/picture.js';
 import { seenWindow } from './see/refs.js';
 import { selectedRange } from './see/sheet.js';
@@ -115,6 +116,9 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
   if (request.max_elements === 0) views = [{ window, elements: [], depth: 'tree', truncated: false }];
   else if (window) views = [await viewWindow(context, window, request)];
   else views = await viewScreen(context, windows, region ?? (await desktopRect(context)));
+
+  const isWhole = window && !region && request.find === undefined && request.max_elements === undefined;
+  if (isWhole) for (const view of views) noteSeen(context.refs, view);
 
   const all = views.flatMap((view) => view.elements);
   const found = select(all, request, region);

@@ -5,6 +5,7 @@ import { isOfProgram } from '../../desktop/surfaces.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { Change } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
+import { lastSeen, noteSeen } from '../see/last-seen.js';
 import { seenWindow } from '../see/refs.js';
 import { readView, type View } from '../see/view.js';
 import { PRIVATE_IN_FRONT, windowLine } from '../text.js';
@@ -46,14 +47,16 @@ export class ChangeLog {
       result.lines.push(...lines);
     };
 
-    for (const old of windowsBefore) if (!windows.some(({ id }) => id === old.id)) addWindow('removed', old);
+    const closed = windowsBefore.filter((old) => !windows.some(({ id }) => id === old.id));
+    for (const old of closed) addWindow('removed', old);
+    const isUncovered = (window: WindowInfo): boolean => closed.some((dialog) => isOfProgram(dialog, window));
     let read = 0;
     for (const window of windows) {
       const old = windowsBefore.find(({ id }) => id === window.id);
       const gotFocus = !context.isBackground && window.id === focused && focused !== this.focusedBefore;
       const isOwn = window.id === current?.id;
       const isWorthReading = isOwn || ((!old || gotFocus) && read++ < MOST_WINDOWS);
-      const inside = isWorthReading ? await this.inside(window, isOwn) : undefined;
+      const inside = isWorthReading ? await this.inside(window, isOwn, isUncovered(window)) : undefined;
       const differs = old?.title !== window.title || old.minimized !== window.minimized;
       if (differs || gotFocus || inside?.lines.length) addWindow(old ? 'changed' : 'added', window);
       if (inside) addElements(inside);
@@ -66,12 +69,15 @@ export class ChangeLog {
     return result;
   }
 
-  /** Undefined for a window that closes, or may not be read. */
-  private async inside(window: WindowInfo, isOwn: boolean): Promise<Changes | undefined> {
+  /** Undefined for a window that closes, or may not be read. One whose dialog closed was seen before that opened. */
+  private async inside(window: WindowInfo, isOwn: boolean, isUncovered: boolean): Promise<Changes | undefined> {
     const { batch } = this;
     const { context } = batch;
     const view = await (isOwn ? batch.view('normal') : readView(context, window, 'normal')).catch(ignore);
     context.signal.throwIfAborted();
-    return view && elementChanges(context.refs, this.baselines.get(window.id), view);
+    if (!view) return undefined;
+    const before = this.baselines.get(window.id) ?? (isUncovered ? lastSeen(context.refs, window.id) : undefined);
+    noteSeen(context.refs, view);
+    return elementChanges(context.refs, before, view);
   }
 }

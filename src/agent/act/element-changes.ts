@@ -86,8 +86,10 @@ function changedLine(refs: Refs, before: Element, after: Element): string {
 function goneFrom(before: View | undefined, after: View): Element[] {
   if (!before || after.truncated) return [];
   const present = new Set(after.elements.filter(isInView).map(({ id }) => id));
+  const menus = after.elements.flatMap((each) => (each.role === 'menu' && !is(each, 'offscreen') && each.rect) || []);
   const isCovered = (element: Element): boolean =>
-    isFromOcr(element) && !!after.covered?.some((menu) => element.rect && intersect(menu, element.rect));
+    isFromOcr(element) &&
+    [...menus, ...(after.covered ?? [])].some((menu) => element.rect && intersect(menu, element.rect));
   return before.elements.filter(
     (element) => isListed(element) && !present.has(element.id) && !isCovered(element) && !isDrawing(element),
   );
@@ -103,6 +105,16 @@ function sideBarNews(added: readonly Element[], after: View): Element[] {
     (each) => !isFromOcr(each) && !isInPopup(each) && !isWithin(each, 'document', 'dialog', 'alert', 'status'),
   );
   return aside.length > MOST_ASIDE ? aside : [];
+}
+
+/** Those whose only news is that they are disabled, if they are many, as behind a dialog. */
+function onlyDisabled(news: readonly Element[], old: ReadonlyMap<string, Element>): Element[] {
+  const disabled = news.filter((element) => {
+    const was = old.get(element.id);
+    const enabled = { ...element, states: element.states.filter((state) => state !== 'disabled') };
+    return was !== undefined && !hasChanged(was, enabled);
+  });
+  return disabled.length > MOST_REMOVED ? disabled : [];
 }
 
 /** The first rows of a sheet that have news, each whole, since a gap in a grid means an empty cell. */
@@ -134,7 +146,8 @@ export function elementChanges(refs: Refs, before: View | undefined, after: View
   };
 
   const sheet = sheetNews(news, after);
-  const others = news.filter((element) => !isSheetCell(element));
+  const disabled = onlyDisabled(news, old);
+  const others = news.filter((element) => !isSheetCell(element) && !disabled.includes(element));
   let characters = 0;
   const added = before ? others.filter(({ id }) => !old.has(id)) : [];
   const aside = sideBarNews(added, after);
@@ -169,6 +182,7 @@ export function elementChanges(refs: Refs, before: View | undefined, after: View
     sheet.more > 0 && `and ${sheet.more} more rows in view`,
     selected !== selectedRange(before?.elements ?? []) && selected && `selected in view: ${selected}`,
     others.length > fitting.length && `and ${others.length - fitting.length} more: look to see them`,
+    disabled.length > 0 && `~ ${disabled.length} elements disabled`,
     gone.length > MOST_REMOVED && `- ${gone.length} elements`,
     after.truncated && !isKnownPart && partNote(after),
   ];

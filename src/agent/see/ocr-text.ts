@@ -10,8 +10,7 @@ const LABEL_GAP = 0.9;
 const TITLE_BAR_HEIGHT = 28;
 const LEAST_CONFIDENCE = 0.5;
 const GRID = 8;
-/** What OCR makes of a ruler or a dotted line. */
-const PATTERN = /^(\D)\1{9,}$/u;
+const LEAST_PATTERN = 20;
 
 function toRect([x, y, width, height]: Box, origin: Point): Rect {
   return { x: x + origin.x, y: y + origin.y, width, height };
@@ -46,6 +45,11 @@ function isInTitleBar({ rect }: Phrase, window: WindowInfo | undefined): boolean
   return y >= window.rect.y && y < Math.min(window.client.y, window.rect.y + TITLE_BAR_HEIGHT);
 }
 
+/** What OCR makes of a ruler or a dotted line. */
+function isPattern({ name }: Phrase): boolean {
+  return name.length >= LEAST_PATTERN && new Set(name).size <= 3 && !/[\da-z]/i.test(name);
+}
+
 /** Two readings of the same pixels may differ in case, spaces and look-alikes. */
 function keyOf({ name }: Phrase): string {
   return outline(fold(name));
@@ -56,7 +60,7 @@ export function elementsOfOcr(items: readonly OcrItem[], origin: Point, window: 
   const phrases = items
     .filter(({ confidence }) => confidence >= LEAST_CONFIDENCE)
     .flatMap((item) => phrasesOf(item, origin))
-    .filter((phrase) => phrase.name !== '' && !PATTERN.test(phrase.name) && !isInTitleBar(phrase, window));
+    .filter((phrase) => phrase.name !== '' && !isPattern(phrase) && !isInTitleBar(phrase, window));
   const counts = new Map<string, number>();
   for (const key of phrases.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
   const corner = window?.rect ?? { x: 0, y: 0 };

@@ -76,6 +76,7 @@ function repeatsAncestor(element: Element): boolean {
   return ancestorsOf(element).some(({ role, name, value, quiet }) => {
     if (quiet) return false;
     if (role === 'textbox' || role === 'terminal') return value !== undefined;
+    if (role === 'status') return name === element.name;
     return (CONTROLS.has(role) || role === 'heading') && (name.includes(element.name) || value === element.name);
   });
 }

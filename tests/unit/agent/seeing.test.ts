@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { AccessibleNode, Role } from '../../../src/platform/accessibility.js';
-import { node, scene } from './scene.js';
+import type { Body } from '../../support/api.js';
+import { node, ocrLine, scene } from './scene.js';
 
 const at = (x: number, y: number, width = 20, height = 10) => ({ rect: { x, y, width, height } });
 const page = node('page', 'document', '', { ...at(10, 30, 120, 40), web: true });
@@ -149,4 +150,38 @@ test('a change far into a long value is told with the words around it', async ()
   desktop.onEvent = () => Object.assign(field, { value: `${'word '.repeat(100)}new` });
   const { text } = await act([{ do: 'key', keys: 'a' }]);
   expect(text).toContain(`~ e1 textbox "Notes" =(470 more)…"${'word '.repeat(6)}new"`);
+});
+
+test('a window whose dialog closes is told by what changed since it was last seen', async () => {
+  const size = node('size', 'textbox', 'Size', { value: '10' });
+  const { look, act, desktop } = scene([node('bold', 'button', 'Bold'), size]);
+  await look();
+  Object.assign(desktop.windows[1] as object, { owner: 1 });
+  desktop.focused = 2;
+  desktop.onEvent = (event) => {
+    if (event !== 'up Enter') return;
+    size.value = '12';
+    Object.assign(desktop, { windows: desktop.windows.slice(0, 1), focused: 1 });
+  };
+  const { text } = await act([{ do: 'key', keys: 'enter' }]);
+  expect(text).toContain('~ e2 textbox "Size" ="12"');
+  expect(text).not.toContain('Bold');
+});
+
+test("what OCR read in a window's own area is not gone while a menu covers it", async () => {
+  const { act, desktop, shown } = scene([
+    node('files', 'group', '', at(10, 10, 120, 60)),
+    node('up', 'button', 'Up', at(0, 0)),
+  ]);
+  shown.lines = [ocrLine('a.txt', 2, 20), ocrLine('b.txt', 70, 20)];
+  desktop.onEvent = () => {
+    shown.nodes = [
+      ...shown.nodes.slice(0, 2),
+      node('menu', 'menu', '', at(70, 20, 60, 40)),
+      node('cut', 'menuitem', 'Cut', { ...at(70, 30, 60), parent: 'menu' }),
+    ];
+    shown.lines = [ocrLine('a.txt', 2, 20)];
+  };
+  const { changes } = await act([{ do: 'key', keys: 'shift+f10' }]);
+  expect(changes.filter(({ element }: Body) => element)).toMatchObject([{ change: 'added', element: { name: 'Cut' } }]);
 });

@@ -17,6 +17,10 @@ export function isQt(toolkit: string): boolean {
   return toolkit.startsWith('Qt ');
 }
 
+export function isGtk2(toolkit: string): boolean {
+  return toolkit.startsWith('GAIL');
+}
+
 export function isGtk(toolkit: string): boolean {
   return /^gtk /i.test(toolkit);
 }

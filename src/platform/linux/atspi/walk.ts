@@ -5,6 +5,7 @@ import { nameOf, readValue } from './describe.js';
 import { renewPlaces, TEXT_DOCUMENT } from './document/stale-places.js';
 import type { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
+import { liesAcrossPopup } from './gtk2-menus.js';
 import { placeInGtk410 } from './gtk410-placement.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
@@ -14,6 +15,7 @@ import {
   isChromium,
   isFirefox,
   isGtk,
+  isGtk2,
   isGtk4,
   isGtk410OrLater,
   isJava,
@@ -69,6 +71,7 @@ export class TreeWalk {
   private readonly entries = new Map<string, TreeEntry>();
   private readonly seen = new Set<string>();
   private readonly outOfSight = { choice: [] as PendingEntry[], page: [] as PendingEntry[] };
+  private openPopups: Promise<Rect[]> | undefined;
   private count = 0;
   private limit: number;
   private truncated = false;
@@ -160,11 +163,7 @@ export class TreeWalk {
     // GTK says that every cell of a list shows, and gives those that do not no place.
     const inView = extents ? !view || intersect(extents, view) !== undefined : within !== 'choice';
     const parentOffscreen = parent?.node?.states.includes('offscreen') ?? false;
-    // GTK 4 says only of its windows that they show.
-    const shows =
-      is(isGtk4(this.toolkit) || isInTextDocument(entry) ? 'visible' : 'showing') &&
-      inView &&
-      !(entry.inCombo && parentOffscreen);
+    const shows = (await this.isDrawn(entry, is, extents)) && inView && !(entry.inCombo && parentOffscreen);
     const pending = { entry, is, extents, offscreen: parent !== undefined && !shows && !isScrolledViewport(entry, is) };
     if (!pending.offscreen) return this.read(pending);
     // Qt calls an item invisible that is only scrolled away. One that is hidden has no place.
@@ -172,6 +171,15 @@ export class TreeWalk {
     if (!within || !(is('visible') || entry.inCombo || isQtItem)) return;
     if (parentOffscreen) return this.read(pending);
     this.outOfSight[within].push(pending);
+  }
+
+  /** GTK 4 says only of its windows that they show. */
+  private async isDrawn(entry: TreeEntry, is: StateSet, extents: Rect | undefined): Promise<boolean> {
+    if (isGtk2(this.toolkit) && entry.parent?.kind === 'menu') {
+      this.openPopups ??= this.popups();
+      return extents !== undefined && liesAcrossPopup(entry, extents, await this.openPopups);
+    }
+    return is(isGtk4(this.toolkit) || isInTextDocument(entry) ? 'visible' : 'showing');
   }
 
   /** Firefox says that the list of a page's combo box shows while it is closed, and opens a copy of it elsewhere. */
