@@ -69,7 +69,7 @@ export class FieldFiller {
     if (replace && target && isParagraph(target)) await clearParagraph(batch, target, text);
     else if (replace && !(field && isDatePart(field))) await clearField(batch, field, text);
     if (!field) return this.sendUnread(text, 'not read back');
-    if (isSheetCell(field)) {
+    if (isSheetCell(field) && !(this.step.method === 'paste' && /[\n\t]/.test(text))) {
       this.results.push(await typeIntoSheet(batch, field, text, (part) => this.send(part)));
       return '';
     }

@@ -12,6 +12,8 @@ const CURSOR_MS = 2000;
 /** A formula shows its result, and a number or a date may be rounded or put in words. */
 const CONVERTED = /^[='+-]|^[^\p{L}]*$|^[\d\s:]+[ap]m$|\d.*\b\p{L}{3}\b.*\d/iu;
 
+const CORRECTED = 'All was typed. If the sheet corrected that cell, fill it alone with method:"paste".';
+
 interface CellEntry {
   address: string;
   text: string;
@@ -69,7 +71,7 @@ function compare(entries: CellEntry[], cells: Map<string, string>): StepOutcome 
       restyled.push(`${address} as ${quoted(value, 40)}`);
     } else if (value === undefined || (value !== '' && CONVERTED.test(text)) || text.startsWith('=')) {
       unread.push(address);
-    } else throw notConfirmed(`Cell ${address} does not hold what was typed.`, value);
+    } else throw notConfirmed(`Cell ${address} does not hold what was typed.`, value).with({ remediation: CORRECTED });
   }
   const listed = (items: string[]): string => items.slice(0, 3).join(', ') + (items.length > 3 ? '…' : '');
   if (unread.length === 0) return { outcome: 'confirmed', ...(restyled.length > 0 && { detail: listed(restyled) }) };
@@ -79,7 +81,9 @@ function compare(entries: CellEntry[], cells: Map<string, string>): StepOutcome 
 async function readBlock(batch: Batch, entries: CellEntry[]): Promise<StepOutcome> {
   const last = entries.at(-1) as CellEntry;
   const hasArrived = (focused: Element | undefined): boolean =>
-    last.text === '' ? focused?.name === last.address : focused?.role === 'textbox' && !!focused.value;
+    last.text === ''
+      ? focused?.name === last.address
+      : !!focused?.value && (focused.role === 'textbox' || focused.value === last.text);
   const elements = await batch.until(CURSOR_MS, async () => {
     const view = (await batch.isOpen()) ? await batch.view('tree') : undefined;
     return view && hasArrived(focusedElement(view.elements)) ? view.elements : undefined;
@@ -91,7 +95,7 @@ async function readBlock(batch: Batch, entries: CellEntry[]): Promise<StepOutcom
     entries.filter(({ text }) => text !== ''),
     cells,
   );
-  if (last.text === '') return done;
+  if (focusedElement(elements)?.role !== 'textbox') return done;
   return { ...done, detail: [done.detail, `${last.address} is still being edited`].filter(Boolean).join(', ') };
 }
 

@@ -32,7 +32,9 @@ export function whyUnreadable(field: Element | undefined): string | undefined {
 
 /** A word processor has a field for each paragraph, so keys such as Ctrl+A reach beyond it. */
 export function isParagraph(field: Element): boolean {
-  return ancestorsOf(field).some((each) => each.role === 'document' && is(each, 'editable'));
+  return (
+    field.role === 'textbox' && ancestorsOf(field).some((each) => each.role === 'document' && is(each, 'editable'))
+  );
 }
 
 /** What the field was to keep. A browser may tell of a last line feed that is not there, until more text comes. */

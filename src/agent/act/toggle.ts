@@ -1,5 +1,5 @@
 /** Where a control with two states takes its clicks, which need not be its own box. */
-import { centerOf, type Point, type Rect } from '../../util/geometry.js';
+import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
 import { ancestorsOf, CONTROLS, type Element, is, isFromOcr, isInside, TOGGLES, tickStateOf } from '../see/element.js';
 import { fold, type MatchOptions } from '../see/labels.js';
 import { type Aim, aim, aimAtElement, matchDetail } from './aim.js';
@@ -95,5 +95,8 @@ export function startOf(rect: Rect): Point {
 
 /** The control that a click on its words or its picture goes to. */
 export function controlOf(element: Element): Element {
-  return [element, ...ancestorsOf(element)].find(({ role }) => CONTROLS.has(role)) ?? element;
+  // Some toolkits put a tab's whole page inside the tab.
+  const holds = ({ id, role, rect }: Element): boolean =>
+    role !== 'tab' || id === element.id || (!!rect && !!element.rect && contains(rect, centerOf(element.rect)));
+  return [element, ...ancestorsOf(element)].find((each) => CONTROLS.has(each.role) && holds(each)) ?? element;
 }

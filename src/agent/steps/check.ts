@@ -25,7 +25,9 @@ const USE = { prefers: hasState, isPressed: true };
 
 /** The elements of the same row, where the element is a row or a part of one. */
 function rowOf(element: Element, elements: readonly Element[]): Element[] {
-  const row = [element, ...ancestorsOf(element)].find(({ role }) => ITEMS.has(role) && role !== 'cell');
+  const row = [element, ...ancestorsOf(element)].find(
+    ({ role }) => ITEMS.has(role) && role !== 'cell' && role !== 'tab',
+  );
   if (row) return elements.filter((each) => isInside(each, row));
   const { rect, role } = element;
   const holder = role === 'cell' ? ancestorsOf(element).find((each) => each.role !== 'cell') : element.parent;
