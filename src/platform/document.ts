@@ -6,12 +6,22 @@ export interface TextRange {
   end: number;
 }
 
+export interface CellPlace {
+  /** The id of the table's node. */
+  table: string;
+  /** From 0. */
+  row: number;
+  column: number;
+  /** In a sheet, such as `B7`. */
+  address?: string;
+}
+
 export interface Passage {
   text: string;
   /** The node whose own text has this at `start`. Absent for what is not text on the screen, as a line break is not. */
   source?: { node: string; start: number };
-  /** In a sheet, the address of its cell. */
-  cell?: string;
+  /** Only in a sheet, or in a table of the program's own. */
+  cell?: CellPlace;
 }
 
 /** What a reading lacks. */

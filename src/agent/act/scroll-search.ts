@@ -4,7 +4,7 @@ import { move, scroll } from '../../input/mouse.js';
 import type * as field from '../../protocol/fields.js';
 import type { Point } from '../../util/geometry.js';
 import { clamp } from '../../util/geometry.js';
-import { is } from '../see/element.js';
+import { type Element, is } from '../see/element.js';
 import type { View } from '../see/view.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { matchesIn, type Query } from './find.js';
@@ -26,9 +26,13 @@ const PAGE_SHARE = 0.8;
 
 /** How far what is in both views has moved. Undefined if nothing has, or nothing is in both. */
 function shiftBetween(before: View, after: View, axis: 'x' | 'y'): number | undefined {
-  const places = new Map(before.elements.filter((each) => !is(each, 'offscreen')).map(({ id, rect }) => [id, rect]));
+  // A list may reuse an element for another row.
+  const keyOf = ({ id, name }: Element): string => `${id}/${name}`;
+  const places = new Map(
+    before.elements.filter((each) => !is(each, 'offscreen')).map((each) => [keyOf(each), each.rect]),
+  );
   const shifts = after.elements
-    .map(({ id, rect }) => Math.abs((rect?.[axis] ?? Number.NaN) - (places.get(id)?.[axis] ?? Number.NaN)))
+    .map((each) => Math.abs((each.rect?.[axis] ?? Number.NaN) - (places.get(keyOf(each))?.[axis] ?? Number.NaN)))
     .filter((shift) => shift > 4)
     .sort((a, b) => a - b);
   return shifts[shifts.length >> 1];

@@ -51,7 +51,9 @@ export async function findText(
   const shown = found.filter(({ name, value = '' }) => name.length + value.length <= SHOWN_CHARACTERS);
   const listed = ranges.length > countIn(shown, wanted) ? ranges.slice(0, MOST_LINES) : [];
   const places = listed.map((range) =>
-    [' ', cellOf(whole, range), quoted(surroundings(whole.text, range), SHOWN_CHARACTERS)].filter(Boolean).join(' '),
+    [' ', cellOf(whole, range)?.address, quoted(surroundings(whole.text, range), SHOWN_CHARACTERS)]
+      .filter(Boolean)
+      .join(' '),
   );
   const times = ranges.length === 1 ? 'once' : `${ranges.length} times`;
   const heading = `the text has it ${times}${ranges.length > listed.length ? ', first' : ''}:`;

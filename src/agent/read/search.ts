@@ -1,5 +1,5 @@
 /** Finds words in a whole text, whatever lines and elements they are spread over. */
-import type { TextRange } from '../../platform/document.js';
+import type { CellPlace, TextRange } from '../../platform/document.js';
 import { joinsWord } from '../see/labels.js';
 import type { WholeText } from './whole-text.js';
 
@@ -87,7 +87,7 @@ export function spansOf(whole: WholeText, range: TextRange): Span[] {
   );
 }
 
-export function cellOf(whole: WholeText, range: TextRange): string | undefined {
+export function cellOf(whole: WholeText, range: TextRange): CellPlace | undefined {
   return passagesIn(whole, range)[0]?.passage.cell;
 }
 

@@ -60,8 +60,13 @@ export async function readDrawn({ context, window }: Batch, area: Rect | null | 
 
 /** The place before the character at `offset`, as if all of a word's were as wide. */
 function pointAt({ words }: DrawnText, offset: number): Point {
-  const { rect, start, end } = words.findLast((word) => word.start <= offset) as Word & TextRange;
-  return { x: rect.x + Math.round((rect.width * (offset - start)) / (end - start)), y: centerOf(rect).y };
+  const index = words.findLastIndex((word) => word.start <= offset);
+  const { rect, start, end } = words[index] as Word & TextRange;
+  // OCR's box for a word takes in half of the space on either side.
+  const isLevel = (other: Word | undefined): boolean => !!other && Math.abs(other.rect.y - rect.y) < rect.height / 2;
+  const [lead = 0, trail = 0] = [words[index - 1], words[index + 1]].map((other) => (isLevel(other) ? 0.5 : 0));
+  const share = (offset - start + lead) / (end - start + lead + trail);
+  return { x: rect.x + Math.round(rect.width * share), y: centerOf(rect).y };
 }
 
 export async function selectByPointer(batch: Batch, drawn: DrawnText, { start, end }: TextRange): Promise<void> {

@@ -3,8 +3,9 @@ import { ScreenControlError } from '../../protocol/errors.js';
 import { contains } from '../../util/geometry.js';
 import type { Batch } from '../act/batch.js';
 import { findOnce, retryUntilUsable } from '../act/find.js';
+import { reveal } from '../act/reveal.js';
 import { type Target, timeoutOf } from '../act/target.js';
-import { type Element, FIELDS, is } from '../see/element.js';
+import { type Element, FIELDS, is, isInside } from '../see/element.js';
 
 async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Target): Promise<Element> {
   const point = await desktopPoint(batch.context, { x, y }, frame);
@@ -18,9 +19,22 @@ async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Target): Promise
   });
 }
 
+const holdsValue = ({ role }: Element): boolean => FIELDS.has(role) || role === 'table' || role === 'tree';
+
+/** Only their places tie a field to the text beside it, and out of view they have none. */
+function mayBeCaption(text: Element): boolean {
+  const isUnnamed = (each: Element): boolean => holdsValue(each) && (!each.name || each.name === each.value);
+  const holder = text.parent?.parent ?? text.parent;
+  const others = text.role === 'text' && is(text, 'offscreen') ? (text.reading ?? []) : [];
+  return others.some((each) => isUnnamed(each) && is(each, 'offscreen') && !!holder && isInside(each, holder));
+}
+
 async function elementNamed(batch: Batch, step: Target): Promise<Element> {
-  const query = { ...step, prefers: ({ role }: Element) => FIELDS.has(role) || role === 'table' || role === 'tree' };
-  return (await retryUntilUsable(batch, timeoutOf(step), (attempt) => findOnce(batch, query, attempt))).element;
+  const query = { ...step, prefers: holdsValue };
+  const find = async (): Promise<Element> =>
+    (await retryUntilUsable(batch, timeoutOf(step), (attempt) => findOnce(batch, query, attempt))).element;
+  const element = await find();
+  return !step.ref && mayBeCaption(element) && (await reveal(batch, element)) ? find() : element;
 }
 
 /** The element whose text a step is about. It need not be in view. */

@@ -12,8 +12,8 @@ const READ_MS = 20_000;
 /** The share of its window from which an element is what the window is for, and not a preview or one field of many. */
 const LEAST_SHARE = { document: 0.2, textArea: 0.5 };
 
-/** `tree` is for a reading from a tree that was cut short, and `ocr` for one from pixels. */
-export type Lack = Gap | 'tree' | 'ocr';
+/** `tree` is for a reading from a tree that was cut short, `ocr` for one from pixels, and `drawn` for one that ends so. */
+export type Lack = Gap | 'tree' | 'ocr' | 'drawn';
 
 /** The gravest first. */
 const LACKS: Record<Lack, string | undefined> = {
@@ -21,6 +21,7 @@ const LACKS: Record<Lack, string | undefined> = {
   tree: 'only a part was read: the tree was cut short',
   unloaded: 'a list may have more rows than were read, as it makes them when they come into view',
   ocr: 'only what is in view was read, by OCR, which confuses look-alikes such as 0 and O',
+  drawn: 'the last lines are from a picture, and were read by OCR',
   slides: 'only the slide that shows was read',
   sheets: 'other sheets were not read',
   margins: 'headers, footnotes and frames were read only where in view',

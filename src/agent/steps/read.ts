@@ -2,7 +2,7 @@ import { readClipboard } from '../../desktop/clipboard.js';
 import { requireDevice } from '../../platform/require.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import * as field from '../../protocol/fields.js';
-import { intersect, type Rect } from '../../util/geometry.js';
+import { intersect } from '../../util/geometry.js';
 import type { Batch } from '../act/batch.js';
 import { atMostOne } from '../act/field-rules.js';
 import { defineStep, type StepOf } from '../act/step-record.js';
@@ -12,9 +12,12 @@ import { elementToRead } from '../read/target.js';
 import { textOfElements } from '../read/tree-text.js';
 import { isWhole, lackNote, mainContentOf, plainText, readWhole, type WholeText } from '../read/whole-text.js';
 import { type Element, is, isFromOcr, isInside, TOGGLES, tickStateOf } from '../see/element.js';
+import { fold, outline } from '../see/labels.js';
 import type { View } from '../see/view.js';
 
 const HOLDERS = ['table', 'tree', 'list', 'document'];
+
+const WORDING = /[\p{L}\p{N}]{3}/u;
 
 const STEP_FIELDS = {
   ...TARGET_FIELDS,
@@ -48,19 +51,24 @@ async function readTarget(batch: Batch, step: Step, characters: number): Promise
   return ownContentOf(root, view) ?? readWhole(batch.context, view, { root, characters, scrolls: true });
 }
 
-function drawnIn({ elements }: View, content: Element | undefined): Element[] {
-  return elements.filter((each) => isFromOcr(each) && (!content?.rect || intersect(content.rect, each.rect as Rect)));
+/** What OCR read in the content's place, but for what the program has told and for the stray letters of icons. */
+function drawnIn({ elements }: View, content: Element | undefined, told: string): Element[] {
+  const known = outline(fold(told.replaceAll('\t', ' ')));
+  const isNew = ({ name }: Element): boolean => !told || (WORDING.test(name) && !known.includes(outline(fold(name))));
+  const isInContent = ({ rect }: Element): boolean => !content?.rect || (!!rect && !!intersect(content.rect, rect));
+  return elements.filter((each) => isFromOcr(each) && isInContent(each) && isNew(each));
 }
 
-/** OCR stands in where the program tells nothing, as a terminal or a canvas does not. */
+/** OCR stands in where the program tells nothing, as of a terminal or a canvas. */
 async function readWindow(batch: Batch, characters: number): Promise<WholeText> {
   const view = await batch.view('tree');
   const told = await readWhole(batch.context, view, { characters, scrolls: true });
+  if (told.lacks.includes('length')) return told;
   const seen = await batch.view('normal');
-  const drawn = textOfElements(drawnIn(seen, mainContentOf(view)), undefined);
-  if (!drawn && !told.text && seen.unread) throw seen.unread;
-  if (!drawn && view.elements.length > 0) return told;
-  return plainText([told.text, drawn].filter(Boolean).join('\n'), [...told.lacks, 'ocr']);
+  const drawn = textOfElements(drawnIn(seen, mainContentOf(view), told.text), undefined);
+  if (told.text) return drawn ? plainText(`${told.text}\n${drawn}`, [...told.lacks, 'drawn']) : told;
+  if (!drawn && seen.unread) throw seen.unread;
+  return !drawn && mainContentOf(view) ? told : plainText(drawn, ['ocr']);
 }
 
 async function readStep(batch: Batch, step: Step, characters: number): Promise<WholeText> {

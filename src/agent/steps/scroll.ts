@@ -51,7 +51,7 @@ function showsLabel(view: View, label: string): boolean {
 async function scrollInBackground(batch: Batch, step: Step): Promise<StepOutcome> {
   const { direction = 'down', notches, until } = step;
   if (until !== undefined) {
-    if (await revealAny(batch, await placesOf(batch, until, undefined))) return { outcome: 'confirmed' };
+    if (await revealAny(batch, await placesOf(batch, until))) return { outcome: 'confirmed' };
     const { element } = await findInBackground(batch, { label: until, nth: 1 }, timeoutOf(step));
     if (is(element, 'offscreen')) throw notOffered(batch, element, 'be scrolled into view');
     return { outcome: 'confirmed' };
@@ -67,12 +67,12 @@ async function scrollInBackground(batch: Batch, step: Step): Promise<StepOutcome
 async function scrollToWords(batch: Batch, step: Step & { until: string }, at: Point, pane: Element | undefined) {
   const { direction = 'down', until } = step;
   if (showsLabel(await batch.view('normal'), until)) return;
-  const places = await placesOf(batch, until, pane && scrolls(pane) ? pane : undefined);
-  if (await revealAny(batch, direction === 'up' ? places.toReversed() : places)) return;
+  const places = await placesOf(batch, until, pane && scrolls(pane) ? pane : undefined, direction === 'up');
+  if (await revealAny(batch, places)) return;
   const isThere = async (view: View): Promise<boolean> => {
     const matches = matchesIn(view, { label: until });
     if (matches.some(({ whole }) => whole) || (await isAnyInView(batch, places))) return true;
-    return matches.some(({ element }) => places.length === 0 || element.role === 'cell');
+    return matches.some(({ element }) => places.spans.length === 0 || element.role === 'cell');
   };
   if (!(await scrollUntil(batch, isThere, { at, direction, timeoutMs: timeoutOf(step, SEARCH_SECONDS) }))) {
     throw notFound(batch.context.refs, until, await batch.view('normal'), ` by scrolling ${direction}`);

@@ -114,7 +114,7 @@ async function selectIn(batch: Batch, step: Step, root: Element | undefined): Pr
   });
   if (found === 'untold') return byInput(batch, step, root);
   const { whole, range } = found;
-  const cell = cellOf(whole, range);
+  const cell = cellOf(whole, range)?.address;
   if (cell) throw inCell(cell);
   const result = await selectWithFocus(batch, step, whole, range);
   if (result === 'refused') return byInput(batch, step, root);

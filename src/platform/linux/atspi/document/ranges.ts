@@ -8,11 +8,17 @@ import { renewPlaces, TEXT_DOCUMENT } from './stale-places.js';
 
 const CLIPPING = /^(scroll-pane|document-)/;
 
+/** Early GTK 4 does not take -1 for the end. */
+export async function allTextOf(element: Element): Promise<string | undefined> {
+  const length = await element.textLength();
+  return length === undefined ? undefined : length === 0 ? '' : element.text(0, length);
+}
+
 type Units = Record<'theirs' | 'ours', (offset: number) => number>;
 
 /** Ours count UTF-16 units, as Qt's, Firefox's and LibreOffice's do. GTK's and Chromium's count characters. */
 async function unitsOf(element: Element): Promise<Units> {
-  const [text = '', count] = await Promise.all([element.text(0, -1), element.textLength()]);
+  const [text = '', count] = await Promise.all([allTextOf(element), element.textLength()]);
   const isSame = count === text.length;
   return {
     theirs: (offset: number): number => (isSame ? offset : [...text.slice(0, offset)].length),

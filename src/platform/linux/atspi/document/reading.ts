@@ -1,7 +1,7 @@
 /** What the readers of one document share, and the parts that they make. */
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Mutex } from '../../../../util/async.js';
-import type { DocumentText, Gap, Passage, TextLimits } from '../../../document.js';
+import type { CellPlace, DocumentText, Gap, Passage, TextLimits } from '../../../document.js';
 import type { Element } from '../element.js';
 
 /** Siblings asked about at once: enough to hide the round trips, too few to stall their program. */
@@ -23,6 +23,10 @@ export function said(text: string | undefined): Passage[] {
 
 export function ownText({ id }: Element, text: string | undefined, start = 0): Passage[] {
   return text ? [{ text, source: { node: id, start } }] : [];
+}
+
+export function inCell(passages: Passage[], cell: CellPlace): Passage[] {
+  return passages.map((passage) => (passage.text.trim() ? { ...passage, cell } : passage));
 }
 
 export function block(passages: Passage[]): Passage[] {

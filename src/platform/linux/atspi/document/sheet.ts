@@ -1,7 +1,7 @@
 /** Reads the used part of a spreadsheet, which has billions of cells and does not say which hold anything. */
 import type { Passage } from '../../../document.js';
 import type { Element } from '../element.js';
-import { lengthOf, numbers, ownText, type Reading, row } from './reading.js';
+import { inCell, lengthOf, numbers, ownText, type Reading, row } from './reading.js';
 
 const CELLS_AT_ONCE = 300;
 const LETTERS = 26;
@@ -70,7 +70,7 @@ async function readCell(sheet: Element, at: Address): Promise<Passage[]> {
   const cell = await sheet.related('Table', 'GetAccessibleAt', [at.row, at.column]);
   const text = await cell?.text(0, -1);
   if (!cell || text === undefined) throw new Error('a cell has gone');
-  return ownText(cell, text).map((passage) => ({ ...passage, cell: `${columnName(at.column)}${at.row + 1}` }));
+  return inCell(ownText(cell, text), { ...at, table: sheet.id, address: `${columnName(at.column)}${at.row + 1}` });
 }
 
 /** From A1, so that a value's place in the text tells its address. */

@@ -8,7 +8,8 @@ import { isGtk4, kindOf, tidyGtk4Name } from '../toolkits.js';
 import { field, readControl, tickOf } from './controls.js';
 import { readFlow } from './flow.js';
 import { readPage } from './page.js';
-import { apart, BREAK, block, numbers, ownText, type Reading, row, SPACE, said } from './reading.js';
+import { allTextOf } from './ranges.js';
+import { apart, BREAK, block, inCell, numbers, ownText, type Reading, row, SPACE, said } from './reading.js';
 import { readSheet } from './sheet.js';
 
 /** Commands, which are no part of what a window has to say. */
@@ -18,7 +19,7 @@ const MOST_CHILDREN = 100_000;
 const GTK4_ROWS = 200;
 
 async function wordsOf({ toolkit }: Reading, element: Element): Promise<Passage[]> {
-  const [name, text] = await Promise.all([element.name(), element.text(0, -1)]);
+  const [name, text] = await Promise.all([element.name(), allTextOf(element)]);
   if (text && !text.includes(EMBEDDED)) return ownText(element, text);
   return said((isGtk4(toolkit) ? tidyGtk4Name(name) : name) || text?.replaceAll(EMBEDDED, ''));
 }
@@ -40,9 +41,10 @@ async function readTable(reading: Reading, table: Element): Promise<Passage[] | 
   const cellsOf = (cellAt: (column: number) => Promise<Element | undefined>): Promise<Passage[][]> =>
     Promise.all(numbers(columns).map(async (column) => readCell(reading, await cellAt(column))));
   const headers = await cellsOf((column) => table.related('Table', 'GetColumnHeader', [column]));
-  const lines = await reading.each(numbers(rows), async (index) =>
-    row(await cellsOf((column) => table.related('Table', 'GetAccessibleAt', [index, column]))),
-  );
+  const lines = await reading.each(numbers(rows), async (index) => {
+    const cells = await cellsOf((column) => table.related('Table', 'GetAccessibleAt', [index, column]));
+    return row(cells.map((cell, column) => inCell(cell, { table: table.id, row: index, column })));
+  });
   return [...(headers.flat().length > 0 ? row(headers) : []), ...lines.flat()];
 }
 
@@ -118,11 +120,11 @@ export async function readWidget(reading: Reading, element: Element, isAlone = f
   if (kind === 'document-web') return readPage(reading, element);
   if (role === 'tab') return readTab(reading, element);
   if (role === 'document' || role === 'dialog') reading.titles.push(await element.name());
-  if (role === 'terminal') return ownText(element, (await element.text(0, -1))?.trimEnd());
+  if (role === 'terminal') return ownText(element, (await allTextOf(element))?.trimEnd());
   const control = await readControl(reading, element, kind);
   if (control) return control;
   if (role !== 'textbox') return readHolder(reading, element, kind);
-  const text = await element.text(0, -1);
+  const text = await allTextOf(element);
   if (text === undefined) reading.gaps.add('cut');
   return isAlone ? ownText(element, text) : field(ownText(element, text));
 }
