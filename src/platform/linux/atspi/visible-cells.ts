@@ -4,6 +4,7 @@ import type { Coordinates, Element } from './element.js';
 /** How far to move on where there is no cell, as over a header. Less than any row's height. */
 const GAP = 8;
 const INSET = 2;
+const HEADER_WIDTH = 80;
 const SIZE = { x: 'width', y: 'height' } as const;
 
 /**
@@ -32,7 +33,11 @@ export async function visibleCells(
     return stops;
   };
 
-  const rows = await sweep('y', { x: view.x + INSET, y: 0 });
+  let rows = await sweep('y', { x: view.x + INSET, y: 0 });
+  // Qt finds nothing at the rows' headers.
+  for (let x = view.x + HEADER_WIDTH; rows.length === 0 && x < view.x + view.width; x += HEADER_WIDTH) {
+    rows = await sweep('y', { x, y: 0 });
+  }
   const columns = await sweep('x', { x: 0, y: rows.at(-1) ?? view.y });
   const points = rows.flatMap((y) => columns.map((x) => ({ x, y }))).slice(0, limit);
   return (await Promise.all(points.map(cellAt))).filter((cell) => cell !== undefined);
