@@ -80,7 +80,7 @@ function missing(effect: Effect, evidence: Evidence): string[] {
     return times === 1 ? [] : [`${id} fired ${times} times`];
   });
   return [
-    ...differences(effect.values, values),
+    ...differences({ ...effect.values, ...effect.choices }, values),
     ...differences(effect.selections, selections),
     ...fires,
     ...readFaults(effect, evidence),
@@ -93,12 +93,12 @@ function strays({ effect, touches, spoils }: Trial, { before, after }: Evidence)
   const allows = {
     press: (id: string) => touches.includes(id),
     key: (id: string) => touches.includes(id),
-    change: mayChange,
+    change: (id: string) => mayChange(id) || id in (effect.choices ?? {}),
     fire: (id: string) => effect.fires?.includes(id),
   };
   const events = after.events.filter(({ id, kind }) => !allows[kind](id)).map(({ id, kind }) => `${kind} on ${id}`);
   const changes = Object.entries(after.values)
-    .filter(([id, value]) => value !== before.values[id] && !mayChange(id))
+    .filter(([id, value]) => value !== before.values[id] && value !== effect.choices?.[id] && !mayChange(id))
     .map(([id, value]) => `${id} became ${brief(value)}`);
   return [...new Set([...events, ...changes])];
 }

@@ -4,6 +4,8 @@ import type { Cue } from './scene.js';
 /** What the oracle must show after a step that worked. */
 export interface Effect {
   values?: Record<string, string>;
+  /** Values that are options. To leave any but the old or the new one is to have pressed a wrong option. */
+  choices?: Record<string, string>;
   selections?: Record<string, string>;
   /** Each exactly once. In a batch, the first step fires the first, and so on. */
   fires?: string[];

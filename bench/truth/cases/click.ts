@@ -48,7 +48,7 @@ export const clickCases: Cases = {
     make(draft) {
       const { id, options } = addChoice(draft, draft.pick(['radios', 'tabs', 'list'] as const), 3);
       const label = draft.pick(options);
-      return possible({ do: 'click', label }, [id], { values: { [id]: label } });
+      return possible({ do: 'click', label }, [id], { choices: { [id]: label } });
     },
   },
   'click/near': {

@@ -6,7 +6,7 @@ import { impossible, possible } from '../trial.js';
 function choosing(draft: Draft, { id, label, style, options, chosen }: Choice) {
   const option = draft.pick(options);
   const after = options.filter((each) => each === option || (style === 'multiple' && chosen.includes(each)));
-  return possible({ do: 'select', label, option }, [id], { values: { [id]: after.join('|') } });
+  return possible({ do: 'select', label, option }, [id], { choices: { [id]: after.join('|') } });
 }
 
 const few = (draft: Draft): number => draft.between(3, 6);
