@@ -3,7 +3,7 @@
 import type { Surface, WindowId, WindowInfo } from '../platform/types.js';
 import { ignore } from '../util/async.js';
 import type { Point, Rect } from '../util/geometry.js';
-import { contains, intersect, union } from '../util/geometry.js';
+import { around, contains, intersect, union } from '../util/geometry.js';
 import type { DesktopContext } from './context.js';
 import { unlessUnavailable } from './find-window.js';
 
@@ -45,19 +45,6 @@ export function isInFullView(window: WindowInfo, surfaces: readonly Surface[]): 
   return surfaces.slice(0, depth).every((above) => isPopupOf(window, above) || !intersect(above.rect, rect));
 }
 
-/** The strips of `rect` above, below, left and right of `hole`. They overlap, so that each is as large as can be. */
-function around(rect: Rect, hole: Rect): Rect[] {
-  const shared = intersect(rect, hole);
-  if (!shared) return [rect];
-  const [right, bottom] = [shared.x + shared.width, shared.y + shared.height];
-  return [
-    { ...rect, height: shared.y - rect.y },
-    { ...rect, y: bottom, height: rect.y + rect.height - bottom },
-    { ...rect, width: shared.x - rect.x },
-    { ...rect, x: right, width: rect.x + rect.width - right },
-  ].filter(({ width, height }) => Math.min(width, height) >= LEAST_SHOWN_PIXELS);
-}
-
 /** A large part of `rect` in which the screen shows the window or its menus. Undefined if there is none. */
 export function uncoveredPart(rect: Rect, window: WindowInfo, surfaces: readonly Surface[]): Rect | undefined {
   const largest = (rects: Rect[]): Rect[] =>
@@ -66,7 +53,7 @@ export function uncoveredPart(rect: Rect, window: WindowInfo, surfaces: readonly
   const shown: Rect[] = [];
   for (const surface of surfaces) {
     if (belongsTo(window, surface)) shown.push(...open.flatMap((part) => intersect(part, surface.rect) ?? []));
-    else open = largest(open.flatMap((part) => around(part, surface.rect)));
+    else open = largest(open.flatMap((part) => around(part, surface.rect, LEAST_SHOWN_PIXELS)));
   }
   return largest(shown)[0];
 }

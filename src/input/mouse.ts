@@ -88,14 +88,15 @@ interface Stroke {
   to: Point | undefined;
 }
 
-async function withButton(job: Job, { button, count, from, to }: Stroke, work: () => Promise<void>): Promise<void> {
+async function withButton(job: Job, stroke: Stroke, work: () => Promise<void>): Promise<void> {
+  const { button, count, from } = stroke;
   // A button that is already down could not be seen to go down.
   await buttonUp(job, button);
   await throwIfInterrupted(job);
   await buttonDown(job, button, from, count);
   try {
     await work();
-    await buttonUp(job, button, count, to);
+    await buttonUp(job, button, count, stroke.to);
   } finally {
     // After a failure it is let go wherever the pointer is.
     await buttonUp(job, button, count);
@@ -169,5 +170,28 @@ export async function drag(job: Job, { path, button, durationMs = 0 }: Drag): Pr
     }
     await catchUp(job);
     await checkDrop(job, start, end);
+  });
+}
+
+/** Moves the pointer while it carries something. */
+export type Carry = (to: Point, durationMs?: number) => Promise<void>;
+
+/** A drag whose way is found as it goes. The button is let go where `steer` has last carried it. */
+export async function steeredDrag(
+  job: Job,
+  start: Point,
+  button: Button,
+  steer: (carry: Carry) => Promise<void>,
+): Promise<void> {
+  await move(job, start);
+  const stroke: Stroke = { button, count: 1, from: start, to: start };
+  await withButton(job, stroke, async () => {
+    await catchUp(job);
+    await steer(async (to, durationMs = 0) => {
+      await glide(job, stroke.to ?? start, to, durationMs, LEAST_DRAG_STEPS);
+      stroke.to = to;
+      await catchUp(job);
+    });
+    await checkDrop(job, start, stroke.to ?? start);
   });
 }

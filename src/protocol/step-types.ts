@@ -86,6 +86,8 @@ export type Step =
       modifiers?: string | Array<string> | undefined;
       to_ref?: string | undefined;
       to_label?: string | undefined;
+      /** Narrows `to_label` as `near` does a label */
+      to_near?: string | undefined;
       to_x?: number | undefined;
       to_y?: number | undefined;
       /** With `dy`, a distance, in the pixels of the start's `frame` if it has one */

@@ -43,3 +43,16 @@ export function sameRect(a: Rect, b: Rect): boolean {
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(max, Math.max(min, value));
 }
+
+/** The strips of `rect` above, below, left and right of `hole`. They overlap, so that each is as large as can be. */
+export function around(rect: Rect, hole: Rect, leastSide: number): Rect[] {
+  const shared = intersect(rect, hole);
+  if (!shared) return [rect];
+  const [right, bottom] = [shared.x + shared.width, shared.y + shared.height];
+  return [
+    { ...rect, height: shared.y - rect.y },
+    { ...rect, y: bottom, height: rect.y + rect.height - bottom },
+    { ...rect, width: shared.x - rect.x },
+    { ...rect, x: right, width: rect.x + rect.width - right },
+  ].filter(({ width, height }) => Math.min(width, height) >= leastSide);
+}

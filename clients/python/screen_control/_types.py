@@ -177,6 +177,7 @@ class _DragStepOptional(TypedDict, total=False):
     modifiers: str | list[str]
     to_ref: str
     to_label: str
+    to_near: str
     to_x: int
     to_y: int
     dx: int

@@ -17,11 +17,14 @@ import {
   isOrIsIn,
 } from '../see/element.js';
 import type { Match, MatchOptions } from '../see/labels.js';
+import { clearPart } from '../see/panes.js';
 import { elementLine } from '../text.js';
 import type { Batch } from './batch.js';
 import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js';
 import { modalOver, nudge, reach, rivalAt } from './overlay.js';
 import { reveal } from './reveal.js';
+import { seeker } from './seek.js';
+import { closeSuggestions } from './suggestions.js';
 import type { Target } from './target.js';
 import { namingOf, timeoutOf } from './target.js';
 import { covered, disabled, unusable } from './target-errors.js';
@@ -43,26 +46,42 @@ async function nameOfCover({ context }: Batch, { id, popup }: Surface): Promise<
   return window ? `window ${id} ${quoted(window.title, 80)}` : 'a menu or tooltip';
 }
 
-/** What a click at `point` would hit in the element's place, if anything. */
-async function coverOf(batch: Batch, element: Element, point: Point): Promise<string | undefined> {
+/** The window or the popup that a click at `point` would hit in the element's place, if any. */
+async function surfaceOver(batch: Batch, element: Element, point: Point): Promise<Surface | undefined> {
   const { window } = batch;
-  const top = window && surfaceAt(await listSurfaces(batch.context), point);
-  if (window && top && !belongsTo(window, top)) return nameOfCover(batch, top);
-  if (isInPopup(element)) return undefined;
+  const top = surfaceAt(await listSurfaces(batch.context), point);
+  if (!window || !top) return undefined;
+  if (!belongsTo(window, top)) return top;
+  if (!isPopupOf(window, top) || isInPopup(element) || isFromOcr(element)) return undefined;
+  const isInOwnWindow = ancestorsOf(element).at(-1)?.id === (await batch.view('tree')).elements[0]?.id;
+  const fitsPopup = element.rect && sameRect(intersect(top.rect, element.rect) ?? top.rect, element.rect);
+  return isInOwnWindow && !(fitsPopup && element.role === 'option') ? top : undefined;
+}
+
+/** Undefined if it has gone by a harmless means. */
+async function surfaceError(
+  batch: Batch,
+  element: Element,
+  top: Surface,
+  point: Point,
+): Promise<ScreenControlError | undefined> {
+  const { window, context } = batch;
+  const cover = await nameOfCover(batch, top);
+  if (!window || !isPopupOf(window, top)) return covered(context.refs, element, cover);
+  if (await closeSuggestions(batch, top)) return undefined;
+  // A tooltip goes once the pointer moves.
+  await move(await batch.job(), point);
+  return covered(context.refs, element, cover, 'Choose from it, or close it with the key esc.');
+}
+
+const isInDialog = (element: Element): boolean =>
+  [element, ...ancestorsOf(element)].some(({ role }) => role === 'dialog');
+
+async function dialogAt(batch: Batch, element: Element, point: Point): Promise<string | undefined> {
+  if (isInPopup(element) || surfaceAt(await listSurfaces(batch.context), point)?.popup) return undefined;
   const { elements } = await batch.view('tree');
-  if (isFromOcr(element)) {
-    const modal = top?.popup ? undefined : modalOver(elements, point);
-    return modal && (modal.name ? `dialog ${quoted(modal.name)}` : 'a dialog');
-  }
-  const isInOwnWindow = ancestorsOf(element).at(-1)?.id === elements[0]?.id;
-  const fitsPopup = top && element.rect && sameRect(intersect(top.rect, element.rect) ?? top.rect, element.rect);
-  if (window && top && isPopupOf(window, top) && isInOwnWindow && !(fitsPopup && element.role === 'option')) {
-    // A tooltip goes once the pointer moves.
-    await move(await batch.job(), point);
-    return nameOfCover(batch, top);
-  }
-  const dialog = dialogOver(elements, element, point);
-  return dialog && `dialog ${quoted(dialog.name)}`;
+  const dialog = isFromOcr(element) ? modalOver(elements, point) : dialogOver(elements, element, point);
+  return dialog && (dialog.name ? `dialog ${quoted(dialog.name)}` : 'a dialog');
 }
 
 /** A dialog within the window that lies over the element at `point`. */
@@ -80,10 +99,10 @@ export function matchDetail({ element, whole }: Match): string | undefined {
     : `matched a guess, ${quoted(guessOf(element) ?? '', 80)}`;
 }
 
-/** The part of a match that is on the screen. */
+/** The part of a match that is on the screen, and not under a table's header or a row's own button. */
 async function shownPart(batch: Batch, { element, rect }: Match): Promise<Rect | undefined> {
-  if (!rect || is(element, 'offscreen')) return undefined;
-  return intersect(rect, await desktopRect(batch.context));
+  const part = rect && !is(element, 'offscreen') && intersect(rect, await desktopRect(batch.context));
+  return part ? clearPart(element, part, (await batch.view('tree')).elements) : undefined;
 }
 
 /** The middle of a target or, with another window over that, of its largest part that shows. */
@@ -103,10 +122,11 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
   const among = (each: Element): boolean =>
     (each.rect !== null || is(each, 'offscreen')) && (query.among?.(each) ?? !isFoldedAway(each));
 
-  let [reveals, nudges] = [0, 0];
+  const seek = query.among ? undefined : seeker(batch, query);
+  let [reveals, nudges, hasClosed] = [0, 0, false];
   const attempt = async (count: number): Promise<Aim | Element | ScreenControlError> => {
     await batch.job();
-    const match = await findOnce(batch, { ...query, among, show: (text) => reveal(batch, text) }, count);
+    const match = await findOnce(batch, { ...query, among, seek }, count);
     if (match instanceof ScreenControlError) return match;
     const { element } = match;
     if (is(element, 'disabled')) return disabled(refs, element);
@@ -114,14 +134,24 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
     if (!rect) return element;
     const middle = await pointIn(batch, rect);
     const reached = await reach(batch, element, rect, middle);
-    if (!reached) return unusable(refs, element, 'keeps moving', 'Wait until it is still.');
-    const point = 'id' in reached ? middle : reached;
-    const cover = await coverOf(batch, element, point);
-    if (cover) return covered(refs, element, cover);
+    if (reached === 'clipped') return element;
+    if (reached === 'moved') return unusable(refs, element, 'keeps moving', 'Wait until it is still.');
+    const { point, isSure } = 'cover' in reached ? { point: middle, isSure: false } : reached;
+    const top = await surfaceOver(batch, element, point);
+    if (top) {
+      const error = hasClosed
+        ? covered(refs, element, await nameOfCover(batch, top))
+        : await surfaceError(batch, element, top, point);
+      hasClosed ||= !error;
+      return error ?? attempt(count);
+    }
+    const isTold = isSure || ('cover' in reached && !isInDialog(reached.cover));
+    const dialog = isTold ? undefined : await dialogAt(batch, element, point);
+    if (dialog) return covered(refs, element, dialog);
     // Scrolling into view stops at the page's edge, which is where its fixed bars are.
-    const over = 'id' in reached ? reached : reveals > 0 && (await rivalAt(batch, element, point));
+    const over = 'cover' in reached ? reached.cover : reveals > 0 && (await rivalAt(batch, element, point));
     if (over && nudges++ < MOST_NUDGES && (await nudge(batch, element, over, point))) return attempt(count);
-    if ('id' in reached) return covered(refs, element, elementLine(refs.show(reached)));
+    if ('cover' in reached) return covered(refs, element, elementLine(refs.show(reached.cover)));
     return { point, element, rect, detail: matchDetail(match) };
   };
 
@@ -129,7 +159,7 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
     const found = await retryUntilUsable(batch, timeoutMs, attempt);
     if ('point' in found) return found;
     if (reveals === MOST_REVEALS || !(await reveal(batch, found))) {
-      throw unusable(refs, found, 'has no place on the screen', 'Open or scroll what holds it, or use a label.');
+      throw unusable(refs, found, 'has no place on the screen', 'Open the menu, tab or section that holds it.');
     }
   }
 }

@@ -3,7 +3,7 @@
 import { ScreenControlError } from '../../protocol/errors.js';
 import { sleep } from '../../util/async.js';
 import { quoted } from '../../util/quoted.js';
-import { type Element, is, isFoldedAway, isFromOcr } from '../see/element.js';
+import { type Element, isFoldedAway, isFromOcr } from '../see/element.js';
 import { type Match, type MatchOptions, matchLabel } from '../see/labels.js';
 import { anchorsOf, nearText, underHeader } from '../see/near.js';
 import type { Refs } from '../see/refs.js';
@@ -19,8 +19,8 @@ export interface Query extends MatchOptions {
   role?: string | undefined;
   near?: string | undefined;
   nth?: number | undefined;
-  /** Brings the text of `near` into view, as a row that is out of view may be told only in part. */
-  show?: (text: Element) => Promise<boolean>;
+  /** Scrolls to where a label may be that the tree lacks. False if there is no such place. */
+  seek?: ((attempt: number) => Promise<boolean>) | undefined;
   /** The way out of an ambiguity, for a label that is not a step's own target. */
   ifAmbiguous?: string;
   /** The only elements that count. By default all but the options of closed lists. */
@@ -84,14 +84,6 @@ export async function search(batch: Batch, query: Query, depth: Depth = 'normal'
   return matches.length > 0 || depth === 'normal' ? matches : matchesIn(await batch.view(depth), query);
 }
 
-async function searchNear(batch: Batch, query: Query, depth: Depth): Promise<Match[]> {
-  const matches = await search(batch, query, depth);
-  if (matches.length > 0 || query.near === undefined) return matches;
-  const anchors = anchorsOf((await batch.view('tree')).elements, query.near);
-  const text = (anchors.find(({ whole }) => whole) ?? anchors[0])?.element;
-  return text && is(text, 'offscreen') && (await query.show?.(text)) ? search(batch, query, depth) : matches;
-}
-
 function whyNotFound(refs: Refs, query: Query, view: View, count: number): ScreenControlError {
   const { label, role, near, nth } = query;
   if (count > 0) return tooFew(subjectOf(query), nth as number, count);
@@ -109,7 +101,8 @@ function subjectOf({ label, role, near }: Query): string {
 async function findLabel(batch: Batch, query: Query, attempt: number): Promise<Match | ScreenControlError> {
   const { refs } = batch.context;
   const depth = attempt > 0 ? 'thorough' : 'normal';
-  const matches = await searchNear(batch, query, depth);
+  let matches = await search(batch, query, depth);
+  if (matches.length === 0 && (await query.seek?.(attempt))) matches = await search(batch, query, depth);
   if (query.nth === undefined && matches.length > 1) {
     const view = await batch.view(matches.some(({ element }) => isFromOcr(element)) ? depth : 'tree');
     throw ambiguous(refs, subjectOf(query), matches, view, query.ifAmbiguous);

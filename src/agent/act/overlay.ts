@@ -1,7 +1,8 @@
 /** What a web page draws over its own elements: a bar that stays in place, a banner. A tree's boxes do not tell. */
 import { scroll } from '../../input/mouse.js';
 import { centerOf, contains, type Point, type Rect, sameRect } from '../../util/geometry.js';
-import { ancestorsOf, CONTROLS, type Element, FIELDS, is, isInPopup, isInside } from '../see/element.js';
+import { ancestorsOf, CONTROLS, type Element, FIELDS, is, isInPopup, isInside, TOGGLES } from '../see/element.js';
+import { panesOf, viewOf, withinHolders } from '../see/panes.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { awaitRest, readBack } from './find.js';
 
@@ -12,6 +13,7 @@ const INSET = 5;
 /** Bars that stay in place keep within this share of the page from its top or bottom. */
 const EDGE_SHARE = 0.3;
 const NUDGE_NOTCHES = 2;
+const SHORT_PANE_PIXELS = 400;
 const LAG_MS = 700;
 
 export function pageOf(element: Element): Element | undefined {
@@ -34,11 +36,21 @@ function pointsOf(rect: Rect): Point[] {
   return [rect.y + INSET, rect.y + rect.height - 1 - INSET].flatMap((y) => xs.map((x) => ({ x, y })));
 }
 
+/** Whether both are in one small holder, as a box and its caption are. */
+function isBeside(a: Element, b: Element): boolean {
+  const near = (element: Element): Element[] => ancestorsOf(element).slice(0, 2);
+  return near(a).some((holder) => near(b).includes(holder));
+}
+
 /** `hit` or what holds it, if a click there would go to that instead of the target. */
 function coverAround(hit: Element, target: Element): Element | undefined {
   const strangers = [hit, ...ancestorsOf(hit)].filter((each) => !isKin(each, target));
   const isTall = ({ rect }: Element): boolean => (rect?.height ?? 0) > (target.rect?.height ?? 0) + TRIMMING_PIXELS;
-  return strangers.find(({ role }) => CONTROLS.has(role)) ?? strangers.find(isTall);
+  // A box that is hidden under its own caption takes the clicks on that.
+  const isCaption = ({ name }: Element): boolean => TOGGLES.has(target.role) && target.name.includes(name);
+  const isBar = ({ rect }: Element): boolean =>
+    (rect?.width ?? 0) > (target.rect?.width ?? 0) + 2 * TRIMMING_PIXELS && !(isCaption(hit) && isBeside(hit, target));
+  return strangers.find(({ role }) => CONTROLS.has(role)) ?? strangers.find(isTall) ?? strangers.find(isBar);
 }
 
 /** After a scroll, a browser's tree gives the old places for a while. */
@@ -47,32 +59,40 @@ async function hasMoved(batch: Batch, target: Element, from: Rect): Promise<bool
   return batch.hasActed && (await readBack(batch, target, isElsewhere, LAG_MS)).isRight;
 }
 
-/**
- * A point at which the page itself finds the target, or else what lies over it. `first` where the page cannot tell,
- * and undefined if the target is no longer there.
- */
-export async function reach(
-  batch: Batch,
-  target: Element,
-  rect: Rect,
-  first: Point,
-): Promise<Point | Element | undefined> {
+/** What a page says of a click on its element. */
+export type Reach =
+  /** `isSure` if the page itself finds the element there, and not if it cannot tell. */
+  | { point: Point; isSure: boolean }
+  | { cover: Element }
+  /** `clipped` is for one that its pane cuts off. */
+  | 'clipped'
+  | 'moved';
+
+export async function reach(batch: Batch, target: Element, rect: Rect, first: Point): Promise<Reach> {
   const { backend, signal } = batch.context;
   const page = pageOf(target)?.node;
   const { hwnd, node } = target;
-  if (page === undefined || node === undefined || hwnd === undefined || isHiddenInput(target)) return first;
+  const unsure = { point: first, isSure: false };
+  if (page === undefined || node === undefined || hwnd === undefined || isHiddenInput(target)) return unsure;
   const { elements } = await batch.view('tree');
+  const held = withinHolders(target, rect);
   const hitAt = async (point: Point): Promise<Element | undefined> => {
     const hit = await backend.accessibility?.nodeAt?.(hwnd, { page, target: node }, point, signal);
     return hit === undefined ? undefined : elements.find((each) => each.node === hit);
   };
   const isTarget = (hit: Element | undefined): boolean => !!hit && (hit.id === target.id || isInside(hit, target));
   const hit = await hitAt(first);
-  if (!hit || isTarget(hit)) return first;
+  if (isTarget(hit)) return { point: first, isSure: true };
+  const pane = panesOf(target, elements)[0];
+  const isClipped = pane !== undefined && !contains(viewOf(pane), first);
+  if (!hit) return isClipped && contains(viewOf(pane), centerOf(held)) ? { ...unsure, point: centerOf(held) } : unsure;
   const cover = coverAround(hit, target);
-  const others = cover || target.role === 'link' ? pointsOf(rect) : [];
-  for (const point of others) if (isTarget(await hitAt(point))) return point;
-  return (await hasMoved(batch, target, target.rect ?? rect)) ? undefined : (cover ?? first);
+  const others = cover || isClipped || target.role === 'link' ? pointsOf(held) : [];
+  for (const point of isClipped ? [centerOf(held), ...others] : others) {
+    if (isTarget(await hitAt(point))) return { point, isSure: true };
+  }
+  if (await hasMoved(batch, target, target.rect ?? rect)) return 'moved';
+  return isClipped ? 'clipped' : cover ? { cover } : unsure;
 }
 
 /** A modal dialog takes the rest of its page out of the tree. OCR still reads that, but no click reaches it. */
@@ -93,14 +113,18 @@ export async function rivalAt(batch: Batch, target: Element, point: Point): Prom
   return elements.find((each) => CONTROLS.has(each.role) && isThere(each) && !isKin(each, target));
 }
 
-/** Scrolls a target that is near the top or bottom of its page towards the middle. False if it did not. */
+/** Scrolls a target that is near the top or bottom of its page or pane towards the middle. False if it did not. */
 export async function nudge(batch: Batch, target: Element, cover: Element, at: Point): Promise<boolean> {
-  const page = pageOf(target)?.rect;
+  const { elements } = await batch.view('tree');
+  const pane = panesOf(target, elements).find((each) => isInside(cover, each)) ?? pageOf(target);
   // The wheel would change a field's value.
-  if (!page || FIELDS.has(cover.role)) return false;
-  const above = centerOf(page).y - at.y;
-  if (Math.abs(above) < page.height * (0.5 - EDGE_SHARE)) return false;
-  await batch.send((job) => scroll(job, { x: 0, y: Math.sign(above) * NUDGE_NOTCHES }, at));
+  if (!pane?.rect || FIELDS.has(cover.role)) return false;
+  const view = viewOf(pane);
+  const above = centerOf(view).y - at.y;
+  const isBar = !!cover.rect && cover.rect.height < view.height / 2 && cover.rect.width > view.width / 2;
+  if (!isBar && Math.abs(above) < view.height * (0.5 - EDGE_SHARE)) return false;
+  const notches = pane.role !== 'document' && view.height < SHORT_PANE_PIXELS ? 1 : NUDGE_NOTCHES;
+  await batch.send((job) => scroll(job, { x: 0, y: (Math.sign(above) || 1) * notches }, at));
   if ((await batch.effect(SURE_EFFECT_MS)).outcome === 'no_change') return false;
   // A browser's tree can rest at the first frame of the scroll for a while, and a second nudge would then overshoot.
   const isClear = ({ rect }: Element): boolean => !rect || !cover.rect || !contains(cover.rect, centerOf(rect));

@@ -1,7 +1,8 @@
 /** Brings an element that the tree has, but the screen does not show, into view. */
 import { scroll } from '../../input/mouse.js';
-import { centerOf, clamp, type Rect } from '../../util/geometry.js';
-import { ancestorsOf, type Element, is, isInside } from '../see/element.js';
+import { centerOf, clamp, type Point } from '../../util/geometry.js';
+import { ancestorsOf, type Element, isInside } from '../see/element.js';
+import { clearPart, panesOf, shows, viewOf, wheelPoint } from '../see/panes.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { awaitRest, readBack } from './find.js';
 
@@ -10,44 +11,73 @@ const MOST_NOTCHES = 200;
 const FIRST_NOTCHES = 3;
 const REVEAL_MS = 2500;
 
-const shows = (element: Element): boolean => element.rect !== null && !is(element, 'offscreen');
-
-/** How far above the pane's middle the element is: in pixels, or in elements if it has no place. */
-function distanceTo(element: Element, pane: Element, all: readonly Element[]): number {
-  if (element.rect) return centerOf(pane.rect as Rect).y - centerOf(element.rect).y;
-  const inPane = all.filter((each) => isInside(each, pane));
-  const shown = inPane.filter(shows);
-  return inPane.indexOf(shown[shown.length >> 1] as Element) - inPane.indexOf(element);
+/** Where something lies from the middle of the pane that hides it, in any one unit: positive is down or right. */
+export interface Bearing {
+  pane: Element;
+  axis: keyof Point;
+  distance: number;
 }
 
-/** Each turn of the wheel measures what a notch is worth, for the next. */
-async function wheelTo(batch: Batch, { id }: Element): Promise<boolean> {
-  let last: { distance: number; notches: number } | undefined;
+/** In pixels, or in elements if it has no place. */
+export function bearingOf(element: Element, all: readonly Element[]): Bearing | undefined {
+  const pane = panesOf(element, all)[0] ?? ancestorsOf(element).find(shows);
+  if (!pane) return undefined;
+  const view = viewOf(pane);
+  if (element.rect) {
+    const [at, middle] = [centerOf(element.rect), centerOf(view)];
+    const isBeside = Math.abs(at.y - middle.y) < view.height / 2 && Math.abs(at.x - middle.x) >= view.width / 2;
+    const axis = isBeside ? 'x' : 'y';
+    return { pane, axis, distance: at[axis] - middle[axis] };
+  }
+  const inPane = all.filter((each) => isInside(each, pane));
+  const shown = inPane.filter(shows);
+  return { pane, axis: 'y', distance: inPane.indexOf(element) - inPane.indexOf(shown[shown.length >> 1] as Element) };
+}
+
+/** Turns the wheel until `locate` gives true, or false to give up. Each turn measures what a notch is worth. */
+export async function wheelUntil(
+  batch: Batch,
+  locate: (elements: readonly Element[], turn: number) => Bearing | boolean,
+): Promise<boolean> {
+  let last: (Bearing & { notches: number }) | undefined;
   for (let turn = 0; turn < MOST_TURNS; turn++) {
     const { elements } = await batch.view('tree');
+    const bearing = locate(elements, turn);
+    if (typeof bearing === 'boolean') return bearing;
+    const { pane, axis, distance } = bearing;
+    const perNotch = last?.axis === axis && Math.abs((last.distance - distance) / last.notches);
+    const count = perNotch ? clamp(Math.floor(Math.abs(distance) / perNotch), 1, MOST_NOTCHES) : FIRST_NOTCHES;
+    const notches = (Math.sign(distance) || 1) * count;
+    const turned = axis === 'x' ? { x: notches, y: 0 } : { x: 0, y: -notches };
+    await batch.send((job) => scroll(job, turned, wheelPoint(pane, elements)));
+    if ((await batch.effect(SURE_EFFECT_MS)).outcome === 'no_change') return false;
+    last = { ...bearing, notches };
+  }
+  return false;
+}
+
+function wheelTo(batch: Batch, { id }: Element): Promise<boolean> {
+  return wheelUntil(batch, (elements, turn) => {
     const element = elements.find((each) => each.id === id);
     // A list that reuses its rows loses this one as it scrolls, and the label is then looked up again.
     if (!element) return turn > 0;
-    if (shows(element)) return true;
-    const pane = ancestorsOf(element).find(shows);
-    if (!pane) return false;
-    const distance = distanceTo(element, pane, elements);
-    const perNotch = last && Math.abs((last.distance - distance) / last.notches);
-    const count = perNotch ? clamp(Math.floor(Math.abs(distance) / perNotch), 1, MOST_NOTCHES) : FIRST_NOTCHES;
-    const notches = (Math.sign(distance) || -1) * count;
-    await batch.send((job) => scroll(job, { x: 0, y: notches }, centerOf(pane.rect as Rect)));
-    if ((await batch.effect(SURE_EFFECT_MS)).outcome === 'no_change') return false;
-    last = { distance, notches };
-  }
-  return false;
+    return (shows(element) && !!clearPart(element, element.rect, elements)) || (bearingOf(element, elements) ?? false);
+  });
+}
+
+/** Asks the program to show the element. False if it does not. */
+export async function askToReveal(batch: Batch, element: Element): Promise<boolean> {
+  if (!(await batch.perform(element, { do: 'reveal' }))) return false;
+  if (!(await readBack(batch, element, shows, REVEAL_MS)).isRight) return false;
+  await awaitRest(batch, element);
+  return true;
 }
 
 /** Asks the program to show the element, and failing that turns the wheel if it is in front. False when neither does. */
 export async function reveal(batch: Batch, element: Element): Promise<boolean> {
   await batch.prepare();
-  const agreed = await batch.perform(element, { do: 'reveal' });
-  const obeyed = agreed && (await readBack(batch, element, shows, REVEAL_MS)).isRight;
-  if (!obeyed && (batch.context.isBackground || !(await wheelTo(batch, element)))) return false;
+  if (await askToReveal(batch, element)) return true;
+  if (batch.context.isBackground || !(await wheelTo(batch, element))) return false;
   await awaitRest(batch, element);
   return true;
 }

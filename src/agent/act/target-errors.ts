@@ -79,7 +79,8 @@ export function notFound(refs: Refs, label: string, { elements, unread }: View, 
   const hint = nearest.length > 0 ? ` Nearest: ${nearest.map((each) => elementLine(each)).join('; ')}.` : '';
   const unreadable = unread && `Some text could not be read (${unread.code}). ${unread.remediation ?? ''}`;
   return new ScreenControlError('TARGET_NOT_FOUND', `${quoted(label)} was not found${how}.${hint}`, {
-    remediation: unreadable ?? 'Use one of these, scroll until it shows, or look with image:true.',
+    remediation:
+      unreadable ?? `${hint ? 'Use one of these, scroll' : 'Scroll'} until it shows, or look with image:true.`,
     details: { nearest },
   });
 }
@@ -103,8 +104,13 @@ export function disabled(refs: Refs, element: Element): ScreenControlError {
   return unusable(refs, element, 'is disabled', 'Do first what enables it.');
 }
 
-export function covered(refs: Refs, element: Element, cover: string): ScreenControlError {
-  return unusable(refs, element, `is covered by ${cover}`, 'Close or move what covers it.');
+export function covered(
+  refs: Refs,
+  element: Element,
+  cover: string,
+  advice = 'Close or move what covers it.',
+): ScreenControlError {
+  return unusable(refs, element, `is covered by ${cover}`, advice);
 }
 
 /** A step whose effect was read back and is not what was asked for. `value` is what was found. */
@@ -112,5 +118,11 @@ export function notConfirmed(message: string, value?: string): ScreenControlErro
   return new ScreenControlError('INPUT_FAILED', message, {
     remediation: 'The input was sent. See what it did before sending it again.',
     details: value === undefined ? {} : { value },
+  });
+}
+
+export function notDropped(refs: Refs, end: Element, why: string): ScreenControlError {
+  return new ScreenControlError('INPUT_FAILED', `The drag was called off: ${elementLine(refs.show(end))} ${why}.`, {
+    remediation: 'See that nothing has moved. Then drag in shorter stages, or use cut and paste.',
   });
 }

@@ -5,8 +5,9 @@ import { centerOf, contains, type Point, type Rect } from '../../util/geometry.j
 import { dialogOver, matchDetail } from '../act/aim.js';
 import type { Batch } from '../act/batch.js';
 import { findOnce, type Query, retryUntilUsable } from '../act/find.js';
-import { modalOver, pageOf, reach } from '../act/overlay.js';
+import { modalOver, pageOf, type Reach, reach } from '../act/overlay.js';
 import { reveal } from '../act/reveal.js';
+import { seeker } from '../act/seek.js';
 import { namingOf, type Target, timeoutOf } from '../act/target.js';
 import { covered, disabled, unusable } from '../act/target-errors.js';
 import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isFromOcr, isInPopup, isOrIsIn } from '../see/element.js';
@@ -29,9 +30,9 @@ type Found = BackgroundAim & { element: Element };
 const areaOf = (rect: Rect | null | undefined): number => (rect ? rect.width * rect.height : 0);
 
 /** A bar or a banner can be scrolled clear of. A dialog, or the veil that a page draws behind one, cannot. */
-async function veilOver(batch: Batch, element: Element, rect: Rect): Promise<Element | undefined> {
-  const hit = await reach(batch, element, rect, centerOf(rect));
-  if (!hit || !('id' in hit)) return undefined;
+function veilOver(element: Element, reached: Reach): Element | undefined {
+  if (typeof reached === 'string' || !('cover' in reached)) return undefined;
+  const hit = reached.cover;
   const isDialog = [hit, ...ancestorsOf(hit)].some((each) => each.role === 'dialog' && !isOrIsIn(element, each));
   return isDialog || areaOf(hit.rect) > areaOf(pageOf(element)?.rect) / 2 ? hit : undefined;
 }
@@ -43,7 +44,9 @@ async function coverOf(batch: Batch, element: Element): Promise<Element | undefi
   const { rect } = element;
   if (!rect || is(element, 'offscreen') || isInPopup(element)) return undefined;
   if (isFromOcr(element)) return modalOver(elements, centerOf(rect));
-  return dialogOver(elements, element, centerOf(rect)) ?? veilOver(batch, element, rect);
+  const reached = await reach(batch, element, rect, centerOf(rect));
+  if (typeof reached === 'object' && 'isSure' in reached && reached.isSure) return undefined;
+  return dialogOver(elements, element, centerOf(rect)) ?? veilOver(element, reached);
 }
 
 async function obstacleTo(batch: Batch, element: Element): Promise<ScreenControlError | undefined> {
@@ -56,9 +59,10 @@ async function obstacleTo(batch: Batch, element: Element): Promise<ScreenControl
 /** Waits until the element is there, enabled and behind no dialog, and scrolls it into view where that can be done. */
 export async function findInBackground(batch: Batch, query: Query, timeoutMs: number): Promise<Found> {
   const { context } = batch;
+  const seek = query.among ? undefined : seeker(batch, query);
   const attempt = async (count: number): Promise<Found | ScreenControlError> => {
     const blocked = await blockedError(context, requireWindowToWorkIn(batch.window));
-    const match = blocked ?? (await findOnce(batch, { ...query, show: (text) => reveal(batch, text) }, count));
+    const match = blocked ?? (await findOnce(batch, { ...query, seek }, count));
     if (match instanceof ScreenControlError) return match;
     const { element, rect } = match;
     const point = rect && !is(element, 'offscreen') ? centerOf(rect) : undefined;

@@ -7,6 +7,7 @@ import {
   type Element,
   FIELDS,
   guessOf,
+  ITEMS,
   is,
   isFromOcr,
   isInPopup,
@@ -35,6 +36,8 @@ const FIT = { exact: 0, folded: 1, value: 2, lookAlike: 3, part: 4, misread: 5, 
 const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
 const LEAST_MISREAD_WORD = 5;
+const PART_COST = 0.2;
+const MOST_COST = 0.6;
 
 /** Without case, accents, mnemonics, shortcut hints, and the punctuation that ends a caption. */
 export function fold(text: string): string {
@@ -197,7 +200,15 @@ function preferring<T>(items: T[], isBetter: (item: T) => boolean): T[] {
   return better.length > 0 ? better : items;
 }
 
+/** A cell or a row is named after the control in it, but a click on its middle may miss that. */
+function isMereHolder(holder: Element, { role }: Element): boolean {
+  return ['cell', 'row', 'listitem'].includes(holder.role) && CONTROLS.has(role) && !ITEMS.has(role);
+}
+
+/** Whether `outer` stands for both. */
 function isSameTarget(inner: Match, outer: Match): boolean {
+  if (isInside(outer.element, inner.element)) return isMereHolder(inner.element, outer.element);
+  if (isMereHolder(outer.element, inner.element)) return false;
   if (isInside(inner.element, outer.element)) return !isInPopup(inner.element) || is(inner.element, 'offscreen');
   return isFromOcr(inner.element) && !isFromOcr(outer.element) && liesOn(inner.rect, outer.rect);
 }
@@ -222,6 +233,8 @@ function withoutFrame<T extends Match & Fit>(matches: T[]): T[] {
   if (!matches.some(isNamedOnPage)) return matches;
   return matches.filter(({ element }) => isFromOcr(element) || isIn(element, 'document', 'dialog', 'alert'));
 }
+
+const isGrid = ({ element }: Match): boolean => element.role === 'table' || element.role === 'tree';
 
 /** The best matches, in document order. More than one means that the label is ambiguous. */
 export function matchLabel(
@@ -248,6 +261,7 @@ export function matchLabel(
     matches = preferring(matches, ({ element }) => isInPopup(element) && !is(element, 'offscreen'));
   }
   matches = preferring(withoutFrame(matches), ({ element }) => CONTROLS.has(element.role) || isFromOcr(element));
+  matches = preferring(matches, ({ element }) => element.role !== 'text' || !matches.some(isGrid));
   const best = Math.min(...matches.map(({ fit }) => fit));
   matches = matches.filter(({ fit }) => fit === best);
   return matches.filter((match) => !matches.some((other) => other !== match && isSameTarget(match, other)));
@@ -286,14 +300,21 @@ export function placesOfText(elements: readonly Element[], text: string): Match[
   });
 }
 
+/** The likest names, each once. A name that shares less than half with the label is no help. */
 export function nearestTo(label: string, elements: readonly Element[], count = 5): Element[] {
   const wanted = fold(label);
-  const cost = (name: string): number =>
-    name.includes(wanted) ? 0 : distance(wanted, name.slice(0, 200)) / Math.max(wanted.length, name.length);
-  return elements
+  const share = (name: string): number => distance(wanted, name) / Math.max(wanted.length, name.length);
+  const cost = (name: string): number => {
+    const isPart = name.includes(wanted) || holdsWords(wanted, name);
+    return Math.min(share(name), isPart ? PART_COST : 1, PART_COST + share(name.slice(0, wanted.length)));
+  };
+  const ranked = elements
     .filter(({ name, quiet }) => name && !quiet)
-    .map((element) => ({ element, cost: cost(fold(element.name)) }))
+    .map((element) => ({ element, cost: cost(fold(element.name).slice(0, 200)) }))
+    .filter(({ cost }) => cost <= MOST_COST)
     .sort((a, b) => a.cost - b.cost)
-    .slice(0, count)
     .map(({ element }) => element);
+  const isFirst = ({ name, role }: Element, index: number): boolean =>
+    ranked.findIndex((other) => other.name === name && other.role === role) === index;
+  return ranked.filter(isFirst).slice(0, count);
 }

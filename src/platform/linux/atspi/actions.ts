@@ -9,6 +9,8 @@ import { isChromium, isFirefox, isGtk, isQt } from './toolkits.js';
 /** The names that toolkits give to what a click does. Those that open a list or a menu are left out. */
 const PRESSES = 'click press Press jump check uncheck toggle Toggle select switch doDefault clickAncestor'.split(' ');
 const FIELD_KINDS = ['text', 'entry', 'password-text', 'spin-button'];
+/** In pixels. Anything taller may not fit in its pane. */
+const TALLEST_HOLDER = 400;
 
 interface Subject {
   element: Element;
@@ -70,12 +72,20 @@ async function write({ element, toolkit, signal }: Subject, text: string, replac
   return true;
 }
 
+async function reveal({ element, toolkit, signal }: Subject): Promise<boolean> {
+  // For a piece of text, Chromium shows only the corner of what holds it, which may be padding.
+  const holder = isChromium(toolkit) && (await element.role()) === 'static' ? await element.parent() : undefined;
+  const height = (await holder?.extents('window'))?.height;
+  if (holder && height && height <= TALLEST_HOLDER && (await holder.scrollIntoView())) return true;
+  return (await element.scrollIntoView()) || ((isGtk(toolkit) || isQt(toolkit)) && scrollPanesTo(element, signal));
+}
+
 async function dispatch(subject: Subject, action: NodeAction): Promise<boolean> {
   const { element, toolkit, signal } = subject;
   signal.throwIfAborted();
   switch (action.do) {
     case 'reveal':
-      return (await element.scrollIntoView()) || ((isGtk(toolkit) || isQt(toolkit)) && scrollPanesTo(element, signal));
+      return reveal(subject);
     case 'press':
       return press(subject);
     case 'select':

@@ -26,6 +26,7 @@ const WAKE_UP_MS = 2000;
 const REMEMBERED_WINDOWS = 4;
 const HIT_TEST_MS = 50;
 const MOST_HIT_TESTS = 4;
+const MOST_UNLISTED = 8;
 
 interface AtspiOptions {
   /** Given on Wayland, where programs do not know their place: desktop pixels to one of the window's own. */
@@ -175,15 +176,19 @@ export class Atspi implements Accessibility {
     const unit = isFirefox(walk.toolkit) ? 1 : scale;
     const own = { x: Math.round((point.x - origin.x) / unit), y: Math.round((point.y - origin.y) / unit) };
     // Chromium first answers with a guess, and has the page's own answer a moment later.
-    let last: string | undefined;
+    let last: Element | undefined;
     for (let count = 0; count < MOST_HIT_TESTS; count++) {
       if (count > 0) await sleep(HIT_TEST_MS, signal);
-      const hit = (await abortable(entry.element.childAt(own, coordinates), signal))?.id;
-      if (count > 0 && hit === last) break;
+      const hit = await abortable(entry.element.childAt(own, coordinates), signal);
+      if (count > 0 && hit?.id === last?.id) break;
       last = hit;
     }
+    // Chromium finds the words on a button, which it does not list as a child of that.
+    for (let up = 0; last && !walk.pageEntry(last.id) && up < MOST_UNLISTED; up++) {
+      last = await abortable(last.parent(), signal);
+    }
     // Firefox finds text as the element that holds it.
-    return last !== undefined && last === walk.holderOfText(target) ? target : last;
+    return last !== undefined && last.id === walk.holderOfText(target) ? target : last?.id;
   }
 
   /** Chromium builds its tree only once it is asked what a screen reader would ask. True while it may be at it. */

@@ -53,6 +53,10 @@ function isInOffscreenPane({ parent }: TreeEntry): boolean {
   return (clips && !!parent.node?.states.includes('offscreen')) || isInOffscreenPane(parent);
 }
 
+function isInViewport({ parent }: TreeEntry): boolean {
+  return !!parent && (parent.kind === 'viewport' || (!parent.kind?.startsWith('document') && isInViewport(parent)));
+}
+
 /** GTK 3 takes the viewport of a pane to have left the screen once the pane has scrolled by a page. */
 function isScrolledViewport(entry: TreeEntry, is: StateSet): boolean {
   const { parent } = entry;
@@ -179,7 +183,9 @@ export class TreeWalk {
       this.openPopups ??= this.popups();
       return extents !== undefined && liesAcrossPopup(entry, extents, await this.openPopups);
     }
-    return is(isGtk4(this.toolkit) || isInTextDocument(entry) ? 'visible' : 'showing');
+    // In a pane that has scrolled, GTK 3 misjudges what has a window of its own. It gives no place to what is hidden.
+    const isPlacedInPane = isGtk(this.toolkit) && !!extents && isInViewport(entry);
+    return is(isGtk4(this.toolkit) || isInTextDocument(entry) || isPlacedInPane ? 'visible' : 'showing');
   }
 
   /** Firefox says that the list of a page's combo box shows while it is closed, and opens a copy of it elsewhere. */

@@ -1,8 +1,9 @@
 /** Reads a word processor's document. Only the paragraphs in view are its children, but each leads to the next. */
+
+import { type Address, addressOf } from '../../../cell-address.js';
 import type { Passage } from '../../../document.js';
 import type { Element } from '../element.js';
 import { BREAK, block, lengthOf, NEW_LINE, ownText, type Reading, row } from './reading.js';
-import { type Address, addressOf } from './sheet.js';
 
 const FLOWS = { to: 10, from: 11 };
 const BODY = ['paragraph', 'heading'];

@@ -1,29 +1,11 @@
 /** Reads the used part of a spreadsheet, which has billions of cells and does not say which hold anything. */
+import { type Address, addressOf, columnName } from '../../../cell-address.js';
 import type { Passage } from '../../../document.js';
 import type { Element } from '../element.js';
 import { inCell, lengthOf, numbers, ownText, type Reading, row } from './reading.js';
 
 const CELLS_AT_ONCE = 300;
-const LETTERS = 26;
 const INSET = 3;
-
-export interface Address {
-  row: number;
-  column: number;
-}
-
-/** From 0, for a name such as `B7`. */
-export function addressOf(name: string | undefined): Address | undefined {
-  const [, letters, digits] = /^([A-Z]+)(\d+)/.exec(name ?? '') ?? [];
-  if (!letters) return undefined;
-  const column = [...letters].reduce((sum, letter) => sum * LETTERS + Number.parseInt(letter, 36) - 9, 0);
-  return { row: Number(digits) - 1, column: column - 1 };
-}
-
-function columnName(column: number): string {
-  const letter = String.fromCharCode(65 + (column % LETTERS));
-  return column < LETTERS ? letter : columnName(Math.floor(column / LETTERS) - 1) + letter;
-}
 
 async function cornersInView(sheet: Element): Promise<(Address | undefined)[]> {
   const view = await sheet.extents('screen');

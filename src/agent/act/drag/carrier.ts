@@ -1,0 +1,213 @@
+/** Carries what a drag has picked up to its end, scrolling on the way, or else takes it back. */
+import { type Carry, scroll } from '../../../input/mouse.js';
+import type { ScreenControlError } from '../../../protocol/errors.js';
+import { ignore, sleep } from '../../../util/async.js';
+import { centerOf, contains, type Point, sameRect } from '../../../util/geometry.js';
+import type { Element } from '../../see/element.js';
+import { panesOf, shows, withinHolders } from '../../see/panes.js';
+import { elementLine } from '../../text.js';
+import type { Aim } from '../aim.js';
+import type { Batch } from '../batch.js';
+import { awaitRest, matchesIn, type Query, readBack } from '../find.js';
+import { pageOf, reach } from '../overlay.js';
+import { press } from '../press.js';
+import { type Bearing, bearingOf } from '../reveal.js';
+import { notDropped } from '../target-errors.js';
+import { besideEnd, dropPoint, edgePoint, hasMadeRoom, liftPoint, restPoint, slideAt } from './places.js';
+
+const MOST_TRIES = 40;
+const REVEAL_MS = 2500;
+const MOST_MISSES = 3;
+const HOVER_MS = { least: 150, most: 2000 };
+
+export interface Route {
+  from: Aim;
+  end: Element;
+  query: Query;
+  /** The window while each of the two was in view. */
+  seenAtStart: readonly Element[];
+  seenAtEnd: readonly Element[];
+}
+
+export class Carrier {
+  private at: Point;
+  private hasScrolled = false;
+  private stirs = 0;
+  /** How long the pointer was last held at an edge, and how far off the end then was. */
+  private hover: { ms: number; distance: number } | undefined;
+
+  constructor(
+    private readonly batch: Batch,
+    private readonly carry: Carry,
+    private readonly route: Route,
+  ) {
+    this.at = route.from.point;
+  }
+
+  /** Leaves the pointer on the end. If it cannot, it takes the drag back, and gives the error to throw after the release. */
+  async deliver(durationMs: number): Promise<ScreenControlError | undefined> {
+    const why = await this.bringToEnd(durationMs).catch(async (error) => {
+      await this.takeBack().catch(ignore);
+      throw error;
+    });
+    if (!why) return undefined;
+    await this.takeBack();
+    return notDropped(this.batch.context.refs, this.route.end, why);
+  }
+
+  private async moveTo(point: Point, durationMs?: number): Promise<void> {
+    await this.carry(point, durationMs);
+    this.at = point;
+    this.batch.markActed();
+  }
+
+  /** During a drag, a browser brings its tree up to date only as the pointer moves. */
+  private async stir(): Promise<void> {
+    this.stirs += 1;
+    await this.moveTo({ ...this.at, x: this.at.x + (this.stirs % 2 ? 1 : -1) });
+  }
+
+  private async askToShow(element: Element): Promise<boolean> {
+    if (!(await this.batch.perform(element, { do: 'reveal' }))) return false;
+    const isShown = async (): Promise<true | undefined> => {
+      await this.stir();
+      return (await readBack(this.batch, element, shows, 0)).isRight || undefined;
+    };
+    return (await this.batch.until(REVEAL_MS, isShown)) ?? false;
+  }
+
+  private async read(): Promise<{ end: Element | undefined; elements: Element[] }> {
+    if (this.hasScrolled) {
+      await this.batch.settle();
+      await this.stir();
+    }
+    const view = await this.batch.view('tree');
+    const { end, query } = this.route;
+    // A list that reuses its rows, or makes them anew, has the label on another element by now.
+    const same = view.elements.find(({ id, name }) => id === end.id && name === end.name && query.near === undefined);
+    const [match, another] = same || query.ref ? [] : matchesIn(view, query);
+    return { end: same ?? (another ? undefined : match?.element), elements: view.elements };
+  }
+
+  /** Whether the end comes after the start, by a reading that has both. */
+  private get isForward(): boolean {
+    const { from, end, seenAtStart, seenAtEnd } = this.route;
+    for (const elements of [seenAtStart, seenAtEnd]) {
+      const [start, last] = [from.element, end].map((wanted) => elements.find(({ id }) => id === wanted?.id));
+      if (start?.rect && last?.rect) return last.rect.y >= start.rect.y;
+      if (start && last) return elements.indexOf(last) > elements.indexOf(start);
+    }
+    const numberOf = (element: Element | undefined): number => Number(/\d+/.exec(element?.name ?? '')?.[0]);
+    return !(numberOf(end) < numberOf(from.element));
+  }
+
+  /** Undefined once the pointer is on the end, and otherwise why it is not. */
+  private async bringToEnd(durationMs: number): Promise<string | undefined> {
+    const { from, end: first } = this.route;
+    await this.moveTo(liftPoint(from.point, centerOf(first.rect ?? { ...from.point, width: 0, height: 0 })));
+    let [isStuck, isBeside] = [false, false];
+    for (let tries = 0, misses = 0; tries < MOST_TRIES && misses < MOST_MISSES; tries++) {
+      const { end, elements } = await this.read();
+      const point = end && dropPoint(end, from.element, this.isForward, from.point, elements);
+      if (!end || !point) {
+        if (!(await this.scrollTo(end, elements))) return 'could not be scrolled to during the drag';
+        continue;
+      }
+      // Few pages scroll that far from the edge, and a list that does is seen to have slid.
+      const maySlide: boolean = !isStuck && (misses > 0 || !pageOf(end));
+      const slide: Bearing | false | undefined = maySlide && slideAt(point, end, elements);
+      if (slide) {
+        isStuck = !(await this.scrollBy(slide, elements, HOVER_MS.least));
+        continue;
+      }
+      if (this.hasScrolled && !isBeside) {
+        // A sortable list moves what is carried to the pointer, and so shifts the rows, only as the pointer moves.
+        await this.moveTo(besideEnd(end, point, this.isForward, elements));
+        isBeside = true;
+        continue;
+      }
+      const cover = this.hasScrolled ? await this.coverOf(end, point) : undefined;
+      if (cover) return `is covered by ${elementLine(this.batch.context.refs.show(cover))}`;
+      await this.moveTo(point, durationMs);
+      if (await this.isOn(end, elements)) return undefined;
+      this.hasScrolled = true;
+      misses++;
+    }
+    return 'kept moving from under the pointer';
+  }
+
+  private async coverOf(end: Element, point: Point): Promise<Element | undefined> {
+    const reached = end.rect && (await reach(this.batch, end, end.rect, point));
+    const cover = reached && typeof reached === 'object' && 'cover' in reached ? reached.cover : undefined;
+    // What is carried follows the pointer.
+    return cover?.rect && contains(cover.rect, this.at) ? undefined : cover;
+  }
+
+  private async isOn(end: Element, before: readonly Element[]): Promise<boolean> {
+    await this.batch.settle();
+    await this.stir();
+    const now = await awaitRest(this.batch, end);
+    if (shows(now) && contains(withinHolders(now, now.rect), this.at)) return true;
+    return hasMadeRoom(end, before, (await this.read()).elements);
+  }
+
+  private async scrollTo(end: Element | undefined, elements: readonly Element[]): Promise<boolean> {
+    const { route } = this;
+    const known = panesOf(route.end, route.seenAtEnd)[0] ?? route.end.parent;
+    const pane = elements.find(({ id }) => id === known?.id);
+    if (pane && shows(pane)) await this.moveTo(restPoint(pane, this.at, elements));
+    this.hasScrolled = true;
+    if (!this.hover && (await this.askToShow(end ?? route.end))) return true;
+    const guess = pane && shows(pane) ? { pane, axis: 'y' as const, distance: this.isForward ? 1 : -1 } : undefined;
+    const bearing = end ? bearingOf(end, elements) : guess;
+    if (!bearing) return false;
+    const ms = this.hoverTime(bearing.distance);
+    this.hover = { ms, distance: bearing.distance };
+    return this.scrollBy(bearing, elements, ms);
+  }
+
+  /** Panes speed up as the pointer stays, so only a part of the way that is left is tried for. */
+  private hoverTime(distance: number): number {
+    if (!this.hover) return 2 * HOVER_MS.least;
+    const covered = Math.abs(this.hover.distance - distance);
+    const ms = this.hover.ms * Math.min(2, covered > 0 ? Math.abs(distance) / covered / 2 : 2);
+    return Math.min(Math.max(ms, HOVER_MS.least), HOVER_MS.most);
+  }
+
+  /** Holds the pointer at the pane's edge. A page that drags by its own script may scroll only for the wheel. */
+  private async scrollBy(bearing: Bearing, elements: readonly Element[], ms: number): Promise<boolean> {
+    const { batch } = this;
+    const rest = restPoint(bearing.pane, this.at, elements);
+    const edge = edgePoint(bearing, this.at, elements);
+    const placesOf = (all: readonly Element[]) =>
+      all.filter((each) => shows(each) && each.name !== this.route.from.element?.name);
+    const hasMoved = async (): Promise<boolean> => {
+      const now = new Map(placesOf((await this.read()).elements).map(({ id, rect }) => [id, rect]));
+      const moved = placesOf(elements).filter(
+        ({ id, rect }) => !rect || !sameRect(now.get(id) ?? { ...rect, width: 0 }, rect),
+      );
+      return moved.length > 0;
+    };
+    this.hasScrolled = true;
+    for (const holdMs of [ms, Math.max(2 * ms, 600)]) {
+      await this.moveTo(edge);
+      await sleep(holdMs, batch.context.signal);
+      await this.moveTo(rest);
+      if (await hasMoved()) return true;
+    }
+    const notches = Math.sign(bearing.distance) * Math.ceil(ms / HOVER_MS.least);
+    await batch.send((job) => scroll(job, bearing.axis === 'x' ? { x: notches, y: 0 } : { x: 0, y: -notches }));
+    return hasMoved();
+  }
+
+  /** Escape ends a toolkit's drag. A page's own script needs the thing let go where it came from. */
+  private async takeBack(): Promise<void> {
+    const { batch } = this;
+    const { element, point } = this.route.from;
+    if (!this.hasScrolled) return this.moveTo(point);
+    await press(batch, 'esc');
+    if (!element || !(await this.askToShow(element))) return;
+    const now = await awaitRest(batch, element);
+    if (shows(now)) await this.moveTo(centerOf(now.rect));
+  }
+}

@@ -1,0 +1,106 @@
+/** How much of an element shows within what holds it. A tree gives its whole box, also where a pane cuts that off. */
+import type { Role } from '../../platform/accessibility.js';
+import { around, centerOf, contains, intersect, type Point, type Rect } from '../../util/geometry.js';
+import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInPopup, isInside, isOrIsIn } from './element.js';
+
+const PANES = new Set<Role>(['group', 'document', 'table', 'tree', 'list', 'listbox']);
+/** The wheel changes these, or scrolls them in place of their pane. */
+const TAKES_WHEEL = new Set<Role>(['spinbutton', 'combobox', 'slider', 'tablist', 'listbox', 'table', 'tree']);
+const SLIVER_HEIGHT = 100;
+const LEAST_SIDE = 4;
+const WHEEL_INSET = 4;
+
+const areaOf = ({ width, height }: Rect): number => width * height;
+
+export function shows(element: Element): element is Element & { rect: Rect } {
+  return element.rect !== null && !is(element, 'offscreen');
+}
+
+const isInDocument = (element: Element): boolean => ancestorsOf(element).some(({ role }) => role === 'document');
+
+/** The nearest first, as far as a menu or a dialog, which is drawn outside whatever holds it. */
+function holdersOf(element: Element): Element[] {
+  const ancestors = ancestorsOf(element);
+  const end = ancestors.findIndex(({ role }) => ['menu', 'menuitem', 'combobox', 'dialog'].includes(role));
+  return (end < 0 ? ancestors : ancestors.slice(0, end)).filter(({ role }) => PANES.has(role));
+}
+
+/** A holder that it lies wholly outside of is one that does not cut off its contents. */
+export function withinHolders(element: Element, rect: Rect): Rect {
+  return holdersOf(element).reduce((part, holder) => (shows(holder) && intersect(part, holder.rect)) || part, rect);
+}
+
+/** A card that is half out of view has more than it shows too, but it is the pane around it that scrolls. */
+function isSliver(holder: Element, outer: Element | undefined): boolean {
+  if (!outer) return false;
+  const [own, view] = [viewOf(holder), viewOf(outer)];
+  const isAtEdge = own.y === view.y || own.y + own.height === view.y + view.height;
+  return isAtEdge && own.height < SLIVER_HEIGHT && own.height < view.height;
+}
+
+/** The holders that have more than they show, and so scroll. The nearest first. */
+export function panesOf(element: Element, elements: readonly Element[]): Element[] {
+  const away = elements.filter((each) => is(each, 'offscreen') && !isInPopup(each));
+  const holders = new Set(away.flatMap(holdersOf).map(({ id }) => id));
+  const panes = holdersOf(element).filter((holder) => shows(holder) && holders.has(holder.id));
+  return panes.filter((pane, index) => !isSliver(pane, panes[index + 1]));
+}
+
+/** The list that holds the element, if no more than a strip of that is in view. */
+export function sliverAround(element: Element, elements: readonly Element[]): Element | undefined {
+  const outer = panesOf(element, elements)[0];
+  return holdersOf(element).find((holder) => holder.role !== 'group' && shows(holder) && isSliver(holder, outer));
+}
+
+/** Where a pane's contents show. */
+export function viewOf(pane: Element): Rect {
+  return withinHolders(pane, pane.rect as Rect);
+}
+
+function largestBeside(rect: Rect, holes: Element[]): Rect | undefined {
+  const cut = (parts: Rect[], hole: Element): Rect[] =>
+    parts
+      .flatMap((part) => around(part, hole.rect as Rect, LEAST_SIDE))
+      .sort((a, b) => areaOf(b) - areaOf(a))
+      .slice(0, LEAST_SIDE);
+  return holes.reduce(cut, [rect])[0];
+}
+
+/** A table's headers and a pane's scroll bars lie over what scrolls. On a page, the browser is asked instead. */
+function isFurniture(other: Element, element: Element): boolean {
+  if (other.role === 'columnheader')
+    return element.role !== 'columnheader' && !!other.parent && isInside(element, other.parent);
+  return other.role === 'scrollbar' && !!other.parent && isInside(element, other.parent);
+}
+
+/** A row's own button, or a small control that floats over a large one, would take the click. */
+function takesClick(other: Element, element: Element, rect: Rect): boolean {
+  if (!CONTROLS.has(other.role) || ITEMS.has(other.role) || isInPopup(other)) return false;
+  if (isInside(other, element)) return ITEMS.has(element.role) && other.name !== element.name;
+  return !isInDocument(element) && areaOf(other.rect as Rect) < areaOf(rect);
+}
+
+/** The part of `rect` whose middle is on the element itself. Undefined if all of it is under a header or a scroll bar. */
+export function clearPart(element: Element, rect: Rect, elements: readonly Element[]): Rect | undefined {
+  if (element.words) return rect;
+  const held = isInDocument(element) ? rect : withinHolders(element, rect);
+  const part = contains(held, centerOf(rect)) ? rect : held;
+  const over = elements.filter((other) => shows(other) && intersect(other.rect, part) && !isOrIsIn(element, other));
+  const furniture = isInDocument(element)
+    ? []
+    : over.filter((other) => isFurniture(other, element) && !isInside(other, element));
+  const holes = [...furniture, ...over.filter((other) => takesClick(other, element, rect))];
+  if (!holes.some((hole) => contains(hole.rect as Rect, centerOf(part)))) return part;
+  return largestBeside(part, holes) ?? largestBeside(part, furniture);
+}
+
+/** A point in the pane under which no field passes as it scrolls. */
+export function wheelPoint(pane: Element, elements: readonly Element[]): Point {
+  const view = viewOf(pane);
+  const middle = centerOf(view);
+  const takesWheel = (each: Element): boolean =>
+    (TAKES_WHEEL.has(each.role) && !isInDocument(each)) || each.role === 'listbox' || is(each, 'multiline');
+  const fields = elements.filter((each) => takesWheel(each) && isInside(each, pane));
+  const isFree = (x: number): boolean => !fields.some(({ rect }) => rect && x >= rect.x && x < rect.x + rect.width);
+  return { ...middle, x: [middle.x, view.x + WHEEL_INSET, view.x + view.width - WHEEL_INSET].find(isFree) ?? middle.x };
+}

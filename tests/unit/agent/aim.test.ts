@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import type { AccessibleNode, NodeAction, Role } from '../../../src/platform/accessibility.js';
+import type { Point } from '../../../src/util/geometry.js';
+import { node, scene } from './scene.js';
+
+function at(
+  role: Role,
+  name: string,
+  [x = 0, y = 0, width = 0, height = 0]: number[],
+  parent = 'root',
+): AccessibleNode {
+  return node(name, role, name, { parent, rect: { x, y, width, height } });
+}
+
+async function pointOfClick(nodes: AccessibleNode[], label: string): Promise<Point | Error> {
+  const { desktop, act } = scene(nodes);
+  await act([{ do: 'click', label }], { reply: 'none' });
+  return desktop.pointer;
+}
+
+test('a row that its list cuts off is clicked where it shows', async () => {
+  const nodes = [at('listbox', 'Birds', [10, 10, 100, 30]), at('option', 'Wren', [10, 34, 100, 20], 'Birds')];
+  expect(await pointOfClick(nodes, 'Wren')).toEqual({ x: 60, y: 37 });
+});
+
+test("a cell is not clicked through its table's header", async () => {
+  const parts = [
+    at('columnheader', 'Name', [10, 10, 100, 14], 'Birds'),
+    at('cell', 'Wren', [10, 10, 100, 20], 'Birds'),
+  ];
+  expect(await pointOfClick([at('table', 'Birds', [10, 10, 100, 50]), ...parts], 'Wren')).toEqual({ x: 60, y: 27 });
+});
+
+test('a row is not clicked on its own button', async () => {
+  const nodes = [at('listitem', 'Wren', [10, 10, 100, 20]), at('button', 'Delete', [50, 10, 60, 20], 'Wren')];
+  expect(await pointOfClick(nodes, 'Wren')).toEqual({ x: 30, y: 20 });
+});
+
+test('a button is clicked, and not the wide cell that is named after it', async () => {
+  const button = { ...at('button', 'Edit', [10, 10, 20, 20], 'Edit'), id: 'button' };
+  expect(await pointOfClick([at('cell', 'Edit', [10, 10, 100, 20]), button], 'Edit')).toEqual({ x: 20, y: 20 });
+});
+
+test('a mistyped label fails with the like names only, and sends nothing', async () => {
+  const { desktop, act } = scene(['Submit order', 'Help', 'Cancel'].map((name) => node(name, 'button', name)));
+  const { nearest } = await act([{ do: 'click', label: 'Sumbit order' }]);
+  expect(nearest.map(({ name }: AccessibleNode) => name)).toEqual(['Submit order']);
+  expect(desktop.events).toEqual([]);
+});
+
+/** Twenty rows of ten pixels in a list that shows five. `mayScroll` is asked before each reveal. */
+function longList(mayScroll: (isHeld: boolean) => boolean) {
+  const list = at('list', 'Songs', [10, 10, 100, 50]);
+  const rowsFrom = (first: number): AccessibleNode[] =>
+    Array.from({ length: 20 }, (_, index) => ({
+      ...at('listitem', `Song ${index}`, [10, 10 + (index - first) * 10, 100, 10], 'Songs'),
+      states: index < first || index >= first + 5 ? ['offscreen'] : [],
+    }));
+  const { desktop, shown, act } = scene([list, ...rowsFrom(0)]);
+  const strokes: string[] = [];
+  let first = 0;
+  const perform = async (_window: unknown, id: string, action: NodeAction): Promise<boolean> => {
+    if (action.do !== 'reveal' || !mayScroll(strokes.length === 1)) return false;
+    first = Math.max(0, Number(id.slice(5)) - 2);
+    shown.nodes = [list, ...rowsFrom(first)];
+    return true;
+  };
+  Object.assign(desktop.backend.accessibility as object, { perform });
+  desktop.onEvent = (event) => {
+    if (event.endsWith(' left'))
+      strokes.push(`${event} on ${first + Math.floor(((desktop.pointer as Point).y - 10) / 10)}`);
+  };
+  return { desktop, act, strokes };
+}
+
+test('a drag scrolls to its end with the button held', async () => {
+  const { act, strokes } = longList(() => true);
+  await act([{ do: 'drag', label: 'Song 2', to_label: 'Song 15' }]);
+  expect(strokes).toEqual(['down left on 2', 'up left on 15']);
+});
+
+test('a drag that cannot reach its end is called off before the button is let go', async () => {
+  const { desktop, act } = longList((isHeld) => !isHeld);
+  const reply = await act([{ do: 'drag', label: 'Song 2', to_label: 'Song 15' }]);
+  expect(reply).toMatchObject({ code: 'INPUT_FAILED', error: expect.stringContaining('called off') });
+  expect(desktop.events.filter((event) => /^(down|up) /.test(event))).toEqual([
+    'down left',
+    'down Escape',
+    'up Escape',
+    'up left',
+  ]);
+});
