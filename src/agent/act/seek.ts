@@ -39,8 +39,7 @@ async function seekCell(batch: Batch, label: string): Promise<boolean> {
 async function seekText(batch: Batch, text: string, elements: readonly Element[]): Promise<boolean> {
   if (!elements.some((each) => is(each, 'offscreen') && !isInPopup(each)) || anchorsOf(elements, text).length > 0)
     return false;
-  const places = await placesOf(batch, text, undefined);
-  return places.length > 0 && revealAny(batch, places);
+  return revealAny(batch, await placesOf(batch, text));
 }
 
 /** Gives a function that tries the next place each time, and is false once there is none. */
