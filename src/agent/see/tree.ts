@@ -2,7 +2,17 @@
 import type { AccessibleNode, Role } from '../../platform/accessibility.js';
 import type { WindowId } from '../../platform/types.js';
 import { centerOf, contains, type Rect } from '../../util/geometry.js';
-import { ancestorsOf, CONTROLS, type Element, FIELDS, is, isInPopup, isInSentence, TOGGLES } from './element.js';
+import {
+  ancestorsOf,
+  CONTROLS,
+  type Element,
+  FIELDS,
+  is,
+  isInPopup,
+  isInSentence,
+  TOGGLES,
+  tickStateOf,
+} from './element.js';
 import { markBrowserFrame } from './frame.js';
 import { findIcons } from './icons.js';
 import { fold } from './labels.js';
@@ -59,10 +69,15 @@ function nameAfterCaptions(elements: Element[]): void {
   const texts = elements.filter(
     (each) => each.role === 'text' && each.name && !is(each, 'offscreen') && !isInSentence(each),
   );
-  const isInControl = (text: Element): boolean => ancestorsOf(text).some(({ role }) => CONTROLS.has(role));
+  // A tab may hold its whole page.
+  const isInControl = (text: Element): boolean =>
+    ancestorsOf(text).some(({ role }) => CONTROLS.has(role) && role !== 'tab');
   const taken = new Set(elements.filter(({ role }) => FIELDS.has(role)).map(({ name }) => name));
+  const tabs = (text: Element): Element[] => ancestorsOf(text).filter(({ role }) => role === 'tab');
+  const isTabTitle = (text: Element): boolean =>
+    tabs(text).some(({ rect }) => rect && text.rect && contains(rect, centerOf(text.rect)));
   const captions = texts.filter(
-    (text) => text.name.length <= LONGEST_CAPTION && !taken.has(text.name) && !isInControl(text),
+    (text) => !isTabTitle(text) && text.name.length <= LONGEST_CAPTION && !taken.has(text.name) && !isInControl(text),
   );
   for (const field of elements) {
     const isNameless = !field.name || (field.role !== 'textbox' && field.name === field.value);
@@ -116,7 +131,8 @@ function isQuiet(element: Element, repeats: ReadonlySet<Element>, icons: Readonl
   const { role, name, value, parent, rect } = element;
   if (SCAFFOLDING.has(role) || (!parent && (role === 'dialog' || role === 'alert'))) return true;
   if (role === 'canvas' && !name && rect && Math.min(rect.width, rect.height) < LEAST_CANVAS) return true;
-  if (!name && !value) return !SELF_EVIDENT.has(role) && !icons.has(element);
+  if (!name && !value)
+    return !SELF_EVIDENT.has(role) && !icons.has(element) && !(role === 'cell' && tickStateOf(element));
   if (!value && isSheetCell(element)) return !is(element, 'focused');
   if (repeats.has(element)) return true;
   if (role === 'textbox' && is(element, 'readonly'))

@@ -5,7 +5,7 @@ import type { AccessibleTree, TreeLimits } from '../../platform/accessibility.js
 import type { WindowInfo } from '../../platform/types.js';
 import { hasCode, ScreenControlError } from '../../protocol/errors.js';
 import { abortable, ignore } from '../../util/async.js';
-import { centerOf, contains, type Rect, union } from '../../util/geometry.js';
+import { centerOf, contains, intersect, type Rect, union } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { asOneReading, type Element, isInside } from './element.js';
 import { withGaps } from './gaps.js';
@@ -15,6 +15,7 @@ import { crop, grabWindow } from './pixels.js';
 import { blindMenus, blindSpots, describedRects, elementsOfTree, hidesChoice } from './tree.js';
 
 const TREE_LIMITS = { timeoutMs: 5000, maxNodes: 3000 };
+const CUT_REACH = 2;
 const NO_TREE: AccessibleTree = { nodes: [], truncated: false };
 
 /** `tree` uses no OCR, `normal` reads the tree's blind spots, and `thorough` all that the tree does not describe. */
@@ -71,13 +72,21 @@ async function readPixels(context: AgentContext, view: View, spots: Rect[] | und
   const [described, menus] = [describedRects(elements), blindMenus(elements)];
   const isIn = (rects: Rect[], { rect }: Element): boolean =>
     rects.some((each) => contains(each, centerOf(rect as Rect)));
+  const covered = shot.own.slice(1);
+  // What is left of a word at a menu's edge would pass for another word.
+  const isCutOff = (text: Element): boolean =>
+    !isIn(covered, text) &&
+    covered.some(({ x, y, width, height }) =>
+      intersect({ x: x - CUT_REACH, y, width: width + 2 * CUT_REACH, height }, text.rect as Rect),
+    );
   const texts = elementsOfOcr(items, part.rect, window)
+    .filter((text) => !isCutOff(text))
     .filter((text) => isIn(spots ?? shot.own, text) && (isIn(menus, text) || !isIn(described, text)))
     .map((text) => ({ ...text, words: withGaps(text.words ?? [], part) }));
   return {
     ...view,
     elements: [...elements, ...asOneReading(withoutChoices(texts, elements))],
-    covered: shot.own.slice(1),
+    covered,
   };
 }
 

@@ -185,3 +185,17 @@ test("what OCR read in a window's own area is not gone while a menu covers it", 
   const { changes } = await act([{ do: 'key', keys: 'shift+f10' }]);
   expect(changes.filter(({ element }: Body) => element)).toMatchObject([{ change: 'added', element: { name: 'Cut' } }]);
 });
+
+test("a field on a tab's page is named by its caption, and a list's tick box is listed though it has no name", async () => {
+  const { look } = scene([
+    node('tab', 'tab', 'Numbers', at(10, 10)),
+    node('caption', 'text', 'Language', { ...at(10, 30), parent: 'tab' }),
+    node('field', 'textbox', '', { ...at(40, 30), parent: 'tab', value: '' }),
+    node('tick', 'cell', '', { ...at(10, 50), states: ['unchecked'] }),
+  ]);
+  expect(bodyOf(await look())).toEqual([
+    'e1 tab "Numbers"',
+    'e2 textbox "Language" =""',
+    'e3 cell unchecked @10,50 20x10',
+  ]);
+});

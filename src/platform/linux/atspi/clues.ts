@@ -95,6 +95,9 @@ async function cluesInProgram(entry: TreeEntry, facts: ElementFacts, given: stri
   if (given) return cluesOfShape(entry, facts) ?? {};
   const isLarge = Math.min(extents.width, extents.height) >= LEAST_CANVAS;
   if (kind === 'panel' && isLeaf && isLarge && is('focusable')) return { role: 'canvas' };
+  // GTK tells that a list's cell is a check box only while it is ticked.
+  if (role === 'cell' && !is('checked') && (await facts.element.firstAction()) === 'toggle')
+    return { states: ['unchecked'] };
   if (!CONTROLS.has(role)) return {};
   const standIn = kind === 'toggle-button' && isGtk(facts.toolkit) ? await standInForCombo(entry, extents) : undefined;
   return standIn?.hint ? standIn : { ...standIn, name: await wrapperName(entry, extents) };

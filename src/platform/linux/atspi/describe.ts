@@ -72,15 +72,21 @@ async function labelOf(element: Element, toolkit: string): Promise<string> {
   return names.join(' ').trim();
 }
 
-/** The part of a tooltip that names a tool, without the explanation, shortcut or further lines after it. */
+/** Without markup, and without the shortcut or the further lines that follow. */
+function firstLine(tooltip: string): string {
+  const plain = tooltip.startsWith('<') ? tooltip.replace(/<[^<>]*>/g, '') : tooltip;
+  return plain.trim().split(/\n| {2}/)[0] ?? '';
+}
+
+/** The part of a tooltip that names a tool, without the explanation or the shortcut after it. */
 export function tooltipName(tooltip: string): string {
-  return tooltip.trim().split(/\n| {2}| \((?=Ctrl\+|Alt\+)|(?<=^.{4,30}): /)[0] ?? '';
+  return firstLine(tooltip).split(/ \((?=Ctrl\+|Alt\+)|(?<=^.{4,30}): /)[0] ?? '';
 }
 
 /** What a control with no caption shows as a hint: its placeholder or its tooltip. */
 async function hintOf(element: Element): Promise<string> {
   const [attributes, description] = await Promise.all([element.attributes(), element.description()]);
-  return attributes?.['placeholder-text'] || attributes?.placeholder || description?.trim().split(/\n| {2}/)[0] || '';
+  return attributes?.['placeholder-text'] || attributes?.placeholder || firstLine(description ?? '');
 }
 
 export async function nameOf({ element, kind, role, ownName, toolkit }: ElementFacts): Promise<string> {

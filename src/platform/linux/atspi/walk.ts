@@ -6,6 +6,7 @@ import { renewPlaces, TEXT_DOCUMENT } from './document/stale-places.js';
 import type { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
 import { liesAcrossPopup } from './gtk2-menus.js';
+import { dropHiddenPages } from './gtk4-stacks.js';
 import { placeInGtk410 } from './gtk410-placement.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
@@ -316,6 +317,7 @@ export class TreeWalk {
     const children = await this.childrenOf(entry, role, count, shown);
     entry.children = children.map((element) => ({ ...inherited, element }));
     await this.inBatches(entry.children, (child) => this.visit(child));
+    if (isGtk4(this.toolkit) && !isGtk410OrLater(this.toolkit)) await dropHiddenPages(entry);
   }
 
   private childrenAreWithin(entry: TreeEntry, role: Role, kind: string): TreeEntry['within'] {
