@@ -13,10 +13,12 @@ import { grabWindow } from '../see/pixels.js';
 
 const GRAPHEMES = new Intl.Segmenter();
 
-/** How often an arrow key must be pressed to pass over a text. */
-export function keyPresses(text: string): number {
-  return [...GRAPHEMES.segment(text)].length;
+/** What an arrow key passes over at each press. */
+export function graphemesOf(text: string): string[] {
+  return [...GRAPHEMES.segment(text)].map(({ segment }) => segment);
 }
+
+const keyPresses = (text: string): number => graphemesOf(text).length;
 
 export async function clickInto(batch: Batch, field: Element, timeoutMs: number): Promise<void> {
   const { ref } = batch.context.refs.show(field);

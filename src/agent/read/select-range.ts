@@ -3,7 +3,7 @@ import type { TextRange } from '../../platform/document.js';
 import type { Batch } from '../act/batch.js';
 import { press } from '../act/press.js';
 import { type Span, spansOf } from './search.js';
-import { keyPresses } from './select-by-input.js';
+import { graphemesOf } from './select-by-input.js';
 import { inspect, performOnSpan, revealSpan } from './spans.js';
 import type { WholeText } from './whole-text.js';
 
@@ -29,7 +29,7 @@ async function isSelected(batch: Batch, first: Span, last: Span, timeoutMs = REA
  * two elements may take any number of them, which is why the count is corrected by what has been reached.
  */
 async function extend(batch: Batch, first: Span, last: Span, rest: string): Promise<boolean> {
-  let missing = keyPresses(rest.replace(/\s+/g, ' '));
+  let missing = graphemesOf(rest.replace(/\s+/g, ' ')).length;
   for (let turn = 0; turn < MOST_CORRECTIONS && missing !== 0; turn++) {
     await press(batch, missing > 0 ? 'shift+right' : 'shift+left', { repeat: Math.abs(missing) });
     await batch.settle();
@@ -37,6 +37,12 @@ async function extend(batch: Batch, first: Span, last: Span, rest: string): Prom
     missing = reached && reached.start < reached.end ? last.end - reached.end : last.end - last.start;
   }
   return isSelected(batch, first, last);
+}
+
+/** A selection that ends right before an element may take all of that in, so the last character is left to the keys. */
+function lead(head: Span, text: string, { start }: TextRange): Span {
+  const last = graphemesOf(text.slice(start, start + head.end - head.start)).at(-1) ?? '';
+  return head.end - last.length > head.start ? { ...head, end: head.end - last.length } : head;
 }
 
 /** `refused` if the program has no way to select, so that nothing was done. */
@@ -52,7 +58,7 @@ export async function selectRange(
   const [head, tail] = [spans[0], spans.at(-1)];
   if (!head || !tail) return 'refused';
   const places = { before: { ...head, end: head.start }, after: { ...tail, start: tail.end } };
-  const first = caret ? places[caret] : head.node === tail.node ? { ...head, end: tail.end } : head;
+  const first = caret ? places[caret] : head.node === tail.node ? { ...head, end: tail.end } : lead(head, whole.text, range);
   const last = caret || head.node === tail.node ? first : tail;
   if (!(await performOnSpan(batch, first.node, 'selectText', first))) return 'refused';
   if (!(await isSelected(batch, first, first))) return 'wrong';
