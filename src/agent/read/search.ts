@@ -60,12 +60,21 @@ export function occurrences(text: string, wanted: string, { isLoose, edges }: Se
   return found;
 }
 
+/** The white space that `wanted` has at its ends, where the text has it too. */
+function withMargins(text: string, { start, end }: TextRange, wanted: string): TextRange {
+  const lead = wanted.slice(0, wanted.length - wanted.trimStart().length);
+  const trail = wanted.slice(wanted.trimEnd().length);
+  const isAt = (margin: string, at: number): boolean =>
+    at >= 0 && text.slice(at, at + margin.length).replaceAll('\u00a0', ' ') === margin;
+  return { start: isAt(lead, start - lead.length) ? start - lead.length : start, end: isAt(trail, end) ? end + trail.length : end };
+}
+
 /** Whole words as they are written, and only if there are none, parts of words or another case. */
 export function bestOccurrences(text: string, wanted: string): TextRange[] {
   for (const isLoose of [false, true]) {
     for (const edges of ['both', 'none'] as const) {
       const found = occurrences(text, wanted, { isLoose, edges });
-      if (found.length > 0) return found;
+      if (found.length > 0) return found.map((range) => withMargins(text, range, wanted));
     }
   }
   return [];

@@ -121,7 +121,7 @@ async function selectIn(batch: Batch, step: Step, root: Element | undefined): Pr
   if (result === 'wrong')
     throw notConfirmed(step.caret ? 'The caret is not there.' : 'The selection is not those words.');
   const taken = whole.text.slice(range.start, range.end);
-  const isSame = taken.replace(/\s+/g, ' ') === step.text.trim().replace(/\s+/g, ' ');
+  const isSame = taken.replace(/\s+/g, ' ') === step.text.replace(/\s+/g, ' ');
   return withDetail({ outcome: 'confirmed' }, isSame ? undefined : `matched ${quoted(taken, 80)}`);
 }
 
