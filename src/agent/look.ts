@@ -74,6 +74,7 @@ function notesOn(views: View[], { find, region }: Request, found: number, listed
   const elements = views.flatMap((view) => view.elements);
   const away = elements.filter((each) => !each.quiet && !isInView(each) && !isFoldedAway(each)).length;
   const isFolded = find === undefined && !region && elements.some(({ frame }) => frame === 'folded');
+  const isSearchedWhole = find !== undefined && !region && views.length === 1;
   const selected = selectedRange(elements);
   const unread = views.find((view) => view.unread)?.unread;
   return [
@@ -82,7 +83,7 @@ function notesOn(views: View[], { find, region }: Request, found: number, listed
     found > listed && `${found - listed} more not listed: use find, region or max_elements`,
     find === undefined && away > 0 && `${away} more out of view, which labels and find reach`,
     ...views
-      .filter(({ truncated }) => truncated)
+      .filter(({ truncated }) => truncated && !isSearchedWhole)
       .map(partNote)
       .slice(0, 1),
     unread && `some text could not be read: ${unread.code}. ${unread.remediation ?? ''}`,

@@ -66,7 +66,10 @@ function withMargins(text: string, { start, end }: TextRange, wanted: string): T
   const trail = wanted.slice(wanted.trimEnd().length);
   const isAt = (margin: string, at: number): boolean =>
     at >= 0 && text.slice(at, at + margin.length).replaceAll('\u00a0', ' ') === margin;
-  return { start: isAt(lead, start - lead.length) ? start - lead.length : start, end: isAt(trail, end) ? end + trail.length : end };
+  return {
+    start: isAt(lead, start - lead.length) ? start - lead.length : start,
+    end: isAt(trail, end) ? end + trail.length : end,
+  };
 }
 
 /** Whole words as they are written, and only if there are none, parts of words or another case. */

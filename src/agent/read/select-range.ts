@@ -58,7 +58,11 @@ export async function selectRange(
   const [head, tail] = [spans[0], spans.at(-1)];
   if (!head || !tail) return 'refused';
   const places = { before: { ...head, end: head.start }, after: { ...tail, start: tail.end } };
-  const first = caret ? places[caret] : head.node === tail.node ? { ...head, end: tail.end } : lead(head, whole.text, range);
+  const first = caret
+    ? places[caret]
+    : head.node === tail.node
+      ? { ...head, end: tail.end }
+      : lead(head, whole.text, range);
   const last = caret || head.node === tail.node ? first : tail;
   if (!(await performOnSpan(batch, first.node, 'selectText', first))) return 'refused';
   if (!(await isSelected(batch, first, first))) return 'wrong';

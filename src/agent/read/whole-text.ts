@@ -4,7 +4,7 @@ import type { Gap, Passage } from '../../platform/document.js';
 import type { WindowInfo } from '../../platform/types.js';
 import type { Rect } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
-import { ancestorsOf, type Element, is, isFromOcr } from '../see/element.js';
+import { ancestorsOf, type Element, is, isFromOcr, isOrIsIn } from '../see/element.js';
 import type { View } from '../see/view.js';
 import { textOfElements } from './tree-text.js';
 
@@ -73,6 +73,18 @@ export function plainText(text: string, lacks: Lack[] = []): WholeText {
   return { text, passages: [{ text }], lacks };
 }
 
+/** Something scrolls, and yet the tree has nothing of it that is out of view. */
+function hidesRows(elements: readonly Element[], root: Element | undefined): boolean {
+  const tellsAll = (each: Element): boolean =>
+    is(each, 'offscreen') || is(each, 'multiline') || each.role === 'terminal';
+  return elements.some(({ role, parent, states }) => {
+    if (role !== 'scrollbar' || !parent || states.some((state) => state === 'offscreen' || state === 'disabled'))
+      return false;
+    if (root && !isOrIsIn(parent, root) && root.parent !== parent) return false;
+    return !elements.some((each) => tellsAll(each) && isOrIsIn(each, parent));
+  });
+}
+
 function fromElements({ backend }: AgentContext, { elements, truncated }: View, root: Element | undefined): WholeText {
   if (root?.value !== undefined) return plainText(root.value);
   // A platform that reads documents by themselves leaves most of what is out of view out of its trees.
@@ -82,7 +94,7 @@ function fromElements({ backend }: AgentContext, { elements, truncated }: View, 
       elements.filter((each) => !isFromOcr(each)),
       root,
     ),
-    isCut ? ['tree'] : [],
+    isCut ? ['tree'] : hidesRows(elements, root) ? ['unloaded'] : [],
   );
 }
 
