@@ -111,9 +111,9 @@ export interface TreeLimits {
   withClosedMenus?: boolean;
 }
 
-/** A click that is aimed at a node of a web page. Both are ids from the last read. */
+/** A click that is aimed at a node, and the web page that holds that if any. Both are ids from the last read. */
 export interface PageAim {
-  page: string;
+  page: string | undefined;
   target: string;
 }
 

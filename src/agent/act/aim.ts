@@ -18,7 +18,6 @@ import {
 } from '../see/element.js';
 import type { Match, MatchOptions } from '../see/labels.js';
 import { clearPart } from '../see/panes.js';
-import { elementLine } from '../text.js';
 import type { Batch } from './batch.js';
 import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js';
 import { modalOver, nudge, reach, rivalAt } from './overlay.js';
@@ -27,7 +26,7 @@ import { seeker } from './seek.js';
 import { closeSuggestions } from './suggestions.js';
 import type { Target } from './target.js';
 import { namingOf, timeoutOf } from './target.js';
-import { covered, disabled, unusable } from './target-errors.js';
+import { covered, coveredByElement, disabled, unusable } from './target-errors.js';
 
 const MOST_REVEALS = 3;
 const MOST_NUDGES = 2;
@@ -151,7 +150,7 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
     // Scrolling into view stops at the page's edge, which is where its fixed bars are.
     const over = 'cover' in reached ? reached.cover : reveals > 0 && (await rivalAt(batch, element, point));
     if (over && nudges++ < MOST_NUDGES && (await nudge(batch, element, over, point))) return attempt(count);
-    if ('cover' in reached) return covered(refs, element, elementLine(refs.show(reached.cover)));
+    if ('cover' in reached) return coveredByElement(refs, element, reached.cover, point);
     return { point, element, rect, detail: matchDetail(match) };
   };
 

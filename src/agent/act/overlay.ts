@@ -1,6 +1,6 @@
 /** What a web page draws over its own elements: a bar that stays in place, a banner. A tree's boxes do not tell. */
 import { scroll } from '../../input/mouse.js';
-import { centerOf, contains, type Point, type Rect, sameRect } from '../../util/geometry.js';
+import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
 import { ancestorsOf, CONTROLS, type Element, FIELDS, is, isInPopup, isInside, TOGGLES } from '../see/element.js';
 import { panesOf, viewOf, withinHolders } from '../see/panes.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
@@ -50,7 +50,15 @@ function coverAround(hit: Element, target: Element): Element | undefined {
   const isCaption = ({ name }: Element): boolean => TOGGLES.has(target.role) && target.name.includes(name);
   const isBar = ({ rect }: Element): boolean =>
     (rect?.width ?? 0) > (target.rect?.width ?? 0) + 2 * TRIMMING_PIXELS && !(isCaption(hit) && isBeside(hit, target));
-  return strangers.find(({ role }) => CONTROLS.has(role)) ?? strangers.find(isTall) ?? strangers.find(isBar);
+  const hidesAll = ({ rect }: Element): boolean =>
+    !!rect &&
+    !!target.rect &&
+    sameRect(intersect(rect, target.rect) ?? rect, target.rect) &&
+    !sameRect(rect, target.rect);
+  const mayBeTrimmed =
+    TOGGLES.has(target.role) || !CONTROLS.has(target.role) || (!!hit.name && hit.name === target.name);
+  const sheet = mayBeTrimmed ? undefined : strangers.find(hidesAll);
+  return strangers.find(({ role }) => CONTROLS.has(role)) ?? strangers.find(isTall) ?? strangers.find(isBar) ?? sheet;
 }
 
 /** After a scroll, a browser's tree gives the old places for a while. */
@@ -73,7 +81,7 @@ export async function reach(batch: Batch, target: Element, rect: Rect, first: Po
   const page = pageOf(target)?.node;
   const { hwnd, node } = target;
   const unsure = { point: first, isSure: false };
-  if (page === undefined || node === undefined || hwnd === undefined || isHiddenInput(target)) return unsure;
+  if (node === undefined || hwnd === undefined || isHiddenInput(target)) return unsure;
   const { elements } = await batch.view('tree');
   const held = withinHolders(target, rect);
   const hitAt = async (point: Point): Promise<Element | undefined> => {
@@ -83,6 +91,11 @@ export async function reach(batch: Batch, target: Element, rect: Rect, first: Po
   const isTarget = (hit: Element | undefined): boolean => !!hit && (hit.id === target.id || isInside(hit, target));
   const hit = await hitAt(first);
   if (isTarget(hit)) return { point: first, isSure: true };
+  if (page === undefined) {
+    // Outside a page, a backend tells only of what lies over the target.
+    for (const point of hit ? pointsOf(held) : []) if (!(await hitAt(point))) return { ...unsure, point };
+    return hit ? { cover: hit } : unsure;
+  }
   const pane = panesOf(target, elements)[0];
   const isClipped = pane !== undefined && !contains(viewOf(pane), first);
   if (!hit) return isClipped && contains(viewOf(pane), centerOf(held)) ? { ...unsure, point: centerOf(held) } : unsure;
@@ -118,7 +131,7 @@ export async function nudge(batch: Batch, target: Element, cover: Element, at: P
   const { elements } = await batch.view('tree');
   const pane = panesOf(target, elements).find((each) => isInside(cover, each)) ?? pageOf(target);
   // The wheel would change a field's value.
-  if (!pane?.rect || FIELDS.has(cover.role)) return false;
+  if (!pane?.rect || !pageOf(target) || FIELDS.has(cover.role)) return false;
   const view = viewOf(pane);
   const above = centerOf(view).y - at.y;
   const isBar = !!cover.rect && cover.rect.height < view.height / 2 && cover.rect.width > view.width / 2;

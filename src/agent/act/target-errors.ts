@@ -1,6 +1,6 @@
 /** Errors that show the caller what is there, so that the next call can be right without a look. */
 import { ScreenControlError } from '../../protocol/errors.js';
-import { centerOf, sameRect } from '../../util/geometry.js';
+import { centerOf, type Point, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
 import { type Element, isFromOcr } from '../see/element.js';
 import { type Match, nearestTo } from '../see/labels.js';
@@ -111,6 +111,12 @@ export function covered(
   advice = 'Close or move what covers it.',
 ): ScreenControlError {
   return unusable(refs, element, `is covered by ${cover}`, advice);
+}
+
+/** A program cannot always tell whether what it draws on top takes clicks, so the place is given for the caller to judge. */
+export function coveredByElement(refs: Refs, element: Element, cover: Element, { x, y }: Point): ScreenControlError {
+  const advice = `Close or move what covers it. If that lets clicks through, use x:${x}, y:${y}, frame:"screen".`;
+  return covered(refs, element, elementLine(refs.show(cover)), advice);
 }
 
 /** A step whose effect was read back and is not what was asked for. `value` is what was found. */

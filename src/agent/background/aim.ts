@@ -33,6 +33,7 @@ const areaOf = (rect: Rect | null | undefined): number => (rect ? rect.width * r
 function veilOver(element: Element, reached: Reach): Element | undefined {
   if (typeof reached === 'string' || !('cover' in reached)) return undefined;
   const hit = reached.cover;
+  if (!pageOf(element)) return hit;
   const isDialog = [hit, ...ancestorsOf(hit)].some((each) => each.role === 'dialog' && !isOrIsIn(element, each));
   return isDialog || areaOf(hit.rect) > areaOf(pageOf(element)?.rect) / 2 ? hit : undefined;
 }

@@ -7,6 +7,7 @@ const PANES = new Set<Role>(['group', 'document', 'table', 'tree', 'list', 'list
 /** The wheel changes these, or scrolls them in place of their pane. */
 const TAKES_WHEEL = new Set<Role>(['spinbutton', 'combobox', 'slider', 'tablist', 'listbox', 'table', 'tree']);
 const SLIVER_HEIGHT = 100;
+const LEAST_STRIP = 7;
 const LEAST_SIDE = 4;
 const WHEEL_INSET = 4;
 
@@ -80,11 +81,20 @@ function takesClick(other: Element, element: Element, rect: Rect): boolean {
   return !isInDocument(element) && areaOf(other.rect as Rect) < areaOf(rect);
 }
 
-/** The part of `rect` whose middle is on the element itself. Undefined if all of it is under a header or a scroll bar. */
+/** A strip this thin may be no more than the pane's own border. */
+function isScrolledOff(element: Element, part: Rect, elements: readonly Element[]): boolean {
+  const pane = part.height < LEAST_STRIP ? panesOf(element, elements)[0] : undefined;
+  if (!pane) return false;
+  const { y, height } = viewOf(pane);
+  return Math.min(part.y - y, y + height - part.y - part.height) < LEAST_SIDE;
+}
+
+/** The part of `rect` whose middle is on the element itself. Undefined if it must be scrolled to first. */
 export function clearPart(element: Element, rect: Rect, elements: readonly Element[]): Rect | undefined {
   if (element.words) return rect;
   const held = isInDocument(element) ? rect : withinHolders(element, rect);
   const part = contains(held, centerOf(rect)) ? rect : held;
+  if (isScrolledOff(element, part, elements)) return undefined;
   const over = elements.filter((other) => shows(other) && intersect(other.rect, part) && !isOrIsIn(element, other));
   const furniture = isInDocument(element)
     ? []

@@ -20,6 +20,7 @@ import { isChromium, isFirefox, isGtk4 } from './toolkits.js';
 import { bestMatch, isBehindModal, popupsOf, type Toplevel, toplevelsOf } from './toplevels.js';
 import { promptOver } from './tree-entry.js';
 import { TreeWalk } from './walk.js';
+import { widgetOver } from './widget-over.js';
 
 /** How long a browser may take to build the tree of a page, once it has been asked for one. */
 const WAKE_UP_MS = 2000;
@@ -167,6 +168,10 @@ export class Atspi implements Accessibility {
     signal: AbortSignal,
   ): Promise<string | undefined> {
     const walk = this.lastWalks.get(window);
+    if (page === undefined) {
+      const widget = walk?.widgetEntry(target);
+      return widget && widgetOver(widget, point);
+    }
     const entry = walk?.pageEntry(page);
     const { origin, scale = 1, coordinates = 'screen' } = entry?.placement ?? {};
     if (!walk || !entry || !origin) return undefined;

@@ -123,6 +123,12 @@ export class TreeWalk {
     return isChromium(this.toolkit) || isFirefox(this.toolkit) ? this.entries.get(id) : undefined;
   }
 
+  /** An entry of this walk, if its program lists its widgets in the order that it draws them. */
+  widgetEntry(id: string): TreeEntry | undefined {
+    const isExact = (isGtk(this.toolkit) && !isGtk4(this.toolkit)) || isQt(this.toolkit);
+    return isExact ? this.entries.get(id) : undefined;
+  }
+
   /** The id of the parent of a text node. Undefined for any other node. */
   holderOfText(id: string): string | undefined {
     const [holder, place] = splitId(id);
