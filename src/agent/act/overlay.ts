@@ -67,6 +67,20 @@ async function hasMoved(batch: Batch, target: Element, from: Rect): Promise<bool
   return batch.hasActed && (await readBack(batch, target, isElsewhere, LAG_MS)).isRight;
 }
 
+/** What the target's program says that a click at `point` would reach. Undefined if it does not tell. */
+export async function elementHit(
+  { context }: Batch,
+  target: Element,
+  point: Point,
+  elements: readonly Element[],
+): Promise<Element | undefined> {
+  const { hwnd, node } = target;
+  if (hwnd === undefined || node === undefined) return undefined;
+  const aim = { page: pageOf(target)?.node, target: node };
+  const hit = await context.backend.accessibility?.nodeAt?.(hwnd, aim, point, context.signal);
+  return hit === undefined ? undefined : elements.find((each) => each.node === hit);
+}
+
 /** What a page says of a click on its element. */
 export type Reach =
   /** `isSure` if the page itself finds the element there, and not if it cannot tell. */
@@ -77,17 +91,12 @@ export type Reach =
   | 'moved';
 
 export async function reach(batch: Batch, target: Element, rect: Rect, first: Point): Promise<Reach> {
-  const { backend, signal } = batch.context;
-  const page = pageOf(target)?.node;
-  const { hwnd, node } = target;
+  const page = pageOf(target);
   const unsure = { point: first, isSure: false };
-  if (node === undefined || hwnd === undefined || isHiddenInput(target)) return unsure;
+  if (target.node === undefined || isHiddenInput(target)) return unsure;
   const { elements } = await batch.view('tree');
   const held = withinHolders(target, rect);
-  const hitAt = async (point: Point): Promise<Element | undefined> => {
-    const hit = await backend.accessibility?.nodeAt?.(hwnd, { page, target: node }, point, signal);
-    return hit === undefined ? undefined : elements.find((each) => each.node === hit);
-  };
+  const hitAt = (point: Point): Promise<Element | undefined> => elementHit(batch, target, point, elements);
   const isTarget = (hit: Element | undefined): boolean => !!hit && (hit.id === target.id || isInside(hit, target));
   const hit = await hitAt(first);
   if (isTarget(hit)) return { point: first, isSure: true };

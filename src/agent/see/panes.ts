@@ -50,7 +50,9 @@ export function panesOf(element: Element, elements: readonly Element[]): Element
 /** The list that holds the element, if no more than a strip of that is in view. */
 export function sliverAround(element: Element, elements: readonly Element[]): Element | undefined {
   const outer = panesOf(element, elements)[0];
-  return holdersOf(element).find((holder) => holder.role !== 'group' && shows(holder) && isSliver(holder, outer));
+  const hidesRows = (holder: Element): boolean =>
+    elements.some((each) => is(each, 'offscreen') && isInside(each, holder));
+  return holdersOf(element).find((holder) => shows(holder) && isSliver(holder, outer) && hidesRows(holder));
 }
 
 /** Where a pane's contents show. */

@@ -4,19 +4,21 @@ import type { ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, sleep } from '../../../util/async.js';
 import { centerOf, contains, type Point, sameRect } from '../../../util/geometry.js';
 import type { Element } from '../../see/element.js';
-import { panesOf, shows, withinHolders } from '../../see/panes.js';
+import { panesOf, shows, viewOf, withinHolders } from '../../see/panes.js';
 import { elementLine } from '../../text.js';
 import type { Aim } from '../aim.js';
 import type { Batch } from '../batch.js';
 import { awaitRest, matchesIn, type Query, readBack } from '../find.js';
-import { pageOf, reach } from '../overlay.js';
+import { elementHit, pageOf, reach } from '../overlay.js';
 import { press } from '../press.js';
 import { type Bearing, bearingOf } from '../reveal.js';
 import { notDropped } from '../target-errors.js';
-import { besideEnd, dropPoint, edgePoint, hasMadeRoom, liftPoint, restPoint, slideAt } from './places.js';
+import { besideEnd, dropPoint, edgePoint, hasMadeRoom, isStranger, liftPoint, restPoint, slideAt } from './places.js';
 
 const MOST_TRIES = 40;
 const REVEAL_MS = 2500;
+/** Some panes begin to scroll only once the pointer has stayed this long. */
+const SLOW_START_MS = 600;
 const MOST_MISSES = 3;
 const HOVER_MS = { least: 150, most: 2000 };
 
@@ -32,6 +34,7 @@ export interface Route {
 export class Carrier {
   private at: Point;
   private hasScrolled = false;
+  private takesWheel = false;
   private stirs = 0;
   /** How long the pointer was last held at an edge, and how far off the end then was. */
   private hover: { ms: number; distance: number } | undefined;
@@ -127,6 +130,7 @@ export class Carrier {
         continue;
       }
       const cover = this.hasScrolled ? await this.coverOf(end, point) : undefined;
+      if (cover && ++misses < MOST_MISSES && (await this.scrollFrom(cover, end, elements))) continue;
       if (cover) return `is covered by ${elementLine(this.batch.context.refs.show(cover))}`;
       await this.moveTo(point, durationMs);
       if (await this.isOn(end, elements)) return undefined;
@@ -143,12 +147,24 @@ export class Carrier {
     return cover?.rect && contains(cover.rect, this.at) ? undefined : cover;
   }
 
+  /** Moves the end out from under a bar at the edge of its pane. */
+  private async scrollFrom(cover: Element, end: Element, elements: readonly Element[]): Promise<boolean> {
+    const pane = panesOf(end, elements)[0];
+    if (!pane || !cover.rect) return false;
+    const distance = centerOf(cover.rect).y - centerOf(viewOf(pane)).y;
+    return this.scrollBy({ pane, axis: 'y', distance }, elements, HOVER_MS.least);
+  }
+
   private async isOn(end: Element, before: readonly Element[]): Promise<boolean> {
     await this.batch.settle();
     await this.stir();
     const now = await awaitRest(this.batch, end);
-    if (shows(now) && contains(withinHolders(now, now.rect), this.at)) return true;
-    return hasMadeRoom(end, before, (await this.read()).elements);
+    if (!shows(now) || !contains(withinHolders(now, now.rect), this.at)) {
+      return hasMadeRoom(end, before, (await this.read()).elements);
+    }
+    // A page's own answer is newer than its tree.
+    const hit = this.hasScrolled && pageOf(end) ? await elementHit(this.batch, end, this.at, before) : undefined;
+    return !hit || !isStranger(hit, end, this.route.from.element, before);
   }
 
   private async scrollTo(end: Element | undefined, elements: readonly Element[]): Promise<boolean> {
@@ -157,7 +173,10 @@ export class Carrier {
     const pane = elements.find(({ id }) => id === known?.id);
     if (pane && shows(pane)) await this.moveTo(restPoint(pane, this.at, elements));
     this.hasScrolled = true;
-    if (!this.hover && (await this.askToShow(end ?? route.end))) return true;
+    // A browser that is asked to scroll a list within a page may scroll that list out of the page too.
+    const page = pageOf(route.end);
+    const isInnerList = !!page?.rect && !!pane && shows(pane) && viewOf(pane).height < page.rect.height / 2;
+    if (!this.hover && !isInnerList && (await this.askToShow(end ?? route.end))) return true;
     const guess = pane && shows(pane) ? { pane, axis: 'y' as const, distance: this.isForward ? 1 : -1 } : undefined;
     const bearing = end ? bearingOf(end, elements) : guess;
     if (!bearing) return false;
@@ -189,7 +208,7 @@ export class Carrier {
       return moved.length > 0;
     };
     this.hasScrolled = true;
-    for (const holdMs of [ms, Math.max(2 * ms, 600)]) {
+    for (const holdMs of this.takesWheel ? [] : [ms, Math.max(2 * ms, SLOW_START_MS)]) {
       await this.moveTo(edge);
       await sleep(holdMs, batch.context.signal);
       await this.moveTo(rest);
@@ -197,6 +216,7 @@ export class Carrier {
     }
     const notches = Math.sign(bearing.distance) * Math.ceil(ms / HOVER_MS.least);
     await batch.send((job) => scroll(job, bearing.axis === 'x' ? { x: notches, y: 0 } : { x: 0, y: -notches }));
+    this.takesWheel = true;
     return hasMoved();
   }
 

@@ -1,6 +1,6 @@
 /** Where to hold the pointer during a drag. */
-import { centerOf, clamp, contains, type Point, type Rect } from '../../../util/geometry.js';
-import { type Element, is, isInside } from '../../see/element.js';
+import { centerOf, clamp, contains, type Point, type Rect, sameRect } from '../../../util/geometry.js';
+import { type Element, is, isInside, isOrIsIn } from '../../see/element.js';
 import { clearPart, panesOf, shows, viewOf, withinHolders } from '../../see/panes.js';
 import { pageOf } from '../overlay.js';
 import type { Bearing } from '../reveal.js';
@@ -82,13 +82,31 @@ export function dropPoint(
   return contains(rect, point) ? point : middle;
 }
 
-/** A sortable list moves the end aside for what is carried. A pane that scrolls moves everything, and shows other rows. */
+/** A sortable list moves the end aside for what is carried. A pane that scrolls moves all that it holds. */
 export function hasMadeRoom(end: Element, before: readonly Element[], after: readonly Element[]): boolean {
   const pane = panesOf(end, before)[0];
   if (!pane) return true;
   const now = new Map(after.map((each) => [each.id, each]));
-  return before.every(
-    (each) => !isInside(each, pane) || !now.has(each.id) || shows(each) === shows(now.get(each.id) as Element),
+  const stays = ({ id, name, rect }: Element): boolean => {
+    const same = now.get(id);
+    return name !== '' && !!rect && !!same?.rect && sameRect(same.rect, rect);
+  };
+  return before.some((each) => shows(each) && each.role !== 'columnheader' && isInside(each, pane) && stays(each));
+}
+
+/** Whether a page has found under the pointer some third thing, which is neither the end nor what is carried. */
+export function isStranger(
+  hit: Element,
+  end: Element,
+  carried: Element | undefined,
+  elements: readonly Element[],
+): boolean {
+  if (isOrIsIn(hit, end) || isInside(end, hit)) return false;
+  const names = elements.filter((each) => each.name && isOrIsIn(each, hit)).map(({ name }) => name);
+  return (
+    names.length > 0 &&
+    !!carried?.name &&
+    !names.some((name) => carried.name.includes(name) || name.includes(carried.name))
   );
 }
 

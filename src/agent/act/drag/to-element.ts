@@ -4,16 +4,20 @@ import { drag, steeredDrag } from '../../../input/mouse.js';
 import type { Button, WindowInfo } from '../../../platform/types.js';
 import { ScreenControlError } from '../../../protocol/errors.js';
 import { centerOf, type Point } from '../../../util/geometry.js';
-import { type Element, isFromOcr } from '../../see/element.js';
+import { type Element, isFromOcr, TYPABLE } from '../../see/element.js';
+import { isCounterpart } from '../../see/near-place.js';
 import { sliverAround } from '../../see/panes.js';
 import { type Aim, aim, aimAtElement } from '../aim.js';
 import type { Batch } from '../batch.js';
 import { enterWindowOf, findOnce, type Query } from '../find.js';
 import { withModifiers } from '../mouse.js';
 import { askToReveal } from '../reveal.js';
-import { type Target, timeoutOf } from '../target.js';
+import { hasTarget, namingOf, type Target, timeoutOf } from '../target.js';
 import { unusable } from '../target-errors.js';
 import { Carrier } from './carrier.js';
+
+/** The last row of a list may pass for the caption of a field under it. */
+const AS_START = { prefers: ({ role }: Element) => !TYPABLE.has(role) };
 
 interface How {
   button: Button;
@@ -38,13 +42,18 @@ async function fixedEnd(batch: Batch, query: Query, end: Aim, window: WindowInfo
 
 /** A strip of a list leaves no room to drag in. */
 async function aimAtStart(batch: Batch, step: Target): Promise<Aim> {
-  const from = await aim(batch, step);
+  const from = await aim(batch, step, AS_START);
   const list = from.element && sliverAround(from.element, (await batch.view('tree')).elements);
-  return list && (await askToReveal(batch, list)) ? aim(batch, step) : from;
+  return list && (await askToReveal(batch, list)) ? aim(batch, step, AS_START) : from;
 }
 
-export async function dragToElement(batch: Batch, step: Target, query: Query, how: How) {
+export async function dragToElement(batch: Batch, step: Target, named: Query, how: How) {
   const home = batch.window;
+  const start = hasTarget({ ...step, x: undefined })
+    ? await findOnce(batch, { ...namingOf(step), ...AS_START }, 0)
+    : undefined;
+  const isLikeStart = (each: Element): boolean => !!start && 'element' in start && isCounterpart(each, start.element);
+  const query = { ...named, prefers: (each: Element) => each.role === 'text' && isLikeStart(each) };
   if (query.ref) await enterWindowOf(batch, query.ref);
   const end = await aimAtElement(batch, query, timeoutOf(step));
   const { window: endWindow } = batch;
