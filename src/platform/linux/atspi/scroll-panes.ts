@@ -67,11 +67,14 @@ async function scrollPane(pane: Element, bars: Bar[], target: Element, signal: A
 
 /** Scrolls the innermost pane that hides the element. False if none did. */
 export async function scrollPanesTo(element: Element, signal: AbortSignal): Promise<boolean> {
+  let target = element;
   for (let each = await element.parent(); each; each = await each.parent()) {
     const kind = await each.role();
     if (kind === 'application') break;
     const bars = await barsOf(each, kind);
-    if (bars.length > 0 && (await scrollPane(each, bars, element, signal))) return true;
+    if (bars.length > 0 && (await scrollPane(each, bars, target, signal))) return true;
+    // GTK 3 may never tell the place of a list in a pane within a pane.
+    if (bars.length > 0 && !(await target.extents('window'))) target = each;
   }
   return false;
 }

@@ -58,7 +58,7 @@ function isInViewport({ parent }: TreeEntry): boolean {
   return !!parent && (parent.kind === 'viewport' || (!parent.kind?.startsWith('document') && isInViewport(parent)));
 }
 
-/** GTK 3 takes the viewport of a pane to have left the screen once the pane has scrolled by a page. */
+/** GTK 3 takes what fills a pane to have left the screen, once that or a pane around it has scrolled by a page. */
 function isScrolledViewport(entry: TreeEntry, is: StateSet): boolean {
   const { parent } = entry;
   if (parent?.kind !== 'scroll-pane' || parent.children?.[0] !== entry) return false;
@@ -167,14 +167,16 @@ export class TreeWalk {
   private async visit(entry: TreeEntry): Promise<void> {
     await leaveRootPane(entry);
     const { element, placement, parent, view, within } = entry;
-    const [is, extents] = await Promise.all([element.states(), element.extents(placement.coordinates)]);
+    const [is, own] = await Promise.all([element.states(), element.extents(placement.coordinates)]);
     if (is('defunct')) return;
+    const extents = own ?? (isScrolledViewport(entry, is) ? parent?.extents : undefined);
     const option = isChromium(this.toolkit) && (await placeFrameOption(entry, extents, this.popups));
     if (option) return this.read({ entry, is, extents: option.extents, offscreen: !option.shows });
     // GTK says that every cell of a list shows, and gives those that do not no place.
     const inView = extents ? !view || intersect(extents, view) !== undefined : within !== 'choice';
     const parentOffscreen = parent?.node?.states.includes('offscreen') ?? false;
-    const shows = (await this.isDrawn(entry, is, extents)) && inView && !(entry.inCombo && parentOffscreen);
+    const goesWithParent = entry.inCombo || isQt(this.toolkit);
+    const shows = (await this.isDrawn(entry, is, extents)) && inView && !(goesWithParent && parentOffscreen);
     const pending = { entry, is, extents, offscreen: parent !== undefined && !shows && !isScrolledViewport(entry, is) };
     if (!pending.offscreen) return this.read(pending);
     // Qt calls an item invisible that is only scrolled away. One that is hidden has no place.
