@@ -52,7 +52,9 @@ export class DropDown {
     if (element?.role === 'combobox' && element.value === step.option && !this.suggests)
       return { outcome: 'confirmed' };
     try {
-      const found = await this.find().catch((error) => this.tellOptions(error));
+      const depth = (await batch.view('tree')).elements.some(({ quiet }) => !quiet) ? 'tree' : 'normal';
+      await this.open(depth);
+      const found = await this.find(depth).catch((error) => this.tellOptions(error));
       const options = (await batch.view('tree')).elements.filter((each) => this.isOption(each));
       const item = found.element && controlOf(found.element);
       if (item && item.role !== 'menuitem' && is(item, 'checked'))
@@ -156,11 +158,8 @@ export class DropDown {
     await this.awaitList(depth, OPEN_MS);
   }
 
-  private async find(): Promise<Aim> {
+  private async find(depth: Depth): Promise<Aim> {
     const { batch, opener, query, step } = this;
-    const hasTree = (await batch.view('tree')).elements.some(({ quiet }) => !quiet);
-    const depth = hasTree ? 'tree' : 'normal';
-    await this.open(depth);
     if (this.suggests && matchesIn(await batch.view(depth), query).length === 0) {
       const field = await focusField(batch, opener.element as Element, opener.point);
       await new FieldFiller(batch, { text: step.option, replace: true, method: 'auto' }).run(field);

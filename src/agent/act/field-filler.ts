@@ -74,8 +74,7 @@ export class FieldFiller {
       return '';
     }
     if (target?.role === 'cell' && /^[^\n\t]/.test(text)) return this.fillCell(target, text);
-    const isHidden = !isParagraph(field) && field.rect && isHiddenInput(field);
-    const unreadable = whyUnreadable(field) ?? (isHidden ? 'not read back' : undefined);
+    const unreadable = whyUnreadable(field);
     if (!unreadable && is(field, 'multiline')) return this.fillLines({ field, text, replace });
     if (!unreadable) return this.fillLine({ field, text, replace: replace || isDatePart(field) });
     if (target?.role === 'combobox' && target.value !== undefined) return this.fillChoice(target, text);
@@ -140,6 +139,10 @@ export class FieldFiller {
   /** `ending` goes in with the text if that has to be put in another way. */
   private async confirm(entry: Entry, ending = ''): Promise<{ done: StepOutcome; wasRetyped: boolean }> {
     const keyed = await readEntry(this.batch, entry);
+    const { field } = entry;
+    // A page's terminal or editor may empty its hidden field at each key.
+    const isHidden = field.rect && pageOf(field) && !isParagraph(field) && isHiddenInput(field);
+    if (isHidden) keyed.done ??= { outcome: 'sent', detail: 'not read back' };
     const whole = { ...entry, text: entry.text + ending };
     const mayRetype = !keyed.done && this.step.method === 'auto' && !isDatePart(entry.field);
     const again = mayRetype ? await retype(this.batch, whole, keyed.now) : undefined;

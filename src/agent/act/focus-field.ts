@@ -14,7 +14,7 @@ import { clickAt } from './mouse.js';
 import { press } from './press.js';
 import type { Target } from './target.js';
 import { notConfirmed, unusable } from './target-errors.js';
-import { isParagraph } from './text-read-back.js';
+import { isParagraph, rivalsOf } from './text-read-back.js';
 
 const FOCUS_MS = 3000;
 const QUICK_FOCUS_MS = 1000;
@@ -83,8 +83,10 @@ export async function clearField(batch: Batch, field: Element | undefined, text:
 /** Clicks a field unless it has the focus. Gives what now takes the keys, which may be a part of it. */
 export async function focusField(batch: Batch, field: Element, point: Point): Promise<Element | undefined> {
   const before = await focusedNow(batch);
-  if (before && isOrIsIn(before, field)) return before;
+  const hasRivals = rivalsOf(field).length > 0;
+  if (before && isOrIsIn(before, field) && !hasRivals) return before;
   await clickAt(batch, point);
+  if (hasRivals) return { ...field, reading: [] };
   const hasFocus = (now: Element): boolean => is(now, 'focused');
   // A combo box hands the focus on to the text field inside it, and a field that claimed it before has a rival.
   if (field.role !== 'combobox' && !hasFocus(field)) {

@@ -2,8 +2,9 @@
 
 const NUMBER = /^[-+]?(\d[\d.,]*|[.,]\d+)$/;
 /** One number, with a currency or a unit on either side. */
-const QUANTITY = /^([^\d.,]*)(\d(?:[\d.,'’ ]*\d)?|[.,]\d+)(\D*)$/;
+const QUANTITY = /^([^\d.,]{0,5})(\d(?:[\d.,'’ ]*\d)?|[.,]\d+)( ?[^\d\s]{0,10})$/;
 const SEPARATORS = /[\s_\-/.,:()]/g;
+const DATE = /^\d\d?[/.:]\d\d?([/.:]\d+)?$/;
 const COUNTRY_CODE = /^\+\d{1,3}\b/;
 
 /** Without case, and without the quotes and dashes that a word processor puts in place of plain ones. */
@@ -46,8 +47,9 @@ export function withoutSeparators(text: string): string {
 /** A mask draws separators of its own, and may put a country's code first. */
 function fillsMask(value: string, text: string): boolean {
   const shown = [value, value.replace(COUNTRY_CODE, '')].map(withoutSeparators);
-  const count = (each: string, mark: string): number => each.split(mark).length;
-  return count(value, '(') === count(value, ')') && shown.includes(withoutSeparators(text));
+  // Brackets other than those of a telephone number were closed by an editor.
+  const hasOtherBrackets = /[()]/.test(value.replace(/^[^\p{L}()]*\([\d_ ]*\)(?=.)/u, ''));
+  return !hasOtherBrackets && shown.includes(withoutSeparators(text));
 }
 
 /** For a field of one line. In one that `holdsNumbers`, a zero in front means nothing, unlike in a postcode. */
@@ -64,6 +66,6 @@ export function isLaidOut(fieldValue: string, typed: string, holdsNumbers: boole
   }
   // A lost sign or decimal mark makes another number.
   if (NUMBER.test(text) && /\D/.test(text.replace(/^\+/, '')) && given) return false;
-  const isCodeLike = !/\p{L}{5}/u.test(text);
+  const isCodeLike = !/\p{L}{5}/u.test(text) && !(DATE.test(text) && DATE.test(value));
   return hasSameParts(value, text) || (isCodeLike && fillsMask(value, text));
 }

@@ -97,15 +97,16 @@ export async function retype(batch: Batch, entry: Entry, now: Element): Promise<
   const isDeaf = now.value === field.value;
   const arrived = isDeaf ? '' : arrivedIn(entry, now.value ?? '');
   if (!is(now, 'focused') || arrived === undefined || text === '') return undefined;
+  const isDeafNumber = isDeaf && field.role === 'spinbutton';
   // A field that hands its text on, as to a list of tags, is unchanged too, but draws something.
-  if (isDeaf ? (await batch.effect(0)).outcome !== 'no_change' : wasFiltered(arrived, text)) return undefined;
+  const mayHaveTaken = isDeaf && !isDeafNumber && (await batch.effect(0)).outcome !== 'no_change';
+  if (mayHaveTaken || (!isDeaf && wasFiltered(arrived, text))) return undefined;
   const acts = batch.acts;
-  if (await mayPaste(batch)) {
+  if (!isDeafNumber && (await mayPaste(batch))) {
     if (await makeRoom(batch, entry, now, arrived)) await paste(batch, text);
-    const pasted = batch.acts > acts ? await readEntry(batch, entry) : undefined;
-    if (pasted?.done || !isDeaf || field.role !== 'spinbutton') return pasted;
+  } else {
+    // The tree gets past a field's own checks, so it is the second choice.
+    await setByTree(batch, entry);
   }
-  // The tree gets past a field's own checks, so it comes last.
-  await setByTree(batch, entry);
   return batch.acts > acts ? readEntry(batch, entry) : undefined;
 }

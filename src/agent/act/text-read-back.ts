@@ -104,7 +104,21 @@ export interface Reading {
   now: Element;
 }
 
+/** The other paragraphs that claimed the focus with it, as each box of a slide goes on doing once it has had it. */
+export function rivalsOf(field: Element): Element[] {
+  const isRival = (each: Element): boolean => each.id !== field.id && is(each, 'focused') && isParagraph(each);
+  return isParagraph(field) ? (field.reading ?? []).filter(isRival) : [];
+}
+
 export async function readEntry(batch: Batch, entry: Entry): Promise<Reading> {
+  for (const rival of rivalsOf(entry.field)) {
+    const { isRight } = await readBack(batch, rival, ({ value }) => value !== rival.value, 0);
+    if (isRight) return readField(batch, { ...entry, field: rival });
+  }
+  return readField(batch, entry);
+}
+
+async function readField(batch: Batch, entry: Entry): Promise<Reading> {
   const { field, text, replace } = entry;
   const isWanted = ({ value }: Element): boolean => outcomeOf(entry, value) !== undefined;
   const isCompleted = (now: Element): boolean =>

@@ -48,3 +48,53 @@ test('an option that is ticked already is not clicked, which would untick it', a
   expect((await act([CHOOSE])).steps).toMatchObject([{ outcome: 'confirmed' }]);
   expect(clicks()).toBe(1);
 });
+
+/** A drop-down list of plain text, in a window that has one of its options' words elsewhere too. */
+function withPlainList(shows: string) {
+  const text = (id: string, name: string, x: number, y: number) =>
+    node(id, 'text', name, { rect: { x, y, width: 40, height: 10 } });
+  const closed = (name: string) => [text(name, name, 20, 20), text('other', 'York', 80, 55)];
+  const stage = scene(closed('Any'));
+  const { desktop, shown } = stage;
+  desktop.onEvent = (event) => {
+    if (event !== 'up left') return;
+    const options = [text('york', 'York', 20, 35), text('minster', 'York Minster', 20, 50)];
+    shown.nodes = shown.nodes.length === 2 ? [...closed('Any'), ...options] : closed(shows);
+  };
+  return stage;
+}
+
+test.each([
+  ['York', 'confirmed'],
+  ['Town: York', 'confirmed'],
+  ['York Minster', 'failed'],
+  ['Any', 'failed'],
+])('a home-made list that then shows %j is %s', async (shows, outcome) => {
+  const { act } = withPlainList(shows);
+  expect((await act([{ do: 'select', label: 'Any', option: 'York' }])).steps).toMatchObject([{ outcome }]);
+});
+
+test('an option that a list lacks fails with those that it has', async () => {
+  const { act } = withPlainList('Any');
+  const { error } = await act([{ do: 'select', label: 'Any', option: 'Bath', timeout: 0 }]);
+  expect(error).toContain('The list has "York", "York Minster".');
+});
+
+test.each<[State[], boolean, string[]]>([
+  [['multiple'], true, ['confirmed', 'confirmed']],
+  [[], true, ['confirmed', 'confirmed']],
+  [['multiple'], false, ['confirmed', 'failed']],
+])('a second choice in a list %j that adds (%s) gives %j', async (states, adds, outcomes) => {
+  const birds = ['Heron', 'Wren'].map((name, index) =>
+    node(name, 'option', name, { parent: 'list', rect: { x: 20, y: 20 + 20 * index, width: 40, height: 10 } }),
+  );
+  const { act, desktop } = scene([node('list', 'listbox', 'Birds', { states }), ...birds]);
+  desktop.onEvent = (event) => {
+    if (event !== 'up left') return;
+    if (!adds || !desktop.down.has('ControlLeft')) for (const bird of birds) bird.states = [];
+    Object.assign(birds[desktop.pointer.y < 35 ? 0 : 1] ?? {}, { states: ['selected'] });
+  };
+  const { steps } = await act(birds.map(({ name }) => ({ do: 'select', label: 'Birds', option: name })));
+  expect(steps).toMatchObject(outcomes.map((outcome) => ({ outcome })));
+  expect(birds[0]?.states).toEqual(adds ? ['selected'] : []);
+});
