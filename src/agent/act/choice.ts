@@ -3,9 +3,11 @@ import { ScreenControlError } from '../../protocol/errors.js';
 import { quoted } from '../../util/quoted.js';
 import { ancestorsOf, type Element, ITEMS, is, isInside, isOrIsIn } from '../see/element.js';
 import { fold } from '../see/labels.js';
+import type { Refs } from '../see/refs.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { readBack } from './find.js';
 import type { StepOutcome } from './outcome.js';
+import { digestOf } from './snapshots.js';
 import { notConfirmed } from './target-errors.js';
 
 export const LISTS = ['listbox', 'list', 'table', 'tree', 'tablist'];
@@ -31,39 +33,53 @@ export async function selectedBeside(batch: Batch, item: Element): Promise<Eleme
   return selected.some((each) => isOrIsIn(item, each) || isInside(each, item)) ? 'itself' : selected[0];
 }
 
-const lastChoices = new WeakMap<Batch, { list: string; input: unknown }>();
+/** For each desktop: its last choice in a list, and the window as that left it. */
+const lastChoices = new WeakMap<Refs, { list: string; digest: string; batch: WeakRef<Batch>; acts: number }>();
 
-/**
- * The choices that a new one must leave as they are. Many lists do not say that they take several, so two choices
- * in a row in one list are taken to mean both.
- */
-export async function choicesToKeep(batch: Batch, list: Element): Promise<Element[]> {
-  const last = lastChoices.get(batch);
-  const follows = last?.list === list.id && last.input === batch.beforeInput && list.role !== 'tablist';
-  return is(list, 'multiple') || follows ? selectedIn(list, (await batch.view('tree')).elements) : [];
+/** What was selected in a list before a choice. */
+export interface Earlier {
+  selected: Element[];
+  /** Whether the choice must leave them selected. */
+  areKept: boolean;
 }
 
-export function noteChoice(batch: Batch, list: Element): void {
-  lastChoices.set(batch, { list: list.id, input: batch.beforeInput });
+/** Many lists do not say that they take several, so two choices with nothing between them are taken to mean both. */
+export async function earlierChoices(batch: Batch, list: Element): Promise<Earlier> {
+  const view = await batch.view('tree');
+  const selected = list.role === 'tablist' ? [] : selectedIn(list, view.elements);
+  const last = lastChoices.get(batch.context.refs);
+  const acts = last?.batch.deref() === batch ? last.acts : 0;
+  const follows = last?.list === list.id && batch.acts === acts && last.digest === digestOf(view);
+  const hasSeveral = new Set(selected.flatMap(({ rect }) => (rect ? rect.y : []))).size > 1 && list.role === 'listbox';
+  return { selected, areKept: selected.length > 0 && (is(list, 'multiple') || follows || hasSeveral) };
 }
 
-async function confirmKept(batch: Batch, list: Element, kept: Element[]): Promise<StepOutcome> {
-  if (kept.length === 0) return { outcome: 'confirmed' };
+export async function noteChoice(batch: Batch, list: Element): Promise<void> {
+  if (is(list, 'multiple') || list.role === 'tablist' || !(await batch.isOpen())) return;
+  const digest = digestOf(await batch.view('tree'));
+  lastChoices.set(batch.context.refs, { list: list.id, digest, batch: new WeakRef(batch), acts: batch.acts });
+}
+
+async function confirmEarlier(batch: Batch, list: Element, { selected, areKept }: Earlier): Promise<StepOutcome> {
+  await noteChoice(batch, list);
+  const named = selected.filter(({ name }) => name);
+  if (named.length === 0 || !(await batch.isOpen())) return { outcome: 'confirmed' };
   const { elements } = await batch.view('tree');
-  const isLost = ({ id }: Element): boolean => elements.some((each) => each.id === id && !isSelected(each));
-  const lost = kept.find(isLost);
-  const first = quoted((lost ?? kept.find(({ name }) => name))?.name ?? '', 40);
-  if (!lost) return { outcome: 'confirmed', detail: `added to ${first}${kept.length > 1 ? ' and more' : ''}` };
-  if (is(list, 'multiple')) throw notConfirmed(`The item is selected, but ${first} no longer is.`);
-  return { outcome: 'confirmed', detail: `in place of ${first}` };
+  const lost = named.find(({ id }) => elements.some((each) => each.id === id && !isSelected(each)));
+  const first = quoted((lost ?? named[0])?.name ?? '', 40);
+  if (lost && is(list, 'multiple')) throw notConfirmed(`The item is selected, but ${first} no longer is.`);
+  if (lost) return { outcome: 'confirmed', detail: `in place of ${first}` };
+  return {
+    outcome: 'confirmed',
+    ...(areKept && { detail: `added to ${first}${named.length > 1 ? ' and more' : ''}` }),
+  };
 }
 
-export async function confirmItem(batch: Batch, list: Element, item: Element, kept: Element[]): Promise<StepOutcome> {
-  noteChoice(batch, list);
+export async function confirmItem(batch: Batch, list: Element, item: Element, earlier: Earlier): Promise<StepOutcome> {
   const isChosen = (now: Element): boolean => isSelected(now) || (is(now, 'checked') && !is(item, 'checked'));
   const { isRight, now } = await readBack(batch, item, isChosen, SELECTION_MS);
   const selected = isRight ? 'itself' : now && (await selectedBeside(batch, item));
-  if (selected === 'itself') return confirmKept(batch, list, kept);
+  if (selected === 'itself') return confirmEarlier(batch, list, earlier);
   if (selected) throw notConfirmed('The item was clicked, but another is selected.', selected.name);
   if (!now) return { outcome: 'sent', detail: 'the item has gone, so not read back' };
   // Some lists never tell what is selected, but an option and a tab do.

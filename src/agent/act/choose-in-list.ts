@@ -5,7 +5,7 @@ import { fold } from '../see/labels.js';
 import { type Aim, aimAtElement, matchDetail } from './aim.js';
 import type { Batch } from './batch.js';
 import { isTall } from './caption.js';
-import { choicesToKeep, confirmItem, isSelected, noteChoice, UNTOLD } from './choice.js';
+import { confirmItem, earlierChoices, isSelected, noteChoice, UNTOLD } from './choice.js';
 import { findOnce, type Query, retryUntilUsable, search } from './find.js';
 import { clickAt } from './mouse.js';
 import { type StepOutcome, withDetail } from './outcome.js';
@@ -36,20 +36,20 @@ const liesIn = (box: Rect | null, { rect }: Element): boolean => !!box && !!rect
 export async function chooseInList(batch: Batch, list: Element, at: Point, step: Choice): Promise<StepOutcome> {
   // Some toolkits put a tab's page inside the tab.
   const isOption = (each: Element): boolean => isInside(each, list) && (list.role !== 'tablist' || each.role === 'tab');
-  const kept = await choicesToKeep(batch, list);
+  const earlier = await earlierChoices(batch, list);
   const query = queryFor(step, (each) => (each.words ? liesIn(list.rect, each) : isOption(each)));
   const { point, element, detail } = await findOption(batch, query, at, step);
   const item = element && controlOf(element);
   if (item && TOGGLES.has(item.role)) return withDetail(await setTick(batch, item, true), detail);
   if (item && isSelected(item)) {
-    noteChoice(batch, list);
+    await noteChoice(batch, list);
     return { outcome: 'confirmed', detail };
   }
   const adds = batch.context.host.os === 'macos' ? 'cmd' : 'ctrl';
-  await clickAt(batch, point, { modifiers: kept.length > 0 ? [adds] : undefined });
+  await clickAt(batch, point, { modifiers: earlier.areKept ? [adds] : undefined });
   const isItem = item && ITEMS.has(item.role);
   return withDetail(
-    isItem ? await confirmItem(batch, list, item, kept) : { ...UNTOLD, ...(await batch.effect()) },
+    isItem ? await confirmItem(batch, list, item, earlier) : { ...UNTOLD, ...(await batch.effect()) },
     detail,
   );
 }

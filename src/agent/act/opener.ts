@@ -1,14 +1,16 @@
 /** The control that opens a drop-down list and shows its choice. Few trees tie it to its caption, or give it a value. */
 import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
 import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../see/element.js';
+import { elementsOfOcr } from '../see/ocr-text.js';
 import { crop, grabWindow } from '../see/pixels.js';
 import type { Aim } from './aim.js';
 import type { Batch } from './batch.js';
+import { pageOf } from './overlay.js';
 import { controlOf } from './toggle.js';
 
 /** How far from its right end a drop-down list has its arrow. The rest may be a text field. */
 const ARROW_INSET = 10;
-const REACH = { right: 250, below: 30, arrow: 6 };
+const REACH = { right: 250, below: 30, indent: 20, arrow: 6 };
 
 export interface Opener {
   point: Point;
@@ -16,6 +18,8 @@ export interface Opener {
   element?: Element | undefined;
   /** Where it shows its choice. Absent if it is not known to show one, as a menu does not. */
   face?: Rect | undefined;
+  /** It is a field that offers its options as it is typed in. */
+  suggests?: boolean;
 }
 
 const isShown = (each: Element): each is Element & { rect: Rect } => !!each.rect && !is(each, 'offscreen');
@@ -27,31 +31,28 @@ function gapTo(from: Rect, other: Rect): number {
   return y >= other.y && y < other.y + other.height && gap >= -4 ? gap : Infinity;
 }
 
+const isField = ({ role }: Element): boolean => FIELDS.has(role) || role === 'button' || role === 'tab';
+
 function controlBeside(caption: Rect, elements: readonly Element[]): Element | undefined {
   const shown = elements.filter(isShown).filter((each) => !each.quiet);
-  const isField = ({ role }: Element): boolean => FIELDS.has(role) || role === 'button';
   const [right] = shown.filter(({ rect }) => gapTo(caption, rect) <= REACH.right).sort((a, b) => a.rect.x - b.rect.x);
   if (right && isField(right)) return right;
+  const bottom = caption.y + caption.height;
   const isBelow = ({ x, y }: Rect): boolean =>
-    Math.abs(x - caption.x) <= 20 &&
-    y >= caption.y + caption.height - 4 &&
-    y <= caption.y + caption.height + REACH.below;
+    Math.abs(x - caption.x) <= REACH.indent && y >= bottom - 4 && y <= bottom + REACH.below;
   return shown.find((each) => isField(each) && isBelow(each.rect));
 }
 
 /** The control that a caption stands for, where its own words open nothing. `box` is the outline beside it. */
-export function controlFor(
-  { element, rect }: Aim,
-  box: Rect | undefined,
-  elements: readonly Element[],
-): Element | undefined {
+export function controlFor(target: Aim, box: Rect | undefined, elements: readonly Element[]): Element | undefined {
+  const { element, rect } = target;
   if (!element || !rect || isFromOcr(element) || CONTROLS.has(controlOf(element).role)) return undefined;
-  const controls = elements.filter(isShown).filter(({ role }) => FIELDS.has(role) || role === 'button');
+  const controls = elements.filter(isShown).filter(isField);
   if (element.role === 'group') return controls.find((each) => isInside(each, element));
-  return (
-    (box && controls.find((each) => contains(each.rect, centerOf(box)))) ||
-    (box ? undefined : controlBeside(rect, elements))
-  );
+  if (!box) return controlBeside(rect, elements);
+  const isTabIn = (each: Element & { rect: Rect }): boolean =>
+    each.role === 'tab' && contains(box, centerOf(each.rect));
+  return controls.find((each) => contains(each.rect, centerOf(box)) || isTabIn(each));
 }
 
 /** The button that some toolkits put beside a text field in place of a combo box. */
@@ -71,9 +72,12 @@ export function openerOf(
   const element = aimed.role === 'textbox' && aimed.parent?.role === 'combobox' ? aimed.parent : controlOf(aimed);
   const face = (element === aimed ? rect : element.rect) ?? rect;
   if (element.role === 'menuitem') return { point, element };
+  if (element.role === 'combobox' && is(element, 'editable') && pageOf(element))
+    return { point, element, face, suggests: true };
   if (element.role === 'combobox') return { point: { ...point, x: face.x + face.width - ARROW_INSET }, element, face };
   const arrow = element.role === 'textbox' ? arrowOf(face, elements) : undefined;
-  return { point: arrow ? centerOf(arrow) : point, element, face };
+  if (arrow) return { point: centerOf(arrow), element, face };
+  return { point, element, face, suggests: element.role === 'textbox' && !is(element, 'readonly') };
 }
 
 /** What the tree says that the opener shows. None if it does not tell. `options` may lie over it. */
@@ -98,10 +102,10 @@ export function wordsOn(
   return words.length === 0 && now?.value === '' ? [''] : words;
 }
 
-/** What OCR reads on it. */
-export async function readFace({ context, window }: Batch, face: Rect): Promise<string> {
-  const part = crop(await grabWindow(context, window), face);
+/** What OCR reads in a part of the window or of its popups, whatever the tree has there. */
+export async function readArea({ context, window }: Batch, area: Rect): Promise<Element[]> {
+  const part = crop(await grabWindow(context, window), area);
   const items = part ? await context.ocr.read(part, context.signal).catch(() => []) : [];
   context.signal.throwIfAborted();
-  return items.map(({ text }) => text).join(' ');
+  return elementsOfOcr(items, part?.rect ?? area, window);
 }

@@ -31,6 +31,7 @@ function wordsOf(toggle: Element, elements: readonly Element[]): Element | undef
   const distanceTo = ({ rect }: Element): number => (rect && toggle.rect ? Math.abs(rect.y - toggle.rect.y) : 0);
   const isLabel = (each: Element): boolean =>
     each.role === 'text' &&
+    !each.isSentence &&
     /[\p{L}\d]/u.test(each.name) &&
     fold(toggle.name).startsWith(fold(each.name)) &&
     !ancestorsOf(each).some(({ role }) => role === 'link' || role === 'button' || TOGGLES.has(role));

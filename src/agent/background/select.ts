@@ -1,7 +1,7 @@
 /** Chooses an option without opening its list, wherever an open one would take the person's keys. */
 import { ignore } from '../../util/async.js';
 import type { Batch } from '../act/batch.js';
-import { choicesToKeep, confirmItem, confirmValue, LISTS, noteChoice } from '../act/choice.js';
+import { confirmItem, confirmValue, earlierChoices, LISTS, noteChoice } from '../act/choice.js';
 import { type Choice, chooseToggle, queryFor, togglesOf } from '../act/choose-in-list.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { press } from '../act/press.js';
@@ -64,16 +64,16 @@ async function chooseInCombo(batch: Batch, combo: Element, step: Choice): Promis
 }
 
 async function chooseInList(batch: Batch, list: Element, step: Choice): Promise<StepOutcome> {
-  const kept = await choicesToKeep(batch, list);
+  const earlier = await earlierChoices(batch, list);
   const { item, detail } = await findOption(batch, list, step);
   batch.meantFocus = list;
   if (is(item, 'selected')) {
-    noteChoice(batch, list);
+    await noteChoice(batch, list);
     return { outcome: 'confirmed', detail };
   }
-  if (!(await batch.perform(item, { do: 'select', adds: kept.length > 0 })))
+  if (!(await batch.perform(item, { do: 'select', adds: earlier.areKept })))
     throw notOffered(batch, item, 'be selected');
-  return withDetail(await confirmItem(batch, list, item, kept), detail);
+  return withDetail(await confirmItem(batch, list, item, earlier), detail);
 }
 
 async function setSlider(batch: Batch, slider: Element, { option }: Choice): Promise<StepOutcome> {

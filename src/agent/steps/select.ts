@@ -4,7 +4,7 @@ import type { Batch } from '../act/batch.js';
 import { boxBeside } from '../act/caption.js';
 import { LISTS } from '../act/choice.js';
 import { type Choice, chooseInBox, chooseInList, chooseToggle, isOpenList, togglesOf } from '../act/choose-in-list.js';
-import { DropDown } from '../act/choose-in-popup.js';
+import { chooseInPopup } from '../act/choose-in-popup.js';
 import { controlFor, openerOf } from '../act/opener.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { setSlider } from '../act/slider.js';
@@ -33,7 +33,7 @@ async function choose(batch: Batch, target: Aim, step: Choice): Promise<StepOutc
   // Words that are neither a field nor its caption are pressed as they stand, and may be a part of some command.
   const isDoubtful = detail !== undefined && !box && !(element && FIELDS.has(element.role));
   const pressed = isDoubtful ? await aim(batch, step, { isPressed: true }) : target;
-  return new DropDown(batch, openerOf(pressed, box, elements), step).choose();
+  return chooseInPopup(batch, openerOf(pressed, box, elements), step);
 }
 
 export default defineStep({
