@@ -61,7 +61,7 @@ async function selectionOf(element: Element, wanted: number[], units: Units, too
   if (!told || told[0] === told[1]) return caret < 0 ? undefined : [caret, caret];
   if (count !== 1) return undefined;
   const ends = told.toSorted((a, b) => a - b);
-  if (!isChromium(toolkit) || ends[1] === caret) return ends;
+  if (!isChromium(toolkit) || (ends[1] === caret && ends.join() === wanted.join())) return ends;
   // Chromium turns a selection's offsets into characters twice over, which loses one for each emoji before them.
   return ends.map((end, side) => (units.theirs(wanted[side] ?? 0) === end ? (wanted[side] ?? 0) : units.ours(end)));
 }
