@@ -10,6 +10,8 @@ import {
   is,
   isInPopup,
   isInSentence,
+  isInside,
+  isOrIsIn,
   TOGGLES,
   tickStateOf,
 } from './element.js';
@@ -42,6 +44,7 @@ const CAPTION_REACH = { left: 250, above: 30 };
 const ROW_WEIGHT = 5;
 /** Thinner ones are grips and rules. */
 const LEAST_CANVAS = 8;
+const MOST_WRAPPERS = 3;
 const LONGEST_CAPTION = 40;
 const LEAST_BLIND_SPOT = { width: 120, height: 60 };
 
@@ -64,6 +67,18 @@ function captionOf({ rect }: Element, texts: Element[]): Element | undefined {
     .sort((a, b) => a.distance - b.distance)[0]?.text;
 }
 
+/** For a field with no place to go by: the text that is alone with it in a box, and comes first. */
+function pairedText(field: Element, elements: readonly Element[]): Element | undefined {
+  const isOther = (each: Element): boolean => !SCAFFOLDING.has(each.role) && !isOrIsIn(each, field);
+  for (const box of ancestorsOf(field).slice(0, MOST_WRAPPERS)) {
+    const [text, another] = elements.filter((each) => isOther(each) && isInside(each, box));
+    if (!text) continue;
+    const isCaption = text.role === 'text' && text.name.length <= LONGEST_CAPTION && !another;
+    return isCaption && elements.indexOf(text) < elements.indexOf(field) ? text : undefined;
+  }
+  return undefined;
+}
+
 /** Many programs never tie a field to its caption, and leave that to the eye. */
 function nameAfterCaptions(elements: Element[]): void {
   const texts = elements.filter(
@@ -81,8 +96,11 @@ function nameAfterCaptions(elements: Element[]): void {
   );
   for (const field of elements) {
     const isNameless = !field.name || (field.role !== 'textbox' && field.name === field.value);
-    if (!CAPTIONED.has(field.role) || is(field, 'offscreen')) continue;
-    field.caption = captionOf(field, captions)?.name;
+    if (!CAPTIONED.has(field.role)) continue;
+    const hasPlace = field.rect && !is(field, 'offscreen');
+    field.caption = (
+      hasPlace ? captionOf(field, captions) : isNameless ? pairedText(field, elements) : undefined
+    )?.name;
     if (isNameless) field.name = field.caption ?? field.name;
   }
 }

@@ -101,6 +101,16 @@ describe('read', () => {
     expect(steps[0]).toMatchObject({ outcome: 'sent', detail: expect.stringMatching(/part|more rows/) });
   });
 
+  test('by a caption finds the field beside it, also where neither has a place', async () => {
+    const away = { parent: 'box', rect: null, states: ['offscreen' as const] };
+    const { act } = scene([
+      node('box', 'group', '', { rect: null }),
+      node('caption', 'text', 'Harbour', away),
+      node('field', 'textbox', '', { ...away, value: 'Leith' }),
+    ]);
+    expect((await act([{ do: 'read', label: 'Harbour' }])).steps[0].value).toBe('Leith');
+  });
+
   test('by OCR is only sent', async () => {
     const { act, shown } = scene();
     shown.lines = [ocrLine('one', 10, 30), ocrLine('two', 10, 45)];
