@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Role, State } from '../../../src/platform/accessibility.js';
+import type { Point } from '../../../src/util/geometry.js';
 import { node, scene } from './scene.js';
 
 /** A control that each click takes to the next of these states, until they run out. */
@@ -33,7 +34,7 @@ test("a row's name stands for the only box in that row", async () => {
   const name = node('name', 'cell', 'Ladder', { parent: 'row', rect: { x: 70, y: 20, width: 40, height: 10 } });
   const { act, desktop } = scene([node('row', 'row', ''), box, name]);
   desktop.onEvent = (event) =>
-    event === 'up left' && desktop.pointer.x < 60 && Object.assign(box, { states: ['checked'] });
+    event === 'up left' && (desktop.pointer as Point).x < 60 && Object.assign(box, { states: ['checked'] });
   expect((await act([{ do: 'check', label: 'Ladder' }])).steps).toMatchObject([{ outcome: 'confirmed' }]);
 });
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { State } from '../../../src/platform/accessibility.js';
+import type { Point } from '../../../src/util/geometry.js';
 import { node, scene } from './scene.js';
 
 const CHOOSE = { do: 'select', label: 'Country', option: 'Turkey' };
@@ -92,7 +93,7 @@ test.each<[State[], boolean, string[]]>([
   desktop.onEvent = (event) => {
     if (event !== 'up left') return;
     if (!adds || !desktop.down.has('ControlLeft')) for (const bird of birds) bird.states = [];
-    Object.assign(birds[desktop.pointer.y < 35 ? 0 : 1] ?? {}, { states: ['selected'] });
+    Object.assign(birds[(desktop.pointer as Point).y < 35 ? 0 : 1] ?? {}, { states: ['selected'] });
   };
   const { steps } = await act(birds.map(({ name }) => ({ do: 'select', label: 'Birds', option: name })));
   expect(steps).toMatchObject(outcomes.map((outcome) => ({ outcome })));
