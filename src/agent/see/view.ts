@@ -13,6 +13,7 @@ import { glance } from './glance.js';
 import { elementsOfOcr } from './ocr-text.js';
 import { crop, grabWindow } from './pixels.js';
 import { blindMenus, blindSpots, describedRects, elementsOfTree, hidesChoice } from './tree.js';
+import { unknownPopups } from './unknown-popups.js';
 
 const TREE_LIMITS = { timeoutMs: 5000, maxNodes: 3000 };
 const CUT_REACH = 2;
@@ -61,7 +62,7 @@ function withoutChoices(texts: Element[], elements: readonly Element[]): Element
   return rest;
 }
 
-async function readPixels(context: AgentContext, view: View, spots: Rect[] | undefined): Promise<View> {
+async function readPixels(context: AgentContext, view: View, spots: Rect[] | undefined, popups: Rect[]): Promise<View> {
   const { window, elements } = view;
   // With its place hidden, the screen can stand for a window only while that is in front.
   if (window && !window.rect && window.id !== (await focusedId(context))) return view;
@@ -69,7 +70,7 @@ async function readPixels(context: AgentContext, view: View, spots: Rect[] | und
   const part = spots ? crop(shot, union(spots)) : shot;
   if (!part) return view;
   const items = await abortable(context.ocr.read(part, context.signal), context.signal);
-  const [described, menus] = [describedRects(elements), blindMenus(elements)];
+  const [described, menus] = [describedRects(elements), [...blindMenus(elements), ...popups]];
   const isIn = (rects: Rect[], { rect }: Element): boolean =>
     rects.some((each) => contains(each, centerOf(rect as Rect)));
   const covered = shot.own.slice(1);
@@ -97,7 +98,8 @@ export async function deepen(context: AgentContext, view: View, depth: Depth): P
   if (depth === 'tree' || view.depth === depth || view.depth === 'thorough') return view;
   const tree = { ...view, elements: view.elements.filter(({ words }) => !words) };
   const isBlind = describedRects(tree.elements).length === 0;
-  const spots = isBlind || depth === 'thorough' ? undefined : blindSpots(tree.elements);
+  const popups = isBlind ? [] : await unknownPopups(context, tree.window, tree.elements);
+  const spots = isBlind || depth === 'thorough' ? undefined : [...blindSpots(tree.elements), ...popups];
   const reached = spots ? depth : 'thorough';
   // The tree is worth having even where no picture can be taken.
   const drawings = await glance(context, tree).catch(ignore);
@@ -105,7 +107,7 @@ export async function deepen(context: AgentContext, view: View, depth: Depth): P
   tree.elements.push(...(drawings ?? []));
   if (spots?.length === 0) return { ...tree, depth: reached };
   try {
-    return { ...(await readPixels(context, tree, spots)), depth: reached };
+    return { ...(await readPixels(context, tree, spots, popups)), depth: reached };
   } catch (error) {
     if (!(error instanceof ScreenControlError) || !READ_FAILURES.includes(error.code)) throw error;
     return { ...tree, depth: reached, unread: error };

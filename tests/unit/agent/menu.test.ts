@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { AccessibleNode } from '../../../src/platform/accessibility.js';
 import { contains } from '../../../src/util/geometry.js';
-import { node, scene } from './scene.js';
+import { node, ocrLine, scene } from './scene.js';
 
 const at = (x: number, y: number) => ({ x, y, width: 30, height: 10 });
 const item = (name: string, parent: string, x: number, y: number, more: Partial<AccessibleNode> = {}) =>
@@ -85,4 +85,15 @@ test('in the background, the path is walked with every menu closed', async () =>
   desktop.focused = 2;
   await act([{ do: 'menu', path: ['File', 'Export', 'Save'] }], { hwnd: 1, background: true });
   expect([pressed, desktop.events]).toEqual([['bar/File/Export/Save'], []]);
+});
+
+test('a menu that the tree leaves out is read from its pixels, even over controls that it has', async () => {
+  const { look, desktop, shown } = scene([
+    node('b', 'button', 'Below', { rect: { x: 20, y: 20, width: 90, height: 45 } }),
+  ]);
+  const popup = { id: 9, owner: 1, pid: 0, popup: true, rect: { x: 30, y: 25, width: 80, height: 40 } };
+  const surfaces = async () => [popup, ...desktop.windows.map((each) => ({ ...each, popup: false }))];
+  Object.assign(desktop.backend.windows ?? {}, { surfaces });
+  shown.lines = [ocrLine('Rename', 4, 4)];
+  expect((await look()).text).toContain('text "Rename"');
 });
