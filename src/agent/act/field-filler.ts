@@ -2,12 +2,11 @@
 import { withLineFeeds } from '../../input/text.js';
 import { type TypeRequest, TypingStopped, typeText } from '../../input/typing.js';
 import { toScreenControlError } from '../../protocol/errors.js';
-import { centerOf } from '../../util/geometry.js';
 import { type Element, is } from '../see/element.js';
 import { holdsText } from '../see/labels.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { isDatePart } from './date-parts.js';
-import { readBack } from './find.js';
+import { awaitRest, readBack } from './find.js';
 import { caretToEnd, clearField, clearParagraph, focusedNow, focusField } from './focus-field.js';
 import { typeIntoGrid } from './grid-entry.js';
 import { requireReceiver, takesText } from './key-receiver.js';
@@ -18,6 +17,7 @@ import { retype } from './retype.js';
 import { isSheetCell, typeIntoSheet } from './sheet-entry.js';
 import { notConfirmed } from './target-errors.js';
 import { confirmText, type Entry, isParagraph, judge, readEntry, whyUnreadable } from './text-read-back.js';
+import { aimAtKnown } from './toggle.js';
 
 const TAB_MS = 400;
 
@@ -157,12 +157,14 @@ export class FieldFiller {
     const isNative = field.role === 'spinbutton' && (!pageOf(field) || isParagraph(field));
     if (!isNative || !replace || !rect || text === '' || batch.context.isBackground) return undefined;
     await press(batch, 'tab');
-    const { now } = await readBack(batch, field, (each) => !is(each, 'focused'), TAB_MS);
+    const { now } = await readBack(batch, field, (each) => !is(each, 'focused'), SURE_EFFECT_MS);
     if (!now) return undefined;
     const done = await confirmText(batch, entry);
     if (is(now, 'focused')) return done;
-    // Its arrows are at the right, or above and below.
-    await focusField(batch, now, { ...centerOf(rect), x: rect.x + Math.round(rect.width / 4) });
+    // Its pane may have scrolled to the next field. Its arrows are at the right, or above and below.
+    await awaitRest(batch, now);
+    const { point, rect: place = rect } = await aimAtKnown(batch, now, SURE_EFFECT_MS);
+    await focusField(batch, now, { ...point, x: place.x + Math.round(place.width / 4) });
     await caretToEnd(batch, now);
     return done;
   }

@@ -1,5 +1,5 @@
 import { withLineFeeds } from '../../input/text.js';
-import { centerOf, type Rect } from '../../util/geometry.js';
+import type { Rect } from '../../util/geometry.js';
 import { type Element, isFromOcr, TYPABLE } from '../see/element.js';
 import { type Aim, aim } from './aim.js';
 import type { Batch } from './batch.js';
@@ -8,7 +8,8 @@ import { partsOf, piecesFor } from './date-parts.js';
 import { FieldFiller, splitAtKeys, type TextToType } from './field-filler.js';
 import { enterTarget, focusField } from './focus-field.js';
 import { type StepOutcome, withDetail } from './outcome.js';
-import { hasTarget, type Target } from './target.js';
+import { hasTarget, type Target, timeoutOf } from './target.js';
+import { aimAtKnown } from './toggle.js';
 
 /** Runs `work` with the keys going to one part of a date or a time. */
 type InPart = (part: Element, work: (focused: Element | undefined) => Promise<StepOutcome>) => Promise<StepOutcome>;
@@ -40,7 +41,7 @@ export async function typeAt(batch: Batch, step: Target & TextToType, target: Ai
   const parts = target.element ? partsOf(target.element, (await batch.view('tree')).elements) : [];
   if (parts.length > 0) {
     return typeIntoParts(batch, parts, step, async (part, work) =>
-      work(await focusField(batch, part, centerOf(part.rect ?? (target.rect as Rect)))),
+      work(await focusField(batch, part, (await aimAtKnown(batch, part, timeoutOf(step))).point)),
     );
   }
   const box = await boxBeside(batch, target);
