@@ -7,7 +7,9 @@ import { graphemesOf } from './select-by-input.js';
 import { inspect, performOnSpan, revealSpan } from './spans.js';
 import type { WholeText } from './whole-text.js';
 
-const READ_BACK_MS = 1500;
+const READ_BACK_MS = 3000;
+/** A tree may tell of a key later than the pixels do, and a correction must not be made twice. */
+const LAG_MS = 400;
 const MOST_CORRECTIONS = 6;
 
 async function selectionIn({ context }: Batch, span: Span): Promise<TextRange | undefined> {
@@ -32,7 +34,7 @@ async function extend(batch: Batch, first: Span, last: Span, rest: string): Prom
   let missing = graphemesOf(rest.replace(/\s+/g, ' ')).length;
   for (let turn = 0; turn < MOST_CORRECTIONS && missing !== 0; turn++) {
     await press(batch, missing > 0 ? 'shift+right' : 'shift+left', { repeat: Math.abs(missing) });
-    await batch.settle();
+    if (await isSelected(batch, first, last, LAG_MS)) return true;
     const reached = await selectionIn(batch, last);
     missing = reached && reached.start < reached.end ? last.end - reached.end : last.end - last.start;
   }

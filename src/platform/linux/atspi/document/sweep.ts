@@ -7,8 +7,8 @@ import type { LongList } from './long-list.js';
 import { newRows } from './merge-rows.js';
 import { lengthOf, type Reading } from './reading.js';
 
-/** How long a page gets to draw other rows, and to fetch more at the end of those that it has. */
-const REACT_MS = { draw: 200, fetch: 600 };
+/** How long a page gets to scroll, to draw other rows, and to fetch more at the end of those that it has. */
+const REACT_MS = { scroll: 2000, draw: 200, fetch: 600 };
 const TOP_EDGE = 2;
 const SCREEN = 0;
 const FAR = 10_000_000;
@@ -32,9 +32,14 @@ function moveTo(element: Element | undefined, { x, y }: Pick<Rect, 'x' | 'y'>): 
 }
 
 class Sweep {
+  /** The page did not scroll when it was asked to. */
+  isStuck = false;
+  private before = '';
+
   constructor(
     private readonly reading: Reading,
     private readonly list: Element,
+    private readonly pane: Element,
     private readonly read: ReadRow,
     /** The rows that the page has now. */
     public rows: Row[],
@@ -42,10 +47,10 @@ class Sweep {
 
   /** False if the page has the same rows after the scrolling. */
   async scroll(move: () => Promise<unknown> | undefined, timeoutMs: number): Promise<boolean> {
-    const before = await this.ends();
+    this.before = await this.ends();
     this.reading.signal.throwIfAborted();
     await move();
-    const hasChanged = async (): Promise<boolean> => (await this.ends()) !== before;
+    const hasChanged = async (): Promise<boolean> => (await this.ends()) !== this.before;
     if (!(await poll(hasChanged, { timeoutMs, signal: this.reading.signal }))) return false;
     // A page may still be at it, and what was read then is a mix of two states.
     for (let state = ''; state !== (await this.ends()) && !this.reading.stopAfter(0); ) {
@@ -55,8 +60,19 @@ class Sweep {
     return true;
   }
 
-  down(): Promise<boolean> {
-    return this.scroll(() => showAtTop(this.rows.at(-1)?.element), REACT_MS.fetch);
+  /** A busy page may not even have scrolled in the time that it gets to react. */
+  async down(): Promise<boolean> {
+    const last = this.rows.at(-1)?.element;
+    const hasArrived = async (): Promise<boolean> => {
+      const [row, view] = await Promise.all([last?.extents('screen'), this.pane.extents('screen')]);
+      return !row || !view || row.y < view.y + view.height || (await this.ends()) !== this.before;
+    };
+    const move = async (): Promise<void> => {
+      await showAtTop(last);
+      const isThere = await poll(hasArrived, { timeoutMs: REACT_MS.scroll, signal: this.reading.signal });
+      if (!isThere) this.isStuck = true;
+    };
+    return this.scroll(move, REACT_MS.fetch);
   }
 
   toStart(): Promise<boolean> {
@@ -98,6 +114,7 @@ async function collect(reading: Reading, sweep: Sweep): Promise<Passage[][]> {
     }
     all.splice(added.at, 0, ...sweep.rows.slice(added.start, added.end));
   }
+  if (sweep.isStuck) reading.gaps.add('unloaded');
   return all.map(({ passages }) => passages);
 }
 
@@ -136,9 +153,9 @@ export async function sweepList(
   const [view, place] = await Promise.all([pane.extents('screen'), marker?.extents('screen')]);
   if (!view || !place || rows.length === 0) return undefined;
   const first = await firstInView(rows, view);
-  const sweep = new Sweep(reading, list, read, rows);
+  const sweep = new Sweep(reading, list, pane, read, rows);
   try {
-    if (!(await sweep.down()) && !(await sweep.toStart())) return parts;
+    if (!(await sweep.down()) && !(await sweep.toStart())) return sweep.isStuck ? undefined : parts;
     await sweep.toStart();
     return await collect(reading, sweep);
   } finally {
