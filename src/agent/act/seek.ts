@@ -12,7 +12,7 @@ import { type Bearing, reveal, wheelUntil } from './reveal.js';
 const MOST_FRAMES = 3;
 
 /** A sheet tells only of the cells in view, and their addresses tell how far off another is. */
-function bearingOfCell(name: string, elements: readonly Element[]): Bearing | boolean {
+export function bearingOfCell(name: string, elements: readonly Element[]): Bearing | boolean {
   const wanted = addressOf(name);
   const cells = elements.flatMap((each) => {
     const isInSheet = each.role === 'cell' && each.parent?.parent?.role === 'document';

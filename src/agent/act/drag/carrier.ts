@@ -12,10 +12,12 @@ import { awaitRest, matchesIn, type Query, readBack } from '../find.js';
 import { elementHit, pageOf, reach } from '../overlay.js';
 import { press } from '../press.js';
 import { type Bearing, bearingOf } from '../reveal.js';
+import { bearingOfCell } from '../seek.js';
 import { notDropped } from '../target-errors.js';
 import { besideEnd, dropPoint, edgePoint, hasMadeRoom, isStranger, liftPoint, restPoint, slideAt } from './places.js';
 
-const MOST_TRIES = 40;
+/** A call that is ended for taking too long lets go wherever the pointer is. */
+const CARRY_MS = 25_000;
 const REVEAL_MS = 2500;
 /** Some panes begin to scroll only once the pointer has stayed this long. */
 const SLOW_START_MS = 600;
@@ -109,7 +111,9 @@ export class Carrier {
     const { from, end: first } = this.route;
     await this.moveTo(liftPoint(from.point, centerOf(first.rect ?? { ...from.point, width: 0, height: 0 })));
     let [isStuck, isBeside] = [false, false];
-    for (let tries = 0, misses = 0; tries < MOST_TRIES && misses < MOST_MISSES; tries++) {
+    const deadline = performance.now() + CARRY_MS;
+    for (let misses = 0; misses < MOST_MISSES; ) {
+      if (performance.now() > deadline) return 'was not reached in time';
       const { end, elements } = await this.read();
       const point = end && dropPoint(end, from.element, this.isForward, from.point, elements);
       if (!end || !point) {
@@ -169,6 +173,12 @@ export class Carrier {
 
   private async scrollTo(end: Element | undefined, elements: readonly Element[]): Promise<boolean> {
     const { route } = this;
+    const toCell = !end && route.end.role === 'cell' && bearingOfCell(route.end.name, elements);
+    if (typeof toCell === 'object') {
+      // A sheet scrolls by itself only once the pointer has left it.
+      this.takesWheel = true;
+      return this.approach(toCell, elements);
+    }
     const known = panesOf(route.end, route.seenAtEnd)[0] ?? route.end.parent;
     const pane = elements.find(({ id }) => id === known?.id);
     if (pane && shows(pane)) await this.moveTo(restPoint(pane, this.at, elements));
@@ -179,7 +189,10 @@ export class Carrier {
     if (!this.hover && !isInnerList && (await this.askToShow(end ?? route.end))) return true;
     const guess = pane && shows(pane) ? { pane, axis: 'y' as const, distance: this.isForward ? 1 : -1 } : undefined;
     const bearing = end ? bearingOf(end, elements) : guess;
-    if (!bearing) return false;
+    return bearing !== undefined && this.approach(bearing, elements);
+  }
+
+  private approach(bearing: Bearing, elements: readonly Element[]): Promise<boolean> {
     const ms = this.hoverTime(bearing.distance);
     this.hover = { ms, distance: bearing.distance };
     return this.scrollBy(bearing, elements, ms);
