@@ -1,6 +1,6 @@
 /** A browser's date or time field is a row of spin buttons, which take their numbers one by one. */
 import { invalidArgument } from '../../protocol/errors.js';
-import { ancestorsOf, type Element, is, isInside } from '../see/element.js';
+import { ancestorsOf, type Element, isInside } from '../see/element.js';
 import { fold } from '../see/labels.js';
 
 const ISO_DATE = /^\d{4}-\d\d(-\d\d)?/;
@@ -9,8 +9,9 @@ const HALF_DAY = /^[ap]m$/i;
 
 /** None if the element is no such field. */
 export function partsOf(field: Element, elements: readonly Element[]): Element[] {
-  if (field.role !== 'textbox' || !is(field, 'readonly')) return [];
-  return elements.filter((each) => each.role === 'spinbutton' && isInside(each, field));
+  const isPart = (each: Element): boolean => each.role === 'spinbutton' && isInside(each, field);
+  const parts = field.role === 'textbox' ? elements.filter(isPart) : [];
+  return parts.length > 1 ? parts : [];
 }
 
 export function isDatePart(element: Element): boolean {

@@ -18,7 +18,11 @@ const STEP_FIELDS = {
 };
 type Step = StepOf<typeof STEP_FIELDS>;
 
-const ADVICE = 'Name a check box, a switch or an item of a tree, or use click.';
+function adviceFor({ role }: Element): string {
+  return role === 'menuitem'
+    ? 'Some menus tell only of ticks that are set. If it takes a tick, it has none now: click it to set it.'
+    : 'Name a check box, a switch or an item of a tree, or use click.';
+}
 
 const hasState = (element: Element): boolean => !!(tickStateOf(element) ?? expansionOf(element));
 const USE = { prefers: hasState, isPressed: true };
@@ -59,7 +63,7 @@ async function check(batch: Batch, { checked }: Step, target: BackgroundAim, aim
   // Some toolkits tell that a row has a box only once it is ticked.
   const mayHaveBox = checked && ['option', 'cell'].includes(element.role) && !pageOf(element);
   const control = stateHolder(element, elements) ?? (mayHaveBox ? element : undefined);
-  if (!control) throw unusable(refs, element, 'does not tell whether it is checked', ADVICE);
+  if (!control) throw unusable(refs, element, 'does not tell whether it is checked', adviceFor(element));
   // The button of a section that folds is called a toggle too.
   const folds = expansionOf(control) && (control.role === 'button' || !tickStateOf(control));
   const done = folds
