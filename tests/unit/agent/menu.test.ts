@@ -91,7 +91,7 @@ test('a menu that the tree leaves out is read from its pixels, even over control
   const { look, desktop, shown } = scene([
     node('b', 'button', 'Below', { rect: { x: 20, y: 20, width: 90, height: 45 } }),
   ]);
-  const popup = { id: 9, owner: 1, pid: 0, popup: true, rect: { x: 30, y: 25, width: 80, height: 40 } };
+  const popup = { id: 9, owner: 1, pid: 0, popup: true, rect: { x: 30, y: 25, width: 60, height: 40 } };
   const surfaces = async () => [popup, ...desktop.windows.map((each) => ({ ...each, popup: false }))];
   Object.assign(desktop.backend.windows ?? {}, { surfaces });
   shown.lines = [ocrLine('Rename', 4, 4)];
