@@ -2,7 +2,7 @@
 import { ScreenControlError } from '../../protocol/errors.js';
 import { centerOf, type Point, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
-import { type Element, isFromOcr } from '../see/element.js';
+import { ancestorsOf, type Element, isFromOcr } from '../see/element.js';
 import { type Match, nearestTo } from '../see/labels.js';
 import { tellingText } from '../see/near.js';
 import type { Refs } from '../see/refs.js';
@@ -91,7 +91,7 @@ export function onlyInPart(refs: Refs, label: string, parts: Match[]): ScreenCon
   const lines = shown.map((match) => elementLine(refs.show(match.element)) + placeOf(match));
   const problem = `${quoted(label)} is only a part of ${lines.join('; ')}, which may do something else.`;
   return new ScreenControlError('TARGET_NOT_FOUND', problem, {
-    remediation: 'If that is what you mean, give its whole label, or else its point.',
+    remediation: `If that is what you mean, give its whole label${shown.some(placeOf) ? ', or else click its point' : ''}.`,
     details: { nearest: shown.map(({ element }) => refs.show(element)) },
   });
 }
@@ -113,10 +113,11 @@ export function covered(
   return unusable(refs, element, `is covered by ${cover}`, advice);
 }
 
-/** A program cannot always tell whether what it draws on top takes clicks, so the place is given for the caller to judge. */
+/** Only a web page tells whether what it draws on top takes clicks, so elsewhere the place is given for the caller to judge. */
 export function coveredByElement(refs: Refs, element: Element, cover: Element, { x, y }: Point): ScreenControlError {
   const advice = `Close or move what covers it. If that lets clicks through, use x:${x}, y:${y}, frame:"screen".`;
-  return covered(refs, element, elementLine(refs.show(cover)), advice);
+  const isSure = ancestorsOf(element).some(({ web }) => web);
+  return covered(refs, element, elementLine(refs.show(cover)), isSure ? undefined : advice);
 }
 
 /** A step whose effect was read back and is not what was asked for. `value` is what was found. */
