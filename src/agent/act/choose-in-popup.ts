@@ -15,6 +15,7 @@ import { clickAt, openPopups } from './mouse.js';
 import { OPEN_MS, OpenList } from './open-list.js';
 import { type Opener, readArea, wordsOn } from './opener.js';
 import { type StepOutcome, withDetail } from './outcome.js';
+import { pageOf } from './overlay.js';
 import { press } from './press.js';
 import { timeoutOf } from './target.js';
 import { notConfirmed } from './target-errors.js';
@@ -108,11 +109,20 @@ class DropDown {
     return (await openPopups(this.batch)).some(({ rect }) => contains(rect, point));
   }
 
+  /** A menu's item leaves its button as it was, unless that button shows one of the items as its choice. */
+  private isCommand({ element }: Aim): boolean {
+    if (!element || this.opener.element?.role === 'combobox') return false;
+    if (this.options.some(({ name }) => name !== '' && this.wordsBefore.includes(name))) return false;
+    const isMenu = ({ role }: Element): boolean => role === 'menu' || role === 'menuitem';
+    return (
+      [element, ...ancestorsOf(element)].some(isMenu) || (controlOf(element).role === 'button' && !pageOf(element))
+    );
+  }
+
   private async confirm(found: Aim, isRetry = false): Promise<StepOutcome> {
     const { batch, opener, step } = this;
     if (!opener.face) return { outcome: 'sent' };
-    const isCommand =
-      !!found.element && controlOf(found.element).role === 'menuitem' && opener.element?.role !== 'combobox';
+    const isCommand = this.isCommand(found);
     let words: string[] = [];
     const done = await batch.until(this.wordsBefore.length > 0 && !isCommand ? SURE_EFFECT_MS : 0, async () => {
       const elements = (await batch.isOpen()) ? (await batch.view('tree')).elements : [];
