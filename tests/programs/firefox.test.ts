@@ -28,7 +28,7 @@ test('a form is read and filled in, and a slow page is never far behind the keys
   await needs('firefox-esr');
   const { hwnd, act, told } = await openPage(desktop, api, 1);
   const { text } = await api.post('/api/look', { hwnd });
-  expect(text).toMatch(/text "🙂 Read".*link "our terms".*text "first"/s);
+  expect(text).toMatch(/text "🙂 Read our terms first".*link "our terms"/s);
   expect(text).toMatch(/combobox "Size" ="Size 0"/);
   expect(text).not.toMatch(/hunter2|●|listbox/);
 
