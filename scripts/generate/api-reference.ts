@@ -90,7 +90,7 @@ function stepSections(): string[] {
   });
   return [
     '## Steps',
-    'Each step of `POST /api/act` names its kind in `do`. The [agent guide](agent-guide.md) shows how to use them.',
+    'Each step of `POST /api/act` names its kind in `do`. [Steps](steps.md) shows how to use them.',
     '### Target fields',
     'A target is a `ref`, a `label`, or a point given as `x`, `y` and `frame`.',
     ...fieldTable(withFields(schemas.find(takesTarget) as Schema, (field) => TARGET.includes(field))),

@@ -218,7 +218,7 @@ export class Batch {
     const window = await this.context.backend.windows?.get(this.current.id);
     if (!window) {
       throw new ScreenControlError('WINDOW_NOT_FOUND', `Window ${this.current.id} has closed.`, {
-        remediation: 'If a step is meant to close it, follow that with a wait for window_gone.',
+        remediation: 'To go on in the window that has the focus now, wait for window_gone first.',
       });
     }
     this.current = window;
