@@ -11,9 +11,12 @@ export function checkedAgentChord(names: string | string[], context: AgentContex
   return checkedChord(names, 'keys', context, context.jobs.keyRules(context).forEditing());
 }
 
-/** A file manager's rows are cells too, so a cell must say that it is editable. */
+/**
+ * A file manager's rows are cells too, so a cell must say that it is editable. A document has the focus itself when
+ * a shape or a slide is selected.
+ */
 function isEditable(element: Element): boolean {
-  if (is(element, 'readonly') || is(element, 'disabled')) return false;
+  if (element.role === 'document' || is(element, 'readonly') || is(element, 'disabled')) return false;
   return element.role === 'textbox' || element.role === 'spinbutton' || is(element, 'editable');
 }
 

@@ -14,6 +14,7 @@ test.each([
   ['a cell of a list of files', focusOn('cell'), false],
   ['a field that is read-only', focusOn('textbox', 'readonly'), false],
   ['an item', focusOn('listitem'), false],
+  ['a document, and in none of its text', focusOn('document', 'editable'), false],
   ['a terminal', focusOn('terminal'), false],
   ['a field of a page', PAGE, true],
   ["a browser's toolbar, though its page says otherwise", [...focusOn('button'), ...PAGE], false],
