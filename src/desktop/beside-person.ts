@@ -20,6 +20,18 @@ export async function awaitStillIfFocused(context: DesktopContext, { root }: Win
   if ((await focusedId(context)) === root) await context.giveWay?.awaitStill();
 }
 
+/** Whether a reading may scroll the window: only in a request that may send input, and not under the person's hands. */
+export async function mayScrollToRead(context: DesktopContext, { id, root }: WindowInfo): Promise<boolean> {
+  const { giveWay, backend } = context;
+  try {
+    if (!giveWay || ((await giveWay.isPersonWorking()) && (await focusedId(context)) === root)) return false;
+    await backend.checkInput?.(id);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Waits if background input would mix with the person's own or cost them keys, and gives the check for while it runs. */
 export async function giveWayBehind(
   context: DesktopContext,

@@ -71,6 +71,14 @@ export class GiveWay {
     throw this.stop('Stopped, as the person used the keyboard or mouse.');
   }
 
+  /** For what can be left undone. It neither waits for the person nor stops the request. */
+  async isPersonWorking(): Promise<boolean> {
+    const { person, applies } = this.options;
+    if (!applies()) return false;
+    await this.catchUp();
+    return person.isWorking;
+  }
+
   /** For background input. The person may come into its way, or leave it, while it runs. */
   onlyWhile(isInTheirWay: () => Promise<boolean>): PersonCheck {
     const { person, applies } = this.options;

@@ -109,6 +109,8 @@ export interface TreeLimits {
   only?: string | undefined;
   /** With `only`: also the items of the closed menus under that node, where a program tells them. */
   withClosedMenus?: boolean;
+  /** Asked before a view is scrolled by a line and back, for a program that only then tells its places. By default no. */
+  mayScroll?: (() => Promise<boolean>) | undefined;
 }
 
 /** A click that is aimed at a node, and the web page that holds that if any. Both are ids from the last read. */

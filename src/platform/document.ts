@@ -52,7 +52,7 @@ export interface TextLimits {
   timeoutMs: number;
   /** The reading may stop once it has more than this. */
   characters: number;
-  /** Asked before a list is scrolled through and back, to see whether it has more rows. By default none is. */
+  /** Asked before and while a list is scrolled through, to see whether it has more rows. By default none is. */
   mayScroll?: (() => Promise<boolean>) | undefined;
 }
 

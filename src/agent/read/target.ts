@@ -1,9 +1,10 @@
+import { mayScrollToRead } from '../../desktop/beside-person.js';
 import { desktopPoint } from '../../desktop/pointer.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import { contains } from '../../util/geometry.js';
 import type { Batch } from '../act/batch.js';
 import { findOnce, retryUntilUsable } from '../act/find.js';
-import { reveal } from '../act/reveal.js';
+import { askToReveal } from '../act/reveal.js';
 import { type Target, timeoutOf } from '../act/target.js';
 import { type Element, FIELDS, is, isInside } from '../see/element.js';
 
@@ -34,7 +35,9 @@ async function elementNamed(batch: Batch, step: Target): Promise<Element> {
   const find = async (): Promise<Element> =>
     (await retryUntilUsable(batch, timeoutOf(step), (attempt) => findOnce(batch, query, attempt))).element;
   const element = await find();
-  return !step.ref && mayBeCaption(element) && (await reveal(batch, element)) ? find() : element;
+  const { context, window } = batch;
+  const mayReveal = !step.ref && mayBeCaption(element) && window && (await mayScrollToRead(context, window));
+  return mayReveal && (await askToReveal(batch, element)) ? find() : element;
 }
 
 /** The element whose text a step is about. It need not be in view. */

@@ -87,7 +87,7 @@ export async function awaitTextGone(batch: Batch, label: string, timeoutMs: numb
     await batch.settle();
     if (!(await batch.isOpen())) return { ...CONFIRMED, detail: 'its window has closed' };
     if (!(await isOutOfSight(batch, label))) return undefined;
-    const { text, lacks } = await readWhole(batch.context, await batch.view('tree'), { scrolls: true });
+    const { text, lacks } = await readWhole(batch.context, await batch.view('tree'));
     const [range] = occurrences(text, label, { isLoose: true, edges: 'none' });
     if (range) doubt = `it is still in ${quoted(surroundings(text, range, 30), 120)}`;
     else if (lacks.includes('cut') || lacks.includes('tree')) doubt = `it does not show, but ${lackNote(lacks)}`;

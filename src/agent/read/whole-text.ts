@@ -1,7 +1,6 @@
 /** All the text of a window or of an element, also what is out of view, and what is known to be missing from it. */
-import { awaitStillIfFocused } from '../../desktop/beside-person.js';
+import { mayScrollToRead } from '../../desktop/beside-person.js';
 import type { Gap, Passage } from '../../platform/document.js';
-import type { WindowInfo } from '../../platform/types.js';
 import type { Rect } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { ancestorsOf, type Element, is, isFromOcr, isOrIsIn } from '../see/element.js';
@@ -42,7 +41,7 @@ export interface ReadOptions {
   /** The reading may stop after this many. */
   characters?: number;
   timeoutMs?: number | undefined;
-  /** Whether a list may be scrolled through and back. That is input, so only a step may ask for it. */
+  /** Whether a list may be scrolled through and back. That may load more of it, so only `read` asks for it. */
   scrolls?: boolean;
 }
 
@@ -98,23 +97,12 @@ function fromElements({ backend }: AgentContext, { elements, truncated }: View, 
   );
 }
 
-/** Not while the person is at work in the window. */
-async function isFreeToScroll(context: AgentContext, window: WindowInfo): Promise<boolean> {
-  try {
-    await awaitStillIfFocused(context, window);
-    await context.backend.checkInput?.(window.id);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 export async function readWhole(context: AgentContext, view: View, options: ReadOptions = {}): Promise<WholeText> {
   const { root = mainContentOf(view), characters = Number.POSITIVE_INFINITY, timeoutMs = READ_MS } = options;
   const { window, elements } = view;
   const node = (root ?? elements[0])?.node;
   const { accessibility } = context.backend;
-  const mayScroll = window && options.scrolls ? () => isFreeToScroll(context, window) : undefined;
+  const mayScroll = window && options.scrolls ? () => mayScrollToRead(context, window) : undefined;
   const limits = { characters, timeoutMs, mayScroll };
   const read = window && node && (await accessibility?.readText?.(window, node, limits, context.signal));
   if (!read) return fromElements(context, view, root);

@@ -1,5 +1,6 @@
 /** One reading of a window: its accessibility tree, and OCR for what the tree lacks. */
 
+import { mayScrollToRead } from '../../desktop/beside-person.js';
 import { focusedId } from '../../desktop/find-window.js';
 import type { AccessibleTree, TreeLimits } from '../../platform/accessibility.js';
 import type { WindowInfo } from '../../platform/types.js';
@@ -36,13 +37,15 @@ export interface View {
 }
 
 async function readTree(
-  { backend, signal }: AgentContext,
+  context: AgentContext,
   window: WindowInfo | undefined,
   part: Pick<TreeLimits, 'only' | 'withClosedMenus'> = {},
 ): Promise<AccessibleTree> {
+  const { backend, signal } = context;
   if (!window || !backend.accessibility) return NO_TREE;
+  const mayScroll = (): Promise<boolean> => mayScrollToRead(context, window);
   try {
-    return await backend.accessibility.read(window, { ...TREE_LIMITS, ...part }, signal);
+    return await backend.accessibility.read(window, { ...TREE_LIMITS, ...part, mayScroll }, signal);
   } catch (error) {
     // Without a tree there are still the pixels. A refusal, or a window that has gone, is the caller's to hear.
     signal.throwIfAborted();

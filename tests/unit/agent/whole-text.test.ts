@@ -222,3 +222,43 @@ test('readings of a list that overlap are joined with no row lost or doubled', (
   expect(newRows(['a', 'b'], ['d', 'e'])).toBeUndefined();
   expect(newRows(['a', 'x', 'x'], ['x', 'x', 'b'])).toBeUndefined();
 });
+
+describe('a reading may scroll', () => {
+  /** `answers` has what each reading of the tree or of the text was told. */
+  function askingScene() {
+    const stage = documentScene(LETTER);
+    const accessibility = stage.desktop.backend.accessibility as Required<Accessibility>;
+    const { read, readText } = accessibility;
+    const answers = { tree: new Set<boolean>(), text: new Set<boolean>() };
+    accessibility.read = async (window, limits, signal) => {
+      answers.tree.add((await limits.mayScroll?.()) ?? false);
+      return read(window, limits, signal);
+    };
+    accessibility.readText = async (window, id, limits, signal) => {
+      answers.text.add((await limits.mayScroll?.()) ?? false);
+      return readText(window, id, limits, signal);
+    };
+    return { ...stage, answers };
+  }
+
+  test('never for a look', async () => {
+    const { look, answers } = askingScene();
+    await look({ find: 'keeper' });
+    expect([...answers.tree, ...answers.text]).toEqual([false, false]);
+  });
+
+  test('through a list for read, and not for wait', async () => {
+    const { act, answers } = askingScene();
+    await act([gone('zebra')]);
+    expect([...answers.text]).toEqual([false]);
+    await act([{ do: 'read' }]);
+    expect([...answers.text]).toEqual([false, true]);
+  });
+
+  test('not while the person works in the window, which neither delays nor stops the batch', async () => {
+    const { act, answers, desktop } = askingScene();
+    desktop.tapPhysically('KeyZ');
+    await act([{ do: 'read' }], { reply: 'none' });
+    expect([...answers.tree, ...answers.text]).toEqual([false, false]);
+  });
+});

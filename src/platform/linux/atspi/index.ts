@@ -77,7 +77,7 @@ export class Atspi implements Accessibility {
     const end = new AbortController();
     const timer = setTimeout(() => end.abort(), limits.timeoutMs);
     const popups = async (): Promise<Rect[]> => (await this.options.popupsOf?.(window)) ?? [];
-    let walk = new TreeWalk(limits.maxNodes, end.signal, popups);
+    let walk = new TreeWalk(limits.maxNodes, end.signal, popups, limits.mayScroll);
 
     const readWindow = async (): Promise<void> => {
       const last = this.lastWalks.get(window.id);
@@ -98,7 +98,7 @@ export class Atspi implements Accessibility {
       const isReady = measures ? (tree: AccessibleTree) => hasPlacedText(tree) !== false : hasPage;
       if (!(woken || measures) || isReady(walk.tree())) return;
       const again = async (): Promise<boolean> => {
-        const next = new TreeWalk(limits.maxNodes, end.signal, popups);
+        const next = new TreeWalk(limits.maxNodes, end.signal, popups, limits.mayScroll);
         await next.run(roots, toolkit);
         walk = next;
         this.lastWalks.set(window.id, walk);

@@ -87,6 +87,7 @@ export class TreeWalk {
     private readonly signal: AbortSignal,
     /** The places of the window's open popups, as far as the desktop tells them. */
     private readonly popups: () => Promise<Rect[]>,
+    private readonly mayScroll?: () => Promise<boolean>,
   ) {
     this.limit = maxNodes;
   }
@@ -321,7 +322,7 @@ export class TreeWalk {
       inCombo: entry.inCombo || role === 'combobox',
       inPopover: entry.inPopover,
     } as const;
-    if (kind === TEXT_DOCUMENT) await renewPlaces(entry.element);
+    if (kind === TEXT_DOCUMENT && (await this.mayScroll?.())) await renewPlaces(entry.element);
     const children = await this.childrenOf(entry, role, count, shown);
     entry.children = children.map((element) => ({ ...inherited, element }));
     await this.inBatches(entry.children, (child) => this.visit(child));

@@ -9,6 +9,8 @@ import { lengthOf, type Reading } from './reading.js';
 
 /** How long a page gets to scroll, to draw other rows, and to fetch more at the end of those that it has. */
 const REACT_MS = { scroll: 2000, draw: 200, fetch: 600 };
+/** The row that showed may have changed its text meanwhile, and a feed has no end. */
+const RETURN_MS = 10_000;
 const TOP_EDGE = 2;
 const SCREEN = 0;
 const FAR = 10_000_000;
@@ -103,6 +105,10 @@ async function collect(reading: Reading, sweep: Sweep): Promise<Passage[][]> {
   for (;;) {
     const stop = reading.stopAfter(lengthOf(all.flatMap(({ passages }) => passages)));
     if (stop) return [...all.map(({ passages }) => passages), [stop]];
+    if (!(await reading.limits.mayScroll?.())) {
+      reading.gaps.add('unloaded');
+      break;
+    }
     if (!(await sweep.down())) break;
     const added = newRows(
       all.map(({ text }) => text),
@@ -134,7 +140,8 @@ async function firstInView(rows: Row[], pane: Rect): Promise<number> {
 async function returnTo(sweep: Sweep, { text }: Row): Promise<void> {
   const find = (): Row | undefined => sweep.rows.find((row) => row.text === text);
   if (!find()) await sweep.toStart();
-  while (!find() && (await sweep.down()));
+  const deadline = performance.now() + RETURN_MS;
+  while (!find() && performance.now() < deadline && (await sweep.down()));
   await sweep.scroll(() => showAtTop(find()?.element), 0);
 }
 
