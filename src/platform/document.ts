@@ -44,7 +44,7 @@ export interface DocumentText {
   /** In reading order. A line ends with `\n`, and a tab parts two cells. */
   passages: Passage[];
   gaps: Gap[];
-  /** The titles of the pages, tabs and dialogs that it took text from. */
+  /** The titles of the pages, frames, tabs and dialogs that it took text from. */
   titles: string[];
 }
 

@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { readPage } from '../../../src/platform/linux/atspi/document/page.js';
 import { Reading, said } from '../../../src/platform/linux/atspi/document/reading.js';
 import { sweepList } from '../../../src/platform/linux/atspi/document/sweep.js';
+import { readWidget } from '../../../src/platform/linux/atspi/document/widgets.js';
 import type { Element } from '../../../src/platform/linux/atspi/element.js';
 import { sleep } from '../../../src/util/async.js';
 
@@ -43,3 +45,17 @@ test('a list is read no further once it may not be scrolled', async () => {
   expect(await rows).toHaveLength(7);
   expect(reading.gaps).toContain('unloaded');
 });
+
+test("a GTK 4 row's own text, which may be its field's password, is not read", async () => {
+  const row = element('list-item', { childCount: 0, textLength: 7, text: 'hunter2' });
+  expect(await readWidget(readingOf('GTK 4.8.3'), row)).toEqual([]);
+});
+
+test.each(['internal-frame', 'alert'])(
+  'the title of an %s is told, so that a private one can be kept back',
+  async (kind) => {
+    const reading = readingOf('Chromium');
+    await readPage(reading, element(kind, { name: 'My Bank', text: 'Balance', attributes: {} }));
+    expect(reading.titles).toEqual(['My Bank']);
+  },
+);

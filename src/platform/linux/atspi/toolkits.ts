@@ -46,6 +46,11 @@ export function tidyGtk4Name(name: string): string {
 /** Early GTK 4 shows a popover by this name alone. */
 export const POPOVER_CONTENT = 'GtkPopoverContent';
 
+/** The text of a libadwaita row is that of the field in it, even a password. */
+export function mayEchoPassword(kind: string, toolkit: string): boolean {
+  return isGtk4(toolkit) && kind === 'list-item';
+}
+
 const MASK = /^[●•]+$/;
 
 /** AT-SPI's name for the role. GTK 4 can pass a masked field off as a plain one, and give its text or its mask. */

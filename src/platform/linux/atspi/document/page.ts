@@ -87,7 +87,7 @@ async function readElement(reading: Reading, element: Element): Promise<Passage[
   if (control) return control;
   if (kind === 'table' || kind === 'tree-table') return readTable(reading, element);
   if (role === 'row') return readRow(reading, element);
-  if (['document', 'dialog', 'tab'].includes(role)) reading.titles.push(await element.name());
+  await reading.noteTitle(element, role);
   const [content, attributes] = await Promise.all([readContent(reading, element), element.attributes()]);
   if (kind === 'entry') return field(content);
   const display = attributes?.display ?? (kind === 'static' ? 'inline' : 'block');

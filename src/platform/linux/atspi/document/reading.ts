@@ -1,12 +1,15 @@
 /** What the readers of one document share, and the parts that they make. */
+
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Mutex } from '../../../../util/async.js';
+import type { Role } from '../../../accessibility.js';
 import type { CellPlace, DocumentText, Gap, Passage, TextLimits } from '../../../document.js';
 import type { Element } from '../element.js';
 
 /** Siblings asked about at once: enough to hide the round trips, too few to stall their program. */
 const BATCH = 40;
 const MOST_SCROLLED_LISTS = 5;
+const TITLED: Role[] = ['document', 'window', 'dialog', 'alert', 'tab'];
 
 /** Ends the line, unless it is empty. */
 export const BREAK: Passage = { text: '\n' };
@@ -77,6 +80,11 @@ export class Reading {
     readonly signal: AbortSignal,
   ) {
     this.deadline = performance.now() + limits.timeoutMs;
+  }
+
+  /** Call it for each element, as the owner's rules may hide one of these by its title. */
+  async noteTitle(element: Element, role: Role): Promise<void> {
+    if (TITLED.includes(role)) this.titles.push(await element.name());
   }
 
   /** What to end with, if a reader that has this many characters must go no further. */

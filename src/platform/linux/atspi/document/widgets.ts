@@ -4,7 +4,7 @@ import type { Passage } from '../../../document.js';
 import { EMBEDDED } from '../describe.js';
 import type { Element } from '../element.js';
 import { roleOf } from '../roles.js';
-import { isGtk4, kindOf, tidyGtk4Name } from '../toolkits.js';
+import { isGtk4, kindOf, mayEchoPassword, tidyGtk4Name } from '../toolkits.js';
 import { field, readControl, tickOf } from './controls.js';
 import { readFlow } from './flow.js';
 import { readPage } from './page.js';
@@ -18,8 +18,8 @@ const MOST_CHILDREN = 100_000;
 /** GTK 4 makes widgets for about this many rows of a list, and tells nothing of the others. */
 const GTK4_ROWS = 200;
 
-async function wordsOf({ toolkit }: Reading, element: Element): Promise<Passage[]> {
-  const [name, text] = await Promise.all([element.name(), allTextOf(element)]);
+async function wordsOf({ toolkit }: Reading, element: Element, kind: string): Promise<Passage[]> {
+  const [name, text] = await Promise.all([element.name(), mayEchoPassword(kind, toolkit) ? '' : allTextOf(element)]);
   if (text && !text.includes(EMBEDDED)) return ownText(element, text);
   return said((isGtk4(toolkit) ? tidyGtk4Name(name) : name) || text?.replaceAll(EMBEDDED, ''));
 }
@@ -101,13 +101,12 @@ async function readHolder(reading: Reading, element: Element, kind: string): Pro
   if (isTooBig) return [];
   const inner = count > 0 ? await readChildren(reading, element) : [];
   const isMute = ['group', 'window', 'dialog', 'document', 'image', 'canvas'].includes(role) || isList;
-  return isMute || inner.some(({ text }) => text.trim()) ? inner : wordsOf(reading, element);
+  return isMute || inner.some(({ text }) => text.trim()) ? inner : wordsOf(reading, element, kind);
 }
 
 /** Only the tab that is chosen shows what it holds. */
 async function readTab(reading: Reading, tab: Element): Promise<Passage[]> {
   const [name, is] = await Promise.all([tab.name(), tab.states()]);
-  reading.titles.push(name);
   const content = is('selected') ? await readChildren(reading, tab) : [];
   return content.length > 0 ? [...said(name), ...block(content)] : said(name);
 }
@@ -118,8 +117,8 @@ export async function readWidget(reading: Reading, element: Element, isAlone = f
   const role = roleOf(kind);
   if (BARS.includes(kind) && !isAlone) return [];
   if (kind === 'document-web') return readPage(reading, element);
+  await reading.noteTitle(element, role);
   if (role === 'tab') return readTab(reading, element);
-  if (role === 'document' || role === 'dialog') reading.titles.push(await element.name());
   if (role === 'terminal') return ownText(element, (await allTextOf(element))?.trimEnd());
   const control = await readControl(reading, element, kind);
   if (control) return control;
