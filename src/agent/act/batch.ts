@@ -129,7 +129,7 @@ export class Batch {
     const window = await this.refresh();
     if (!window || node === undefined) return false;
     await this.noteBefore();
-    await this.background?.beforeAction(window);
+    await (this.background ? this.background.beforeAction(window) : this.context.giveWay?.beforeInput());
     const isDone = await performOnNode(this.context, window, node, action);
     if (isDone) this.markActed();
     return isDone;

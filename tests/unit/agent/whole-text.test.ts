@@ -171,6 +171,18 @@ describe('select_text', () => {
     expect((await act(select('quiet'))).code).toBe('INPUT_FAILED');
   });
 
+  test('selects nothing once the person has pressed a key while the text was read', async () => {
+    const { act, desktop, program } = documentScene(LETTER);
+    const accessibility = desktop.backend.accessibility as Required<Accessibility>;
+    const { readText } = accessibility;
+    accessibility.readText = (...args) => {
+      desktop.tapPhysically('KeyZ');
+      return readText(...args);
+    };
+    expect((await act(select('quiet'))).code).toBe('PERSON_ACTIVE');
+    expect(program.selected).toBeUndefined();
+  });
+
   test('uses keys in a field that cannot be asked', async () => {
     const { act, desktop } = scene([
       node('name', 'textbox', 'Name', { value: '🙂 red and green', states: ['focused'] }),
