@@ -64,18 +64,32 @@ export class Dialogs {
     await this.awaitOutcome();
     const move = await this.pendingMove();
     if (!move || !this.command) return undefined;
-    const { batch } = this;
     const origin = await this.originOf(this.command.window);
     if (move.isOpened && origin) this.origins.set(move.window.id, origin.id);
-    const isPinned = batch.isPinned;
-    batch.follow(move.window);
-    batch.isPinned = isPinned;
-    batch.markActed();
+    this.moveTo(move.window);
     // A dialog that closes may be followed by another, so the command stands until one has come.
     this.command = move.isOpened
       ? undefined
       : { ...this.command, window: move.window, isAwaited: false, hint: undefined };
     return move.isOpened ? move : ((await this.follow()) ?? move);
+  }
+
+  /** Goes back from a followed dialog that has closed by itself, as one that shows progress does. False if none has. */
+  async leaveClosed(): Promise<boolean> {
+    const { batch } = this;
+    const dialog = batch.window;
+    const origin = dialog && this.origins.has(dialog.id) ? await this.originOf(dialog) : undefined;
+    if (!origin || origin.id === dialog?.id) return false;
+    this.moveTo(origin);
+    return true;
+  }
+
+  private moveTo(window: WindowInfo): void {
+    const { batch } = this;
+    const { isPinned } = batch;
+    batch.follow(window);
+    batch.isPinned = isPinned;
+    batch.markActed();
   }
 
   /** The move that `follow` would make now. */
@@ -99,11 +113,14 @@ export class Dialogs {
 
   private async possibleMoves({ window, known }: Command, windows: WindowInfo[]): Promise<Move[]> {
     const origin = await this.originOf(window, windows);
+    const family = new Set(this.batch.visited.flatMap(({ id, owner }) => [id, owner]));
     const isItsDialog = (other: WindowInfo): boolean => {
       const { id, owner, pid } = other;
       if (known.has(id)) return false;
       if (owner === window.id || (owner !== null && owner === origin?.id)) return true;
-      return pid !== 0 && pid === window.pid && isDialog(other);
+      // The person may be at work in another window of the same program.
+      const isAnothers = windows.some((each) => each.id === owner) && !family.has(owner);
+      return pid !== 0 && pid === window.pid && isDialog(other) && !isAnothers;
     };
     const opened = windows.filter(isItsDialog).map((dialog) => ({ window: dialog, isOpened: true }));
     return origin && origin.id !== window.id ? [...opened, { window: origin, isOpened: false }] : opened;

@@ -1,7 +1,7 @@
 /** Runs a batch's steps in order, each in the window that the earlier ones have led to. */
 
 import { listWindows } from '../../desktop/find-window.js';
-import { type ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
+import { hasCode, type ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
 import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
 import { quoted } from '../../util/quoted.js';
@@ -77,7 +77,10 @@ export class StepRunner {
       try {
         return await this.runHere(step);
       } catch (error) {
-        if (!(await batch.isOutdated().catch(ignore)) || !(await this.followDialog())) throw error;
+        if ((await batch.isOutdated().catch(ignore)) && (await this.followDialog())) continue;
+        // Input that was meant for a dialog must not go to the window under it.
+        const mayGoBack = follows && record.onlyWatches && hasCode(error, 'WINDOW_NOT_FOUND');
+        if (!mayGoBack || !(await this.dialogs.leaveClosed())) throw error;
       } finally {
         batch.isOutdated = undefined;
       }

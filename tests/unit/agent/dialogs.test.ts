@@ -62,6 +62,17 @@ describe('a batch follows the dialog that its step opened, and returns when it c
     expect(got).toEqual({ 3: 'name' });
   });
 
+  test('when it closes by itself while a text is awaited', async () => {
+    const { act, desktop, shown } = editor('up KeyS', 0, { owner: 1 }, [node('state', 'text', 'Busy')]);
+    setTimeout(() => {
+      desktop.windows = desktop.windows.filter(({ id }) => id !== 3);
+      desktop.focused = 1;
+      shown.nodes = [node('state', 'text', 'Saved')];
+    }, 4000);
+    const { steps } = await act([key('ctrl+s'), { do: 'wait', condition: 'text', label: 'Saved' }]);
+    expect(steps).toMatchObject([{ detail: 'opened "Save As"' }, { outcome: 'confirmed' }]);
+  });
+
   test('also if it waits for both', async () => {
     const { act, got } = editor('up KeyS', 80);
     const wait = (condition: string, label?: string) => ({ do: 'wait', condition, label });
@@ -74,6 +85,7 @@ describe('a batch stops, and sends nothing more,', () => {
   test.for([
     ["for another program's window", {}],
     ["for another program's dialog", { owner: 2, isDialog: true }],
+    ["for the dialog of its program's other window", { owner: 2, pid: 1001, isDialog: true }],
     ['for another main window of its program', { pid: 1001 }],
   ] as const)('%s', async ([, facts]) => {
     const { act, got } = editor('up KeyS', 0, facts);
