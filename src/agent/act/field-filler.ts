@@ -130,9 +130,11 @@ export class FieldFiller {
     const ending = whole.text.slice(text.length);
     if (/^\n+$/.test(text) && !whole.replace) return this.sendUnread(text, 'not read back');
     await this.send(text.slice(typed.length));
-    const { done, wasRetyped } = await this.confirm({ ...whole, text }, ending);
+    // Only a field that has taken a line feed is known not to send its text off at Enter.
+    const pasted = text.includes('\n') ? ending : '';
+    const { done, wasRetyped } = await this.confirm({ ...whole, text }, pasted);
     this.results.push(done);
-    if (!wasRetyped) await this.send(ending);
+    if (!wasRetyped || !pasted) await this.send(ending);
     return '';
   }
 

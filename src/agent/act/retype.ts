@@ -1,7 +1,9 @@
 /** Puts text in another way where a field has changed its keys, as an editor that indents does, or has refused them. */
+
 import { isConcealed } from '../../input/secret-paste.js';
 import { typeText } from '../../input/typing.js';
 import { hasCode } from '../../protocol/errors.js';
+import { graphemesOf } from '../read/select-by-input.js';
 import { type Element, is } from '../see/element.js';
 import type { Batch } from './batch.js';
 import { clearField, selectIn, shortcuts } from './focus-field.js';
@@ -13,6 +15,8 @@ import { isPartOf, plain, sharedStart } from './typed-text.js';
 const MOST_TAKEN_BACK = 3000;
 /** Shows where the caret is, since a browser may tell of a last line feed that its field does not hold. */
 const MARK = '0';
+/** As much as one arrow key may step over. */
+const INDENT = / {1,8}/g;
 
 /** A clipboard that holds a secret is left alone. */
 async function mayPaste({ context }: Batch): Promise<boolean> {
@@ -54,7 +58,8 @@ async function takeBack(batch: Batch, old: string, field: Element): Promise<bool
       return !isStuck;
     }
     left = rest;
-    await press(batch, 'shift+left', { repeat: 1 + Math.ceil([...new Intl.Segmenter().segment(left)].length / 2) });
+    const steps = graphemesOf(left.replace(INDENT, ' ')).length;
+    await press(batch, 'shift+left', { repeat: 1 + Math.ceil(steps / 2) });
   }
 }
 

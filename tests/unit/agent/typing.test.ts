@@ -15,7 +15,7 @@ function withField(keep: (typed: string) => string, more: Partial<AccessibleNode
   return stage;
 }
 
-/** An editor that closes each bracket that is keyed, and leaves pasted text alone. */
+/** An editor that closes each bracket that is keyed, steps over an indent at once, and leaves pasted text alone. */
 function withEditor(old: string) {
   const field = node('field', 'textbox', 'Code', { value: old, states: ['focused', 'multiline'] });
   const stage = scene([field]);
@@ -31,7 +31,7 @@ function withEditor(old: string) {
     if (event === 'down KeyV') put(desktop.clipboard);
     for (const character of text) put(character, character === '(' ? ')' : '');
     if (event === 'down End') start = end = field.value?.length ?? 0;
-    if (event === 'down ArrowLeft') start -= 1;
+    if (event === 'down ArrowLeft') start -= field.value?.slice(0, start).endsWith('    ') ? 4 : 1;
     if (event === 'down KeyA') [start, end] = [0, field.value?.length ?? 0];
     if (event !== 'down Backspace') return;
     if (start === end) start -= 1;
@@ -100,6 +100,19 @@ test.each([
   const reply = await act([{ do: 'type', label: 'Code', text: 'f(x) + g(y)', replace }]);
   expect(reply.steps).toMatchObject([{ outcome: 'confirmed' }]);
   expect([field.value, desktop.clipboard]).toEqual([value, 'before']);
+});
+
+test('the old text is whole after deeply indented text was taken back', async () => {
+  const { act, field } = withEditor('keep this');
+  const text = `${' '.repeat(16)}f(x)`;
+  expect((await act([{ do: 'type', label: 'Code', text }])).steps).toMatchObject([{ outcome: 'confirmed' }]);
+  expect(field.value).toBe(`keep this${text}`);
+});
+
+test('the Enter after a message that had to be pasted is pressed', async () => {
+  const { act, desktop } = withEditor('');
+  await act([{ do: 'type', label: 'Code', text: 'see (1)\n' }]);
+  expect(desktop.events).toContain('down Enter');
 });
 
 test('nothing is pasted over a secret in the clipboard, or against the method that was asked for', async () => {
