@@ -3,6 +3,8 @@
 const NUMBER = /^[-+]?(\d[\d.,]*|[.,]\d+)$/;
 /** One number, with a currency or a unit on either side. */
 const QUANTITY = /^([^\d.,]{0,5})(\d(?:[\d.,'’ ]*\d)?|[.,]\d+)( ?[^\d\s]{0,10})$/;
+/** It might mean thousands, but a field that drops this point has most likely made it a thousand times as much. */
+const THOUSANDTHS = /^\D*[1-9]\d{0,2}\.\d{3}\D*$/;
 const SEPARATORS = /[\s_\-/.,:()]/g;
 const DATE = /^\d\d?[/.:]\d\d?([/.:]\d+)?$/;
 const COUNTRY_CODE = /^\+\d{1,3}\b/;
@@ -23,7 +25,10 @@ export function differsOnlyInStyle(value: string, text: string): boolean {
 
 /** What the digits may stand for, as countries differ on the decimal mark. */
 function readingsOf(digits: string): number[] {
-  return [/^(\d*|\d{1,3}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.(\d+))?$/, /^(\d*|\d{1,3}(?:[. ]\d{3})+)(?:,(\d+))?$/]
+  return [
+    /^(\d*|[1-9]\d{0,2}(?:[,'’ ]\d{2,3})*[,'’ ]\d{3})(?:\.(\d+))?$/,
+    /^(\d*|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,(\d+))?$/,
+  ]
     .map((form) => form.exec(digits))
     .flatMap((found) => (found ? Number(`0${found[1]?.replace(/\D/g, '')}.${found[2] ?? 0}`) : []));
 }
@@ -58,6 +63,7 @@ export function isLaidOut(fieldValue: string, typed: string, holdsNumbers: boole
   if (value === text) return true;
   // Between words, a space or a dash is a part of the text.
   if (!/\d/.test(text)) return /^\p{L}+$/u.test(text) && value.replace(/[\s_-]/g, '') === text;
+  if (THOUSANDTHS.test(text) && !value.includes('.')) return false;
   const [shown, given] = [quantityOf(value), quantityOf(text)];
   const isCode = !holdsNumbers && /^0\d/.test(text);
   if (shown && given && !isCode && [shown.unit, ''].includes(given.unit)) {
