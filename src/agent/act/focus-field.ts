@@ -122,7 +122,8 @@ async function focusPlace(batch: Batch, { element }: Aim, point: Point, { x }: T
   const before = await focusedNow(batch);
   await clickAt(batch, point, { isGivenPoint: x !== undefined });
   const isDescribed = !!element && !isFromOcr(element) && !SURFACES.includes(element.role);
-  if (!isDescribed && !(before && takesText(before))) return undefined;
+  // Where places are hidden, the field that keeps the focus may be the one that was clicked.
+  if (!isDescribed && !(before?.rect && takesText(before))) return undefined;
   let focused: Element | undefined;
   const isThere = await batch.until(PLACE_FOCUS_MS, async () => {
     focused = await focusedNow(batch);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isLaidOut } from '../../../src/agent/act/laid-out.js';
 import type { AccessibleNode, Role, State } from '../../../src/platform/accessibility.js';
-import { node, scene } from './scene.js';
+import { node, ocrLine, scene } from './scene.js';
 
 const at = (y: number, x = 20) => ({ rect: { x, y, width: 40, height: 10 } });
 
@@ -209,4 +209,10 @@ test('text is read back from whichever of two paragraphs that claim the focus ha
   const { act, desktop } = scene([slide, first, node('second', 'textbox', '', { ...claim, ...at(50) })]);
   desktop.onEvent = () => Object.assign(first, { value: `a${desktop.typed}` });
   expect((await act([{ do: 'type', text: 'b' }])).steps).toMatchObject([{ outcome: 'confirmed' }]);
+});
+
+test('where places are hidden, the field that already has the focus is typed in by its caption', async () => {
+  const { act, shown } = withField((typed) => typed, { rect: null });
+  shown.lines = [ocrLine('Name', 10, 35)];
+  expect((await act([{ do: 'type', label: 'Name', text: 'Ada' }])).steps).toMatchObject([{ outcome: 'confirmed' }]);
 });
