@@ -1,5 +1,7 @@
 /** Chooses in a drop-down list or a menu, and reads the choice back. */
+
 import { hasCode } from '../../protocol/errors.js';
+import { ignore } from '../../util/async.js';
 import { centerOf, contains, type Rect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
 import { ancestorsOf, type Element, is, isFromOcr, tickStateOf } from '../see/element.js';
@@ -10,7 +12,7 @@ import { noSuchOption, showsChoice, UNTOLD } from './choice.js';
 import { type Choice, findOption, queryFor } from './choose-in-list.js';
 import { FieldFiller } from './field-filler.js';
 import { matchesIn, type Query } from './find.js';
-import { focusField } from './focus-field.js';
+import { focusedNow, focusField } from './focus-field.js';
 import { clickAt, openPopups } from './mouse.js';
 import { OPEN_MS, OpenList } from './open-list.js';
 import { type Opener, readArea, wordsOn } from './opener.js';
@@ -25,6 +27,8 @@ import { controlOf } from './toggle.js';
 class DropDown {
   private readonly query: Query;
   private options: Element[] = [];
+  /** The field that was typed in to get its suggestions, as it was before. */
+  private overtyped: Element | undefined;
 
   constructor(
     private readonly batch: Batch,
@@ -50,6 +54,14 @@ class DropDown {
     return withDetail(await this.confirm(found), found.detail);
   }
 
+  /** Gives the field its own text again, after it has offered no such option. */
+  async restoreField(): Promise<void> {
+    const { batch, overtyped } = this;
+    const now = overtyped && (await focusedNow(batch));
+    if (overtyped?.value === undefined || now?.id !== overtyped.id || now.value === overtyped.value) return;
+    await new FieldFiller(batch, { text: overtyped.value, replace: true, method: 'auto' }).run(now);
+  }
+
   private async find(): Promise<Aim> {
     const { batch, opener, query, step, list } = this;
     const isOffered = async (): Promise<boolean> => matchesIn(await batch.view(list.depth), query).length > 0;
@@ -61,6 +73,7 @@ class DropDown {
       return list.inside ? findOption(batch, query, list.inside, step) : aimAtElement(batch, query, timeoutOf(step));
     }
     const field = await focusField(batch, opener.element as Element, opener.point);
+    this.overtyped = field;
     await new FieldFiller(batch, { text: step.option, replace: true, method: 'auto' }).run(field);
     await list.awaitOptions(OPEN_MS);
     // A suggestion often adds a code or a place in brackets.
@@ -164,9 +177,11 @@ export async function chooseInPopup(batch: Batch, opener: Opener, step: Choice):
   if (element?.role === 'combobox' && element.value === step.option && !suggests) return { outcome: 'confirmed' };
   const { elements } = await batch.view('tree');
   const list = new OpenList(batch, opener, elements.some(({ quiet }) => !quiet) ? 'tree' : 'normal');
+  const dropDown = new DropDown(batch, opener, step, list, wordsOn(opener, elements, new Set()));
   try {
-    return await new DropDown(batch, opener, step, list, wordsOn(opener, elements, new Set())).choose();
+    return await dropDown.choose();
   } catch (error) {
+    if (hasCode(error, 'TARGET_NOT_FOUND')) await dropDown.restoreField().catch(ignore);
     // An open list would swallow the caller's next click.
     if (!batch.context.signal.aborted && (await list.isOpen().catch(() => false))) await press(batch, 'esc');
     throw error;

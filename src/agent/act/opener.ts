@@ -77,7 +77,9 @@ export function openerOf(
   if (element.role === 'combobox') return { point: { ...point, x: face.x + face.width - ARROW_INSET }, element, face };
   const arrow = element.role === 'textbox' ? arrowOf(face, elements) : undefined;
   if (arrow) return { point: centerOf(arrow), element, face };
-  return { point, element, face, suggests: element.role === 'textbox' && !is(element, 'readonly') };
+  // To ask for suggestions replaces the field's text.
+  const isKept = is(element, 'readonly') || is(element, 'multiline') || is(element, 'password');
+  return { point, element, face, suggests: element.role === 'textbox' && !isKept };
 }
 
 /** What the tree says that the opener shows. None if it does not tell. `options` may lie over it. */

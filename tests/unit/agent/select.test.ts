@@ -99,3 +99,17 @@ test.each<[State[], boolean, string[]]>([
   expect(steps).toMatchObject(outcomes.map((outcome) => ({ outcome })));
   expect(birds[0]?.states).toEqual(adds ? ['selected'] : []);
 });
+
+test.each<[State[]]>([[[]], [['multiline']]])(
+  'a field %j that offers no such option keeps its text',
+  async (states) => {
+    const field = node('town', 'textbox', 'Town', { value: 'Leith', states: ['focused', ...states] });
+    const { act, desktop } = scene([field]);
+    desktop.onEvent = (event) => {
+      if (event === 'down KeyA') field.value = '';
+      if (event.startsWith('text ')) field.value += event.slice(5);
+    };
+    expect((await act([{ do: 'select', label: 'Town', option: 'Bath', timeout: 0 }])).code).toBe('TARGET_NOT_FOUND');
+    expect(field.value).toBe('Leith');
+  },
+);
