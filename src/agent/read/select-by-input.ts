@@ -1,10 +1,13 @@
 /** Selects text as a person does, where its program cannot be asked to. */
+
 import { drag } from '../../input/mouse.js';
 import type { TextRange } from '../../platform/document.js';
 import { abortable } from '../../util/async.js';
 import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
 import { aimAtElement } from '../act/aim.js';
 import type { Batch } from '../act/batch.js';
+import { focusedNow } from '../act/focus-field.js';
+import { takesText } from '../act/key-receiver.js';
 import { clickAt } from '../act/mouse.js';
 import { press } from '../act/press.js';
 import { type Element, is, type Word } from '../see/element.js';
@@ -74,5 +77,9 @@ function pointAt({ words }: DrawnText, offset: number): Point {
 export async function selectByPointer(batch: Batch, drawn: DrawnText, { start, end }: TextRange): Promise<void> {
   const path = [pointAt(drawn, start), pointAt(drawn, end)];
   if (start === end) return clickAt(batch, path[0] as Point);
+  // A drag that starts on selected text would move that text.
+  const editor = await focusedNow(batch);
+  const isInEditor = !!editor?.rect && path.every((point) => contains(editor.rect as Rect, point));
+  if (isInEditor && takesText(editor) && editor.role !== 'terminal') await clickAt(batch, path[1] as Point);
   await batch.send((job) => drag(job, { path, button: 'left' }));
 }

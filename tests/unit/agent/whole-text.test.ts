@@ -204,6 +204,14 @@ describe('select_text', () => {
     ]);
   });
 
+  test("ends an editor's selection before it drags there", async () => {
+    const { act, desktop, shown } = scene([node('body', 'textbox', '', { rect: PAGE.rect, states: ['focused'] })]);
+    shown.lines = [ocrLine('bravo', 10, 35)];
+    await act(select('bravo'));
+    const presses = desktop.events.flatMap((event, at, all) => (event === 'down left' ? all[at - 1] : []));
+    expect(presses).toEqual(['move 60,51', 'move 20,51']);
+  });
+
   test.each([
     ['concatenate a cat', 'cat', ['cat'], 14],
     ['The cat', 'the', ['The'], 0],
