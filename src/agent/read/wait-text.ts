@@ -21,6 +21,13 @@ function showing({ elements }: View, text: string, holds = holdsText): Element |
   return elements.find((each) => each.role !== 'window' && !is(each, 'offscreen') && holds(each, text));
 }
 
+/** A tree may keep what its program has hidden, which then has no place. A reader of whole documents leaves that out. */
+async function placedView(batch: Batch): Promise<View> {
+  const view = await batch.view('tree');
+  if (batch.context.backend.accessibility?.readText) return view;
+  return { ...view, elements: view.elements.filter((each) => each.rect || !is(each, 'offscreen')) };
+}
+
 /** A wait for "saved" is also ended by "Not saved", so the reply tells when the text is only a part of a name. */
 function foundText(view: View, text: string): StepOutcome | undefined {
   const element = showing(view, text, ({ name }) => fold(name) === fold(text)) ?? showing(view, text, saysText);
@@ -47,12 +54,15 @@ async function foundOutsideTree(batch: Batch, label: string): Promise<StepOutcom
 
 /** Beyond the view, or spread over several elements. */
 async function foundInWhole(batch: Batch, label: string, timeoutMs?: number): Promise<StepOutcome | undefined> {
-  const whole = await readWhole(batch.context, await batch.view('tree'), { timeoutMs });
+  const view = await placedView(batch);
+  const whole = await readWhole(batch.context, view, { timeoutMs });
   const [range] = occurrences(whole.text, label, { isLoose: true, edges: 'start' });
   if (!range) return undefined;
   const [span] = spansOf(whole, range);
   const line = surroundings(whole.text, range, 30);
-  const isAway = span && (await inspect(batch.context, span))?.isInView === false;
+  const isAway = span
+    ? (await inspect(batch.context, span))?.isInView === false
+    : view.elements.some((each) => is(each, 'offscreen') && saysText(each, label));
   const found = withDetail(CONFIRMED, isAway ? 'out of view' : undefined);
   return withDetail(found, fold(line) === fold(label) ? undefined : `matched ${quoted(line, 120)}`);
 }
@@ -87,7 +97,7 @@ export async function awaitTextGone(batch: Batch, label: string, timeoutMs: numb
     await batch.settle();
     if (!(await batch.isOpen())) return { ...CONFIRMED, detail: 'its window has closed' };
     if (!(await isOutOfSight(batch, label))) return undefined;
-    const { text, lacks } = await readWhole(batch.context, await batch.view('tree'));
+    const { text, lacks } = await readWhole(batch.context, await placedView(batch));
     const [range] = occurrences(text, label, { isLoose: true, edges: 'none' });
     if (range) doubt = `it is still in ${quoted(surroundings(text, range, 30), 120)}`;
     else if (lacks.includes('cut') || lacks.includes('tree')) doubt = `it does not show, but ${lackNote(lacks)}`;

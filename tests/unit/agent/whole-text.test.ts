@@ -137,6 +137,17 @@ describe('text beyond the view', () => {
     expect((await act([gone('zebra')])).steps[0].outcome).toBe('confirmed');
   });
 
+  test('is not text that a tree keeps while it is hidden', async () => {
+    const { act } = scene([
+      node('saved', 'text', 'Saved', { rect: null, states: ['offscreen'] }),
+      node('end', 'text', 'The end', { rect: at(20, 900), states: ['offscreen'] }),
+    ]);
+    const come = (label: string) => [{ ...gone(label), condition: 'text' }];
+    expect((await act(come('Saved'))).code).toBe('OPERATION_TIMEOUT');
+    expect((await act([gone('Saved')])).code).toBeUndefined();
+    expect((await act(come('The end'))).steps).toMatchObject([{ outcome: 'confirmed', detail: 'out of view' }]);
+  });
+
   test('is not denied after a reading of a part', async () => {
     const { act, look } = cutTree([node('stop', 'button', 'Stop')]);
     expect((await act([gone('zebra')])).error).toContain('is not known to have gone');
