@@ -79,6 +79,14 @@ test('a drag scrolls to its end with the button held', async () => {
   expect(strokes).toEqual(['down left on 2', 'up left on 15']);
 });
 
+test('a drag with Ctrl is called off by a plain Escape', async () => {
+  const { desktop, act } = longList((isHeld) => !isHeld);
+  const reply = await act([{ do: 'drag', label: 'Song 2', to_label: 'Song 15', modifiers: 'ctrl' }]);
+  expect(reply.error).toContain('called off');
+  const presses = desktop.events.filter((event) => /^(down|up) /.test(event));
+  expect(presses.slice(2)).toEqual(['up ControlLeft', 'down Escape', 'up Escape', 'up left']);
+});
+
 test('a drag that cannot reach its end is called off before the button is let go', async () => {
   const { desktop, act } = longList((isHeld) => !isHeld);
   const reply = await act([{ do: 'drag', label: 'Song 2', to_label: 'Song 15' }]);

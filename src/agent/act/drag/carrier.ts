@@ -1,5 +1,7 @@
 /** Carries what a drag has picked up to its end, scrolling on the way, or else takes it back. */
+import { keyUp } from '../../../input/chords.js';
 import { type Carry, scroll } from '../../../input/mouse.js';
+import type { Key } from '../../../platform/keys.js';
 import type { ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, sleep } from '../../../util/async.js';
 import { centerOf, contains, type Point, sameRect } from '../../../util/geometry.js';
@@ -28,6 +30,8 @@ export interface Route {
   from: Aim;
   end: Element;
   query: Query;
+  /** They are held while it is carried. */
+  modifiers: readonly Key[];
   /** The window while each of the two was in view. */
   seenAtStart: readonly Element[];
   seenAtEnd: readonly Element[];
@@ -238,6 +242,8 @@ export class Carrier {
     const { batch } = this;
     const { element, point } = this.route.from;
     if (!this.hasScrolled) return this.moveTo(point);
+    // With them, Escape would be a shortcut of the desktop's.
+    for (const key of this.route.modifiers) await batch.send((job) => keyUp(job, key));
     await press(batch, 'esc');
     if (!element || !(await this.askToShow(element))) return;
     const now = await awaitRest(batch, element);

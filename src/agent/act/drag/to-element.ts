@@ -1,5 +1,7 @@
 /** A drag that ends on an element, which may be out of view and may move while something is carried to it. */
+
 import { listSurfaces, uncoveredPart } from '../../../desktop/surfaces.js';
+import { parseChord } from '../../../input/key-names.js';
 import { drag, steeredDrag } from '../../../input/mouse.js';
 import type { Button, WindowInfo } from '../../../platform/types.js';
 import { ScreenControlError } from '../../../protocol/errors.js';
@@ -75,7 +77,8 @@ export async function dragToElement(batch: Batch, step: Target, named: Query, ho
   await batch.send((job) =>
     withModifiers(job, how.modifiers, () =>
       steeredDrag(job, from.point, how.button, async (carry) => {
-        const route = { from, end: element, query, seenAtStart, seenAtEnd };
+        const modifiers = parseChord(how.modifiers ?? []);
+        const route = { from, end: element, query, modifiers, seenAtStart, seenAtEnd };
         failure = await new Carrier(batch, carry, route).deliver(how.durationMs);
       }),
     ),
