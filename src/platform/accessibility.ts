@@ -152,7 +152,12 @@ export interface Accessibility {
   /** All the text in and under a node of the last read, but no password. Undefined if it cannot be had this way. */
   readText?(window: WindowInfo, id: string, limits: TextLimits, signal: AbortSignal): Promise<DocumentText | undefined>;
   /** For a node that `readText` has named. Undefined if it has gone. */
-  inspectText?(id: string, range: TextRange, signal: AbortSignal): Promise<RangeState | undefined>;
+  inspectText?(
+    id: string,
+    range: TextRange,
+    signal: AbortSignal,
+    mayScroll?: TreeLimits['mayScroll'],
+  ): Promise<RangeState | undefined>;
   /** Whether a modal dialog, in a window of its own, keeps a person from using this one. */
   isBlocked?(window: WindowInfo, signal: AbortSignal): Promise<boolean>;
   /** The node that the click would reach at `point`. Undefined if that is not known. */

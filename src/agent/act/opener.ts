@@ -1,4 +1,5 @@
 /** The control that opens a drop-down list and shows its choice. Few trees tie it to its caption, or give it a value. */
+import { abortable } from '../../util/async.js';
 import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
 import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../see/element.js';
 import { elementsOfOcr } from '../see/ocr-text.js';
@@ -107,7 +108,7 @@ export function wordsOn(
 /** What OCR reads in a part of the window or of its popups, whatever the tree has there. */
 export async function readArea({ context, window }: Batch, area: Rect): Promise<Element[]> {
   const part = crop(await grabWindow(context, window), area);
-  const items = part ? await context.ocr.read(part, context.signal).catch(() => []) : [];
+  const items = part ? await abortable(context.ocr.read(part, context.signal), context.signal).catch(() => []) : [];
   context.signal.throwIfAborted();
   return elementsOfOcr(items, part?.rect ?? area, window);
 }

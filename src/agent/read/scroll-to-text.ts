@@ -33,8 +33,8 @@ export async function placesOf(batch: Batch, words: string, root?: Element, isUp
   return { words, whole, spans, cells };
 }
 
-export async function isAnyInView({ context }: Batch, { spans }: Places): Promise<boolean> {
-  return (await Promise.all(spans.map((span) => inspect(context, span)))).some((state) => state?.isInView);
+export async function isAnyInView(batch: Batch, { spans }: Places): Promise<boolean> {
+  return (await Promise.all(spans.map((span) => inspect(batch, span)))).some((state) => state?.isInView);
 }
 
 /** False if none of them could be reached this way. */

@@ -12,8 +12,8 @@ const READ_BACK_MS = 3000;
 const LAG_MS = 400;
 const MOST_CORRECTIONS = 6;
 
-async function selectionIn({ context }: Batch, span: Span): Promise<TextRange | undefined> {
-  return (await inspect(context, span))?.selection;
+async function selectionIn(batch: Batch, span: Span): Promise<TextRange | undefined> {
+  return (await inspect(batch, span))?.selection;
 }
 
 /** Whether the selection comes to start where `first` does, and to end where `last` does. */

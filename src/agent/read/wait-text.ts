@@ -61,7 +61,7 @@ async function foundInWhole(batch: Batch, label: string, timeoutMs?: number): Pr
   const [span] = spansOf(whole, range);
   const line = surroundings(whole.text, range, 30);
   const isAway = span
-    ? (await inspect(batch.context, span))?.isInView === false
+    ? (await inspect(batch, span))?.isInView === false
     : view.elements.some((each) => is(each, 'offscreen') && saysText(each, label));
   const found = withDetail(CONFIRMED, isAway ? 'out of view' : undefined);
   return withDetail(found, fold(line) === fold(label) ? undefined : `matched ${quoted(line, 120)}`);

@@ -87,7 +87,7 @@ async function byInput(batch: Batch, step: Step, root: Element | undefined): Pro
 async function selectWithFocus(batch: Batch, step: Step, whole: WholeText, range: TextRange) {
   // The focus goes with the caret, which is at the selection's end.
   const span = spansOf(whole, range).at(step.caret === 'before' ? 0 : -1);
-  const hasFocus = async (): Promise<boolean> => !span || (await inspect(batch.context, span))?.hasFocus !== false;
+  const hasFocus = async (): Promise<boolean> => !span || (await inspect(batch, span))?.hasFocus !== false;
   const result = await selectRange(batch, whole, range, step.caret);
   if (result === 'refused' || (await hasFocus())) return result;
   const holder = (await batch.view('tree')).elements.find(({ node }) => node === span?.node);

@@ -150,9 +150,14 @@ export class Atspi implements Accessibility {
     return bus && abortable(readDocument(Element.fromId(bus, id), limits, signal).catch(ignore), signal);
   }
 
-  async inspectText(id: string, range: TextRange, signal: AbortSignal): Promise<RangeState | undefined> {
+  async inspectText(
+    id: string,
+    range: TextRange,
+    signal: AbortSignal,
+    mayScroll?: TreeLimits['mayScroll'],
+  ): Promise<RangeState | undefined> {
     const bus = this.bus.current;
-    return bus && abortable(inspectRange(Element.fromId(bus, id), range).catch(ignore), signal);
+    return bus && abortable(inspectRange(Element.fromId(bus, id), range, mayScroll).catch(ignore), signal);
   }
 
   async isBlocked(window: WindowInfo, signal: AbortSignal): Promise<boolean> {

@@ -1,5 +1,7 @@
 /** Selects and shows a range of an element's text. */
+
 import { intersect } from '../../../../util/geometry.js';
+import type { TreeLimits } from '../../../accessibility.js';
 import type { RangeState, TextAction, TextRange } from '../../../document.js';
 import type { Element } from '../element.js';
 import type { StateSet } from '../roles.js';
@@ -76,10 +78,15 @@ async function clipsOf(element: Element): Promise<{ clip: Element; kind: string 
   return clips;
 }
 
-async function isInView(element: Element, [start = 0, end = 0]: number[], toolkit: string): Promise<boolean> {
+async function isInView(
+  element: Element,
+  [start = 0, end = 0]: number[],
+  toolkit: string,
+  mayScroll: TreeLimits['mayScroll'],
+): Promise<boolean> {
   const clips = await clipsOf(element);
   const document = clips.find(({ kind }) => kind === TEXT_DOCUMENT)?.clip;
-  if (document) await renewPlaces(document);
+  if (document && (await mayScroll?.())) await renewPlaces(document);
   const [is, place, own, ...outer] = await Promise.all([
     element.states(),
     element.textExtents(start, end, 'window'),
@@ -91,11 +98,15 @@ async function isInView(element: Element, [start = 0, end = 0]: number[], toolki
   return [own, ...outer].reduce((shown, clip) => shown && clip && intersect(shown, clip), place ?? own) !== undefined;
 }
 
-export async function inspectRange(element: Element, { start, end }: TextRange): Promise<RangeState> {
+export async function inspectRange(
+  element: Element,
+  { start, end }: TextRange,
+  mayScroll: TreeLimits['mayScroll'],
+): Promise<RangeState> {
   const [units, toolkit] = await Promise.all([unitsOf(element), element.programRoot().toolkit()]);
   const range = [start, end].map(units.theirs);
   const [shows, selection, holder] = await Promise.all([
-    isInView(element, range, toolkit),
+    isInView(element, range, toolkit, mayScroll),
     selectionOf(element, range, units, toolkit),
     holderOf(element),
   ]);
