@@ -32,6 +32,10 @@ export function union(rects: readonly Rect[]): Rect {
   return { x, y, width, height };
 }
 
+export function areaOf(size: Size | null | undefined): number {
+  return size ? size.width * size.height : 0;
+}
+
 export function centerOf(rect: Rect): Point {
   return { x: rect.x + Math.floor(rect.width / 2), y: rect.y + Math.floor(rect.height / 2) };
 }

@@ -1,7 +1,9 @@
 /** Chooses among options that are in plain view: a list, a row of tabs, a group of radio buttons. */
-import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
+
+import { centerOf, type Point, type Rect } from '../../util/geometry.js';
 import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInside, TOGGLES } from '../see/element.js';
 import { fold } from '../see/labels.js';
+import { liesIn } from '../see/panes.js';
 import { type Aim, aimAtElement, matchDetail } from './aim.js';
 import type { Batch } from './batch.js';
 import { isTall } from './caption.js';
@@ -30,8 +32,6 @@ export async function findOption(batch: Batch, query: Query, at: Point, step: Ch
   }
   return aimAtElement(batch, query, timeoutOf(step));
 }
-
-const liesIn = (box: Rect | null, { rect }: Element): boolean => !!box && !!rect && contains(box, centerOf(rect));
 
 export async function chooseInList(batch: Batch, list: Element, at: Point, step: Choice): Promise<StepOutcome> {
   // Some toolkits put a tab's page inside the tab.

@@ -1,5 +1,5 @@
 /** Whether what has the focus takes text. */
-import type { Rect } from '../../util/geometry.js';
+import { areaOf } from '../../util/geometry.js';
 import { type Element, focusedElement, is, TYPABLE } from '../see/element.js';
 import { blindSpots } from '../see/tree.js';
 import type { Batch } from './batch.js';
@@ -11,8 +11,6 @@ const LATE_FOCUS_MS = 1000;
 const MAIN_CANVAS_SHARE = 0.25;
 /** Lists and menus are not among them, as they find an item by its first letters. */
 const DEAF = ['button', 'checkbox', 'radio', 'switch', 'link', 'tab', 'slider', 'columnheader'];
-
-const areaOf = (rect: Rect | null | undefined): number => (rect ? rect.width * rect.height : 0);
 
 export function takesNoText(element: Element): boolean {
   return DEAF.includes(element.role) || is(element, 'readonly');

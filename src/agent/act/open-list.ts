@@ -1,6 +1,8 @@
 /** Opens a drop-down list or a menu, and tells its options from the rest of the window. */
-import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
+
+import { centerOf, type Point, type Rect } from '../../util/geometry.js';
 import { type Element, ITEMS, is, isInPopup, isInside } from '../see/element.js';
+import { liesIn } from '../see/panes.js';
 import type { Depth } from '../see/view.js';
 import type { Batch } from './batch.js';
 import { clickAt, openPopups } from './mouse.js';
@@ -11,8 +13,6 @@ import { controlOf } from './toggle.js';
 export const OPEN_MS = 2000;
 /** A field that suggests as it is typed in may open no list before that. */
 const UNTYPED_OPEN_MS = 400;
-
-const liesIn = (box: Rect | undefined, { rect }: Element): boolean => !!box && !!rect && contains(box, centerOf(rect));
 
 export class OpenList {
   private popups: Rect[] = [];

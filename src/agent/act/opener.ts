@@ -1,8 +1,10 @@
 /** The control that opens a drop-down list and shows its choice. Few trees tie it to its caption, or give it a value. */
+
 import { abortable } from '../../util/async.js';
 import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
 import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../see/element.js';
 import { elementsOfOcr } from '../see/ocr-text.js';
+import { shows } from '../see/panes.js';
 import { crop, grabWindow } from '../see/pixels.js';
 import type { Aim } from './aim.js';
 import type { Batch } from './batch.js';
@@ -23,8 +25,6 @@ export interface Opener {
   suggests?: boolean;
 }
 
-const isShown = (each: Element): each is Element & { rect: Rect } => !!each.rect && !is(each, 'offscreen');
-
 /** How far right of `from` the other begins, on the same line. */
 function gapTo(from: Rect, other: Rect): number {
   const { y } = centerOf(from);
@@ -35,7 +35,7 @@ function gapTo(from: Rect, other: Rect): number {
 const isField = ({ role }: Element): boolean => FIELDS.has(role) || role === 'button' || role === 'tab';
 
 function controlBeside(caption: Rect, elements: readonly Element[]): Element | undefined {
-  const shown = elements.filter(isShown).filter((each) => !each.quiet);
+  const shown = elements.filter(shows).filter((each) => !each.quiet);
   const [right] = shown.filter(({ rect }) => gapTo(caption, rect) <= REACH.right).sort((a, b) => a.rect.x - b.rect.x);
   if (right && isField(right)) return right;
   const bottom = caption.y + caption.height;
@@ -48,7 +48,7 @@ function controlBeside(caption: Rect, elements: readonly Element[]): Element | u
 export function controlFor(target: Aim, box: Rect | undefined, elements: readonly Element[]): Element | undefined {
   const { element, rect } = target;
   if (!element || !rect || isFromOcr(element) || CONTROLS.has(controlOf(element).role)) return undefined;
-  const controls = elements.filter(isShown).filter(isField);
+  const controls = elements.filter(shows).filter(isField);
   if (element.role === 'group') return controls.find((each) => isInside(each, element));
   if (!box) return controlBeside(rect, elements);
   const isTabIn = (each: Element & { rect: Rect }): boolean =>
@@ -60,7 +60,7 @@ export function controlFor(target: Aim, box: Rect | undefined, elements: readonl
 function arrowOf(field: Rect, elements: readonly Element[]): Rect | undefined {
   const isArrow = ({ role, name, rect }: Element & { rect: Rect }): boolean =>
     role === 'button' && !name && gapTo(field, rect) <= REACH.arrow;
-  return elements.filter(isShown).find(isArrow)?.rect;
+  return elements.filter(shows).find(isArrow)?.rect;
 }
 
 export function openerOf(
@@ -100,7 +100,7 @@ export function wordsOn(
       contains(place, { ...centerOf(each.rect), x: each.rect.x + 1 }) &&
       each.rect.height <= place.height + 2) ||
     (!!holder && !now && each.parent === holder && !!place && contains(each.rect, centerOf(place)));
-  const parts = elements.filter(isShown).filter((each) => !options.has(each.id) && isOn(each));
+  const parts = elements.filter(shows).filter((each) => !options.has(each.id) && isOn(each));
   const words = parts.map((each) => (FIELDS.has(each.role) ? (each.value ?? '') : each.name)).filter(Boolean);
   return words.length === 0 && now?.value === '' ? [''] : words;
 }

@@ -1,4 +1,5 @@
 /** Brings a control with two states into one of them: ticked or not, open or closed. */
+
 import { centerOf, type Rect } from '../../util/geometry.js';
 import { clickInBackground } from '../background/click.js';
 import { withKeysIn } from '../background/keys.js';
@@ -6,7 +7,8 @@ import { type Element, ITEMS, is, isInPopup, isInside, tickStateOf } from '../se
 import { readClosedMenu } from '../see/view.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { readBack } from './find.js';
-import { clickAt, openPopups } from './mouse.js';
+import { closeMenus } from './menus/open-menu.js';
+import { clickAt } from './mouse.js';
 import type { StepOutcome } from './outcome.js';
 import { pageOf } from './overlay.js';
 import { press } from './press.js';
@@ -15,7 +17,6 @@ import { aimAtKnown, clickTarget, expansionOf, startOf, type ToggleAim } from '.
 
 /** A box with three states passes through the third. */
 const MOST_CLICKS = 2;
-const MOST_MENUS = 5;
 const TRY_MS = 600;
 const AIM_MS = 5000;
 const GONE: StepOutcome = { outcome: 'sent', detail: 'it has gone, so not read back' };
@@ -46,13 +47,6 @@ export async function afterClick(batch: Batch, control: Element, timeoutMs?: num
   // A program may bring a closed menu up to date only when it is opened again.
   const closed = await inClosedMenu(batch, control);
   return closed && hasChanged(closed) ? closed : undefined;
-}
-
-async function closeMenus(batch: Batch): Promise<void> {
-  for (let count = 0; count < MOST_MENUS && (await openPopups(batch)).length > 0; count++) {
-    await press(batch, 'esc');
-    await batch.settle();
-  }
 }
 
 export async function setTick(

@@ -1,4 +1,5 @@
 /** Types a block into a spreadsheet, whose cells show their new text only once the cursor has left them. */
+import { type Address, addressOf, columnName } from '../../platform/cell-address.js';
 import { quoted } from '../../util/quoted.js';
 import { type Element, focusedElement, is } from '../see/element.js';
 import type { Batch } from './batch.js';
@@ -25,23 +26,13 @@ export function isSheetCell(element: Element): boolean {
   return element.role === 'cell' && is(element, 'editable') && ADDRESS.test(element.name);
 }
 
-function nextColumn(column: string): string {
-  if (column === '') return 'A';
-  const last = column.charCodeAt(column.length - 1);
-  return column.endsWith('Z')
-    ? `${nextColumn(column.slice(0, -1))}A`
-    : column.slice(0, -1) + String.fromCharCode(last + 1);
-}
-
 /** Enter goes back to the column in which the tabs began. The last entry is where the cursor ends. */
 function entriesOf(start: Element, block: string): CellEntry[] {
-  const [, first = '', top = ''] = ADDRESS.exec(start.name) ?? [];
+  const first = addressOf(start.name) as Address;
   return block.split('\n').flatMap((line, row, lines) => {
-    let column = first;
     return line.split('\t').map((text, index, texts) => {
-      if (index > 0) column = nextColumn(column);
       const key = index < texts.length - 1 ? '\t' : row < lines.length - 1 ? '\n' : '';
-      return { address: `${column}${Number(top) + row}`, text, key };
+      return { address: `${columnName(first.column + index)}${first.row + row + 1}`, text, key };
     });
   });
 }

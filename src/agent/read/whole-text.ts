@@ -1,7 +1,8 @@
 /** All the text of a window or of an element, also what is out of view, and what is known to be missing from it. */
+
 import { mayScrollToRead } from '../../desktop/beside-person.js';
 import type { Gap, Passage } from '../../platform/document.js';
-import type { Rect } from '../../util/geometry.js';
+import { areaOf } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { ancestorsOf, type Element, is, isFromOcr, isOrIsIn } from '../see/element.js';
 import type { View } from '../see/view.js';
@@ -54,8 +55,6 @@ export function lackNote(lacks: readonly Lack[]): string | undefined {
 export function isWhole(lacks: readonly Lack[]): boolean {
   return lacks.every((lack) => ['length', 'sheets', 'margins', 'unscrolled'].includes(lack));
 }
-
-const areaOf = (rect: Rect | null | undefined): number => (rect ? rect.width * rect.height : 0);
 
 /** The page, document, sheet, terminal or text area that the window is there to show. */
 export function mainContentOf({ elements }: View): Element | undefined {

@@ -1,6 +1,7 @@
 /** How much of an element shows within what holds it. A tree gives its whole box, also where a pane cuts that off. */
+
 import type { Role } from '../../platform/accessibility.js';
-import { around, centerOf, contains, intersect, type Point, type Rect } from '../../util/geometry.js';
+import { areaOf, around, centerOf, contains, intersect, type Point, type Rect } from '../../util/geometry.js';
 import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInPopup, isInside, isOrIsIn } from './element.js';
 
 const PANES = new Set<Role>(['group', 'document', 'table', 'tree', 'list', 'listbox']);
@@ -11,10 +12,13 @@ const LEAST_STRIP = 7;
 const LEAST_SIDE = 4;
 const WHEEL_INSET = 4;
 
-const areaOf = ({ width, height }: Rect): number => width * height;
-
 export function shows(element: Element): element is Element & { rect: Rect } {
   return element.rect !== null && !is(element, 'offscreen');
+}
+
+/** Whether the element's middle is in the box. */
+export function liesIn(box: Rect | null | undefined, { rect }: Element): boolean {
+  return !!box && !!rect && contains(box, centerOf(rect));
 }
 
 const isInDocument = (element: Element): boolean => ancestorsOf(element).some(({ role }) => role === 'document');

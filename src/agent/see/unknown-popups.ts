@@ -1,14 +1,12 @@
 import { isPopupOf, listSurfaces } from '../../desktop/surfaces.js';
 import type { WindowInfo } from '../../platform/types.js';
-import { centerOf, contains, intersect, type Rect } from '../../util/geometry.js';
+import { areaOf, centerOf, contains, intersect, type Rect } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { type Element, is, isInPopup } from './element.js';
 
 /** Anything lower is a tooltip or a link's address, which is not worth the time that OCR takes. */
 const LEAST_HEIGHT = 36;
 const SAME_PLACE = 0.7;
-
-const areaOf = (rect: Rect | undefined): number => (rect ? rect.width * rect.height : 0);
 
 function tellsOf(element: Element, popup: Rect): boolean {
   const { rect } = element;

@@ -3,7 +3,8 @@
 import { move } from '../../../input/mouse.js';
 import type { Button, Surface } from '../../../platform/types.js';
 import { centerOf, contains, type Point } from '../../../util/geometry.js';
-import { type Element, focusedElement, is, isFromOcr, isInPopup } from '../../see/element.js';
+import { type Element, focusedElement, isFromOcr, isInPopup } from '../../see/element.js';
+import { shows } from '../../see/panes.js';
 import type { Batch } from '../batch.js';
 import { clickAt, openPopups } from '../mouse.js';
 import { press } from '../press.js';
@@ -19,8 +20,6 @@ interface Before {
   shown: ReadonlySet<string>;
   popups: Surface[];
 }
-
-const shows = (element: Element): boolean => element.rect !== null && !is(element, 'offscreen');
 
 async function noteBefore(batch: Batch): Promise<Before> {
   const { elements } = await batch.view('normal');

@@ -1,10 +1,11 @@
 /** Each of our actions in AT-SPI's terms, which every toolkit reads in its own way. */
+
 import { ignore } from '../../../util/async.js';
 import type { NodeAction } from '../../accessibility.js';
 import { Bus, socketOf } from '../dbus.js';
 import { Element } from './element.js';
 import { scrollPanesTo } from './scroll-panes.js';
-import { isChromium, isFirefox, isGtk, isQt } from './toolkits.js';
+import { isBrowser, isChromium, isFirefox, isGtk, isQt } from './toolkits.js';
 
 /** The names that toolkits give to what a click does. Those that open a list or a menu are left out. */
 const PRESSES = 'click press Press jump check uncheck toggle Toggle select switch doDefault clickAncestor'.split(' ');
@@ -17,8 +18,6 @@ interface Subject {
   toolkit: string;
   signal: AbortSignal;
 }
-
-const isBrowser = (toolkit: string): boolean => isChromium(toolkit) || isFirefox(toolkit);
 
 async function press({ element, signal }: Subject): Promise<boolean> {
   const kind = await element.role();

@@ -1,9 +1,10 @@
 /** What can be learnt of an element beyond its own role and name, which often say less than a person sees. */
+
 import type { Rect } from '../../../util/geometry.js';
 import type { Role, State } from '../../accessibility.js';
 import { CONTROLS, type ElementFacts, tooltipName } from './describe.js';
 import { iconWords } from './icon-words.js';
-import { isChromium, isFirefox, isGtk } from './toolkits.js';
+import { isBrowser, isChromium, isFirefox, isGtk } from './toolkits.js';
 import type { TreeEntry } from './tree-entry.js';
 
 export interface Clues {
@@ -110,7 +111,6 @@ export function looksInvalid({ is, toolkit }: ElementFacts, value: string | unde
 
 /** `given` is the name that it has by itself. */
 export function cluesOf(entry: TreeEntry, facts: ElementFacts, given: string, isLeaf: boolean): Promise<Clues> {
-  const isBrowser = isChromium(facts.toolkit) || isFirefox(facts.toolkit);
-  if (!isBrowser) return cluesInProgram(entry, facts, given, isLeaf);
+  if (!isBrowser(facts.toolkit)) return cluesInProgram(entry, facts, given, isLeaf);
   return entry.within ? cluesInPage(facts, given) : Promise.resolve({});
 }

@@ -2,7 +2,7 @@ import { ignore } from '../../../util/async.js';
 import type { Role } from '../../accessibility.js';
 import type { Element } from './element.js';
 import type { StateSet } from './roles.js';
-import { isChromium, isFirefox, isGtk4, isQt, mayEchoPassword } from './toolkits.js';
+import { isBrowser, isFirefox, isGtk4, isQt, mayEchoPassword } from './toolkits.js';
 
 const MAX_TEXT = 100_000;
 const MAX_NESTING = 4;
@@ -97,7 +97,7 @@ export async function nameOf({ element, kind, role, ownName, toolkit }: ElementF
   if (ownName) return ownName;
   if (CONTROLS.has(role)) return (await labelOf(element, toolkit)) || hintOf(element);
   // A browser's text gets nodes of its own. Other toolkits give it only as the text of its parent.
-  if (!TEXT_KINDS.has(kind) || isChromium(toolkit) || isFirefox(toolkit)) return '';
+  if (!TEXT_KINDS.has(kind) || isBrowser(toolkit)) return '';
   if (mayEchoPassword(kind, toolkit)) return '';
   return (await textOf(element))?.replaceAll(EMBEDDED, '').trim() ?? '';
 }

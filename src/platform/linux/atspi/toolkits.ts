@@ -46,6 +46,10 @@ export function tidyGtk4Name(name: string): string {
 /** Early GTK 4 shows a popover by this name alone. */
 export const POPOVER_CONTENT = 'GtkPopoverContent';
 
+export function isBrowser(toolkit: string): boolean {
+  return isChromium(toolkit) || isFirefox(toolkit);
+}
+
 /** The text of a libadwaita row is that of the field in it, even a password. */
 export function mayEchoPassword(kind: string, toolkit: string): boolean {
   return isGtk4(toolkit) && kind === 'list-item';
