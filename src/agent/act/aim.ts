@@ -23,7 +23,7 @@ import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js
 import { modalOver, nudge, reach, rivalAt } from './overlay.js';
 import { reveal } from './reveal.js';
 import { seeker } from './seek.js';
-import { closeSuggestions } from './suggestions.js';
+import { closePageSuggestions, closeSuggestions } from './suggestions.js';
 import type { Target } from './target.js';
 import { namingOf, timeoutOf } from './target.js';
 import { covered, coveredByElement, disabled, unusable } from './target-errors.js';
@@ -128,7 +128,7 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
     const match = await findOnce(batch, { ...query, among, seek }, count);
     if (match instanceof ScreenControlError) return match;
     const { element } = match;
-    if (is(element, 'disabled')) return disabled(refs, element);
+    if (is(element, 'disabled') && !query.isPointedAt) return disabled(refs, element);
     const rect = await shownPart(batch, match);
     if (!rect) return element;
     const middle = await pointIn(batch, rect);
@@ -150,6 +150,10 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
     // Scrolling into view stops at the page's edge, which is where its fixed bars are.
     const over = 'cover' in reached ? reached.cover : reveals > 0 && (await rivalAt(batch, element, point));
     if (over && nudges++ < MOST_NUDGES && (await nudge(batch, element, over, point))) return attempt(count);
+    if ('cover' in reached && !hasClosed && (await closePageSuggestions(batch, reached.cover))) {
+      hasClosed = true;
+      return attempt(count);
+    }
     if ('cover' in reached) return coveredByElement(refs, element, reached.cover, point);
     return { point, element, rect, detail: matchDetail(match) };
   };

@@ -19,6 +19,7 @@ import type { Refs } from '../see/refs.js';
 import { isSheetCell, rowsOf, selectedRange } from '../see/sheet.js';
 import type { View } from '../see/view.js';
 import { elementLine } from '../text.js';
+import { newOrder } from './new-order.js';
 
 const MOST_ELEMENTS = 60;
 /** Past this many, the elements that went are only counted. */
@@ -179,6 +180,7 @@ export function elementChanges(refs: Refs, before: View | undefined, after: View
       gone.length > MOST_REMOVED ? [] : gone,
       (each) => `${SIGNS.removed} ${elementLine(refs.show(each))}`,
     ),
+    before && newOrder(before, after),
     sheet.more > 0 && `and ${sheet.more} more rows in view`,
     selected !== selectedRange(before?.elements ?? []) && selected && `selected in view: ${selected}`,
     others.length > fitting.length && `and ${others.length - fitting.length} more: look to see them`,

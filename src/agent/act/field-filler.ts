@@ -16,7 +16,7 @@ import { press } from './press.js';
 import { retype } from './retype.js';
 import { isSheetCell, typeIntoSheet } from './sheet-entry.js';
 import { notConfirmed } from './target-errors.js';
-import { confirmText, type Entry, isParagraph, judge, readEntry, whyUnreadable } from './text-read-back.js';
+import { confirmText, type Entry, handedOn, isParagraph, judge, readEntry, whyUnreadable } from './text-read-back.js';
 import { aimAtKnown } from './toggle.js';
 
 const TAB_MS = 400;
@@ -145,6 +145,7 @@ export class FieldFiller {
     // A page's terminal or editor may empty its hidden field at each key.
     const isHidden = field.rect && pageOf(field) && !isParagraph(field) && isHiddenInput(field);
     if (isHidden) keyed.done ??= { outcome: 'sent', detail: 'not read back' };
+    keyed.done ??= await handedOn(this.batch, entry, keyed.now);
     const whole = { ...entry, text: entry.text + ending };
     const mayRetype = !keyed.done && this.step.method === 'auto' && !isDatePart(entry.field);
     const again = mayRetype ? await retype(this.batch, whole, keyed.now) : undefined;
@@ -163,10 +164,10 @@ export class FieldFiller {
     if (!now) return undefined;
     const done = await confirmText(batch, entry);
     if (is(now, 'focused')) return done;
-    // Its pane may have scrolled to the next field. Its arrows are at the right, or above and below.
+    // Its pane may have scrolled to the next field.
     await awaitRest(batch, now);
-    const { point, rect: place = rect } = await aimAtKnown(batch, now, SURE_EFFECT_MS);
-    await focusField(batch, now, { ...point, x: place.x + Math.round(place.width / 4) });
+    const { point, element = now } = await aimAtKnown(batch, now, SURE_EFFECT_MS);
+    await focusField(batch, element, point);
     await caretToEnd(batch, now);
     return done;
   }

@@ -80,12 +80,24 @@ export async function clearField(batch: Batch, field: Element | undefined, text:
   if (!overwrites) await press(batch, 'backspace');
 }
 
+/** A spin button's arrows are at the right, or above and below, and in a narrow one they reach its middle. */
+function clearOfArrows({ role, rect }: Element, point: Point): Point {
+  if (role !== 'spinbutton' || !rect || !contains(rect, point)) return point;
+  return { ...point, x: rect.x + Math.round(rect.width / 4) };
+}
+
+/** Whether a spin button has another number. It may drop its unit or its separators as it takes the focus. */
+function hasStepped(before: Element, after: Element): boolean {
+  const digitsOf = ({ value = '' }: Element): string => value.replace(/[.,]0+\b|\D/g, '').replace(/^0+/, '');
+  return before.role === 'spinbutton' && after.id === before.id && digitsOf(before) !== digitsOf(after);
+}
+
 /** Clicks a field unless it has the focus. Gives what now takes the keys, which may be a part of it. */
 export async function focusField(batch: Batch, field: Element, point: Point): Promise<Element | undefined> {
   const before = await focusedNow(batch);
   const hasRivals = rivalsOf(field).length > 0;
   if (before && isOrIsIn(before, field) && !hasRivals) return before;
-  await clickAt(batch, point);
+  await clickAt(batch, clearOfArrows(field, point));
   if (hasRivals) return { ...field, reading: [] };
   const hasFocus = (now: Element): boolean => is(now, 'focused');
   // A combo box hands the focus on to the text field inside it, and a field that claimed it before has a rival.
@@ -148,6 +160,11 @@ export async function enterTarget(
       ? await focusField(batch, element, point)
       : await focusPlace(batch, target, box ? centerOf(box) : point, step);
   if (!element || step.replace) return field;
+  if (field && hasStepped(element, field)) {
+    throw notConfirmed('The click changed the number, so nothing was typed.', field.value).with({
+      remediation: 'Type the whole number with replace.',
+    });
+  }
   if (field && TYPABLE.has(field.role)) await caretToEnd(batch, field);
   else if (isFromOcr(element)) {
     // A tall box may hold one line or many, and each kind has its own key.

@@ -4,6 +4,7 @@ import type { Batch } from './batch.js';
 import { readBack } from './find.js';
 import { differsOnlyInStyle, isLaidOut, withoutSeparators } from './laid-out.js';
 import type { StepOutcome } from './outcome.js';
+import { pageOf } from './overlay.js';
 import { press } from './press.js';
 import { notConfirmed } from './target-errors.js';
 import { addedTo, holdsCompleted, holdsInserted, holdsOnly, isPartOf } from './typed-text.js';
@@ -143,6 +144,15 @@ async function readField(batch: Batch, entry: Entry): Promise<Reading> {
   if (spread !== undefined) return { now: { ...now, value: spread }, done: outcomeOf(entry, spread) };
   const done: StepOutcome = { outcome: 'sent', detail: 'the focus left the field, so not read back' };
   return isLeft(now) ? { now, done } : { now };
+}
+
+/** A page's terminal, or its list of tags, takes the keys out of its field and shows them as text of its own. */
+export async function handedOn(batch: Batch, { field, text }: Entry, now: Element): Promise<StepOutcome | undefined> {
+  if (!field.reading || !pageOf(field) || text.trim() === '' || !text.endsWith(now.value ?? '')) return undefined;
+  const countIn = (elements: readonly Element[]): number =>
+    elements.filter((each) => each.role === 'text' && !!pageOf(each) && each.name.endsWith(text.trim())).length;
+  const hasCome = countIn((await batch.view('tree')).elements) > countIn(field.reading);
+  return hasCome ? { outcome: 'sent', detail: 'the page shows the text outside the field' } : undefined;
 }
 
 /** The outcome of a reading, which is thrown if it is a failure. */

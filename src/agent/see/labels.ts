@@ -11,6 +11,7 @@ import {
   is,
   isFromOcr,
   isInPopup,
+  isInSentence,
   isInside,
   type Word,
 } from './element.js';
@@ -29,6 +30,8 @@ export interface MatchOptions {
   prefers?: ((element: Element) => boolean) | undefined;
   /** Whether it sets the target off, so that a part of another name would do harm. */
   isPressed?: boolean | undefined;
+  /** It only points at the target, as the wheel does, so that may be disabled. */
+  isPointedAt?: boolean | undefined;
 }
 
 /** How well a label fits, the best first. */
@@ -200,6 +203,11 @@ function preferring<T>(items: T[], isBetter: (item: T) => boolean): T[] {
   return better.length > 0 ? better : items;
 }
 
+/** A word in bold is not listed apart from its sentence, so one that stands by itself is meant. */
+export function standingAlone<T extends Match>(matches: T[]): T[] {
+  return preferring(matches, ({ element }) => !(element.quiet && isInSentence(element)));
+}
+
 /** A cell or a row is named after the control in it, but a click on its middle may miss that. */
 function isMereHolder(holder: Element, { role }: Element): boolean {
   return ['cell', 'row', 'listitem'].includes(holder.role) && CONTROLS.has(role) && !ITEMS.has(role);
@@ -264,6 +272,7 @@ export function matchLabel(
   matches = preferring(matches, ({ element }) => element.role !== 'text' || !matches.some(isGrid));
   const best = Math.min(...matches.map(({ fit }) => fit));
   matches = matches.filter(({ fit }) => fit === best);
+  matches = standingAlone(matches);
   return matches.filter((match) => !matches.some((other) => other !== match && isSameTarget(match, other)));
 }
 

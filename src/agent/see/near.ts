@@ -2,7 +2,7 @@
 import type { Role } from '../../platform/accessibility.js';
 import { centerOf, contains } from '../../util/geometry.js';
 import { ancestorsOf, CONTROLS, type Element, FIELDS, isFoldedAway, isFromOcr, isOrIsIn, TOGGLES } from './element.js';
-import { type Match, placesOfText } from './labels.js';
+import { type Match, placesOfText, standingAlone } from './labels.js';
 import { besideText, isCounterpart, isLevel, isPlaced, type Placed, sharesColumn } from './near-place.js';
 
 export const ROWS: ReadonlySet<Role> = new Set(['row', 'listitem', 'treeitem', 'option']);
@@ -107,7 +107,7 @@ export function nearText(candidates: Match[], text: string, elements: readonly E
   // "Ann" is not Ann Lee's row where Ann has one, even if hers has no such element.
   const isInRow = ({ element }: Match): boolean =>
     lineOf(element).some(({ role }) => ROWS.has(role) || role === 'cell') || element.role !== 'heading';
-  const wholes = anchors.filter(({ whole }) => whole);
+  const wholes = standingAlone(anchors.filter(({ whole }) => whole));
   for (const tier of wholes.some(isInRow) ? [wholes] : [wholes, anchors]) {
     const sets = tier.map((anchor) => withAnchor(anchor, candidates, elements)).filter((set) => set.length > 0);
     // A text that also heads the whole list says no less for that.

@@ -79,6 +79,20 @@ function pairedText(field: Element, elements: readonly Element[]): Element | und
   return undefined;
 }
 
+/** A form may be laid out as a table with no headers, in which a field's caption is the cell before its own. */
+function cellBefore(field: Element, elements: readonly Element[]): Element | undefined {
+  const ancestors = ancestorsOf(field);
+  const [cell, table] = ['cell', 'table'].map((wanted) => ancestors.find(({ role }) => role === wanted));
+  if (!cell || !table || !ancestors.some(({ web }) => web)) return undefined;
+  const parts = elements.filter((each) => isInside(each, table));
+  if (parts.some(({ role }) => role === 'columnheader')) return undefined;
+  const cells = parts.filter(({ role, parent }) => role === 'cell' && parent === cell.parent);
+  const before = cells[cells.indexOf(cell) - 1];
+  if (!before?.name || before.name.length > LONGEST_CAPTION) return undefined;
+  const isLevel = !!before.rect && !!cell.rect && before.rect.x < cell.rect.x;
+  return isLevel && !parts.some((each) => CONTROLS.has(each.role) && isInside(each, before)) ? before : undefined;
+}
+
 /** Many programs never tie a field to its caption, and leave that to the eye. */
 function nameAfterCaptions(elements: Element[]): void {
   const texts = elements.filter(
@@ -98,8 +112,9 @@ function nameAfterCaptions(elements: Element[]): void {
     const isNameless = !field.name || (field.role !== 'textbox' && field.name === field.value);
     if (!CAPTIONED.has(field.role)) continue;
     const hasPlace = field.rect && !is(field, 'offscreen');
+    const inTable = isNameless ? cellBefore(field, elements) : undefined;
     field.caption = (
-      hasPlace ? captionOf(field, captions) : isNameless ? pairedText(field, elements) : undefined
+      inTable ?? (hasPlace ? captionOf(field, captions) : isNameless ? pairedText(field, elements) : undefined)
     )?.name;
     if (isNameless) field.name = field.caption ?? field.name;
   }

@@ -15,7 +15,7 @@ export default defineStep({
   validate: requireTarget,
   whyNotInBackground: () => 'it needs the pointer',
   async run(batch, step) {
-    const { point, detail } = await aim(batch, step);
+    const { point, detail } = await aim(batch, step, { isPointedAt: true });
     await batch.send((job) => move(job, point));
     return withDetail({ outcome: 'sent' }, detail);
   },

@@ -98,7 +98,7 @@ export default defineStep({
   },
   async run(batch, step) {
     const { direction = 'down', notches, until } = step;
-    const target = hasTarget(step) ? await aim(batch, step, { prefers: scrolls }) : undefined;
+    const target = hasTarget(step) ? await aim(batch, step, { prefers: scrolls, isPointedAt: true }) : undefined;
     const at = target ? await fieldPoint(batch, target) : await middleOf(batch);
     if (until === undefined) {
       await batch.send((job) => move(job, at));

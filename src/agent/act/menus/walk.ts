@@ -3,7 +3,7 @@
 import { hasCode } from '../../../protocol/errors.js';
 import { ignore } from '../../../util/async.js';
 import { quoted } from '../../../util/quoted.js';
-import { type Element, focusedElement, isFromOcr, isInPopup, tickStateOf } from '../../see/element.js';
+import { type Element, focusedElement, is, isFromOcr, isInPopup, tickStateOf } from '../../see/element.js';
 import { type Aim, aim, aimAtElement } from '../aim.js';
 import { type Batch, SURE_EFFECT_MS } from '../batch.js';
 import { hintFor } from '../dialogs.js';
@@ -24,6 +24,12 @@ export interface MenuPath extends Target {
 }
 
 export const isTitle = ({ role, parent }: Element): boolean => role === 'menuitem' && parent?.role === 'menubar';
+
+/** A page may have a menu that is always open, in place of a bar. */
+function isInStandingMenu(item: Element): boolean {
+  const { role, parent } = item;
+  return role === 'menuitem' && parent?.role === 'menu' && !!pageOf(parent) && !is(item, 'offscreen');
+}
 
 export class MenuWalk {
   private readonly opened: OpenMenu[] = [];
@@ -69,7 +75,8 @@ export class MenuWalk {
     const query = { label: step.path[0] ?? '', prefers: isTitle, isPressed: true };
     const titles = (await batch.view('tree')).elements.filter(isTitle);
     const opensMenu = (each: Element): boolean => isTitle(each) || titles.length === 0 || !!pageOf(each);
-    const among = (each: Element): boolean => !isInPopup(each) && (step.path.length > 1 || opensMenu(each));
+    const among = (each: Element): boolean =>
+      isInStandingMenu(each) || (!isInPopup(each) && (step.path.length > 1 || opensMenu(each)));
     try {
       return await aimAtElement(batch, { ...query, among }, timeoutOf(step));
     } catch (error) {
@@ -80,7 +87,7 @@ export class MenuWalk {
 
   private async open({ point, element }: Aim, isContext: boolean, next: string): Promise<OpenMenu> {
     const { batch, step } = this;
-    const mayHover = !isContext && !!element && !!pageOf(element);
+    const mayHover = !isContext && !!element && (!!pageOf(element) || isInStandingMenu(element));
     const opening = { point, button: isContext ? 'right' : 'left', mayHover, timeoutMs: timeoutOf(step) } as const;
     const holdsNext = async (among: OpenMenu): Promise<boolean> =>
       (await search(batch, { label: next, among, isPressed: true })).length > 0;
