@@ -30,7 +30,7 @@ function flatStep(): Property {
 
 const ACT_DESCRIPTION = `Run steps in a window (default: the focused one), stop at the first surprise, and tell what changed.
 A target is a ref, a label (visible text; narrow with near, role or nth) or x,y,frame. Labels are awaited and scrolled to.
-Later steps follow a dialog that a step opens, and return when it closes.
+Later steps follow a dialog that a step opens, and return when it closes. In a file chooser, type the path and click its button.
 ${STEPS.map(({ name, help }) => `${name}: ${help}`).join('\n')}
 Outcomes: confirmed (read back), sent (not checked), no_change, failed.`;
 
@@ -59,7 +59,7 @@ export const AGENT_TOOLS: Tool[] = [
     fields: {
       ...whichWindow,
       steps: { items: flatStep() },
-      reply: {},
+      reply: 'image replaces the changes',
       background: "Leave the user's pointer and focus alone",
     },
     route: 'POST /api/act',

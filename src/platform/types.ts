@@ -115,6 +115,8 @@ export interface Surface {
   owner: WindowId | null;
   /** A menu, tooltip or drop-down list, which `Windows.list` leaves out. */
   popup: boolean;
+  /** A popup that takes no click or key. Left out where the platform cannot tell. */
+  isTooltip?: boolean;
   /** Places that it has left, each with the `performance.now()` of then, where the platform reports every move. */
   left?: { rect: Rect; at: number }[];
 }

@@ -26,7 +26,17 @@ export class ChangeLog {
   async noteBaseline(): Promise<void> {
     const { window, windowsBefore } = this.batch;
     const isOld = !window || windowsBefore.some(({ id }) => id === window.id);
-    if (isOld && !this.baselines.has(window?.id)) this.baselines.set(window?.id, await this.batch.view('normal'));
+    if (!isOld || this.baselines.has(window?.id)) return;
+    this.baselines.set(window?.id, (window && this.seenBehindDialog(window)) ?? (await this.batch.view('normal')));
+  }
+
+  /** Steps in a dialog change the window behind it, so that is compared with the last reply that showed it. */
+  private seenBehindDialog(window: WindowInfo): View | undefined {
+    const { visited, context, hasActed } = this.batch;
+    const isBehind = visited.some(
+      (own) => own.id !== window.id && (own.owner === window.id || (own.isDialog && isOfProgram(own, window))),
+    );
+    return isBehind && hasActed ? lastSeen(context.refs, window.id) : undefined;
   }
 
   async collect(): Promise<Changes> {
@@ -55,8 +65,10 @@ export class ChangeLog {
       const old = windowsBefore.find(({ id }) => id === window.id);
       const gotFocus = !context.isBackground && window.id === focused && focused !== this.focusedBefore;
       const isOwn = window.id === current?.id;
-      const isWorthReading = isOwn || ((!old || gotFocus) && read++ < MOST_WINDOWS);
-      const inside = isWorthReading ? await this.inside(window, isOwn, isUncovered(window)) : undefined;
+      const before = this.baselines.get(window.id) ?? this.seenBehindDialog(window);
+      const isWorthReading = isOwn || ((!old || gotFocus || before) && read++ < MOST_WINDOWS);
+      const known = before ?? (isUncovered(window) ? lastSeen(context.refs, window.id) : undefined);
+      const inside = isWorthReading ? await this.inside(window, isOwn, known) : undefined;
       const differs = old?.title !== window.title || old.minimized !== window.minimized;
       if (differs || gotFocus || inside?.lines.length) addWindow(old ? 'changed' : 'added', window);
       if (inside) addElements(inside);
@@ -69,14 +81,13 @@ export class ChangeLog {
     return result;
   }
 
-  /** Undefined for a window that closes, or may not be read. One whose dialog closed was seen before that opened. */
-  private async inside(window: WindowInfo, isOwn: boolean, isUncovered: boolean): Promise<Changes | undefined> {
+  /** Undefined for a window that closes, or may not be read. */
+  private async inside(window: WindowInfo, isOwn: boolean, before: View | undefined): Promise<Changes | undefined> {
     const { batch } = this;
     const { context } = batch;
     const view = await (isOwn ? batch.view('normal') : readView(context, window, 'normal')).catch(ignore);
     context.signal.throwIfAborted();
     if (!view) return undefined;
-    const before = this.baselines.get(window.id) ?? (isUncovered ? lastSeen(context.refs, window.id) : undefined);
     noteSeen(context.refs, view);
     return elementChanges(context.refs, before, view);
   }

@@ -65,8 +65,9 @@ export async function clickAt(batch: Batch, point: Point, options: ClickOptions 
   throw await coveredPoint(batch, top);
 }
 
+/** The window's open menus and lists. */
 export async function openPopups(batch: Batch): Promise<Surface[]> {
   const { window } = batch;
   const surfaces = (await listSurfaces(batch.context)) ?? [];
-  return surfaces.filter((surface) => window && isPopupOf(window, surface));
+  return surfaces.filter((surface) => window && isPopupOf(window, surface) && !surface.isTooltip);
 }

@@ -110,3 +110,17 @@ describe('a batch stops, and sends nothing more,', () => {
     expect(got).toEqual({ 3: 'a' });
   });
 });
+
+test('what the steps in a dialog did to the window behind it is told', async () => {
+  const text = node('t', 'textbox', 'Letter', { value: 'old' });
+  const { act, look, desktop } = editor('up KeyS', 0, { owner: 1 }, [text]);
+  const react = desktop.onEvent;
+  desktop.onEvent = (event) => {
+    react(event);
+    if (event.startsWith('text ')) text.value = event.slice(5);
+  };
+  expect((await act([key('ctrl+s'), type('a'), key('enter')])).text).toContain('"Letter" ="a"');
+  await look();
+  await act([key('ctrl+s')]);
+  expect((await act([type('b')])).text).toContain('"Letter" ="b"');
+});

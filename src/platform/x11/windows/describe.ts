@@ -116,8 +116,10 @@ export async function listClients(x: XConnection): Promise<number[]> {
 async function describeSurface(x: XConnection, { frame, rect, unmanaged }: VisibleFrame): Promise<Surface> {
   const client = await clientWithin(x, frame);
   const id = client ?? frame;
-  const [pid, owner] = await Promise.all([pidOf(x, id), ownerOf(x, id)]);
-  return { id, rect, pid, owner, popup: unmanaged && client === undefined };
+  const popup = unmanaged && client === undefined;
+  const types = popup ? getFlags(x, id, '_NET_WM_WINDOW_TYPE', ['_NET_WM_WINDOW_TYPE_TOOLTIP']) : undefined;
+  const [pid, owner, tooltip] = await Promise.all([pidOf(x, id), ownerOf(x, id), types]);
+  return { id, rect, pid, owner, popup, ...(tooltip?.size && { isTooltip: true }) };
 }
 
 /** Toolkits and managers park helper windows off the screen, where nothing is drawn. */
