@@ -4,6 +4,7 @@ import { listWindows, windowsAndFocus } from '../../desktop/find-window.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import { abortable, ignore, poll, sleep } from '../../util/async.js';
 import { type Element, isFromOcr } from '../see/element.js';
+import { ELLIPSIS } from '../see/labels.js';
 import type { Batch } from './batch.js';
 import { pageOf } from './overlay.js';
 
@@ -17,7 +18,6 @@ const ANNOUNCED_MS = 1500;
 /** A dialog may check what it was given before it closes, and takes keys meanwhile. */
 const CLOSING_MS = 1000;
 const FOCUS_MS = 1000;
-const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 
 /** A step that may have opened or closed a dialog. */
 interface Command {

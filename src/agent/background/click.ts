@@ -25,7 +25,7 @@ async function pressControl(batch: Batch, control: Element): Promise<boolean> {
   return isDone;
 }
 
-/** For check boxes that have no action, as in early GTK 4. */
+/** Some toolkits give their check boxes no action. */
 async function pressSpaceOn(batch: Batch, control: Element): Promise<boolean> {
   if (!tickStateOf(control) || !(await takesKeys(batch))) return false;
   await withKeysIn(batch, control, 'key', () => press(batch, 'space'));

@@ -36,7 +36,7 @@ export interface MatchOptions {
 
 /** How well a label fits, the best first. */
 const FIT = { exact: 0, folded: 1, value: 2, lookAlike: 3, part: 4, misread: 5, guess: 6 } as const;
-const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
+export const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
 const LEAST_MISREAD_WORD = 5;
 const PART_COST = 0.2;
