@@ -54,9 +54,21 @@ function linkOpenCopies(nodes: AccessibleNode[]): void {
   }
 }
 
+/** A browser calls a date field read-only, as only its parts take keys, and is slow to take `invalid` back. */
+function openDateFields(nodes: AccessibleNode[]): void {
+  const byId = new Map<string | null, AccessibleNode>(nodes.map((node) => [node.id, node]));
+  for (const part of nodes.filter(({ role, states }) => role === 'spinbutton' && !states.includes('disabled'))) {
+    let field = byId.get(part.parent);
+    while (field?.role === 'group') field = byId.get(field.parent);
+    if (field?.role === 'textbox')
+      field.states = field.states.filter((each) => each !== 'readonly' && each !== 'invalid');
+  }
+}
+
 export function cleanTree({ nodes, truncated }: AccessibleTree): AccessibleTree {
   const cleaned = nodes.map(withPlainName);
   fillComboValues(cleaned);
   linkOpenCopies(cleaned);
+  openDateFields(cleaned);
   return { nodes: cleaned, truncated };
 }

@@ -127,8 +127,10 @@ class DropDown {
     if (!element || this.opener.element?.role === 'combobox') return false;
     if (this.options.some(({ name }) => name !== '' && this.wordsBefore.includes(name))) return false;
     const isMenu = ({ role }: Element): boolean => role === 'menu' || role === 'menuitem';
+    // OCR knows no roles, so there the control that opened it must tell.
+    const pressed = isFromOcr(element) ? (this.opener.element ?? element) : element;
     return (
-      [element, ...ancestorsOf(element)].some(isMenu) || (controlOf(element).role === 'button' && !pageOf(element))
+      [element, ...ancestorsOf(element)].some(isMenu) || (controlOf(pressed).role === 'button' && !pageOf(pressed))
     );
   }
 

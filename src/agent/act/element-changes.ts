@@ -26,7 +26,7 @@ const MOST_ELEMENTS = 60;
 const MOST_REMOVED = 4;
 const MOST_ASIDE = 12;
 const MOST_SHEET_ROWS = 10;
-/** For all the elements that were there before. One command can change every paragraph or row in view. */
+/** For all the elements that were there before, and new paragraphs. One command can change every paragraph or row in view. */
 const CHANGED_CHARACTERS = 1200;
 /** Of a long value, only the part that differs is told, with some of what is around it. */
 const EXCERPT = { from: 200, around: 30, most: 120 };
@@ -157,7 +157,8 @@ export function elementChanges(refs: Refs, before: View | undefined, after: View
     MOST_ELEMENTS,
     compactCost,
   ).filter((element) => {
-    if (!old.has(element.id) || is(element, 'focused') || element.role === 'terminal') return true;
+    const isParagraph = !!before && (element.value?.length ?? 0) > EXCERPT.from;
+    if (!(old.has(element.id) || isParagraph) || is(element, 'focused') || element.role === 'terminal') return true;
     characters += describe(element).length;
     return characters <= CHANGED_CHARACTERS;
   });

@@ -46,6 +46,8 @@ const ROW_WEIGHT = 5;
 const LEAST_CANVAS = 8;
 const MOST_WRAPPERS = 3;
 const LONGEST_CAPTION = 40;
+/** Several bare numbers are a reading, such as the pointer's place in a status bar. */
+const WORDING = /\p{L}|^\P{N}*\p{N}*\P{N}*$/u;
 const LEAST_BLIND_SPOT = { width: 120, height: 60 };
 
 /** How far a caption is from a field that it stands left of or above. Infinity anywhere else. */
@@ -106,7 +108,12 @@ function nameAfterCaptions(elements: Element[]): void {
   const isTabTitle = (text: Element): boolean =>
     tabs(text).some(({ rect }) => rect && text.rect && contains(rect, centerOf(text.rect)));
   const captions = texts.filter(
-    (text) => !isTabTitle(text) && text.name.length <= LONGEST_CAPTION && !taken.has(text.name) && !isInControl(text),
+    (text) =>
+      WORDING.test(text.name) &&
+      !isTabTitle(text) &&
+      text.name.length <= LONGEST_CAPTION &&
+      !taken.has(text.name) &&
+      !isInControl(text),
   );
   for (const field of elements) {
     const isNameless = !field.name || (field.role !== 'textbox' && field.name === field.value);

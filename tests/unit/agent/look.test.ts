@@ -114,3 +114,11 @@ test('a look and a batch say so when a private window has the focus', async () =
   const steps = [{ do: 'click', x: 20, y: 20, frame: 'screen' }];
   expect((await send('POST /api/act', { steps })).text).toContain('a private window has the focus');
 });
+
+test('a field is not named after a reading that stands beside it', async () => {
+  const { look } = scene([
+    node('place', 'text', '108, 94', { rect: { x: 12, y: 20, width: 30, height: 10 } }),
+    node('unit', 'textbox', '', { value: 'px', rect: { x: 45, y: 20, width: 30, height: 10 } }),
+  ]);
+  expect((await look()).text).toContain('textbox ="px"');
+});

@@ -55,3 +55,12 @@ test('a closed combo box is linked to an open copy that has its value and no pla
   expect(clean(closed, { ...copy, value: 'Chile' })[0]?.openList).toBeUndefined();
   expect(clean(closed, { ...copy, rect: combo.rect })[0]?.openList).toBeUndefined();
 });
+
+test('a date field whose parts take keys is not read-only', () => {
+  const [date] = clean(
+    node('date', 'textbox', 'Start', { states: ['readonly'] }),
+    node('parts', 'group', '', { parent: 'date' }),
+    node('day', 'spinbutton', 'Day', { parent: 'parts' }),
+  );
+  expect(date?.states).toEqual([]);
+});

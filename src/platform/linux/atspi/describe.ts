@@ -56,6 +56,7 @@ async function wholeText(element: Element, depth = 0): Promise<string | undefine
   const read = async (child: Element): Promise<string[]> => {
     const kind = await child.role();
     if (kind === 'static') return [];
+    if (kind === 'spin-button') return [(await spinValue(child)) ?? ''];
     const inner = kind === 'password-text' ? '' : ((await wholeText(child, depth + 1)) ?? '');
     return [kind === 'section' || kind === 'paragraph' ? `\n${inner.replace(/\n$/, '')}` : inner];
   };
