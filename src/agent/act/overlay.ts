@@ -2,7 +2,7 @@
 import { scroll } from '../../input/mouse.js';
 import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
 import { ancestorsOf, CONTROLS, type Element, FIELDS, is, isInPopup, isInside, TOGGLES } from '../see/element.js';
-import { panesOf, viewOf, withinHolders } from '../see/panes.js';
+import { panesOf, shows, viewOf, withinHolders } from '../see/panes.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { awaitRest, readBack } from './find.js';
 
@@ -81,6 +81,29 @@ export async function elementHit(
   return hit === undefined ? undefined : elements.find((each) => each.node === hit);
 }
 
+/**
+ * Chromium sometimes answers by boxes alone, and then finds the target through a bar that lies over it. So where
+ * another control's box is there too, both ends of the target are tried.
+ */
+async function coverAtEnds(
+  target: Element,
+  rect: Rect,
+  point: Point,
+  { elements, hitAt }: { elements: readonly Element[]; hitAt(point: Point): Promise<Element | undefined> },
+): Promise<Element | undefined> {
+  const page = pageOf(target);
+  const isThere = (each: Element): boolean => shows(each) && contains(each.rect, point) && !isKin(each, target);
+  const isRival = (each: Element): boolean => !each.quiet && isThere(each) && pageOf(each)?.id === page?.id;
+  if (!page || target.role === 'link' || rect.width < 3 * INSET || !elements.some(isRival)) return undefined;
+  for (const x of [rect.x + INSET, rect.x + rect.width - 1 - INSET]) {
+    const hit = await hitAt({ ...point, x });
+    const over = hit && [hit, ...ancestorsOf(hit)].find(isThere);
+    const cover = over && coverAround(over, target);
+    if (cover) return cover;
+  }
+  return undefined;
+}
+
 /** What a page says of a click on its element. */
 export type Reach =
   /** `isSure` if the page itself finds the element there, and not if it cannot tell. */
@@ -99,7 +122,10 @@ export async function reach(batch: Batch, target: Element, rect: Rect, first: Po
   const hitAt = (point: Point): Promise<Element | undefined> => elementHit(batch, target, point, elements);
   const isTarget = (hit: Element | undefined): boolean => !!hit && (hit.id === target.id || isInside(hit, target));
   const hit = await hitAt(first);
-  if (isTarget(hit)) return { point: first, isSure: true };
+  if (isTarget(hit)) {
+    const cover = await coverAtEnds(target, held, first, { elements, hitAt });
+    return cover ? { cover } : { point: first, isSure: true };
+  }
   if (page === undefined) {
     // Outside a page, a backend tells only of what lies over the target.
     for (const point of hit ? pointsOf(held) : []) if (!(await hitAt(point))) return { ...unsure, point };

@@ -33,3 +33,17 @@ test.each([0, 500, 2000])(
     expect(desktop.pointer).toEqual({ x: 40, y: 40 });
   },
 );
+
+test('a bar is noticed though the page finds the target through the words on it', async () => {
+  const inPage = { parent: 'page' };
+  const { desktop, act } = scene([
+    node('page', 'document', 'Shop', { rect: { x: 10, y: 10, width: 120, height: 60 } }),
+    node('bar', 'button', 'Log out', { ...inPage, rect: BAR }),
+    node('pay', 'button', 'Pay', { ...inPage, rect: at(10) }),
+  ]);
+  const nodeAt = async (_window: number, _page: string, { x }: Point) => (x === 40 ? 'pay' : 'bar');
+  Object.assign(desktop.backend.accessibility as object, { nodeAt });
+
+  expect((await act([{ do: 'click', label: 'Pay', timeout: 0 }])).error).toContain('Log out');
+  expect(desktop.events).not.toContain('down left');
+});
