@@ -10,9 +10,11 @@ import { Channel } from './channel.js';
 import { type Command, type Report, type Toolkit, WINDOW_TITLE } from './scene.js';
 
 const ANSWER_MS = 30_000;
+/** Without the second, an offer to save a password lies over later scenes, and the oracle knows nothing of it. */
+const CHROMIUM_FLAGS = ['--window-size=900,700', '--enable-automation'];
 
 async function launch(desktop: Desktop, toolkit: Toolkit, url: string): Promise<DependentProcess> {
-  if (toolkit === 'chromium') return desktop.chromium(`${url}/index.html`, ['--window-size=900,700']);
+  if (toolkit === 'chromium') return desktop.chromium(`${url}/index.html`, CHROMIUM_FLAGS);
   const script = fileURLToPath(new URL(`programs/${toolkit}_scene.py`, import.meta.url));
   return desktop.launch('/usr/bin/python3', ['-B', script, url, WINDOW_TITLE]);
 }
