@@ -22,6 +22,15 @@ const EFFECT_MS = 500;
 export const SURE_EFFECT_MS = 2500;
 /** A tree can change with no change of pixels, or after it. The gap between reads doubles within these. */
 const REREAD_MS = { least: 60, most: 1000 };
+/** The parts of one decision each ask for the view, and need not each compare the screen with it. */
+const FRESH_MS = 25;
+
+interface Reading {
+  at: Snapshot;
+  /** When the screen was last seen to look the same. */
+  checkedAt?: number;
+  views: Partial<Record<Depth, View>> & { tree: View };
+}
 
 /** What the steps of one `act` share: the window that they work in, and the last reading of it. */
 export class Batch {
@@ -46,7 +55,7 @@ export class Batch {
   private current: WindowInfo | undefined;
   private mayTakeFocus = false;
   private isSettled = true;
-  private reading: { at: Snapshot; views: Partial<Record<Depth, View>> & { tree: View } } | undefined;
+  private reading: Reading | undefined;
 
   constructor(
     readonly context: AgentContext,
@@ -171,12 +180,7 @@ export class Batch {
   /** The window once it has settled. It is read again only if it looks different. */
   async view(depth: Depth): Promise<View> {
     await this.settle();
-    const window = await this.refresh();
-    const at = await this.snapshot();
-    if (!this.reading || differs(this.reading.at, at)) {
-      this.reading = { at, views: { tree: await readView(this.context, window, 'tree') } };
-    }
-    const { views } = this.reading;
+    const { views } = await this.read();
     const view = views[depth] ?? (await deepen(this.context, views.normal ?? views.tree, depth));
     views[depth] = view;
     return view;
@@ -199,6 +203,17 @@ export class Batch {
 
   async isOpen(id: WindowId | undefined = this.current?.id): Promise<boolean> {
     return id === undefined || (await this.context.backend.windows?.get(id)) !== undefined;
+  }
+
+  private async read(): Promise<Reading> {
+    if (this.reading && performance.now() - (this.reading.checkedAt ?? -Infinity) < FRESH_MS) return this.reading;
+    const window = await this.refresh();
+    const at = await this.snapshot();
+    this.reading =
+      this.reading && !differs(this.reading.at, at)
+        ? { ...this.reading, checkedAt: performance.now() }
+        : { at, views: { tree: await readView(this.context, window, 'tree') } };
+    return this.reading;
   }
 
   private async noteBefore(): Promise<void> {

@@ -3,7 +3,7 @@
 import { centerOf, type Point, type Rect } from '../../util/geometry.js';
 import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInside, TOGGLES } from '../see/element.js';
 import { fold } from '../see/labels.js';
-import { liesIn } from '../see/panes.js';
+import { liesIn, shows } from '../see/panes.js';
 import { type Aim, aimAtElement, matchDetail } from './aim.js';
 import type { Batch } from './batch.js';
 import { isTall } from './caption.js';
@@ -17,6 +17,7 @@ import { type Target, timeoutOf } from './target.js';
 import { controlOf } from './toggle.js';
 
 const SEARCH_MS = 30_000;
+const UNLIKELY_SCROLL_MS = 250;
 
 export type Choice = Target & { option: string };
 
@@ -24,11 +25,19 @@ export function queryFor({ option }: Choice, among: (element: Element) => boolea
   return { label: option, among, isPressed: true, ifAmbiguous: 'Click one of these refs.' };
 }
 
+/** Whether the tree has the list's items, and no sign of any out of view. */
+async function seemsWhole(batch: Batch, { among }: Query): Promise<boolean> {
+  const { elements, truncated } = await batch.view('tree');
+  const items = elements.filter((each) => each.name && among?.(each));
+  return !truncated && items.length > 1 && items.every(shows);
+}
+
 /** Looks both ways through a list that may show only some of its items. */
 export async function findOption(batch: Batch, query: Query, at: Point, step: Choice): Promise<Aim> {
   for (const direction of ['down', 'up'] as const) {
     if ((await search(batch, query)).length > 0) break;
-    await scrollToLabel(batch, query, { at, direction, timeoutMs: SEARCH_MS });
+    const effectMs = (await seemsWhole(batch, query)) ? UNLIKELY_SCROLL_MS : undefined;
+    await scrollToLabel(batch, query, { at, direction, timeoutMs: SEARCH_MS, effectMs });
   }
   return aimAtElement(batch, query, timeoutOf(step));
 }

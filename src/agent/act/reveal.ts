@@ -5,11 +5,13 @@ import { ancestorsOf, type Element, isInside } from '../see/element.js';
 import { clearPart, panesOf, shows, viewOf, wheelPoint } from '../see/panes.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { awaitRest, readBack } from './find.js';
+import { pageOf } from './overlay.js';
 
 const MOST_TURNS = 30;
 const MOST_NOTCHES = 200;
 const FIRST_NOTCHES = 3;
-const REVEAL_MS = 2500;
+/** A page's tree follows a scroll late. A program's own has followed by the time that it has drawn. */
+const REVEAL_MS = { page: 2500, program: 500 };
 
 /** Where something lies from the middle of the pane that hides it, in any one unit: positive is down or right. */
 export interface Bearing {
@@ -65,10 +67,15 @@ function wheelTo(batch: Batch, { id }: Element): Promise<boolean> {
   });
 }
 
+/** How long an element may take to show once its program was asked to show it. */
+export function revealTime(element: Element): number {
+  return pageOf(element) ? REVEAL_MS.page : REVEAL_MS.program;
+}
+
 /** Asks the program to show the element. False if it does not. */
 export async function askToReveal(batch: Batch, element: Element): Promise<boolean> {
   if (!(await batch.perform(element, { do: 'reveal' }))) return false;
-  if (!(await readBack(batch, element, shows, REVEAL_MS)).isRight) return false;
+  if (!(await readBack(batch, element, shows, revealTime(element))).isRight) return false;
   await awaitRest(batch, element);
   return true;
 }

@@ -17,6 +17,8 @@ interface Search {
   at: Point;
   direction: Direction;
   timeoutMs: number;
+  /** How long a turn of the wheel may take to show, before the end is taken to have come. */
+  effectMs?: number;
 }
 
 const MOST_PAGES = 300;
@@ -42,7 +44,7 @@ function shiftBetween(before: View, after: View, axis: 'x' | 'y'): number | unde
 export async function scrollUntil(
   batch: Batch,
   isWanted: (view: View) => Promise<boolean>,
-  { at, direction, timeoutMs }: Search,
+  { at, direction, timeoutMs, effectMs = SURE_EFFECT_MS }: Search,
 ): Promise<boolean> {
   const [axis, side] =
     direction === 'up' || direction === 'down' ? (['y', 'height'] as const) : (['x', 'width'] as const);
@@ -53,7 +55,7 @@ export async function scrollUntil(
     if (page === MOST_PAGES || performance.now() > deadline) return false;
     await batch.send((job) => scroll(job, notchesOf({ direction, notches }), at));
     const before = batch.beforeInput as Snapshot;
-    if ((await batch.effect(SURE_EFFECT_MS)).outcome === 'no_change') return false;
+    if ((await batch.effect(effectMs)).outcome === 'no_change') return false;
     const next = await batch.view('normal');
     const shift = shiftBetween(view, next, axis);
     const pane = changedArea(before, await batch.snapshot());

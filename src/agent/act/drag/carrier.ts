@@ -13,14 +13,13 @@ import type { Batch } from '../batch.js';
 import { awaitRest, matchesIn, type Query, readBack } from '../find.js';
 import { elementHit, pageOf, reach } from '../overlay.js';
 import { press } from '../press.js';
-import { type Bearing, bearingOf } from '../reveal.js';
+import { type Bearing, bearingOf, revealTime } from '../reveal.js';
 import { bearingOfCell } from '../seek.js';
 import { notDropped } from '../target-errors.js';
 import { besideEnd, dropPoint, edgePoint, hasMadeRoom, isStranger, liftPoint, restPoint, slideAt } from './places.js';
 
 /** A call that is ended for taking too long lets go wherever the pointer is. */
 const CARRY_MS = 25_000;
-const REVEAL_MS = 2500;
 /** Some panes begin to scroll only once the pointer has stayed this long. */
 const SLOW_START_MS = 600;
 const MOST_MISSES = 3;
@@ -82,7 +81,7 @@ export class Carrier {
       await this.stir();
       return (await readBack(this.batch, element, shows, 0)).isRight || undefined;
     };
-    return (await this.batch.until(REVEAL_MS, isShown)) ?? false;
+    return (await this.batch.until(revealTime(element), isShown)) ?? false;
   }
 
   private async read(): Promise<{ end: Element | undefined; elements: Element[] }> {
