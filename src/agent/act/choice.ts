@@ -7,6 +7,7 @@ import type { Refs } from '../see/refs.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { readBack } from './find.js';
 import type { StepOutcome } from './outcome.js';
+import { pageOf } from './overlay.js';
 import { digestOf } from './snapshots.js';
 import { notConfirmed } from './target-errors.js';
 
@@ -39,11 +40,22 @@ const lastChoices = new WeakMap<Refs, { list: string; digest: string; batch: Wea
 /** What was selected in a list before a choice. */
 export interface Earlier {
   selected: Element[];
-  /** Whether the choice must leave them selected. */
+  /** Whether the choice is to leave them selected, if the list allows that. */
   areKept: boolean;
 }
 
-/** Many lists do not say that they take several, so two choices with nothing between them are taken to mean both. */
+/**
+ * A program's plain list may take several and not say so. The key that adds does no harm in one that takes only one.
+ * A table of records, as of files, is left out: it often selects its first row by itself.
+ */
+function mayTakeSeveral(list: Element, elements: readonly Element[]): boolean {
+  if (pageOf(list) || list.role === 'tree') return false;
+  const parts = elements.filter((each) => listOf(each)?.id === list.id && !is(each, 'offscreen'));
+  const columns = new Set(parts.flatMap(({ role, rect }) => (ITEMS.has(role) && rect ? rect.x : [])));
+  return columns.size === 1 && !parts.some(({ role }) => role === 'columnheader');
+}
+
+/** In any other list that does not tell, two choices with nothing between them are taken to mean both. */
 export async function earlierChoices(batch: Batch, list: Element): Promise<Earlier> {
   const view = await batch.view('tree');
   const selected = list.role === 'tablist' ? [] : selectedIn(list, view.elements);
@@ -51,7 +63,8 @@ export async function earlierChoices(batch: Batch, list: Element): Promise<Earli
   const acts = last?.batch.deref() === batch ? last.acts : 0;
   const follows = last?.list === list.id && batch.acts === acts && last.digest === digestOf(view);
   const hasSeveral = new Set(selected.flatMap(({ rect }) => (rect ? rect.y : []))).size > 1 && list.role === 'listbox';
-  return { selected, areKept: selected.length > 0 && (is(list, 'multiple') || follows || hasSeveral) };
+  const adds = is(list, 'multiple') || follows || hasSeveral || mayTakeSeveral(list, view.elements);
+  return { selected, areKept: selected.length > 0 && adds };
 }
 
 export async function noteChoice(batch: Batch, list: Element): Promise<void> {

@@ -1,7 +1,7 @@
 /** Opens a drop-down list or a menu, and tells its options from the rest of the window. */
 
 import { centerOf, type Point, type Rect } from '../../util/geometry.js';
-import { type Element, ITEMS, is, isInPopup, isInside } from '../see/element.js';
+import { type Element, ITEMS, is, isFoldedAway, isInPopup, isInside } from '../see/element.js';
 import { liesIn } from '../see/panes.js';
 import type { Depth } from '../see/view.js';
 import type { Batch } from './batch.js';
@@ -23,6 +23,8 @@ export class OpenList {
   /** The part of the window that has changed since it was closed. */
   private drawn: Rect | undefined;
   private offered: Element[] = [];
+  /** Popups that were open before the click, such as a browser's offer to save a password. */
+  private strangers = new Set<number>();
 
   constructor(
     private readonly batch: Batch,
@@ -46,7 +48,7 @@ export class OpenList {
     const { element } = this.opener;
     if (each.id === element?.id || each.role === 'textbox') return false;
     if (holder && isInside(each, holder) && (popups.length > 0 || ITEMS.has(controlOf(each).role))) return true;
-    if (element?.role === 'combobox' && isInside(each, element)) return false;
+    if (element?.role === 'combobox' && (isInside(each, element) || isFoldedAway(each))) return false;
     const [isNew, isAway] = [!this.known.has(each.id), is(each, 'offscreen')];
     // A page draws its list within its own window, and some platforms do not tell of popups.
     if (popups.length === 0) return isNew && (each.words ? liesIn(this.drawn, each) : !isAway || !isInPopup(each));
@@ -63,11 +65,14 @@ export class OpenList {
       for (const each of elements) if (controlOf(each).role === 'option') this.known.delete(each.id);
       if (await this.awaitOptions(0)) return;
     }
+    // A field's suggestions may be open already.
+    if (!opener.suggests) this.strangers = new Set((await openPopups(batch)).map(({ id }) => id));
     await clickAt(batch, opener.point, { isGivenPoint });
     if ((await this.awaitOptions(opener.suggests ? UNTYPED_OPEN_MS : OPEN_MS)) || opener.suggests) return;
     await this.noteClosed();
     if (this.known.size >= count) return;
     // It was open, and the click has closed it.
+    this.strangers = new Set((await openPopups(batch)).map(({ id }) => id));
     await clickAt(batch, opener.point, { isGivenPoint });
     await this.awaitOptions(OPEN_MS);
   }
@@ -77,7 +82,7 @@ export class OpenList {
     const { batch } = this;
     const { element } = this.opener;
     const haveCome = await batch.until(timeoutMs, async () => {
-      this.popups = (await openPopups(batch)).map(({ rect }) => rect);
+      this.popups = await this.ownPopups();
       const { elements } = await batch.view(this.popups.length > 0 ? 'tree' : this.depth);
       this.drawn = this.before && changedArea(this.before, await batch.snapshot());
       if (element?.role === 'combobox') {
@@ -91,11 +96,15 @@ export class OpenList {
   }
 
   async isOpen(): Promise<boolean> {
-    if ((await openPopups(this.batch)).length > 0) return true;
+    if ((await this.ownPopups()).length > 0) return true;
     if (this.popups.length > 0) return false;
     const { elements } = await this.batch.view(this.depth);
     const isShown = ({ id }: Element): boolean => elements.some((each) => each.id === id && !is(each, 'offscreen'));
     return this.offered.filter(isShown).length > 1;
+  }
+
+  private async ownPopups(): Promise<Rect[]> {
+    return (await openPopups(this.batch)).flatMap(({ id, rect }) => (this.strangers.has(id) ? [] : rect));
   }
 
   /** Text that has changed elsewhere, as a clock's does, is no sign of a list. */

@@ -71,7 +71,9 @@ async function chooseInList(batch: Batch, list: Element, step: Choice): Promise<
     await noteChoice(batch, list);
     return { outcome: 'confirmed', detail };
   }
-  if (!(await batch.perform(item, { do: 'select', adds: earlier.areKept })))
+  const select = (adds: boolean): Promise<boolean> => batch.perform(item, { do: 'select', adds });
+  const mayReplace = earlier.areKept && !is(list, 'multiple');
+  if (!(await select(earlier.areKept)) && !(mayReplace && (await select(false))))
     throw notOffered(batch, item, 'be selected');
   return withDetail(await confirmItem(batch, list, item, earlier), detail);
 }

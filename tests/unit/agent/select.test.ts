@@ -113,3 +113,46 @@ test.each<[State[]]>([[[]], [['multiline']]])(
     expect(field.value).toBe('Leith');
   },
 );
+
+test.each([
+  ['a plain list that takes several', 1, true, 'added to "Heron"'],
+  ['a plain list that takes one', 1, false, 'in place of "Heron"'],
+  ['a table of records', 2, true, 'in place of "Heron"'],
+])(
+  'a choice in %s, which does not say so, is kept or said to be lost',
+  async (_name, columns, takesSeveral, detail) => {
+    const cell = (name: string, x: number, y: number) =>
+      node(name, 'cell', name, { parent: 'list', rect: { x, y, width: 40, height: 10 } });
+    const [heron, wren] = [cell('Heron', 20, 20), cell('Wren', 20, 40)];
+    heron.states = ['selected'];
+    const list = node('list', 'table', 'Birds', { rect: { x: 20, y: 20, width: 90, height: 40 } });
+    const { act, desktop } = scene([list, heron, wren, ...(columns > 1 ? [cell('Small', 70, 40)] : [])]);
+    desktop.onEvent = (event) => {
+      if (event !== 'up left') return;
+      if (!takesSeveral || !desktop.down.has('ControlLeft')) heron.states = [];
+      wren.states = ['selected'];
+    };
+    const { steps } = await act([{ do: 'select', label: 'Birds', option: 'Wren' }]);
+    expect(steps).toMatchObject([{ outcome: 'confirmed', detail }]);
+  },
+);
+
+test('a popup that was open before is not taken for the list, which comes late', async () => {
+  const combo = node('combo', 'combobox', 'Country', { value: 'Choose' });
+  const rect = { x: 20, y: 35, width: 60, height: 20 };
+  const { act, desktop, shown } = scene([combo]);
+  const popup = { owner: 1, pid: 0, popup: true };
+  const surfaces = async () => [
+    { ...popup, id: 8, rect: { x: 100, y: 10, width: 30, height: 20 } },
+    ...(shown.nodes.length > 1 ? [{ ...popup, id: 9, rect }] : []),
+    ...desktop.windows.map((each) => ({ ...each, popup: false })),
+  ];
+  Object.assign(desktop.backend.windows as object, { surfaces });
+  desktop.onEvent = (event) => {
+    if (event !== 'up left') return;
+    if (shown.nodes.length > 1) shown.nodes = [{ ...combo, value: 'Turkey' }];
+    else setTimeout(() => shown.nodes.push(node('turkey', 'option', 'Turkey', { rect })), 600);
+  };
+  expect((await act([CHOOSE])).steps).toMatchObject([{ outcome: 'confirmed' }]);
+  expect(desktop.events.filter((event) => event.startsWith('scroll'))).toEqual([]);
+});
