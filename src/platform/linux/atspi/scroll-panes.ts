@@ -1,6 +1,7 @@
 /** GTK and Qt do not scroll an element into view when asked, but their scroll bars can be set, and count in pixels. */
 import type { Rect } from '../../../util/geometry.js';
 import type { Element } from './element.js';
+import { notePlacesUpTo } from './gtk3-places.js';
 
 /** Keeps the element clear of a scroll bar that lies over the pane's edge. */
 const MARGIN = 20;
@@ -56,6 +57,7 @@ async function scrollPane(pane: Element, bars: Bar[], target: Element, signal: A
   const vertical = bars.find(({ axis }) => axis === 'y')?.element;
   const place = known ?? (view && vertical && (await pageTo(target, vertical, view.height, signal)));
   if (!place || !view) return false;
+  await notePlacesUpTo(pane, target);
   let hasScrolled = !known;
   for (const { element, axis } of bars) {
     const [pixels, now] = [distance(place, view, axis), await element.number()];

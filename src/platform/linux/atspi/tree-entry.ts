@@ -24,6 +24,8 @@ export interface TreeEntry {
   onlyVisibleChildren?: boolean;
   /** In the toolkit's own units. */
   extents?: Rect | undefined;
+  /** Its toolkit gave no `extents`, so they were worked out. */
+  hasLostPlace?: boolean;
   /** AT-SPI's own name for its role. */
   kind?: string;
   node?: AccessibleNode;

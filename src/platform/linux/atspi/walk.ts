@@ -6,6 +6,7 @@ import { renewPlaces, TEXT_DOCUMENT } from './document/stale-places.js';
 import type { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
 import { liesAcrossPopup } from './gtk2-menus.js';
+import { lostPlace, notePlace } from './gtk3-places.js';
 import { dropHiddenPages } from './gtk4-stacks.js';
 import { placeInGtk410 } from './gtk410-placement.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
@@ -101,6 +102,8 @@ export class TreeWalk {
   async repeat(earlier: TreeWalk, id: string, withClosedMenus = false): Promise<boolean> {
     const entry = earlier.entries.get(id);
     if (!entry || isInOffscreenPane(entry)) return false;
+    // Such a place is worked out from those of its parents, which may have moved.
+    if (earlier.mayLosePlace(entry) && !(await entry.element.extents('window'))) return false;
     this.toolkit = earlier.toolkit;
     this.withinMenu = withClosedMenus ? 'choice' : undefined;
     await this.fill([{ ...entry, node: undefined, children: undefined, textRuns: undefined }]);
@@ -170,7 +173,8 @@ export class TreeWalk {
     const { element, placement, parent, view, within } = entry;
     const [is, own] = await Promise.all([element.states(), element.extents(placement.coordinates)]);
     if (is('defunct')) return;
-    const extents = own ?? (isScrolledViewport(entry, is) ? parent?.extents : undefined);
+    const extents = own ?? (isScrolledViewport(entry, is) ? parent?.extents : await this.workOutPlace(entry, is));
+    if (own && parent?.extents && this.mayLosePlace(entry)) notePlace(element, own, parent.extents);
     const option = isChromium(this.toolkit) && (await placeFrameOption(entry, extents, this.popups));
     if (option) return this.read({ entry, is, extents: option.extents, offscreen: !option.shows });
     // GTK says that every cell of a list shows, and gives those that do not no place.
@@ -185,6 +189,16 @@ export class TreeWalk {
     if (!within || !(is('visible') || entry.inCombo || isQtItem)) return;
     if (parentOffscreen) return this.read(pending);
     this.outOfSight[within].push(pending);
+  }
+
+  private mayLosePlace(entry: TreeEntry): boolean {
+    return isGtk(this.toolkit) && !isGtk4(this.toolkit) && isInViewport(entry);
+  }
+
+  private async workOutPlace(entry: TreeEntry, is: StateSet): Promise<Rect | undefined> {
+    const place = is('visible') && this.mayLosePlace(entry) ? await lostPlace(entry) : undefined;
+    entry.hasLostPlace = place !== undefined;
+    return place;
   }
 
   /** GTK 4 says only of its windows that they show. */

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { lostPlace, notePlace } from '../../../src/platform/linux/atspi/gtk3-places.js';
+import type { TreeEntry } from '../../../src/platform/linux/atspi/tree-entry.js';
+
+const BOX = { x: 100, y: 300, width: 200, height: 30 };
+
+/** A button with no place, in a parent at `BOX`. */
+function buttonIn(id: string, width: number, parent: object): TreeEntry {
+  const element = { id, ask: async () => [width, BOX.height], role: async () => 'push-button' };
+  return { element, parent: { extents: BOX, ...parent } } as unknown as TreeEntry;
+}
+
+test('what fills a box has its place, unless the box may show something else', async () => {
+  expect(await lostPlace(buttonIn('only', 200, { kind: 'panel', children: [{}] }))).toEqual(BOX);
+  expect(await lostPlace(buttonIn('page', 200, { kind: 'panel', children: [{}, {}] }))).toBeUndefined();
+});
+
+test('a part of a row lies where it lay before the scroll, while its size is the same', async () => {
+  const row = { kind: 'filler', hasLostPlace: true };
+  const button = buttonIn('part', 80, row);
+  expect(await lostPlace(button)).toBeUndefined();
+  notePlace(button.element, { x: 220, y: 900, width: 80, height: 30 }, { ...BOX, y: 900 });
+  expect(await lostPlace(button)).toEqual({ x: 220, y: 300, width: 80, height: 30 });
+  expect(await lostPlace(buttonIn('part', 90, row))).toBeUndefined();
+});
