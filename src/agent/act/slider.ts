@@ -15,6 +15,8 @@ import { notConfirmed } from './target-errors.js';
 const MOST_MOVES = 10;
 const FIRST_DRAG_PIXELS = 40;
 const MOVE_MS = 2500;
+/** For a last move that is told after the slider seemed to rest. */
+const LATE_MS = 1000;
 const MOST_KEYS = 200;
 
 const numberOf = ({ value }: Element): number => Number.parseFloat(value ?? '');
@@ -72,8 +74,13 @@ export function numberFor(slider: Element, option: string): number {
   return wanted;
 }
 
-export async function confirmNumber(batch: Batch, slider: Element, wanted: number): Promise<StepOutcome> {
-  const { isRight, now = slider } = await readBack(batch, slider, (each) => isAt(each, wanted));
+export async function confirmNumber(
+  batch: Batch,
+  slider: Element,
+  wanted: number,
+  timeoutMs?: number,
+): Promise<StepOutcome> {
+  const { isRight, now = slider } = await readBack(batch, slider, (each) => isAt(each, wanted), timeoutMs);
   if (isRight) return { outcome: 'confirmed' };
   throw notConfirmed('The slider could not be brought to that number.', now.value);
 }
@@ -83,5 +90,6 @@ export async function setSlider(batch: Batch, slider: Element, option: string): 
   if (isAt(slider, wanted)) return { outcome: 'confirmed' };
   const { width, height } = slider.rect as Rect;
   const isTrack = Math.max(width, height) > 2.5 * Math.min(width, height);
-  return confirmNumber(batch, await (isTrack ? stepWithKeys : dragKnob)(batch, slider, wanted), wanted);
+  const atRest = await (isTrack ? stepWithKeys : dragKnob)(batch, slider, wanted);
+  return confirmNumber(batch, atRest, wanted, LATE_MS);
 }
