@@ -7,16 +7,19 @@ import { liesIn, shows } from '../see/panes.js';
 import { type Aim, aimAtElement, matchDetail } from './aim.js';
 import type { Batch } from './batch.js';
 import { isTall } from './caption.js';
-import { confirmItem, earlierChoices, isSelected, noteChoice, UNTOLD } from './choice.js';
-import { findOnce, type Query, retryUntilUsable, search } from './find.js';
+import { confirmItem, earlierChoices, isSelected, noteChoice, selectedBeside, UNTOLD } from './choice.js';
+import { findOnce, type Query, readBack, retryUntilUsable, search } from './find.js';
 import { clickAt } from './mouse.js';
 import { type StepOutcome, withDetail } from './outcome.js';
+import { pageOf } from './overlay.js';
 import { scrollToLabel } from './scroll-search.js';
 import { setTick } from './set-state.js';
 import { type Target, timeoutOf } from './target.js';
-import { controlOf } from './toggle.js';
+import { aimAtKnown, controlOf } from './toggle.js';
 
 const SEARCH_MS = 30_000;
+/** A second click that came sooner would open the item. */
+const DOUBLE_CLICK_MS = 600;
 const UNLIKELY_SCROLL_MS = 250;
 
 export type Choice = Target & { option: string };
@@ -42,6 +45,18 @@ export async function findOption(batch: Batch, query: Query, at: Point, step: Ch
   return aimAtElement(batch, query, timeoutOf(step));
 }
 
+const addingKey = ({ context }: Batch): string => (context.host.os === 'macos' ? 'cmd' : 'ctrl');
+
+/** A program's list may use up a click with the adding key on taking the focus, and one that takes one item may ignore it. */
+async function insist(batch: Batch, list: Element, item: Element, step: Choice): Promise<void> {
+  const adding = is(list, 'focused') ? [] : [[addingKey(batch)]];
+  for (const modifiers of is(list, 'multiple') ? adding : [...adding, undefined]) {
+    const { isRight, now } = await readBack(batch, item, isSelected, DOUBLE_CLICK_MS);
+    if (isRight || !now || (await selectedBeside(batch, item)) === 'itself') return;
+    await clickAt(batch, (await aimAtKnown(batch, now, timeoutOf(step))).point, { modifiers });
+  }
+}
+
 export async function chooseInList(batch: Batch, list: Element, at: Point, step: Choice): Promise<StepOutcome> {
   // Some toolkits put a tab's page inside the tab.
   const isOption = (each: Element): boolean => isInside(each, list) && (list.role !== 'tablist' || each.role === 'tab');
@@ -54,9 +69,9 @@ export async function chooseInList(batch: Batch, list: Element, at: Point, step:
     await noteChoice(batch, list);
     return { outcome: 'confirmed', detail };
   }
-  const adds = batch.context.host.os === 'macos' ? 'cmd' : 'ctrl';
-  await clickAt(batch, point, { modifiers: earlier.areKept ? [adds] : undefined });
   const isItem = item && ITEMS.has(item.role);
+  await clickAt(batch, point, { modifiers: earlier.areKept ? [addingKey(batch)] : undefined });
+  if (isItem && earlier.areKept && !pageOf(list)) await insist(batch, list, item, step);
   return withDetail(
     isItem ? await confirmItem(batch, list, item, earlier) : { ...UNTOLD, ...(await batch.effect()) },
     detail,

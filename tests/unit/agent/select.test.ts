@@ -129,6 +129,10 @@ test.each([
     const { act, desktop } = scene([list, heron, wren, ...(columns > 1 ? [cell('Small', 70, 40)] : [])]);
     desktop.onEvent = (event) => {
       if (event !== 'up left') return;
+      const hadFocus = list.states.includes('focused');
+      list.states = ['focused'];
+      // GTK spends such a click on taking the focus.
+      if (!hadFocus && desktop.down.has('ControlLeft')) return;
       if (!takesSeveral || !desktop.down.has('ControlLeft')) heron.states = [];
       wren.states = ['selected'];
     };
