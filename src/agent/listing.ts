@@ -25,7 +25,9 @@ export function isListed(element: Element): boolean {
 
 /** For a view that was cut short. */
 export function partNote({ elements }: View): string {
-  return elements.some(isSheetCell) ? 'only the cells in view were read' : 'the tree was read only in part';
+  return elements.some(isSheetCell)
+    ? 'only the cells in view are listed: find and the read step reach all'
+    : 'the tree was read only in part';
 }
 
 function compactKindOf(element: Element): 'cells' | 'menubar' | 'toolbar' | undefined {

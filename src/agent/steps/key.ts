@@ -8,19 +8,21 @@ import { defineStep } from '../act/step-record.js';
 import { confirmField, withKeysAimed } from '../background/keys.js';
 import { whyNotChord } from '../background/refusals.js';
 
-/** Open, Save or Print. Their dialogs often come late, from another process. */
-function isFileShortcut(keys: string[]): boolean {
+/** Whether it is Ctrl or Cmd with one of these letters. */
+function isShortcut(keys: string[], letters: string): boolean {
   const chord = parseChord(keys);
   const isCommand = chord.some((key) => ['ctrl', 'win'].includes(modifierOf(key) ?? ''));
-  return isCommand && chord.some((key) => /^(Key)?[osp]$/i.test(key));
+  return isCommand && chord.some((key) => [...letters].includes(key.replace(/^Key/, '').toLowerCase()));
 }
 
 async function pressAndWatch(batch: Batch, { keys, repeat }: { keys: string[]; repeat: number }): Promise<StepOutcome> {
   await press(batch, keys, { repeat });
   const effect = await batch.effect();
-  if (effect.outcome === 'no_change' && isFileShortcut(keys)) batch.dialogHint = 'opens';
   if (parseChord(keys).some((key) => key === 'Enter' || key === 'Escape')) batch.dialogHint = 'closes';
-  return effect;
+  if (effect.outcome !== 'no_change') return effect;
+  // The dialogs of Open, Save and Print often come late, from another process.
+  if (isShortcut(keys, 'osp')) batch.dialogHint = 'opens';
+  return isShortcut(keys, 'cx') ? { ...effect, detail: 'a copy or cut often draws nothing' } : effect;
 }
 
 export default defineStep({
