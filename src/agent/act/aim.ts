@@ -20,7 +20,7 @@ import type { Match, MatchOptions } from '../see/labels.js';
 import { clearPart } from '../see/panes.js';
 import type { Batch } from './batch.js';
 import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js';
-import { modalOver, nudge, reach, rivalAt } from './overlay.js';
+import { boxAroundDot, modalOver, nudge, reach, rivalAt } from './overlay.js';
 import { reveal } from './reveal.js';
 import { seeker } from './seek.js';
 import { closePageSuggestions, closeSuggestions } from './suggestions.js';
@@ -100,6 +100,8 @@ export function matchDetail({ element, whole }: Match): string | undefined {
 
 /** The part of a match that is on the screen, and not under a table's header or a row's own button. */
 async function shownPart(batch: Batch, { element, rect }: Match): Promise<Rect | undefined> {
+  const box = boxAroundDot(element);
+  if (box) return box;
   const part = rect && !is(element, 'offscreen') && intersect(rect, await desktopRect(batch.context));
   return part ? clearPart(element, part, (await batch.view('tree')).elements) : undefined;
 }
@@ -123,9 +125,10 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
 
   const seek = query.among ? undefined : seeker(batch, query);
   let [reveals, nudges, hasClosed] = [0, 0, false];
+  let revealed: string | undefined;
   const attempt = async (count: number): Promise<Aim | Element | ScreenControlError> => {
     await batch.job();
-    const match = await findOnce(batch, { ...query, among, seek }, count);
+    const match = await findOnce(batch, { ...query, among, seek, revealed }, count);
     if (match instanceof ScreenControlError) return match;
     const { element } = match;
     if (is(element, 'disabled') && !query.isPointedAt) return disabled(refs, element);
@@ -161,6 +164,7 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
   for (; ; reveals++) {
     const found = await retryUntilUsable(batch, timeoutMs, attempt);
     if ('point' in found) return found;
+    revealed = found.id;
     if (reveals === MOST_REVEALS || !(await reveal(batch, found))) {
       throw unusable(refs, found, 'has no place on the screen', 'Open the menu, tab or section that holds it.');
     }

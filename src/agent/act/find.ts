@@ -19,6 +19,8 @@ export interface Query extends MatchOptions {
   role?: string | undefined;
   near?: string | undefined;
   nth?: number | undefined;
+  /** The id of the match that was scrolled to. Scrolling may bring others, which would shift `nth`. */
+  revealed?: string | undefined;
   /** Scrolls to where a label may be that the tree lacks. False if there is no such place. */
   seek?: ((attempt: number) => Promise<boolean>) | undefined;
   /** The way out of an ambiguity, for a label that is not a step's own target. */
@@ -107,7 +109,8 @@ async function findLabel(batch: Batch, query: Query, attempt: number): Promise<M
     const view = await batch.view(matches.some(({ element }) => isFromOcr(element)) ? depth : 'tree');
     throw ambiguous(refs, subjectOf(query), matches, view, query.ifAmbiguous);
   }
-  return matches[(query.nth ?? 1) - 1] ?? whyNotFound(refs, query, await batch.view(depth), matches.length);
+  const match = matches.find(({ element }) => element.id === query.revealed) ?? matches[(query.nth ?? 1) - 1];
+  return match ?? whyNotFound(refs, query, await batch.view(depth), matches.length);
 }
 
 /** An error that is returned may pass with time. One that is thrown will not. */

@@ -8,7 +8,7 @@ import { shows } from '../see/panes.js';
 import { crop, grabWindow } from '../see/pixels.js';
 import type { Aim } from './aim.js';
 import type { Batch } from './batch.js';
-import { pageOf } from './overlay.js';
+import { boxAroundDot, pageOf } from './overlay.js';
 import { controlOf } from './toggle.js';
 
 /** How far from its right end a drop-down list has its arrow. The rest may be a text field. */
@@ -93,7 +93,7 @@ export function wordsOn(
   if (now?.value) return [now.value];
   // It may have moved, and a page makes its words anew for each choice.
   const holder = element?.role === 'text' ? elements.find(({ id }) => id === element.parent?.id) : now;
-  const place = (now && now.role !== 'text' ? now.rect : face) ?? face;
+  const place = (now && now.role !== 'text' ? (boxAroundDot(now) ?? now.rect) : face) ?? face;
   const isOn = (each: Element & { rect: Rect }): boolean =>
     (!!now && now.role !== 'combobox' && isOrIsIn(each, now)) ||
     (!!place &&

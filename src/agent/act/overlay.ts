@@ -9,6 +9,8 @@ import { awaitRest, readBack } from './find.js';
 /** What is not this much taller than a control is its own trimming, such as a drawn tick or a floating caption. */
 const TRIMMING_PIXELS = 24;
 const HIDDEN_INPUT_WIDTH = 24;
+const DOT_PIXELS = 2;
+const TALLEST_BOX = 64;
 const INSET = 5;
 /** Bars that stay in place keep within this share of the page from its top or bottom. */
 const EDGE_SHARE = 0.3;
@@ -27,6 +29,14 @@ function isKin(a: Element, b: Element): boolean {
 /** Code editors and terminals take their keys in a tiny field, which lies under the text that they draw. */
 export function isHiddenInput({ role, rect }: Element): boolean {
   return role === 'textbox' && (rect?.width ?? 0) <= HIDDEN_INPUT_WIDTH;
+}
+
+/** A home-made drop-down list keeps the focus in a field of a pixel or so. What a person clicks is the box around it. */
+export function boxAroundDot(field: Element): Rect | undefined {
+  const isDot = ({ rect }: Element): boolean => !rect || Math.max(rect.width, rect.height) <= DOT_PIXELS;
+  if (field.role !== 'textbox' || !field.rect || !isDot(field) || !pageOf(field)) return undefined;
+  const box = ancestorsOf(field).find((each) => !isDot(each));
+  return box?.rect && box.rect.height <= TALLEST_BOX && !is(box, 'offscreen') ? box.rect : undefined;
 }
 
 /** The corners, where a link that runs over two lines begins and ends. */

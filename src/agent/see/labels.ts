@@ -38,6 +38,8 @@ export interface MatchOptions {
 const FIT = { exact: 0, folded: 1, value: 2, lookAlike: 3, part: 4, misread: 5, guess: 6 } as const;
 export const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
+/** A guess from a class gains such a word when its icon is pressed, which must not shift the `nth` of the others. */
+const STATE_WORD = / (active|selected|checked|pressed|clicked|on)$/;
 const LEAST_MISREAD_WORD = 5;
 const PART_COST = 0.2;
 const MOST_COST = 0.6;
@@ -191,7 +193,7 @@ function fitsOf(element: Element, label: string, wanted: string, isPressed: bool
   if (fold(name) === wanted) return [{ fit: FIT.folded, rect }];
   if (element.alias && fold(element.alias) === wanted) return [{ fit: FIT.folded, rect }];
   if (element.caption && fold(element.caption) === wanted) return [{ fit: FIT.value, rect }];
-  const guesses = [guessOf(element), element.hint, element.pictured];
+  const guesses = [guessOf(element), element.hint, element.hint?.replace(STATE_WORD, ''), element.pictured];
   if (guesses.some((guess) => guess && fold(guess) === wanted)) return [{ fit: FIT.guess, rect }];
   if (isFromOcr(element)) return fitsByOcr(element, label, isPressed);
   if (value && value.length < 1000 && fold(value) === wanted) return [{ fit: FIT.value, rect }];
@@ -262,7 +264,9 @@ export function matchLabel(
       })),
     )
     .filter(({ element, whole }) => whole || !isOwnTab(element, elements));
-  let matches = preferring(all, ({ whole }) => whole);
+  // An icon that is listed by a guess is meant too, rather than a word of a sentence.
+  const listed = all.some(({ fit }) => fit === FIT.guess) ? standingAlone(all) : all;
+  let matches = preferring(listed, ({ whole }) => whole);
   // A field and its caption are one target, however each is punctuated. An open menu hides what is under it.
   if (matches.some(({ whole }) => whole)) {
     if (prefers) matches = preferring(matches, ({ element }) => prefers(element));

@@ -120,3 +120,52 @@ test('the changes tell of items that have only changed places', async () => {
   expect((await act([{ do: 'key', keys: 'down' }])).text).toMatch(/new order: "Fir", "Elm"$/m);
   expect((await act([{ do: 'key', keys: 'down' }])).text).not.toContain('new order');
 });
+
+test('a field of one pixel is clicked on the box around it', async () => {
+  const { act, desktop } = scene([
+    PAGE,
+    inPage('box', 'group', '', at(20, 20, 60, 20)),
+    node('dot', 'textbox', 'Size', { ...at(20, 20, 1, 1), parent: 'box', value: '' }),
+  ]);
+  await act([{ do: 'click', label: 'Size' }]);
+  expect(desktop.pointer).toEqual({ x: 50, y: 30 });
+});
+
+test("a drag to a tile's words ends past the middle of the tile", async () => {
+  const tile = (name: string, x: number, y: number): AccessibleNode[] => [
+    inPage(`tile ${name}`, 'listitem', '', at(x, y, 40, 28)),
+    node(name, 'text', name, { ...at(x, y, 10, 6), parent: `tile ${name}` }),
+  ];
+  const { act, desktop } = scene([PAGE, ...tile('Ash', 10, 10), ...tile('Elm', 60, 40)]);
+  await act([{ do: 'drag', label: 'Ash', to_label: 'Elm' }]);
+  expect((desktop.pointer as Point).x).toBeGreaterThan(80);
+  expect((desktop.pointer as Point).y).toBeGreaterThan(54);
+});
+
+test.each(['reply', 'reply active'])(
+  'a label takes the icon guessed to be %j, not a word in a sentence',
+  async (hint) => {
+    const { act, desktop } = scene([
+      PAGE,
+      inPage('p', 'group', '', at(10, 10, 60)),
+      node('start', 'text', 'Press', { ...at(10, 10), parent: 'p', written: 'Press ' }),
+      node('bold', 'text', 'Reply', { ...at(50, 10, 20), parent: 'p' }),
+      inPage('icon', 'button', '', { ...at(20, 50), hint }),
+    ]);
+    await act([{ do: 'click', label: 'Reply' }]);
+    expect(desktop.pointer).toEqual({ x: 40, y: 55 });
+  },
+);
+
+test('nth keeps to the element that it has scrolled to, though another match has come', async () => {
+  const first = inPage('first', 'button', 'Like', at(20, 30));
+  const second = inPage('second', 'button', 'Like', { ...at(20, 200), states: ['offscreen'] });
+  const { act, desktop, shown } = scene([PAGE, first, second]);
+  const perform = async () => {
+    shown.nodes = [PAGE, inPage('new', 'button', 'Like', at(20, 10)), first, { ...second, ...at(20, 50), states: [] }];
+    return true;
+  };
+  Object.assign(desktop.backend.accessibility as object, { perform });
+  await act([{ do: 'click', label: 'Like', nth: 2 }]);
+  expect(desktop.pointer).toEqual({ x: 40, y: 55 });
+});

@@ -1,6 +1,6 @@
 /** Where to hold the pointer during a drag. */
 import { centerOf, clamp, contains, type Point, type Rect, sameRect } from '../../../util/geometry.js';
-import { type Element, is, isInside, isOrIsIn } from '../../see/element.js';
+import { ancestorsOf, type Element, is, isInside, isOrIsIn } from '../../see/element.js';
 import { clearPart, panesOf, shows, viewOf, withinHolders } from '../../see/panes.js';
 import { pageOf } from '../overlay.js';
 import type { Bearing } from '../reveal.js';
@@ -11,6 +11,8 @@ const EDGE_INSET = 6;
 /** Far enough for any toolkit to take a press for a drag. */
 const LIFT_PIXELS = 12;
 const PAST_MIDDLE = 3;
+const LARGEST_TILE = 200;
+const TILE_LINES = 2.5;
 const SIZE = { x: 'width', y: 'height' } as const;
 
 const mainAxis = (from: Point, to: Point): keyof Point =>
@@ -60,6 +62,15 @@ export function slideAt(point: Point, end: Element, elements: readonly Element[]
     : undefined;
 }
 
+/** The card or box that holds these words and no others, where they take up only a corner of it. */
+export function tileOf(words: Element, elements: readonly Element[]): Element | undefined {
+  const { role, rect } = words;
+  if (role !== 'text' || !rect || !shows(words) || !pageOf(words)) return undefined;
+  const tile = ancestorsOf(words).find((holder) => (holder.rect?.height ?? 0) > TILE_LINES * rect.height);
+  if (!tile?.rect || Math.max(tile.rect.width, tile.rect.height) > LARGEST_TILE) return undefined;
+  return elements.every((each) => each.id === words.id || each.quiet || !isInside(each, tile)) ? tile : undefined;
+}
+
 /** A list puts the item before or after another by which half it is dropped on. The far half gives it that one's place. */
 export function dropPoint(
   end: Element,
@@ -71,6 +82,12 @@ export function dropPoint(
   const rect = shows(end) && clearPart(end, withinHolders(end, end.rect), elements);
   if (!rect) return undefined;
   const middle = centerOf(rect);
+  const tile = start && tileOf(start, elements);
+  if (tile?.role === end.role && tile.parent?.id === end.parent?.id) {
+    // A grid may go by either axis.
+    const past = (axis: keyof Point): number => middle[axis] + Math.sign(middle[axis] - from[axis]) * PAST_MIDDLE;
+    return { x: past('x'), y: past('y') };
+  }
   if (start?.role !== end.role) return middle;
   const axis =
     start.rect && Math.abs(start.rect.x - (end.rect as Rect).x) <= LIFT_PIXELS ? 'y' : mainAxis(from, middle);

@@ -17,6 +17,7 @@ import { askToReveal } from '../reveal.js';
 import { hasTarget, namingOf, type Target, timeoutOf } from '../target.js';
 import { unusable } from '../target-errors.js';
 import { Carrier } from './carrier.js';
+import { tileOf } from './places.js';
 
 /** The last row of a list may pass for the caption of a field under it. */
 const AS_START = { prefers: ({ role }: Element) => !TYPABLE.has(role) };
@@ -73,12 +74,15 @@ export async function dragToElement(batch: Batch, step: Target, named: Query, ho
   }
   const before = await batch.snapshot();
   const seenAtStart = (await batch.view('tree')).elements;
+  // Only in view, as a list that has to be scrolled may reuse its tiles for other words.
+  const words = seenAtStart.find(({ id, name }) => id === element.id && name === element.name);
+  const tile = words && tileOf(words, seenAtStart);
   let failure: ScreenControlError | undefined;
   await batch.send((job) =>
     withModifiers(job, how.modifiers, () =>
       steeredDrag(job, from.point, how.button, async (carry) => {
         const modifiers = parseChord(how.modifiers ?? []);
-        const route = { from, end: element, query, modifiers, seenAtStart, seenAtEnd };
+        const route = { from, end: tile ?? element, query, modifiers, seenAtStart, seenAtEnd };
         failure = await new Carrier(batch, carry, route).deliver(how.durationMs);
       }),
     ),
