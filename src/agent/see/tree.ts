@@ -61,11 +61,17 @@ function captionDistance(caption: Rect, field: Rect): number {
   return isAligned && above >= -4 && above <= CAPTION_REACH.above ? CAPTION_REACH.left + above : Infinity;
 }
 
-function captionOf({ rect }: Element, texts: Element[]): Element | undefined {
+/** A text on a page is no caption to a field of a dialog or a bubble that lies over it. */
+function layerOf(element: Element): Element | undefined {
+  return ancestorsOf(element).find(({ role, parent }) => role === 'dialog' || !parent);
+}
+
+function captionOf(field: Element, texts: Element[]): Element | undefined {
+  const { rect } = field;
   if (!rect) return undefined;
   return texts
     .map((text) => ({ text, distance: text.rect ? captionDistance(text.rect, rect) : Infinity }))
-    .filter(({ distance }) => distance < Infinity)
+    .filter(({ text, distance }) => distance < Infinity && layerOf(text) === layerOf(field))
     .sort((a, b) => a.distance - b.distance)[0]?.text;
 }
 
@@ -119,6 +125,9 @@ function nameAfterCaptions(elements: Element[]): void {
     const isNameless = !field.name || (field.role !== 'textbox' && field.name === field.value);
     if (!CAPTIONED.has(field.role)) continue;
     const hasPlace = field.rect && !is(field, 'offscreen');
+    const ownWords = isNameless ? [] : texts.filter(({ name }) => name === field.name);
+    // Whatever else stands near a field that has its caption is something else, such as the last row of a list.
+    if (hasPlace && captionOf(field, ownWords)) continue;
     const inTable = isNameless ? cellBefore(field, elements) : undefined;
     field.caption = (
       inTable ?? (hasPlace ? captionOf(field, captions) : isNameless ? pairedText(field, elements) : undefined)

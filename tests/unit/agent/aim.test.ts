@@ -98,3 +98,17 @@ test('a drag that cannot reach its end is called off before the button is let go
     'up left',
   ]);
 });
+
+test.each([
+  ['has its own caption', 'root', 'Town'],
+  ['is in a dialog', 'dialog', ''],
+])('a row is not taken for the caption of a field under it that %s', async (_name, parent, caption) => {
+  const { act, desktop } = scene([
+    node('row', 'text', 'Heron', { rect: { x: 70, y: 20, width: 40, height: 10 } }),
+    node('caption', 'text', caption, { rect: { x: 20, y: 40, width: 40, height: 10 } }),
+    node('dialog', 'dialog', '', { rect: { x: 65, y: 35, width: 60, height: 30 } }),
+    node('field', 'textbox', 'Town', { parent, rect: { x: 70, y: 40, width: 40, height: 10 } }),
+  ]);
+  await act([{ do: 'move', label: 'Heron' }]);
+  expect(desktop.pointer).toEqual({ x: 90, y: 25 });
+});
