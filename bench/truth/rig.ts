@@ -1,3 +1,5 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { catchUp } from '../../src/platform/x11/windows/catch-up.js';
 import { XConnection } from '../../src/platform/x11/wire/connection.js';
@@ -10,11 +12,17 @@ import { Channel } from './channel.js';
 import { type Command, type Report, type Toolkit, WINDOW_TITLE } from './scene.js';
 
 const ANSWER_MS = 30_000;
-/** Without the second, an offer to save a password lies over later scenes, and the oracle knows nothing of it. */
-const CHROMIUM_FLAGS = ['--window-size=900,700', '--enable-automation'];
+
+/** An offer to save a password would lie over later scenes, and the oracle knows nothing of it. */
+async function launchChromium(desktop: Desktop, url: string): Promise<DependentProcess> {
+  const profile = join(desktop.home, 'profile');
+  await mkdir(join(profile, 'Default'), { recursive: true });
+  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify({ credentials_enable_service: false }));
+  return desktop.chromium(url, ['--window-size=900,700', `--user-data-dir=${profile}`]);
+}
 
 async function launch(desktop: Desktop, toolkit: Toolkit, url: string): Promise<DependentProcess> {
-  if (toolkit === 'chromium') return desktop.chromium(`${url}/index.html`, CHROMIUM_FLAGS);
+  if (toolkit === 'chromium') return launchChromium(desktop, `${url}/index.html`);
   const script = fileURLToPath(new URL(`programs/${toolkit}_scene.py`, import.meta.url));
   return desktop.launch('/usr/bin/python3', ['-B', script, url, WINDOW_TITLE]);
 }
