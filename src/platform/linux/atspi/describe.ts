@@ -110,10 +110,11 @@ async function choiceOf(element: Element): Promise<string | undefined> {
 
 /** Chromium gives the parts of a date no text, only an attribute, which is a bare 0 while they are empty. */
 async function spinValue(element: Element): Promise<string | undefined> {
-  const text = await textOf(element);
-  if (text !== '') return text ?? (await element.number())?.toString();
-  const part = (await element.attributes())?.valuetext ?? '';
-  return part === '0' ? '' : part;
+  const [text, attributes] = await Promise.all([textOf(element), element.attributes()]);
+  const told = attributes?.valuetext === '0' ? '' : (attributes?.valuetext ?? '');
+  // The text of its number field can stay as it was before the last keys.
+  if (text === '' || (told !== '' && attributes?.['text-input-type'] === 'number')) return told;
+  return text ?? (await element.number())?.toString();
 }
 
 /** A bar shows a share, whatever numbers its program counts in. */
