@@ -25,6 +25,8 @@ export interface Query extends MatchOptions {
   seek?: ((attempt: number) => Promise<boolean>) | undefined;
   /** The way out of an ambiguity, for a label that is not a step's own target. */
   ifAmbiguous?: string;
+  /** The tree is known to tell of such elements, so OCR of the whole window would add nothing. */
+  isInTree?: boolean;
   /** The only elements that count. By default all but the options of closed lists. */
   among?: (element: Element) => boolean;
 }
@@ -102,7 +104,7 @@ function subjectOf({ label, role, near }: Query): string {
 
 async function findLabel(batch: Batch, query: Query, attempt: number): Promise<Match | ScreenControlError> {
   const { refs } = batch.context;
-  const depth = attempt > 0 ? 'thorough' : 'normal';
+  const depth = attempt > 0 && !query.isInTree ? 'thorough' : 'normal';
   let matches = await search(batch, query, depth);
   if (matches.length === 0 && (await query.seek?.(attempt))) matches = await search(batch, query, depth);
   if (query.nth === undefined && matches.length > 1) {

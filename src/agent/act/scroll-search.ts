@@ -7,7 +7,6 @@ import { clamp } from '../../util/geometry.js';
 import { type Element, is } from '../see/element.js';
 import type { View } from '../see/view.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
-import { matchesIn, type Query } from './find.js';
 import type { Snapshot } from './snapshots.js';
 import { changedArea } from './snapshots.js';
 
@@ -63,8 +62,4 @@ export async function scrollUntil(
     view = next;
   }
   return true;
-}
-
-export function scrollToLabel(batch: Batch, query: Query, search: Search): Promise<boolean> {
-  return scrollUntil(batch, async (view) => matchesIn(view, query).length > 0, search);
 }

@@ -160,3 +160,14 @@ test('a popup that was open before is not taken for the list, which comes late',
   expect((await act([CHOOSE])).steps).toMatchObject([{ outcome: 'confirmed' }]);
   expect(desktop.events.filter((event) => event.startsWith('scroll'))).toEqual([]);
 });
+
+test('a short list that lacks the option does not have its page scrolled to the end', async () => {
+  const birds = ['Heron', 'Wren'].map((name, index) =>
+    node(name, 'option', name, { parent: 'list', rect: { x: 20, y: 20 + 20 * index, width: 40, height: 10 } }),
+  );
+  const { act, desktop } = scene([node('list', 'listbox', 'Birds'), ...birds]);
+  const turns = () => desktop.events.filter((event) => event.startsWith('scroll')).length;
+  desktop.paint = () => (turns() % 2 ? 0 : 0xffffff);
+  expect((await act([{ do: 'select', label: 'Birds', option: 'Kite', timeout: 0 }])).code).toBe('TARGET_NOT_FOUND');
+  expect(turns()).toBe(4);
+});
