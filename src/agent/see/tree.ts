@@ -123,7 +123,7 @@ function nameAfterCaptions(elements: Element[]): void {
   );
   for (const field of elements) {
     const isNameless = !field.name || (field.role !== 'textbox' && field.name === field.value);
-    if (!CAPTIONED.has(field.role)) continue;
+    if (!CAPTIONED.has(field.role) || (field.role === 'listbox' && isInPopup(field))) continue;
     const hasPlace = field.rect && !is(field, 'offscreen');
     const ownWords = isNameless ? [] : texts.filter(({ name }) => name === field.name);
     // Whatever else stands near a field that has its caption is something else, such as the last row of a list.

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lostPlace, notePlace } from '../../../src/platform/linux/atspi/gtk3-places.js';
+import { betweenArrows, lostPlace, notePlace } from '../../../src/platform/linux/atspi/gtk3-places.js';
 import type { TreeEntry } from '../../../src/platform/linux/atspi/tree-entry.js';
 
 const BOX = { x: 100, y: 300, width: 200, height: 30 };
@@ -22,4 +22,9 @@ test('a part of a row lies where it lay before the scroll, while its size is the
   notePlace(button.element, { x: 220, y: 900, width: 80, height: 30 }, { ...BOX, y: 900 });
   expect(await lostPlace(button)).toEqual({ x: 220, y: 300, width: 80, height: 30 });
   expect(await lostPlace(buttonIn('part', 90, row))).toBeUndefined();
+});
+
+test('only a drop-down list that may scroll hides what lies at its ends', () => {
+  expect(betweenArrows({ x: 0, y: 0, width: 100, height: 800 })).toEqual({ x: 0, y: 18, width: 100, height: 764 });
+  expect(betweenArrows(BOX)).toBeUndefined();
 });

@@ -8,6 +8,8 @@ import type { Element } from './element.js';
 import type { TreeEntry } from './tree-entry.js';
 
 const LONGEST_LABEL = 200;
+const LEAST_SCROLLING_LIST = 400;
+const ARROW_HEIGHT = 18;
 
 /** By element: where it lay within its parent, and the parent's size, when both last had a place. */
 const lastSeen = new LRUCache<string, { inner: Rect; outer: Size }>({ max: 5000 });
@@ -51,4 +53,10 @@ export async function lostPlace(entry: TreeEntry): Promise<Rect | undefined> {
     return placeOfLabel(entry, outer);
   }
   return { ...seen.inner, x: outer.x + seen.inner.x, y: outer.y + seen.inner.y };
+}
+
+/** A drop-down list that is too long for the screen scrolls under an arrow at each end, and says that all of it shows. */
+export function betweenArrows(list: Rect): Rect | undefined {
+  if (list.height < LEAST_SCROLLING_LIST) return undefined;
+  return { ...list, y: list.y + ARROW_HEIGHT, height: list.height - 2 * ARROW_HEIGHT };
 }

@@ -6,7 +6,7 @@ import { renewPlaces, TEXT_DOCUMENT } from './document/stale-places.js';
 import type { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
 import { liesAcrossPopup } from './gtk2-menus.js';
-import { lostPlace, notePlace } from './gtk3-places.js';
+import { betweenArrows, lostPlace, notePlace } from './gtk3-places.js';
 import { dropHiddenPages } from './gtk4-stacks.js';
 import { placeInGtk410 } from './gtk410-placement.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
@@ -129,8 +129,7 @@ export class TreeWalk {
 
   /** An entry of this walk, if its program lists its widgets in the order that it draws them. */
   widgetEntry(id: string): TreeEntry | undefined {
-    const isExact = (isGtk(this.toolkit) && !isGtk4(this.toolkit)) || isQt(this.toolkit);
-    return isExact ? this.entries.get(id) : undefined;
+    return this.isGtk3 || isQt(this.toolkit) ? this.entries.get(id) : undefined;
   }
 
   /** The id of the parent of a text node. Undefined for any other node. */
@@ -191,8 +190,12 @@ export class TreeWalk {
     this.outOfSight[within].push(pending);
   }
 
+  private get isGtk3(): boolean {
+    return isGtk(this.toolkit) && !isGtk4(this.toolkit);
+  }
+
   private mayLosePlace(entry: TreeEntry): boolean {
-    return isGtk(this.toolkit) && !isGtk4(this.toolkit) && isInViewport(entry);
+    return this.isGtk3 && isInViewport(entry);
   }
 
   private async workOutPlace(entry: TreeEntry, is: StateSet): Promise<Rect | undefined> {
@@ -301,7 +304,13 @@ export class TreeWalk {
     entry.view = undefined;
   }
 
-  private viewInside({ view }: TreeEntry, role: Role, kind: string, shown: Rect | undefined): Rect | undefined {
+  private viewInside(
+    { view, extents }: TreeEntry,
+    role: Role,
+    kind: string,
+    shown: Rect | undefined,
+  ): Rect | undefined {
+    if (kind === 'menu' && role === 'listbox' && this.isGtk3 && extents) return betweenArrows(extents);
     // A drop-down list or a menu reaches out of whatever holds it.
     if (role === 'combobox' || role === 'menu' || kind === 'menu') return undefined;
     return this.clips(kind) ? (shown ?? view) : view;
