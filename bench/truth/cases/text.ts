@@ -87,7 +87,13 @@ export const textCases: Cases = {
   'read/multiline': {
     make: (draft) => reading(addField(draft, { style: 'multiline', value: numberedLines(draft, 30) })),
   },
-  'read/choice': { make: (draft) => reading(addChoice(draft, draft.pick(['dropdown', 'list'] as const), 4)) },
+  'read/choice': {
+    make(draft) {
+      const { id, label, style } = addChoice(draft, draft.pick(['dropdown', 'list'] as const), 4);
+      // GTK's list is a table, and a look calls it one. A table is read as its rows, not as its choice.
+      return reading({ id: draft.toolkit === 'gtk' && style === 'list' ? `${id}/rows` : id, label });
+    },
+  },
   'read/table': {
     make(draft) {
       const { id, label } = addTable(draft, draft.between(3, 20));

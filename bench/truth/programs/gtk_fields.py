@@ -110,6 +110,7 @@ def list_view(control: Json) -> Gtk.Widget:
     view.set_cursor(options.index(control["chosen"][0]))
     selection.connect("changed", noting("change", control["id"]))
     values[control["id"]] = lambda: "|".join(options[path[0]] for path in selection.get_selected_rows()[1])
+    values[f"{control['id']}/rows"] = lambda: "\n".join(options)
     return captioned(control, view, pane(view))
 
 
