@@ -10,9 +10,10 @@ function buttonIn(id: string, width: number, parent: object): TreeEntry {
   return { element, parent: { extents: BOX, ...parent } } as unknown as TreeEntry;
 }
 
-test('what fills a box has its place, unless the box may show something else', async () => {
+test('what fills a box has its place, also where it lies over something else', async () => {
   expect(await lostPlace(buttonIn('only', 200, { kind: 'panel', children: [{}] }))).toEqual(BOX);
-  expect(await lostPlace(buttonIn('page', 200, { kind: 'panel', children: [{}, {}] }))).toBeUndefined();
+  expect(await lostPlace(buttonIn('cover', 200, { kind: 'panel', children: [{}, {}] }))).toEqual(BOX);
+  expect(await lostPlace(buttonIn('page', 200, { kind: 'page-tab', children: [{}] }))).toBeUndefined();
 });
 
 test('a part of a row lies where it lay before the scroll, while its size is the same', async () => {

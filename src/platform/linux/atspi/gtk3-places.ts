@@ -29,11 +29,6 @@ export async function notePlacesUpTo(pane: Element, element: Element): Promise<v
   await notePlacesUpTo(pane, parent);
 }
 
-/** A stack's other pages have no place either, so only what shows all that it holds is gone by. */
-function showsAll({ kind, children, hasLostPlace }: TreeEntry): boolean {
-  return kind === 'panel' ? children?.length === 1 : kind === 'filler' && !!hasLostPlace;
-}
-
 async function placeOfLabel({ element, placement }: TreeEntry, outer: Rect): Promise<Rect | undefined> {
   const length = (await element.role()) === 'label' ? await element.textLength() : 0;
   if (!length || length > LONGEST_LABEL) return undefined;
@@ -45,9 +40,12 @@ async function placeOfLabel({ element, placement }: TreeEntry, outer: Rect): Pro
 export async function lostPlace(entry: TreeEntry): Promise<Rect | undefined> {
   const { element, parent } = entry;
   const outer = parent?.extents;
-  if (!parent || !outer || !showsAll(parent)) return undefined;
+  if (!parent || !outer || (parent.kind !== 'panel' && !(parent.kind === 'filler' && parent.hasLostPlace)))
+    return undefined;
   const [width = 0, height = 0] = (await element.ask<number[]>('Component', 'GetSize')) ?? [];
   if (isSameSize({ width, height }, outer)) return outer;
+  // One of several in a box that has kept its place has most likely scrolled away.
+  if (!parent.hasLostPlace && parent.children?.length !== 1) return undefined;
   const seen = lastSeen.get(element.id);
   if (!seen || !isSameSize(seen.inner, { width, height }) || !isSameSize(seen.outer, outer)) {
     return placeOfLabel(entry, outer);
