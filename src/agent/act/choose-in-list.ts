@@ -3,54 +3,27 @@
 import { centerOf, type Point, type Rect } from '../../util/geometry.js';
 import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInside, TOGGLES } from '../see/element.js';
 import { fold } from '../see/labels.js';
-import { liesIn, shows } from '../see/panes.js';
-import type { View } from '../see/view.js';
-import { type Aim, aimAtElement, matchDetail } from './aim.js';
+import { liesIn } from '../see/panes.js';
+import { type Aim, matchDetail } from './aim.js';
 import type { Batch } from './batch.js';
 import { isTall } from './caption.js';
 import { confirmItem, earlierChoices, isSelected, noteChoice, selectedBeside, UNTOLD } from './choice.js';
-import { findOnce, matchesIn, type Query, readBack, retryUntilUsable, search } from './find.js';
+import { findOnce, type Query, readBack, retryUntilUsable } from './find.js';
+import { findOption } from './find-option.js';
 import { clickAt } from './mouse.js';
 import { type StepOutcome, withDetail } from './outcome.js';
 import { pageOf } from './overlay.js';
-import { scrollUntil } from './scroll-search.js';
 import { setTick } from './set-state.js';
 import { type Target, timeoutOf } from './target.js';
 import { aimAtKnown, controlOf } from './toggle.js';
 
-const SEARCH_MS = 30_000;
 /** A second click that came sooner would open the item. */
 const DOUBLE_CLICK_MS = 600;
-/** For a list whose tree shows no sign of more items. */
-const UNLIKELY_SCROLL_MS = 400;
-const TRIAL_TURNS = 2;
 
 export type Choice = Target & { option: string };
 
 export function queryFor({ option }: Choice, among: (element: Element) => boolean): Query {
   return { label: option, among, isPressed: true, ifAmbiguous: 'Click one of these refs.' };
-}
-
-const itemsIn = ({ elements }: View, { among }: Query): Element[] =>
-  elements.filter((each) => each.name && !each.words && among?.(each));
-
-/** Looks both ways through a list that may show only some of its items. */
-export async function findOption(batch: Batch, query: Query, at: Point, step: Choice): Promise<Aim> {
-  const first = await batch.view('tree');
-  const items = itemsIn(first, query);
-  const seemsWhole = !first.truncated && items.length > 1 && items.every(shows);
-  const isKnown = ({ name }: Element): boolean => items.some((item) => item.name === name);
-  for (const direction of ['down', 'up'] as const) {
-    if ((await search(batch, query)).length > 0) break;
-    let turns = 0;
-    // Over a list that does not scroll, the wheel moves what holds it, and would go on to the end of that.
-    const isOver = async (view: View): Promise<boolean> =>
-      matchesIn(view, query).length > 0 ||
-      (seemsWhole && turns++ === TRIAL_TURNS && itemsIn(view, query).every(isKnown));
-    const effectMs = seemsWhole ? UNLIKELY_SCROLL_MS : undefined;
-    await scrollUntil(batch, isOver, { at, direction, timeoutMs: SEARCH_MS, effectMs });
-  }
-  return aimAtElement(batch, { ...query, isInTree: seemsWhole }, timeoutOf(step));
 }
 
 const addingKey = ({ context }: Batch): string => (context.host.os === 'macos' ? 'cmd' : 'ctrl');

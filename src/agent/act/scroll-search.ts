@@ -17,7 +17,7 @@ interface Search {
   direction: Direction;
   timeoutMs: number;
   /** How long a turn of the wheel may take to show, before the end is taken to have come. */
-  effectMs?: number;
+  effectMs?: number | undefined;
 }
 
 const MOST_PAGES = 300;

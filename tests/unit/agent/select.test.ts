@@ -161,13 +161,20 @@ test('a popup that was open before is not taken for the list, which comes late',
   expect(desktop.events.filter((event) => event.startsWith('scroll'))).toEqual([]);
 });
 
-test('a short list that lacks the option does not have its page scrolled to the end', async () => {
+test.each([
+  ['document', 4],
+  ['group', 0],
+] as const)('a short list in a %s that lacks the option gets %i turns of the wheel', async (role, count) => {
   const birds = ['Heron', 'Wren'].map((name, index) =>
     node(name, 'option', name, { parent: 'list', rect: { x: 20, y: 20 + 20 * index, width: 40, height: 10 } }),
   );
-  const { act, desktop } = scene([node('list', 'listbox', 'Birds'), ...birds]);
+  const { act, desktop } = scene([
+    node('holder', role, ''),
+    node('list', 'listbox', 'Birds', { parent: 'holder' }),
+    ...birds,
+  ]);
   const turns = () => desktop.events.filter((event) => event.startsWith('scroll')).length;
   desktop.paint = () => (turns() % 2 ? 0 : 0xffffff);
   expect((await act([{ do: 'select', label: 'Birds', option: 'Kite', timeout: 0 }])).code).toBe('TARGET_NOT_FOUND');
-  expect(turns()).toBe(4);
+  expect(turns()).toBe(count);
 });
