@@ -89,10 +89,13 @@ function takesClick(other: Element, element: Element, rect: Rect): boolean {
 
 /** A strip this thin may be no more than the pane's own border. */
 function isScrolledOff(element: Element, part: Rect, elements: readonly Element[]): boolean {
-  const pane = part.height < LEAST_STRIP ? panesOf(element, elements)[0] : undefined;
-  if (!pane) return false;
-  const { y, height } = viewOf(pane);
-  return Math.min(part.y - y, y + height - part.y - part.height) < LEAST_SIDE;
+  if (part.height >= LEAST_STRIP) return false;
+  // A list with only this row too many has none that is wholly out of view.
+  const list = part.height <= LEAST_SIDE && ITEMS.has(element.role) ? holdersOf(element).find(shows) : undefined;
+  return [list, panesOf(element, elements)[0]].some((pane) => {
+    const view = pane && viewOf(pane);
+    return !!view && Math.min(part.y - view.y, view.y + view.height - part.y - part.height) < LEAST_SIDE;
+  });
 }
 
 /** The part of `rect` whose middle is on the element itself. Undefined if it must be scrolled to first. */

@@ -112,3 +112,13 @@ test.each([
   await act([{ do: 'move', label: 'Heron' }]);
   expect(desktop.pointer).toEqual({ x: 90, y: 25 });
 });
+
+test("a last row that shows only on its list's border is scrolled to first", async () => {
+  const row = node('row', 'option', 'Wren', { parent: 'list', rect: { x: 20, y: 59, width: 40, height: 1 } });
+  const list = node('list', 'listbox', 'Birds', { rect: { x: 20, y: 20, width: 40, height: 40 } });
+  const { act, desktop } = scene([list, row]);
+  const perform = async () => !!Object.assign(row, { rect: { x: 20, y: 48, width: 40, height: 10 } });
+  Object.assign(desktop.backend.accessibility as object, { perform });
+  await act([{ do: 'move', label: 'Wren' }]);
+  expect(desktop.pointer).toEqual({ x: 40, y: 53 });
+});
