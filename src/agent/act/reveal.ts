@@ -10,6 +10,8 @@ import { pageOf } from './overlay.js';
 const MOST_TURNS = 30;
 const MOST_NOTCHES = 200;
 const FIRST_NOTCHES = 3;
+/** A scroll bar that fades in and out changes the screen at each turn, though nothing moves. */
+const MOST_IDLE_TURNS = 4;
 /** A page's tree follows a scroll late. A program's own has followed by the time that it has drawn. */
 const REVEAL_MS = { page: 2500, program: 500 };
 
@@ -42,11 +44,13 @@ export async function wheelUntil(
   locate: (elements: readonly Element[], turn: number) => Bearing | boolean,
 ): Promise<boolean> {
   let last: (Bearing & { notches: number }) | undefined;
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0, idle = 0; turn < MOST_TURNS; turn++) {
     const { elements } = await batch.view('tree');
     const bearing = locate(elements, turn);
     if (typeof bearing === 'boolean') return bearing;
     const { pane, axis, distance } = bearing;
+    idle = last?.distance === distance ? idle + 1 : 0;
+    if (idle === MOST_IDLE_TURNS) return false;
     const perNotch = last?.axis === axis && Math.abs((last.distance - distance) / last.notches);
     const count = perNotch ? clamp(Math.floor(Math.abs(distance) / perNotch), 1, MOST_NOTCHES) : FIRST_NOTCHES;
     const notches = (Math.sign(distance) || 1) * count;

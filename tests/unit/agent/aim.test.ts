@@ -122,3 +122,12 @@ test("a last row that shows only on its list's border is scrolled to first", asy
   await act([{ do: 'move', label: 'Wren' }]);
   expect(desktop.pointer).toEqual({ x: 40, y: 53 });
 });
+
+test('the wheel is given up where it changes the screen but brings the target no nearer', async () => {
+  const row = node('row', 'option', 'Wren', { parent: 'list', states: ['offscreen'], rect: null });
+  const { act, desktop } = scene([node('list', 'listbox', 'Birds'), row]);
+  const turns = () => desktop.events.filter((event) => event.startsWith('scroll')).length;
+  desktop.paint = () => (turns() % 2 ? 0 : 0xffffff);
+  expect((await act([{ do: 'move', label: 'Wren' }])).code).toBe('TARGET_NOT_FOUND');
+  expect(turns()).toBe(4);
+});

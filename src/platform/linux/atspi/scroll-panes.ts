@@ -67,19 +67,19 @@ async function scrollPane(pane: Element, bars: Bar[], target: Element, signal: A
   return hasScrolled;
 }
 
-/** Scrolls the innermost pane that hides the element. False if none did. */
+/** Scrolls each pane that hides the element, from the innermost. False if none did. */
 export async function scrollPanesTo(element: Element, signal: AbortSignal): Promise<boolean> {
   let target = element;
-  let isInList = false;
+  let [isInList, hasScrolled] = [false, false];
   for (let each = await element.parent(); each; each = await each.parent()) {
     const kind = await each.role();
     // What is in an open list or menu is not brought nearer by scrolling the window under that.
     if (kind === 'application' || kind === 'menu' || (kind === 'combo-box' && isInList)) break;
     isInList ||= kind === 'list';
     const bars = await barsOf(each, kind);
-    if (bars.length > 0 && (await scrollPane(each, bars, target, signal))) return true;
+    if (bars.length > 0 && (await scrollPane(each, bars, target, signal))) hasScrolled = true;
     // GTK 3 may never tell the place of a list in a pane within a pane.
     if (bars.length > 0 && !(await target.extents('window'))) target = each;
   }
-  return false;
+  return hasScrolled;
 }
