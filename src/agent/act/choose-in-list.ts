@@ -34,7 +34,7 @@ async function insist(batch: Batch, list: Element, item: Element, step: Choice):
   for (const modifiers of is(list, 'multiple') ? adding : [...adding, undefined]) {
     const { isRight, now } = await readBack(batch, item, isSelected, DOUBLE_CLICK_MS);
     if (isRight || !now || (await selectedBeside(batch, item)) === 'itself') return;
-    await clickAt(batch, (await aimAtKnown(batch, now, timeoutOf(step))).point, { modifiers });
+    await clickAt(batch, (await aimAtKnown(batch, item, timeoutOf(step))).point, { modifiers });
   }
 }
 
