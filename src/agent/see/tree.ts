@@ -109,7 +109,7 @@ function nameAfterCaptions(elements: Element[]): void {
   // A tab may hold its whole page.
   const isInControl = (text: Element): boolean =>
     ancestorsOf(text).some(({ role }) => CONTROLS.has(role) && role !== 'tab');
-  const taken = new Set(elements.filter(({ role }) => FIELDS.has(role)).map(({ name }) => name));
+  const taken = new Set(elements.filter(({ role }) => CAPTIONED.has(role)).map(({ name }) => name));
   const tabs = (text: Element): Element[] => ancestorsOf(text).filter(({ role }) => role === 'tab');
   const isTabTitle = (text: Element): boolean =>
     tabs(text).some(({ rect }) => rect && text.rect && contains(rect, centerOf(text.rect)));

@@ -131,3 +131,12 @@ test('the wheel is given up where it changes the screen but brings the target no
   expect((await act([{ do: 'move', label: 'Wren' }])).code).toBe('TARGET_NOT_FOUND');
   expect(turns()).toBe(4);
 });
+
+test("a table's caption does not name the nameless tree under it too", async () => {
+  const { look } = scene([
+    node('caption', 'text', 'Birds', { rect: { x: 20, y: 20, width: 40, height: 10 } }),
+    node('table', 'table', 'Birds', { rect: { x: 70, y: 20, width: 40, height: 10 } }),
+    node('tree', 'tree', '', { rect: { x: 20, y: 40, width: 40, height: 10 } }),
+  ]);
+  expect((await look()).text).not.toContain('tree "Birds"');
+});
