@@ -101,6 +101,14 @@ function cellBefore(field: Element, elements: readonly Element[]): Element | und
   return isLevel && !parts.some((each) => CONTROLS.has(each.role) && isInside(each, before)) ? before : undefined;
 }
 
+/** Whether a row of tabs stands beside the text, nearer than any field. */
+function isCaptionOfTabs({ rect }: Element, elements: readonly Element[]): boolean {
+  const gapTo = (each: Element): number =>
+    rect && each.rect && !is(each, 'offscreen') ? captionDistance(rect, each.rect) : Infinity;
+  const gap = Math.min(...elements.filter(({ role }) => role === 'tablist').map(gapTo));
+  return gap <= CAPTION_REACH.left && !elements.some((each) => CAPTIONED.has(each.role) && gapTo(each) <= gap);
+}
+
 /** Many programs never tie a field to its caption, and leave that to the eye. */
 function nameAfterCaptions(elements: Element[]): void {
   const texts = elements.filter(
@@ -119,7 +127,8 @@ function nameAfterCaptions(elements: Element[]): void {
       !isTabTitle(text) &&
       text.name.length <= LONGEST_CAPTION &&
       !taken.has(text.name) &&
-      !isInControl(text),
+      !isInControl(text) &&
+      !isCaptionOfTabs(text, elements),
   );
   for (const field of elements) {
     const isNameless = !field.name || (field.role !== 'textbox' && field.name === field.value);

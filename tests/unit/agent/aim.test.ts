@@ -132,10 +132,13 @@ test('the wheel is given up where it changes the screen but brings the target no
   expect(turns()).toBe(4);
 });
 
-test("a table's caption does not name the nameless tree under it too", async () => {
+test.each([
+  ['table', 'Birds'],
+  ['tablist', ''],
+] as const)("a %s's caption does not name the tree under it", async (role, name) => {
   const { look } = scene([
     node('caption', 'text', 'Birds', { rect: { x: 20, y: 20, width: 40, height: 10 } }),
-    node('table', 'table', 'Birds', { rect: { x: 70, y: 20, width: 40, height: 10 } }),
+    node('own', role, name, { rect: { x: 70, y: 20, width: 40, height: 10 } }),
     node('tree', 'tree', '', { rect: { x: 20, y: 40, width: 40, height: 10 } }),
   ]);
   expect((await look()).text).not.toContain('tree "Birds"');
