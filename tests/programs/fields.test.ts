@@ -35,6 +35,7 @@ test('home-made lists, a multiple choice and a drawn check box take what was cho
   const sent = await sentAfter(
     page,
     select('Fruit', 'Plum'),
+    select('Any', 'Bath'),
     select('Size', 'York'),
     select('River', 'Leeds'),
     select('Birds seen', 'Jackdaw'),

@@ -92,6 +92,12 @@ function boxBelow(picture: Raster, caption: Rect): Rect | undefined {
   return boxBetween(top, firstEdge(picture, x, top.y + SLACK * 2, picture.height - 1));
 }
 
+/** Whether the text lies in a box of one line, as a control's own words do. `shot` is grey. */
+export function isOutlined(shot: Shot<Raster>, text: Rect): boolean {
+  const own = { ...text, x: text.x - shot.rect.x, y: text.y - shot.rect.y };
+  return boxAround(shot, centerOf(own).x, own) !== undefined;
+}
+
 /** `shot` is grey. Undefined when there is no such box, as when the text is itself inside a field. */
 export function fieldBeside(shot: Shot<Raster>, text: Rect): Rect | undefined {
   const caption = { ...text, x: text.x - shot.rect.x, y: text.y - shot.rect.y };

@@ -6,6 +6,7 @@ import { ancestorsOf, type Element, isFromOcr } from '../see/element.js';
 import { type Match, nearestTo } from '../see/labels.js';
 import { tellingText } from '../see/near.js';
 import type { Refs } from '../see/refs.js';
+import { isSheetCell } from '../see/sheet.js';
 import type { View } from '../see/view.js';
 import { elementLine } from '../text.js';
 
@@ -78,9 +79,11 @@ export function notFound(refs: Refs, label: string, { elements, unread }: View, 
   const nearest = nearestTo(label, elements).map((element) => refs.show(element));
   const hint = nearest.length > 0 ? ` Nearest: ${nearest.map((each) => elementLine(each)).join('; ')}.` : '';
   const unreadable = unread && `Some text could not be read (${unread.code}). ${unread.remediation ?? ''}`;
+  const advice = elements.some(isSheetCell)
+    ? 'For a cell out of view, look with find, and give its address as the label.'
+    : `${hint ? 'Use one of these, scroll' : 'Scroll'} until it shows, or look with image:true.`;
   return new ScreenControlError('TARGET_NOT_FOUND', `${quoted(label)} was not found${how}.${hint}`, {
-    remediation:
-      unreadable ?? `${hint ? 'Use one of these, scroll' : 'Scroll'} until it shows, or look with image:true.`,
+    remediation: unreadable ?? advice,
     details: { nearest },
   });
 }

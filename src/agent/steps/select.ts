@@ -5,6 +5,7 @@ import { boxBeside } from '../act/caption.js';
 import { LISTS } from '../act/choice.js';
 import { type Choice, chooseInBox, chooseInList, chooseToggle, isOpenList, togglesOf } from '../act/choose-in-list.js';
 import { chooseInPopup } from '../act/choose-in-popup.js';
+import { isOutlined } from '../act/field-box.js';
 import { controlFor, openerOf } from '../act/opener.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { setSlider } from '../act/slider.js';
@@ -13,7 +14,14 @@ import { requireTarget, TARGET_FIELDS, timeoutOf } from '../act/target.js';
 import { aimAtKnown } from '../act/toggle.js';
 import { typeAt } from '../act/type-into.js';
 import { selectInBackground } from '../background/select.js';
-import { FIELDS } from '../see/element.js';
+import { type Element, FIELDS } from '../see/element.js';
+import { matchLabel } from '../see/labels.js';
+
+/** The words on a home-made drop-down list may be followed by check boxes too. */
+async function isCaptionOf(batch: Batch, { element, rect }: Aim, toggles: Element[], option: string): Promise<boolean> {
+  if (element?.role !== 'text' || !rect || matchLabel(toggles, option, { isPressed: true }).length > 0) return true;
+  return !isOutlined((await batch.snapshot()).pixels, rect);
+}
 
 async function choose(batch: Batch, target: Aim, step: Choice): Promise<StepOutcome> {
   const { element, point, detail } = target;
@@ -25,7 +33,8 @@ async function choose(batch: Batch, target: Aim, step: Choice): Promise<StepOutc
   if (list && LISTS.includes(list.role)) return chooseInList(batch, list, point, step);
   const { elements } = await batch.view('tree');
   const toggles = element ? togglesOf(element, elements) : [];
-  if (toggles.length > 0) return chooseToggle(batch, toggles, step);
+  if (toggles.length > 0 && (await isCaptionOf(batch, target, toggles, option)))
+    return chooseToggle(batch, toggles, step);
   const box = await boxBeside(batch, target);
   const control = controlFor(target, box, elements);
   if (control) return choose(batch, await aimAtKnown(batch, control, timeoutOf(step)), step);

@@ -15,7 +15,7 @@ export default defineStep({
   summary:
     'Types text at the end of a field, or at the caret if no target is given. A line feed is Enter, and a tab is Tab.',
   checkSummary: 'That the field holds the text. A password, or a field that no tree describes, is `sent`.',
-  help: 'text (\\n is Enter), target?, replace?',
+  help: 'text (\\n is Enter, \\t Tab), target?, replace?',
   fields: {
     text: field.text,
     ...TARGET_FIELDS,
