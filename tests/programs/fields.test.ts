@@ -40,11 +40,12 @@ test('home-made lists, a multiple choice and a drawn check box take what was cho
     select('River', 'Leeds'),
     select('Birds seen', 'Jackdaw'),
     select('Delivery', 'Courier'),
+    select('Year', '1903'),
     select('Birds seen', 'Heron'),
     { do: 'click', label: 'I accept the rules of the choir' },
     { do: 'check', label: 'Home' },
   );
   const on = ['courier', 'agree', 'home'];
-  expect(sent).toEqual({ fruit: 'Plum', size: 'York', river: 'Leeds', birds: ['Heron', 'Jackdaw'], on });
+  expect(sent).toEqual({ year: '1903', fruit: 'Plum', size: 'York', river: 'Leeds', birds: ['Heron', 'Jackdaw'], on });
   expect(await page.evaluate('arrived')).not.toContain('link');
 });

@@ -4,11 +4,12 @@ import { hasCode } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import { centerOf, contains, type Rect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
-import { ancestorsOf, type Element, is, isFromOcr, tickStateOf } from '../see/element.js';
+import { ancestorsOf, type Element, is, isFromOcr, isInside, tickStateOf } from '../see/element.js';
 import { fold, matchLabel, outline } from '../see/labels.js';
+import type { View } from '../see/view.js';
 import { type Aim, aimAtElement, matchDetail } from './aim.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
-import { noSuchOption, showsChoice, UNTOLD } from './choice.js';
+import { confirmValue, noSuchOption, showsChoice, UNTOLD } from './choice.js';
 import { type Choice, queryFor } from './choose-in-list.js';
 import { FieldFiller } from './field-filler.js';
 import { matchesIn, type Query } from './find.js';
@@ -44,6 +45,8 @@ class DropDown {
   async choose(): Promise<StepOutcome> {
     const { batch, list } = this;
     await list.open(this.step.x !== undefined);
+    const asked = await this.chooseByRequest();
+    if (asked) return asked;
     const found = await this.find().catch((error) => this.tellOptions(error));
     this.options = (await batch.view('tree')).elements.filter((each) => list.holds(each));
     const item = found.element && controlOf(found.element);
@@ -53,6 +56,24 @@ class DropDown {
     }
     await clickAt(batch, found.point);
     return withDetail(await this.confirm(found), found.detail);
+  }
+
+  /** A browser may not tell how far the popup of a long list has scrolled, and a click would hit another option. */
+  private async chooseByRequest(): Promise<StepOutcome | undefined> {
+    const { batch, list, opener, query } = this;
+    const combo = opener.element;
+    if (combo?.role !== 'combobox' || opener.suggests || !pageOf(combo)) return undefined;
+    const view = await batch.view('tree');
+    const isFolded = (each: Element): boolean => isInside(each, combo) && is(each, 'offscreen');
+    if (!view.elements.some(isFolded) || (await openPopups(batch)).length === 0) return undefined;
+    const [match, rival] = matchesIn(view, query);
+    if (!match && !view.truncated) throw this.missingFrom(view);
+    if (!match || rival || is(match.element, 'disabled')) return undefined;
+    if (!(await batch.perform(match.element, { do: 'select' }))) return undefined;
+    const done = await confirmValue(batch, combo, match.element.name);
+    await batch.settle();
+    if (await list.isOpen()) await press(batch, 'esc');
+    return withDetail(done, matchDetail(match));
   }
 
   /** Gives the field its own text again, after it has offered no such option. */
@@ -92,8 +113,12 @@ class DropDown {
     if (!hasCode(error, 'TARGET_NOT_FOUND')) throw error;
     const view = await this.batch.view('normal');
     if (matchesIn(view, this.query).length > 0) throw error;
-    const names = new Set(view.elements.filter((each) => each.name && this.list.holds(each)).map(({ name }) => name));
-    throw noSuchOption(this.step.option, [...names]);
+    throw this.missingFrom(view);
+  }
+
+  private missingFrom({ elements }: View): Error {
+    const names = new Set(elements.filter((each) => each.name && this.list.holds(each)).map(({ name }) => name));
+    return noSuchOption(this.step.option, [...names]);
   }
 
   private wordsIn(elements: readonly Element[]): string[] {

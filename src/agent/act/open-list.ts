@@ -82,8 +82,9 @@ export class OpenList {
     const { batch } = this;
     const { element } = this.opener;
     const haveCome = await batch.until(timeoutMs, async () => {
+      const { elements } = await batch.view((await this.ownPopups()).length > 0 ? 'tree' : this.depth);
+      // A popup may have come while the window settled and was read.
       this.popups = await this.ownPopups();
-      const { elements } = await batch.view(this.popups.length > 0 ? 'tree' : this.depth);
       this.drawn = this.before && changedArea(this.before, await batch.snapshot());
       if (element?.role === 'combobox') {
         const node = elements.find(({ id }) => id === element.id)?.openList ?? element.node;

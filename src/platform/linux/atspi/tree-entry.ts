@@ -67,10 +67,30 @@ function shownChoice(parts: AccessibleNode[]): AccessibleNode | undefined {
   return parts.slice(parts.indexOf(only)).find(({ role }) => role === 'text');
 }
 
-export function flatten({ node, children = [], textRuns = new Map() }: TreeEntry): AccessibleNode[] {
+function isInPage({ parent }: TreeEntry): boolean {
+  return !!parent && (parent.kind === 'document-web' || isInPage(parent));
+}
+
+/** Chromium opens a long list at its choice, but may place the options as if it began at the first. */
+function withoutFalsePlaces(entry: TreeEntry, options: AccessibleNode[]): AccessibleNode[] {
+  const isOpen = entry.kind === 'menu' && entry.parent?.node?.states.includes('expanded') && isInPage(entry);
+  const isAway = ({ states }: AccessibleNode): boolean => states.includes('offscreen');
+  if (!isOpen || !options.some((each) => isAway(each) && each.states.includes('selected'))) return options;
+  return options.map((each) => ({
+    ...each,
+    rect: null,
+    states: isAway(each) ? each.states : [...each.states, 'offscreen'],
+  }));
+}
+
+export function flatten(entry: TreeEntry): AccessibleNode[] {
+  const { node, children = [], textRuns = new Map() } = entry;
   if (!node) return [];
   const after = [...textRuns].flatMap(([place, run]) => (place < children.length ? [] : run));
-  const below = [...children.flatMap((child, place) => [textRuns.get(place) ?? [], flatten(child)].flat()), ...after];
+  const below = withoutFalsePlaces(entry, [
+    ...children.flatMap((child, place) => [textRuns.get(place) ?? [], flatten(child)].flat()),
+    ...after,
+  ]);
   if (node.role !== 'combobox' || node.value !== undefined) return [node, ...below];
   // Chromium tells the choice only by marking its option. GTK 4 marks a nameless one, which follows the pointer.
   const chosen = below.find(({ role, name, states }) => role === 'option' && name && states.includes('selected'));
