@@ -1,13 +1,13 @@
 /** Reads back what a plain click does to a control that has a state. */
 import { ancestorsOf, type Element, is, isFromOcr, isInPopup, TOGGLES, tickStateOf } from '../see/element.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
-import { confirmValue, isSelected, selectedBeside } from './choice.js';
+import { confirmValue, isSelected, selectedBeside } from './choosing/choice.js';
+import { afterClick } from './choosing/set-state.js';
+import { controlOf, expansionOf } from './choosing/toggle.js';
 import { readBack } from './find.js';
 import type { StepOutcome } from './outcome.js';
 import { pageOf } from './overlay.js';
-import { afterClick } from './set-state.js';
 import { notConfirmed } from './target-errors.js';
-import { controlOf, expansionOf } from './toggle.js';
 
 /** Not every item shows a selection, so the wait for one is short. */
 const SELECTION_MS = 500;

@@ -4,7 +4,7 @@ import { listWindows, windowsAndFocus } from '../../desktop/find-window.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import { abortable, ignore, poll, sleep } from '../../util/async.js';
 import { type Element, isFromOcr } from '../see/element.js';
-import { ELLIPSIS } from '../see/labels.js';
+import { ELLIPSIS } from '../see/fold.js';
 import type { Batch } from './batch.js';
 import { pageOf } from './overlay.js';
 

@@ -6,8 +6,8 @@ import type { Key } from '../../platform/keys.js';
 import type { BackgroundKind } from '../../platform/types.js';
 import type { Batch } from '../act/batch.js';
 import { readBack } from '../act/find.js';
-import { caretToEnd, focusedNow } from '../act/focus-field.js';
 import { press } from '../act/press.js';
+import { caretToEnd, focusedNow } from '../act/typing/focus-field.js';
 import { type Element, is, isOrIsIn, TYPABLE } from '../see/element.js';
 import { notOffered } from './aim.js';
 

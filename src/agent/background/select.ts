@@ -1,13 +1,13 @@
 /** Chooses an option without opening its list, wherever an open one would take the person's keys. */
 import { ignore } from '../../util/async.js';
 import type { Batch } from '../act/batch.js';
-import { confirmItem, confirmValue, earlierChoices, LISTS, noteChoice } from '../act/choice.js';
-import { type Choice, chooseToggle, queryFor, togglesOf } from '../act/choose-in-list.js';
+import { confirmItem, confirmValue, earlierChoices, LISTS, noteChoice } from '../act/choosing/choice.js';
+import { type Choice, chooseToggle, queryFor, togglesOf } from '../act/choosing/choose-in-list.js';
+import { confirmNumber, numberFor } from '../act/choosing/slider.js';
+import { controlOf } from '../act/choosing/toggle.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { press } from '../act/press.js';
-import { confirmNumber, numberFor } from '../act/slider.js';
 import { timeoutOf } from '../act/target.js';
-import { controlOf } from '../act/toggle.js';
 import { type Element, FIELDS, ITEMS, is, isInside } from '../see/element.js';
 import { aimInBackground, findInBackground, notOffered } from './aim.js';
 import { takesKeys, withKeysIn } from './keys.js';

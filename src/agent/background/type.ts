@@ -2,13 +2,13 @@
 import { withLineFeeds } from '../../input/text.js';
 import { toScreenControlError } from '../../protocol/errors.js';
 import type { Batch } from '../act/batch.js';
-import { partsOf } from '../act/date-parts.js';
-import { FieldFiller, type TextToType } from '../act/field-filler.js';
-import { caretToEnd, requireTakesText } from '../act/focus-field.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { hasTarget, type Target } from '../act/target.js';
-import { confirmText, whyUnreadable } from '../act/text-read-back.js';
-import { typeIntoParts } from '../act/type-into.js';
+import { partsOf } from '../act/typing/date-parts.js';
+import { FieldFiller, type TextToType } from '../act/typing/field-filler.js';
+import { caretToEnd, requireTakesText } from '../act/typing/focus-field.js';
+import { confirmText, whyUnreadable } from '../act/typing/text-read-back.js';
+import { typeIntoParts } from '../act/typing/type-into.js';
 import { type Element, is, isInside, TYPABLE } from '../see/element.js';
 import { aimInBackground, notOffered } from './aim.js';
 import { confirmField, takesKeys, withKeysIn } from './keys.js';

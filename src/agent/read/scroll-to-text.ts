@@ -2,7 +2,7 @@
 import type { CellPlace } from '../../platform/document.js';
 import type { Batch } from '../act/batch.js';
 import type { Element } from '../see/element.js';
-import { fold } from '../see/labels.js';
+import { fold } from '../see/fold.js';
 import { cellOf, occurrences, type Span, spansOf } from './search.js';
 import { inspect, revealSpan } from './spans.js';
 import { wheelToCell } from './wheel-to-cell.js';

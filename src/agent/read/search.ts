@@ -1,6 +1,6 @@
 /** Finds words in a whole text, whatever lines and elements they are spread over. */
 import type { CellPlace, TextRange } from '../../platform/document.js';
-import { joinsWord } from '../see/labels.js';
+import { joinsWord } from '../see/fold.js';
 import type { WholeText } from './whole-text.js';
 
 const CONTEXT_CHARACTERS = 60;

@@ -54,6 +54,8 @@ export interface Element {
 
 const roles = (...names: Role[]): ReadonlySet<Role> => new Set(names);
 
+/** What only holds other things. */
+export const SCAFFOLDING = roles('window', 'group', 'document', 'menubar', 'menu', 'toolbar', 'tablist', 'scrollbar');
 export const TOGGLES = roles('checkbox', 'radio', 'switch');
 export const TYPABLE = roles('textbox', 'spinbutton', 'combobox', 'terminal');
 export const FIELDS = roles('textbox', 'spinbutton', 'combobox', 'slider', 'listbox');

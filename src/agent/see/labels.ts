@@ -1,6 +1,6 @@
 /** Which elements a label stands for. */
 import { distance } from 'fastest-levenshtein';
-import { centerOf, contains, type Rect, union } from '../../util/geometry.js';
+import { centerOf, contains, type Rect } from '../../util/geometry.js';
 import {
   ancestorsOf,
   CONTROLS,
@@ -13,8 +13,9 @@ import {
   isInPopup,
   isInSentence,
   isInside,
-  type Word,
 } from './element.js';
+import { ELLIPSIS, fold, holdsWords } from './fold.js';
+import { FIT, type Fit, fitsByOcr } from './ocr-labels.js';
 
 export interface Match {
   element: Element;
@@ -34,146 +35,12 @@ export interface MatchOptions {
   isPointedAt?: boolean | undefined;
 }
 
-/** How well a label fits, the best first. */
-const FIT = { exact: 0, folded: 1, value: 2, lookAlike: 3, part: 4, misread: 5, guess: 6 } as const;
-export const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
-const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
 /** A guess from a class gains such a word when its icon is pressed, which must not shift the `nth` of the others. */
 const STATE_WORD = / (active|selected|checked|pressed|clicked|on)$/;
-const LEAST_MISREAD_WORD = 5;
 const PART_COST = 0.2;
 const MOST_COST = 0.6;
 
-/** Without case, accents, mnemonics, shortcut hints, and the punctuation that ends a caption. */
-export function fold(text: string): string {
-  return text
-    .replace(/\t.*$|\([&_]?[A-Z]\)(?=[.…:]*$)|[&_](?=\p{L})/gu, '')
-    .replace(SHORTCUT_HINT, '')
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f\p{Cf}]/gu, '')
-    .toLowerCase()
-    .replace(/ı/g, 'i')
-    .replace(/[‘’]/g, "'")
-    .replace(/\s+/g, ' ')
-    .replace(/(?<=[^\s.:*])[\s.:*]+$/, '')
-    .trim();
-}
-
-/** The same for texts that OCR confuses. It reads the round ends of a button as brackets. */
-export function outline(folded: string): string {
-  return folded
-    .replace(/\s|^[([]|[)\]]$/g, '')
-    .replace(/[1il|]/g, 'l')
-    .replace(/0/g, 'o')
-    .replace(/rn/g, 'm');
-}
-
-/** One wrong letter in one long word. Never a digit or a short word: "Item 187" is not "Item 181", nor "Plan A" "Plan B". */
-function isMisreading(read: string, wanted: string): boolean {
-  const [readWords, wantedWords] = [read.split(' '), wanted.split(' ')];
-  if (readWords.length !== wantedWords.length) return false;
-  const differing = wantedWords
-    .map((word, index) => [word, readWords[index] as string] as const)
-    .filter(([word, other]) => outline(word) !== outline(other));
-  const [word, other] = differing[0] ?? ['', ''];
-  if (differing.length > 1) return false;
-  if (differing.length === 0) return true;
-  return word.length >= LEAST_MISREAD_WORD && !/\d/.test(word) && distance(outline(word), outline(other)) === 1;
-}
-
-/** Scripts that put no spaces between words have no word edges to respect. */
-const WORD_CHARACTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]/u;
-
 const DIGIT = /\p{N}/u;
-
-/** Whether two characters that stand side by side are of one word. */
-export function joinsWord(left = '', right = ''): boolean {
-  return WORD_CHARACTER.test(left) && WORD_CHARACTER.test(right);
-}
-
-/** `endJoiner` is the kind of character that must not run on from the end of the part. */
-function holdsWords(text: string, part: string, endJoiner = WORD_CHARACTER): boolean {
-  const joins = (kind: RegExp, left = '', right = ''): boolean => kind.test(left) && kind.test(right);
-  for (let at = text.indexOf(part); at >= 0 && part; at = text.indexOf(part, at + 1)) {
-    if (!joinsWord(text[at - 1], part[0]) && !joins(endJoiner, part.at(-1), text[at + part.length])) return true;
-  }
-  return false;
-}
-
-/** The place of each run of words that `fits`, with no two overlapping. */
-function runsOf(words: readonly Word[], longest: number, fits: (folded: string) => boolean): Rect[] {
-  const found: Rect[] = [];
-  for (let start = 0; start < words.length; start++) {
-    for (let end = start + 1; end <= Math.min(words.length, start + longest); end++) {
-      const run = words.slice(start, end);
-      if (!fits(fold(run.map(({ text }) => text).join(' ')))) continue;
-      found.push(union(run.map(({ rect }) => rect)));
-      start = end - 1;
-      break;
-    }
-  }
-  return found;
-}
-
-/** Roughly where a part of a line lies, when no word boxes tell. The line's middle may be another button. */
-function shareOf(rect: Rect, line: string, part: string): Rect {
-  const characterWidth = rect.width / line.length;
-  const x = rect.x + Math.round(line.indexOf(part) * characterWidth);
-  return { ...rect, x, width: Math.ceil(part.length * characterWidth) };
-}
-
-interface Fit {
-  fit: number;
-  rect: Rect | null;
-}
-
-/** What OCR makes of an icon, a check box or a list's arrow. */
-const ORNAMENT = /^([\p{So}\p{Sm}\p{Pd}•·()[\]]+|[Oo口回v])$/u;
-const LEADING_ORNAMENT = /^\p{So}+/u;
-
-/** The labels that stand side by side in a line, each without the ornaments at its ends. */
-function labelsIn({ name, rect, words = [] }: Element): { name: string; rect: Rect | null }[] {
-  const groups: Word[][] = [];
-  for (const word of words) {
-    if (word.isApart || groups.length === 0) groups.push([]);
-    groups.at(-1)?.push(word);
-  }
-  const isWording = ({ text }: Word): boolean => !ORNAMENT.test(text);
-  const labels = groups.flatMap((group) => {
-    const wording = group.slice(group.findIndex(isWording), group.findLastIndex(isWording) + 1);
-    return wording.length > 0 && wording.length < group.length ? [group, wording] : [group];
-  });
-  const nameOf = (label: Word[]): string =>
-    label
-      .map(({ text }) => text)
-      .join(' ')
-      .replace(LEADING_ORNAMENT, '');
-  const parts = labels.map((label) => ({ name: nameOf(label), rect: union(label.map((word) => word.rect)) }));
-  return [{ name, rect }, ...parts.filter((part) => outline(fold(part.name)) !== outline(fold(name)))];
-}
-
-function fitsByOcr(element: Element, label: string, isPressed: boolean): Fit[] {
-  const { name, rect, words = [] } = element;
-  const wanted = fold(label);
-  const shape = outline(wanted);
-  const labels = labelsIn(element);
-  const fitting = (fit: number, fits: (read: string) => boolean): Fit[] =>
-    labels.filter((each) => fits(each.name)).map((each) => ({ fit, rect: each.rect }));
-  const alike = [
-    ...fitting(FIT.exact, (read) => read === label),
-    ...fitting(FIT.folded, (read) => fold(read) === wanted),
-    ...fitting(FIT.lookAlike, (read) => outline(fold(read)) === shape),
-  ];
-  const best = alike.filter(({ fit }) => fit === alike[0]?.fit);
-  if (best.length > 0) return best;
-  // OCR knows no roles, so any text may be a command.
-  if (isPressed) return fitting(FIT.misread, (read) => isMisreading(fold(read), wanted));
-  const longest = wanted.split(' ').length + 2;
-  const parts = runsOf(words, longest, (run) => outline(run) === shape);
-  if (parts.length > 0) return parts.map((part) => ({ fit: FIT.part, rect: part }));
-  if (rect && holdsWords(fold(name), wanted)) return [{ fit: FIT.part, rect: shareOf(rect, fold(name), wanted) }];
-  return runsOf(words, longest, (run) => isMisreading(run, wanted)).map((part) => ({ fit: FIT.misread, rect: part }));
-}
 
 /**
  * A command is taken only by its whole name: "Save" must not press "Don't Save", nor "Delete" "Delete all". A page may

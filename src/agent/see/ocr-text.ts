@@ -3,7 +3,7 @@ import type { Box, OcrItem } from '../../ocr/types.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { centerOf, type Point, type Rect, union } from '../../util/geometry.js';
 import type { Element, Word } from './element.js';
-import { fold, outline } from './labels.js';
+import { fold, outline } from './fold.js';
 
 /** A gap this many line heights wide parts two labels, as in a menu bar, and not two words. */
 const LABEL_GAP = 0.9;

@@ -1,6 +1,6 @@
 /** Lists reuse their rows for other data as they scroll, sort or reload. What a row says tells whether it is the same. */
 import { ancestorsOf, type Element, is, isFromOcr, isOrIsIn, TYPABLE } from './element.js';
-import { fold, outline } from './labels.js';
+import { fold, outline } from './fold.js';
 import { isWording, ROWS } from './near.js';
 import { isLevel, sharesColumn } from './near-place.js';
 

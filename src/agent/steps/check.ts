@@ -2,13 +2,13 @@ import { invalidArgument } from '../../protocol/errors.js';
 import * as field from '../../protocol/fields.js';
 import { centerOf, contains } from '../../util/geometry.js';
 import type { Batch } from '../act/batch.js';
+import { setExpansion, setTick } from '../act/choosing/set-state.js';
+import { aimToClick, controlOf, expansionOf, type ToggleAim } from '../act/choosing/toggle.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { pageOf } from '../act/overlay.js';
-import { setExpansion, setTick } from '../act/set-state.js';
 import { defineStep, type StepOf } from '../act/step-record.js';
 import { requireTarget, TARGET_FIELDS } from '../act/target.js';
 import { unusable } from '../act/target-errors.js';
-import { aimToClick, controlOf, expansionOf, type ToggleAim } from '../act/toggle.js';
 import { aimInBackground, type BackgroundAim } from '../background/aim.js';
 import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInside, TOGGLES, tickStateOf } from '../see/element.js';
 

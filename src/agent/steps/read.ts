@@ -12,7 +12,7 @@ import { elementToRead } from '../read/target.js';
 import { textOfElements } from '../read/tree-text.js';
 import { isWhole, lackNote, mainContentOf, plainText, readWhole, type WholeText } from '../read/whole-text.js';
 import { type Element, is, isFromOcr, isInside, TOGGLES, tickStateOf } from '../see/element.js';
-import { fold, outline } from '../see/labels.js';
+import { fold, outline } from '../see/fold.js';
 import type { View } from '../see/view.js';
 
 const HOLDERS = ['table', 'tree', 'list', 'document'];

@@ -18,7 +18,7 @@ import { aimInBackground, findInBackground, notOffered } from '../background/aim
 import { notInBackground } from '../background/refusals.js';
 import { isAnyInView, placesOf, revealAny } from '../read/scroll-to-text.js';
 import { type Element, is } from '../see/element.js';
-import { fold } from '../see/labels.js';
+import { fold } from '../see/fold.js';
 import type { View } from '../see/view.js';
 
 const SEARCH_SECONDS = 45;

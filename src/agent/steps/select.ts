@@ -2,17 +2,24 @@ import * as field from '../../protocol/fields.js';
 import { type Aim, aim } from '../act/aim.js';
 import type { Batch } from '../act/batch.js';
 import { boxBeside } from '../act/caption.js';
-import { LISTS } from '../act/choice.js';
-import { type Choice, chooseInBox, chooseInList, chooseToggle, isOpenList, togglesOf } from '../act/choose-in-list.js';
-import { chooseInPopup } from '../act/choose-in-popup.js';
+import { LISTS } from '../act/choosing/choice.js';
+import {
+  type Choice,
+  chooseInBox,
+  chooseInList,
+  chooseToggle,
+  isOpenList,
+  togglesOf,
+} from '../act/choosing/choose-in-list.js';
+import { chooseInPopup } from '../act/choosing/choose-in-popup.js';
+import { controlFor, openerOf } from '../act/choosing/opener.js';
+import { setSlider } from '../act/choosing/slider.js';
+import { aimAtKnown } from '../act/choosing/toggle.js';
 import { isOutlined } from '../act/field-box.js';
-import { controlFor, openerOf } from '../act/opener.js';
 import { type StepOutcome, withDetail } from '../act/outcome.js';
-import { setSlider } from '../act/slider.js';
 import { defineStep } from '../act/step-record.js';
 import { requireTarget, TARGET_FIELDS, timeoutOf } from '../act/target.js';
-import { aimAtKnown } from '../act/toggle.js';
-import { typeAt } from '../act/type-into.js';
+import { typeAt } from '../act/typing/type-into.js';
 import { selectInBackground } from '../background/select.js';
 import { type Element, FIELDS } from '../see/element.js';
 import { matchLabel } from '../see/labels.js';

@@ -2,7 +2,7 @@ import { checkedText } from '../../desktop/keyboard.js';
 import * as field from '../../protocol/fields.js';
 import { defineStep } from '../act/step-record.js';
 import { TARGET_FIELDS, validateTarget } from '../act/target.js';
-import { typeInto } from '../act/type-into.js';
+import { typeInto } from '../act/typing/type-into.js';
 import { typeInBackground } from '../background/type.js';
 
 const METHODS_IN_FRONT: Record<string, string> = {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fieldBeside } from '../../../src/agent/act/field-box.js';
-import { holdsInserted } from '../../../src/agent/act/typed-text.js';
+import { holdsInserted } from '../../../src/agent/act/typing/typed-text.js';
 import { centerOf, contains, type Rect } from '../../../src/util/geometry.js';
 import { quoted } from '../../../src/util/quoted.js';
 

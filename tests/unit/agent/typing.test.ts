@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isLaidOut } from '../../../src/agent/act/laid-out.js';
+import { isLaidOut } from '../../../src/agent/act/typing/laid-out.js';
 import type { AccessibleNode, Role, State } from '../../../src/platform/accessibility.js';
 import { node, ocrLine, scene } from './scene.js';
 

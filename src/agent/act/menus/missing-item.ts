@@ -3,7 +3,7 @@
 import { ScreenControlError } from '../../../protocol/errors.js';
 import { quoted } from '../../../util/quoted.js';
 import { ancestorsOf, type Element, is } from '../../see/element.js';
-import { fold } from '../../see/labels.js';
+import { fold } from '../../see/fold.js';
 import { readClosedMenu } from '../../see/view.js';
 import type { Batch } from '../batch.js';
 

@@ -1,23 +1,23 @@
 /** Types one step's text, field by field as its tabs and line feeds lead, and reads each back. */
-import { withLineFeeds } from '../../input/text.js';
-import { type TypeRequest, TypingStopped, typeText } from '../../input/typing.js';
-import { toScreenControlError } from '../../protocol/errors.js';
-import { type Element, is } from '../see/element.js';
-import { holdsText } from '../see/labels.js';
-import { type Batch, SURE_EFFECT_MS } from './batch.js';
+import { withLineFeeds } from '../../../input/text.js';
+import { type TypeRequest, TypingStopped, typeText } from '../../../input/typing.js';
+import { toScreenControlError } from '../../../protocol/errors.js';
+import { type Element, is } from '../../see/element.js';
+import { holdsText } from '../../see/labels.js';
+import { type Batch, SURE_EFFECT_MS } from '../batch.js';
+import { aimAtKnown } from '../choosing/toggle.js';
+import { awaitRest, readBack } from '../find.js';
+import type { StepOutcome } from '../outcome.js';
+import { isHiddenInput, pageOf } from '../overlay.js';
+import { press } from '../press.js';
+import { notConfirmed } from '../target-errors.js';
 import { isDatePart } from './date-parts.js';
-import { awaitRest, readBack } from './find.js';
 import { caretToEnd, clearField, clearParagraph, focusedNow, focusField } from './focus-field.js';
 import { typeIntoGrid } from './grid-entry.js';
 import { requireReceiver, takesText } from './key-receiver.js';
-import type { StepOutcome } from './outcome.js';
-import { isHiddenInput, pageOf } from './overlay.js';
-import { press } from './press.js';
 import { retype } from './retype.js';
 import { isSheetCell, typeIntoSheet } from './sheet-entry.js';
-import { notConfirmed } from './target-errors.js';
 import { confirmText, type Entry, handedOn, isParagraph, judge, readEntry, whyUnreadable } from './text-read-back.js';
-import { aimAtKnown } from './toggle.js';
 
 const TAB_MS = 400;
 

@@ -1,12 +1,12 @@
 /** Reads a field back after text was put into it. */
-import { ancestorsOf, type Element, focusedElement, is } from '../see/element.js';
-import type { Batch } from './batch.js';
-import { readBack } from './find.js';
+import { ancestorsOf, type Element, focusedElement, is } from '../../see/element.js';
+import type { Batch } from '../batch.js';
+import { readBack } from '../find.js';
+import type { StepOutcome } from '../outcome.js';
+import { pageOf } from '../overlay.js';
+import { press } from '../press.js';
+import { notConfirmed } from '../target-errors.js';
 import { differsOnlyInStyle, isLaidOut, withoutSeparators } from './laid-out.js';
-import type { StepOutcome } from './outcome.js';
-import { pageOf } from './overlay.js';
-import { press } from './press.js';
-import { notConfirmed } from './target-errors.js';
 import { addedTo, holdsCompleted, holdsInserted, holdsOnly, isPartOf } from './typed-text.js';
 
 /** Trees give only the start of a longer text. */

@@ -1,16 +1,16 @@
 /** Sets a slider to a number. No tree tells where on the track a number lies, so it is found by moving and reading. */
 
-import { desktopRect } from '../../desktop/surfaces.js';
-import { drag } from '../../input/mouse.js';
-import { invalidArgument } from '../../protocol/errors.js';
-import { centerOf, clamp, type Rect } from '../../util/geometry.js';
-import type { Element } from '../see/element.js';
-import type { Batch } from './batch.js';
-import { awaitRest, readBack } from './find.js';
-import { clickAt } from './mouse.js';
-import type { StepOutcome } from './outcome.js';
-import { press } from './press.js';
-import { notConfirmed } from './target-errors.js';
+import { desktopRect } from '../../../desktop/surfaces.js';
+import { drag } from '../../../input/mouse.js';
+import { invalidArgument } from '../../../protocol/errors.js';
+import { centerOf, clamp, type Rect } from '../../../util/geometry.js';
+import type { Element } from '../../see/element.js';
+import type { Batch } from '../batch.js';
+import { awaitRest, readBack } from '../find.js';
+import { clickAt } from '../mouse.js';
+import type { StepOutcome } from '../outcome.js';
+import { press } from '../press.js';
+import { notConfirmed } from '../target-errors.js';
 
 const MOST_MOVES = 10;
 const FIRST_DRAG_PIXELS = 40;

@@ -1,19 +1,19 @@
 /** Puts the caret in the field that a step is about to type into. */
 
-import { invalidArgument, type ScreenControlError } from '../../protocol/errors.js';
-import type { Point, Rect } from '../../util/geometry.js';
-import { centerOf, contains } from '../../util/geometry.js';
-import type { Element } from '../see/element.js';
-import { focusedElement, is, isFromOcr, isOrIsIn, TYPABLE } from '../see/element.js';
-import type { Aim } from './aim.js';
-import type { Batch } from './batch.js';
-import { isTall } from './caption.js';
-import { readBack } from './find.js';
+import { invalidArgument, type ScreenControlError } from '../../../protocol/errors.js';
+import type { Point, Rect } from '../../../util/geometry.js';
+import { centerOf, contains } from '../../../util/geometry.js';
+import type { Element } from '../../see/element.js';
+import { focusedElement, is, isFromOcr, isOrIsIn, TYPABLE } from '../../see/element.js';
+import type { Aim } from '../aim.js';
+import type { Batch } from '../batch.js';
+import { isTall } from '../caption.js';
+import { readBack } from '../find.js';
+import { clickAt } from '../mouse.js';
+import { press } from '../press.js';
+import type { Target } from '../target.js';
+import { notConfirmed, unusable } from '../target-errors.js';
 import { takesNoText, takesText } from './key-receiver.js';
-import { clickAt } from './mouse.js';
-import { press } from './press.js';
-import type { Target } from './target.js';
-import { notConfirmed, unusable } from './target-errors.js';
 import { isParagraph, rivalsOf } from './text-read-back.js';
 
 const FOCUS_MS = 3000;

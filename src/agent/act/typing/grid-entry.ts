@@ -1,13 +1,13 @@
 /** Typing opens the editor of a grid's cell. In a mere list it finds a row instead, which Enter would then open. */
-import { centerOf, contains } from '../../util/geometry.js';
-import type { Element } from '../see/element.js';
-import { type Batch, SURE_EFFECT_MS } from './batch.js';
+import { centerOf, contains } from '../../../util/geometry.js';
+import type { Element } from '../../see/element.js';
+import { type Batch, SURE_EFFECT_MS } from '../batch.js';
+import { openPopups } from '../mouse.js';
+import type { StepOutcome } from '../outcome.js';
+import { notConfirmed } from '../target-errors.js';
 import { focusedNow } from './focus-field.js';
 import { takesText } from './key-receiver.js';
 import { isLaidOut } from './laid-out.js';
-import { openPopups } from './mouse.js';
-import type { StepOutcome } from './outcome.js';
-import { notConfirmed } from './target-errors.js';
 import { confirmText } from './text-read-back.js';
 
 const EDITOR_MS = 500;

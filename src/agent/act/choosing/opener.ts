@@ -1,14 +1,14 @@
 /** The control that opens a drop-down list and shows its choice. Few trees tie it to its caption, or give it a value. */
 
-import { abortable } from '../../util/async.js';
-import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
-import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../see/element.js';
-import { elementsOfOcr } from '../see/ocr-text.js';
-import { shows } from '../see/panes.js';
-import { crop, grabWindow } from '../see/pixels.js';
-import type { Aim } from './aim.js';
-import type { Batch } from './batch.js';
-import { boxAroundDot, pageOf } from './overlay.js';
+import { abortable } from '../../../util/async.js';
+import { centerOf, contains, type Point, type Rect } from '../../../util/geometry.js';
+import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../../see/element.js';
+import { elementsOfOcr } from '../../see/ocr-text.js';
+import { shows } from '../../see/panes.js';
+import { crop, grabWindow } from '../../see/pixels.js';
+import type { Aim } from '../aim.js';
+import type { Batch } from '../batch.js';
+import { boxAroundDot, pageOf } from '../overlay.js';
 import { controlOf } from './toggle.js';
 
 /** How far from its right end a drop-down list has its arrow. The rest may be a text field. */

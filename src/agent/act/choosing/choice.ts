@@ -1,15 +1,15 @@
 /** Reads back what was chosen in a list. */
-import { ScreenControlError } from '../../protocol/errors.js';
-import { quoted } from '../../util/quoted.js';
-import { ancestorsOf, type Element, ITEMS, is, isInside, isOrIsIn } from '../see/element.js';
-import { fold } from '../see/labels.js';
-import type { Refs } from '../see/refs.js';
-import { type Batch, SURE_EFFECT_MS } from './batch.js';
-import { readBack } from './find.js';
-import type { StepOutcome } from './outcome.js';
-import { pageOf } from './overlay.js';
-import { digestOf } from './snapshots.js';
-import { notConfirmed } from './target-errors.js';
+import { ScreenControlError } from '../../../protocol/errors.js';
+import { quoted } from '../../../util/quoted.js';
+import { ancestorsOf, type Element, ITEMS, is, isInside, isOrIsIn } from '../../see/element.js';
+import { fold } from '../../see/fold.js';
+import type { Refs } from '../../see/refs.js';
+import { type Batch, SURE_EFFECT_MS } from '../batch.js';
+import { readBack } from '../find.js';
+import type { StepOutcome } from '../outcome.js';
+import { pageOf } from '../overlay.js';
+import { digestOf } from '../snapshots.js';
+import { notConfirmed } from '../target-errors.js';
 
 export const LISTS = ['listbox', 'list', 'table', 'tree', 'tablist'];
 const MOST_OPTIONS = 12;

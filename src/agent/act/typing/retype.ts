@@ -1,14 +1,14 @@
 /** Puts text in another way where a field has changed its keys, as an editor that indents does, or has refused them. */
 
-import { isConcealed } from '../../input/secret-paste.js';
-import { typeText } from '../../input/typing.js';
-import { hasCode } from '../../protocol/errors.js';
-import { graphemesOf } from '../read/select-by-input.js';
-import { type Element, is } from '../see/element.js';
-import type { Batch } from './batch.js';
+import { isConcealed } from '../../../input/secret-paste.js';
+import { typeText } from '../../../input/typing.js';
+import { hasCode } from '../../../protocol/errors.js';
+import { graphemesOf } from '../../read/select-by-input.js';
+import { type Element, is } from '../../see/element.js';
+import type { Batch } from '../batch.js';
+import { press } from '../press.js';
 import { clearField, selectIn, shortcuts } from './focus-field.js';
 import { withoutSeparators } from './laid-out.js';
-import { press } from './press.js';
 import { arrivedIn, type Entry, isParagraph, oldTextOf, type Reading, readEntry, readUntil } from './text-read-back.js';
 import { isPartOf, plain, sharedStart } from './typed-text.js';
 

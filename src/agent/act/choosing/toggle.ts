@@ -1,13 +1,23 @@
 /** Where a control with two states takes its clicks, which need not be its own box. */
-import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
-import { ancestorsOf, CONTROLS, type Element, is, isFromOcr, isInside, TOGGLES, tickStateOf } from '../see/element.js';
-import { fold, type MatchOptions } from '../see/labels.js';
-import { type Aim, aim, aimAtElement, matchDetail } from './aim.js';
-import type { Batch } from './batch.js';
-import { findOnce } from './find.js';
-import { type ClickOptions, clickAt } from './mouse.js';
-import { pageOf } from './overlay.js';
-import { namingOf, type Target, timeoutOf } from './target.js';
+import { centerOf, contains, type Point, type Rect } from '../../../util/geometry.js';
+import {
+  ancestorsOf,
+  CONTROLS,
+  type Element,
+  is,
+  isFromOcr,
+  isInside,
+  TOGGLES,
+  tickStateOf,
+} from '../../see/element.js';
+import { fold } from '../../see/fold.js';
+import type { MatchOptions } from '../../see/labels.js';
+import { type Aim, aim, aimAtElement, matchDetail } from '../aim.js';
+import type { Batch } from '../batch.js';
+import { findOnce } from '../find.js';
+import { type ClickOptions, clickAt } from '../mouse.js';
+import { pageOf } from '../overlay.js';
+import { namingOf, type Target, timeoutOf } from '../target.js';
 
 /** A box no larger than this is there for screen readers only. */
 const UNSEEN_PIXELS = 4;

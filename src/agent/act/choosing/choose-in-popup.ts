@@ -1,28 +1,29 @@
 /** Chooses in a drop-down list or a menu, and reads the choice back. */
 
-import { hasCode } from '../../protocol/errors.js';
-import { ignore } from '../../util/async.js';
-import { centerOf, contains, type Rect } from '../../util/geometry.js';
-import { quoted } from '../../util/quoted.js';
-import { ancestorsOf, type Element, is, isFromOcr, isInside, tickStateOf } from '../see/element.js';
-import { fold, matchLabel, outline } from '../see/labels.js';
-import type { View } from '../see/view.js';
-import { type Aim, aimAtElement, matchDetail } from './aim.js';
-import { type Batch, SURE_EFFECT_MS } from './batch.js';
+import { hasCode } from '../../../protocol/errors.js';
+import { ignore } from '../../../util/async.js';
+import { centerOf, contains, type Rect } from '../../../util/geometry.js';
+import { quoted } from '../../../util/quoted.js';
+import { ancestorsOf, type Element, is, isFromOcr, isInside, tickStateOf } from '../../see/element.js';
+import { fold, outline } from '../../see/fold.js';
+import { matchLabel } from '../../see/labels.js';
+import type { View } from '../../see/view.js';
+import { type Aim, aimAtElement, matchDetail } from '../aim.js';
+import { type Batch, SURE_EFFECT_MS } from '../batch.js';
+import { matchesIn, type Query } from '../find.js';
+import { clickAt, openPopups } from '../mouse.js';
+import { type StepOutcome, withDetail } from '../outcome.js';
+import { pageOf } from '../overlay.js';
+import { press } from '../press.js';
+import { timeoutOf } from '../target.js';
+import { notConfirmed } from '../target-errors.js';
+import { FieldFiller } from '../typing/field-filler.js';
+import { focusedNow, focusField } from '../typing/focus-field.js';
 import { confirmValue, noSuchOption, showsChoice, UNTOLD } from './choice.js';
 import { type Choice, queryFor } from './choose-in-list.js';
-import { FieldFiller } from './field-filler.js';
-import { matchesIn, type Query } from './find.js';
 import { findOption } from './find-option.js';
-import { focusedNow, focusField } from './focus-field.js';
-import { clickAt, openPopups } from './mouse.js';
 import { OPEN_MS, OpenList } from './open-list.js';
 import { type Opener, readArea, wordsOn } from './opener.js';
-import { type StepOutcome, withDetail } from './outcome.js';
-import { pageOf } from './overlay.js';
-import { press } from './press.js';
-import { timeoutOf } from './target.js';
-import { notConfirmed } from './target-errors.js';
 import { controlOf } from './toggle.js';
 
 /** One choice in one drop-down list. */

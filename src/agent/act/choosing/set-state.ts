@@ -1,18 +1,18 @@
 /** Brings a control with two states into one of them: ticked or not, open or closed. */
 
-import { centerOf, type Rect } from '../../util/geometry.js';
-import { clickInBackground } from '../background/click.js';
-import { withKeysIn } from '../background/keys.js';
-import { type Element, ITEMS, is, isInPopup, isInside, tickStateOf } from '../see/element.js';
-import { readClosedMenu } from '../see/view.js';
-import { type Batch, SURE_EFFECT_MS } from './batch.js';
-import { readBack } from './find.js';
-import { closeMenus } from './menus/open-menu.js';
-import { clickAt } from './mouse.js';
-import type { StepOutcome } from './outcome.js';
-import { pageOf } from './overlay.js';
-import { press } from './press.js';
-import { notConfirmed, unusable } from './target-errors.js';
+import { centerOf, type Rect } from '../../../util/geometry.js';
+import { clickInBackground } from '../../background/click.js';
+import { withKeysIn } from '../../background/keys.js';
+import { type Element, ITEMS, is, isInPopup, isInside, tickStateOf } from '../../see/element.js';
+import { readClosedMenu } from '../../see/view.js';
+import { type Batch, SURE_EFFECT_MS } from '../batch.js';
+import { readBack } from '../find.js';
+import { closeMenus } from '../menus/open-menu.js';
+import { clickAt } from '../mouse.js';
+import type { StepOutcome } from '../outcome.js';
+import { pageOf } from '../overlay.js';
+import { press } from '../press.js';
+import { notConfirmed, unusable } from '../target-errors.js';
 import { aimAtKnown, clickTarget, expansionOf, startOf, type ToggleAim } from './toggle.js';
 
 /** A box with three states passes through the third. */

@@ -1,15 +1,15 @@
-import { withLineFeeds } from '../../input/text.js';
-import type { Rect } from '../../util/geometry.js';
-import { type Element, isFromOcr, TYPABLE } from '../see/element.js';
-import { type Aim, aim } from './aim.js';
-import type { Batch } from './batch.js';
-import { boxBeside } from './caption.js';
+import { withLineFeeds } from '../../../input/text.js';
+import type { Rect } from '../../../util/geometry.js';
+import { type Element, isFromOcr, TYPABLE } from '../../see/element.js';
+import { type Aim, aim } from '../aim.js';
+import type { Batch } from '../batch.js';
+import { boxBeside } from '../caption.js';
+import { aimAtKnown } from '../choosing/toggle.js';
+import { type StepOutcome, withDetail } from '../outcome.js';
+import { hasTarget, type Target, timeoutOf } from '../target.js';
 import { partsOf, piecesFor } from './date-parts.js';
 import { FieldFiller, splitAtKeys, type TextToType } from './field-filler.js';
 import { enterTarget, focusField } from './focus-field.js';
-import { type StepOutcome, withDetail } from './outcome.js';
-import { hasTarget, type Target, timeoutOf } from './target.js';
-import { aimAtKnown } from './toggle.js';
 
 /** Runs `work` with the keys going to one part of a date or a time. */
 type InPart = (part: Element, work: (focused: Element | undefined) => Promise<StepOutcome>) => Promise<StepOutcome>;

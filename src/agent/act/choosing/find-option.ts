@@ -1,16 +1,16 @@
 /** Looks through a list that may show only some of its items. */
-import type { Point } from '../../util/geometry.js';
-import { ancestorsOf, type Element, ITEMS } from '../see/element.js';
-import { shows } from '../see/panes.js';
-import type { View } from '../see/view.js';
-import { type Aim, aimAtElement } from './aim.js';
-import type { Batch } from './batch.js';
-import { matchesIn, type Query, search } from './find.js';
-import { openPopups } from './mouse.js';
-import { pageOf } from './overlay.js';
-import { reveal } from './reveal.js';
-import { scrollUntil } from './scroll-search.js';
-import { type Target, timeoutOf } from './target.js';
+import type { Point } from '../../../util/geometry.js';
+import { ancestorsOf, type Element, ITEMS } from '../../see/element.js';
+import { shows } from '../../see/panes.js';
+import type { View } from '../../see/view.js';
+import { type Aim, aimAtElement } from '../aim.js';
+import type { Batch } from '../batch.js';
+import { matchesIn, type Query, search } from '../find.js';
+import { openPopups } from '../mouse.js';
+import { pageOf } from '../overlay.js';
+import { reveal } from '../reveal.js';
+import { scrollUntil } from '../scroll-search.js';
+import { type Target, timeoutOf } from '../target.js';
 
 const SEARCH_MS = 30_000;
 /** For a list whose tree shows no sign of more items. */

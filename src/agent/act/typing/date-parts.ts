@@ -1,7 +1,7 @@
 /** A browser's date or time field is a row of spin buttons, which take their numbers one by one. */
-import { invalidArgument } from '../../protocol/errors.js';
-import { ancestorsOf, type Element, isInside } from '../see/element.js';
-import { fold } from '../see/labels.js';
+import { invalidArgument } from '../../../protocol/errors.js';
+import { ancestorsOf, type Element, isInside } from '../../see/element.js';
+import { fold } from '../../see/fold.js';
 
 const ISO_DATE = /^\d{4}-\d\d(-\d\d)?/;
 const ISO_ORDER = ['year', 'month', 'day'];

@@ -1,13 +1,13 @@
 /** Opens a drop-down list or a menu, and tells its options from the rest of the window. */
 
-import { centerOf, type Point, type Rect } from '../../util/geometry.js';
-import { type Element, ITEMS, is, isFoldedAway, isInPopup, isInside } from '../see/element.js';
-import { liesIn } from '../see/panes.js';
-import type { Depth } from '../see/view.js';
-import type { Batch } from './batch.js';
-import { clickAt, openPopups } from './mouse.js';
+import { centerOf, type Point, type Rect } from '../../../util/geometry.js';
+import { type Element, ITEMS, is, isFoldedAway, isInPopup, isInside } from '../../see/element.js';
+import { liesIn } from '../../see/panes.js';
+import type { Depth } from '../../see/view.js';
+import type { Batch } from '../batch.js';
+import { clickAt, openPopups } from '../mouse.js';
+import { changedArea, type Snapshot } from '../snapshots.js';
 import type { Opener } from './opener.js';
-import { changedArea, type Snapshot } from './snapshots.js';
 import { controlOf } from './toggle.js';
 
 export const OPEN_MS = 2000;

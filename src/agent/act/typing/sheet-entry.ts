@@ -1,12 +1,12 @@
 /** Types a block into a spreadsheet, whose cells show their new text only once the cursor has left them. */
-import { type Address, addressOf, columnName } from '../../platform/cell-address.js';
-import { quoted } from '../../util/quoted.js';
-import { type Element, focusedElement, is } from '../see/element.js';
-import type { Batch } from './batch.js';
+import { type Address, addressOf, columnName } from '../../../platform/cell-address.js';
+import { quoted } from '../../../util/quoted.js';
+import { type Element, focusedElement, is } from '../../see/element.js';
+import type { Batch } from '../batch.js';
+import type { StepOutcome } from '../outcome.js';
+import { press } from '../press.js';
+import { notConfirmed } from '../target-errors.js';
 import { differsOnlyInStyle, isLaidOut } from './laid-out.js';
-import type { StepOutcome } from './outcome.js';
-import { press } from './press.js';
-import { notConfirmed } from './target-errors.js';
 
 const ADDRESS = /^([A-Z]{1,3})(\d+)$/;
 const CURSOR_MS = 2000;

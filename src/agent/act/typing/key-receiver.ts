@@ -1,9 +1,9 @@
 /** Whether what has the focus takes text. */
-import { areaOf } from '../../util/geometry.js';
-import { type Element, focusedElement, is, TYPABLE } from '../see/element.js';
-import { blindSpots } from '../see/tree.js';
-import type { Batch } from './batch.js';
-import { unusable } from './target-errors.js';
+import { areaOf } from '../../../util/geometry.js';
+import { type Element, focusedElement, is, TYPABLE } from '../../see/element.js';
+import { blindSpots } from '../../see/tree.js';
+import type { Batch } from '../batch.js';
+import { unusable } from '../target-errors.js';
 
 /** A field that a click has opened may be given the focus a moment later. */
 const LATE_FOCUS_MS = 1000;

@@ -1,20 +1,20 @@
 /** Chooses among options that are in plain view: a list, a row of tabs, a group of radio buttons. */
 
-import { centerOf, type Point, type Rect } from '../../util/geometry.js';
-import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInside, TOGGLES } from '../see/element.js';
-import { fold } from '../see/labels.js';
-import { liesIn } from '../see/panes.js';
-import { type Aim, matchDetail } from './aim.js';
-import type { Batch } from './batch.js';
-import { isTall } from './caption.js';
+import { centerOf, type Point, type Rect } from '../../../util/geometry.js';
+import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInside, TOGGLES } from '../../see/element.js';
+import { fold } from '../../see/fold.js';
+import { liesIn } from '../../see/panes.js';
+import { type Aim, matchDetail } from '../aim.js';
+import type { Batch } from '../batch.js';
+import { isTall } from '../caption.js';
+import { findOnce, type Query, readBack, retryUntilUsable } from '../find.js';
+import { clickAt } from '../mouse.js';
+import { type StepOutcome, withDetail } from '../outcome.js';
+import { pageOf } from '../overlay.js';
+import { type Target, timeoutOf } from '../target.js';
 import { confirmItem, earlierChoices, isSelected, noteChoice, selectedBeside, UNTOLD } from './choice.js';
-import { findOnce, type Query, readBack, retryUntilUsable } from './find.js';
 import { findOption } from './find-option.js';
-import { clickAt } from './mouse.js';
-import { type StepOutcome, withDetail } from './outcome.js';
-import { pageOf } from './overlay.js';
 import { setTick } from './set-state.js';
-import { type Target, timeoutOf } from './target.js';
 import { aimAtKnown, controlOf } from './toggle.js';
 
 /** A second click that came sooner would open the item. */

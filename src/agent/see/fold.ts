@@ -1,0 +1,45 @@
+/** Forms of a text in which small differences do not count. */
+
+export const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
+const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
+
+/** Without case, accents, mnemonics, shortcut hints, and the punctuation that ends a caption. */
+export function fold(text: string): string {
+  return text
+    .replace(/\t.*$|\([&_]?[A-Z]\)(?=[.…:]*$)|[&_](?=\p{L})/gu, '')
+    .replace(SHORTCUT_HINT, '')
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f\p{Cf}]/gu, '')
+    .toLowerCase()
+    .replace(/ı/g, 'i')
+    .replace(/[‘’]/g, "'")
+    .replace(/\s+/g, ' ')
+    .replace(/(?<=[^\s.:*])[\s.:*]+$/, '')
+    .trim();
+}
+
+/** The same for texts that OCR confuses. It reads the round ends of a button as brackets. */
+export function outline(folded: string): string {
+  return folded
+    .replace(/\s|^[([]|[)\]]$/g, '')
+    .replace(/[1il|]/g, 'l')
+    .replace(/0/g, 'o')
+    .replace(/rn/g, 'm');
+}
+
+/** Scripts that put no spaces between words have no word edges to respect. */
+const WORD_CHARACTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]/u;
+
+/** Whether two characters that stand side by side are of one word. */
+export function joinsWord(left = '', right = ''): boolean {
+  return WORD_CHARACTER.test(left) && WORD_CHARACTER.test(right);
+}
+
+/** `endJoiner` is the kind of character that must not run on from the end of the part. */
+export function holdsWords(text: string, part: string, endJoiner = WORD_CHARACTER): boolean {
+  const joins = (kind: RegExp, left = '', right = ''): boolean => kind.test(left) && kind.test(right);
+  for (let at = text.indexOf(part); at >= 0 && part; at = text.indexOf(part, at + 1)) {
+    if (!joinsWord(text[at - 1], part[0]) && !joins(endJoiner, part.at(-1), text[at + part.length])) return true;
+  }
+  return false;
+}
