@@ -140,7 +140,9 @@ export function matchLabel(
     matches = preferring(matches, ({ element }) => isInPopup(element) && !is(element, 'offscreen'));
   }
   matches = preferring(withoutFrame(matches), ({ element }) => CONTROLS.has(element.role) || isFromOcr(element));
-  matches = preferring(matches, ({ element }) => element.role !== 'text' || !matches.some(isGrid));
+  // Words above a table that has a name of its own may be a command.
+  const meansGrid = matches.some((match) => isGrid(match) && !(isPressed && match.fit === FIT.value));
+  matches = preferring(matches, ({ element }) => element.role !== 'text' || !meansGrid);
   const best = Math.min(...matches.map(({ fit }) => fit));
   matches = matches.filter(({ fit }) => fit === best);
   matches = standingAlone(matches);

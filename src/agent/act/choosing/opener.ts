@@ -41,7 +41,8 @@ function controlBeside(caption: Rect, elements: readonly Element[]): Element | u
   const bottom = caption.y + caption.height;
   const isBelow = ({ x, y }: Rect): boolean =>
     Math.abs(x - caption.x) <= REACH.indent && y >= bottom - 4 && y <= bottom + REACH.below;
-  return shown.find((each) => isField(each) && isBelow(each.rect));
+  // With words of its own beside it, the caption is not that of a button on the next line, which a click would set off.
+  return shown.find((each) => isField(each) && isBelow(each.rect) && !(right && each.role === 'button'));
 }
 
 /** The control that a caption stands for, where its own words open nothing. `box` is the outline beside it. */
