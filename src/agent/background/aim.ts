@@ -1,7 +1,7 @@
 /** Finds a step's target in a window that may be covered, and refuses what a person could not reach. */
 import { desktopPoint } from '../../desktop/pointer.js';
 import { ScreenControlError } from '../../protocol/errors.js';
-import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
+import { areaOf, centerOf, contains, type Point } from '../../util/geometry.js';
 import { dialogOver, matchDetail } from '../act/aim.js';
 import type { Batch } from '../act/batch.js';
 import { findOnce, type Query, retryUntilUsable } from '../act/find.js';
@@ -26,8 +26,6 @@ export interface BackgroundAim {
 }
 
 type Found = BackgroundAim & { element: Element };
-
-const areaOf = (rect: Rect | null | undefined): number => (rect ? rect.width * rect.height : 0);
 
 /** A bar or a banner can be scrolled clear of. A dialog, or the veil that a page draws behind one, cannot. */
 function veilOver(element: Element, reached: Reach): Element | undefined {

@@ -96,6 +96,10 @@ export function isInside(element: Element, container: Element): boolean {
   return ancestorsOf(element).some(({ id }) => id === container.id);
 }
 
+export function isInDocument(element: Element): boolean {
+  return ancestorsOf(element).some(({ role }) => role === 'document');
+}
+
 export function isOrIsIn(element: Element, container: Element): boolean {
   return element.id === container.id || isInside(element, container);
 }
@@ -115,8 +119,7 @@ export function isInPopup(element: Element): boolean {
 export function focusedElement(elements: readonly Element[]): Element | undefined {
   const claims = elements.filter((element) => is(element, 'focused'));
   // A browser goes on calling a page's field focused while its own toolbar or tabs have the keys.
-  const isInPage = (element: Element): boolean =>
-    element.role === 'document' || ancestorsOf(element).some(({ role }) => role === 'document');
+  const isInPage = (element: Element): boolean => element.role === 'document' || isInDocument(element);
   const outside = claims.filter((each) => CONTROLS.has(each.role) && !isInPage(each) && !isInPopup(each));
   const focused = outside.length > 0 && claims.some(isInPage) ? outside : claims;
   return focused.findLast(({ role }) => TYPABLE.has(role)) ?? focused.at(-1);

@@ -2,7 +2,17 @@
 
 import type { Role } from '../../platform/accessibility.js';
 import { areaOf, around, centerOf, contains, intersect, type Point, type Rect } from '../../util/geometry.js';
-import { ancestorsOf, CONTROLS, type Element, ITEMS, is, isInPopup, isInside, isOrIsIn } from './element.js';
+import {
+  ancestorsOf,
+  CONTROLS,
+  type Element,
+  ITEMS,
+  is,
+  isInDocument,
+  isInPopup,
+  isInside,
+  isOrIsIn,
+} from './element.js';
 
 const PANES = new Set<Role>(['group', 'document', 'table', 'tree', 'list', 'listbox']);
 /** The wheel changes these, or scrolls them in place of their pane. */
@@ -20,8 +30,6 @@ export function shows(element: Element): element is Element & { rect: Rect } {
 export function liesIn(box: Rect | null | undefined, { rect }: Element): boolean {
   return !!box && !!rect && contains(box, centerOf(rect));
 }
-
-const isInDocument = (element: Element): boolean => ancestorsOf(element).some(({ role }) => role === 'document');
 
 /** The nearest first, as far as a menu or a dialog, which is drawn outside whatever holds it. */
 function holdersOf(element: Element): Element[] {
