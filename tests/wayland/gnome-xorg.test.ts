@@ -1,4 +1,12 @@
 import { expect, test } from 'vitest';
+import { newSeatName, SecondSeat } from '../../src/platform/x11/background/second-seat.js';
+import { Display } from '../../src/platform/x11/display.js';
+import { keysymOf } from '../../src/platform/x11/keyboard/keysyms.js';
+import { isBorrowed } from '../../src/platform/x11/keyboard/layout.js';
+import { SpareKeys } from '../../src/platform/x11/keyboard/spare-keys.js';
+import { readKeymap } from '../../src/platform/x11/keyboard/xkb.js';
+import { awaitManager } from '../../src/platform/x11/windows/manager.js';
+import { ignore } from '../../src/util/async.js';
 import { refusal } from '../support/api.js';
 import { forThisTest } from '../support/fixtures.js';
 import { startServer } from '../support/server.js';
@@ -30,4 +38,21 @@ test('the focus guard refuses while the overview has the keyboard', async () => 
   await until('the overview to take the keyboard', () => !receiver.focused);
   const reply = await api.tryPost('/api/key', { action: 'type', text: 'a', expect_hwnd: hwnd });
   expect(reply).toMatchObject(refusal(409, 'FOCUS_MISMATCH'));
+});
+
+test('a key that is borrowed for a new second seat outlasts what the shell does about that seat', async () => {
+  const { desktop } = await forThisTest(startGnomeOnXorg());
+  const display = await forThisTest(Promise.resolve(new Display(desktop.env)));
+  const x = await display.connect();
+  const spareKeys = new SpareKeys(display, { set: ignore });
+  // A shell that has only just started may react early by chance.
+  for (const keysym of [...'üöäéñ'].map(keysymOf)) {
+    const keymap = await readKeymap(x);
+    const seat = await SecondSeat.create(desktop.env, newSeatName());
+    await spareKeys.lend(keymap, [[keysym, keysym]], null);
+    await awaitManager(x, 30_000);
+    const borrowed = [...(await readKeymap(x)).rows.values()].filter(isBorrowed);
+    expect(borrowed.map(({ keysyms }) => keysyms[0])).toEqual([keysym]);
+    await seat.x.close();
+  }
 });

@@ -1,6 +1,7 @@
 /** A second pointer and keyboard (MPX), each with a focus and a place of its own. */
 import { randomBytes } from 'node:crypto';
 import { ScreenControlError } from '../../../protocol/errors.js';
+import { awaitManager } from '../windows/manager.js';
 import { aligned, pad, u8, u16, u32 } from '../wire/bytes.js';
 import { XConnection } from '../wire/connection.js';
 import { DeviceUse, listDevices } from '../wire/devices.js';
@@ -9,6 +10,7 @@ import { XINPUT } from '../wire/extensions.js';
 const Request = { ChangeHierarchy: 43, SetClientPointer: 44, SetFocus: 49 } as const;
 const Change = { addMaster: 1, removeMaster: 2 } as const;
 const FLOAT_SLAVES = 2;
+const MANAGER_MS = 5000;
 
 export const newSeatName = (): string => `screen-control-${randomBytes(4).toString('hex')}`;
 
@@ -45,6 +47,8 @@ export class SecondSeat {
       if (!pointer)
         throw new ScreenControlError('BACKGROUND_UNSUPPORTED', 'The X server did not add a second keyboard.');
       await (await XINPUT.require(x)).send(Request.SetClientPointer, u32(0), u16(pointer.id, 0));
+      // GNOME loads the layout afresh for each new keyboard, which would empty a key that was borrowed meanwhile.
+      await awaitManager(x, MANAGER_MS);
       return new SecondSeat(x, pointer.attachment);
     } catch (error) {
       await x.close();
