@@ -50,6 +50,13 @@ function boxAround(picture: Raster, x: number, text: Rect): Rect | undefined {
   return boxBetween(firstEdge(picture, x, y - 3, y - reach), firstEdge(picture, x, y + 3, y + reach));
 }
 
+/** The gap between two buttons, one above the other, has a top and a bottom too. */
+function hasLeftSide({ data, width }: Raster, box: Rect): boolean {
+  const row = centerOf(box).y * width;
+  const near = data.subarray(row + Math.max(0, box.x - SLACK), row + box.x + 2);
+  return Math.max(...near) - Math.min(...near) >= LEAST_CONTRAST;
+}
+
 function boxToTheRight(picture: Raster, caption: Rect): Rect | undefined {
   const start = caption.x + caption.width;
   for (let x = start + SLACK; x < start + caption.height * REACH.right; x += SLACK) {
@@ -104,7 +111,7 @@ export function fieldBeside(shot: Shot<Raster>, text: Rect): Rect | undefined {
   const around = boxAround(shot, centerOf(caption).x, caption);
   const right = boxToTheRight(shot, caption);
   // A placeholder lies in its own field, where a caption in a ruled row has its field within that row.
-  if (around && (!right || right.x >= around.x + around.width)) return undefined;
+  if (around && (!right || (right.x >= around.x + around.width && hasLeftSide(shot, around)))) return undefined;
   const box = right ?? boxBelow(shot, caption) ?? tallBoxToTheRight(shot, caption);
   return box && { ...box, x: box.x + shot.rect.x, y: box.y + shot.rect.y };
 }

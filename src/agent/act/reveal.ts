@@ -2,7 +2,7 @@
 import { scroll } from '../../input/mouse.js';
 import { centerOf, clamp, type Point } from '../../util/geometry.js';
 import { ancestorsOf, type Element, isInside } from '../see/element.js';
-import { clearPart, panesOf, shows, viewOf, wheelPoint } from '../see/panes.js';
+import { clearPart, mayWheelOntoField, panesOf, shows, viewOf, wheelPoint } from '../see/panes.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { awaitRest, readBack } from './find.js';
 import { pageOf } from './overlay.js';
@@ -51,8 +51,10 @@ export async function wheelUntil(
     const { pane, axis, distance } = bearing;
     idle = last?.distance === distance ? idle + 1 : 0;
     if (idle === MOST_IDLE_TURNS) return false;
-    const perNotch = last?.axis === axis && Math.abs((last.distance - distance) / last.notches);
-    const count = perNotch ? clamp(Math.floor(Math.abs(distance) / perNotch), 1, MOST_NOTCHES) : FIRST_NOTCHES;
+    const isSamePane = last?.pane.id === pane.id && last.pane.rect?.[axis] === pane.rect?.[axis];
+    const perNotch = isSamePane && last?.axis === axis && Math.abs((last.distance - distance) / last.notches);
+    const trial = mayWheelOntoField(pane, elements) ? 1 : FIRST_NOTCHES;
+    const count = perNotch ? clamp(Math.floor(Math.abs(distance) / perNotch), 1, MOST_NOTCHES) : trial;
     const notches = (Math.sign(distance) || 1) * count;
     const turned = axis === 'x' ? { x: notches, y: 0 } : { x: 0, y: -notches };
     await batch.send((job) => scroll(job, turned, wheelPoint(pane, elements)));
@@ -76,10 +78,12 @@ export function revealTime(element: Element): number {
   return pageOf(element) ? REVEAL_MS.page : REVEAL_MS.program;
 }
 
-/** Asks the program to show the element. False if it does not. */
+/** Asks the program to show the element. False if it does not. After true, look the element up again. */
 export async function askToReveal(batch: Batch, element: Element): Promise<boolean> {
   if (!(await batch.perform(element, { do: 'reveal' }))) return false;
-  if (!(await readBack(batch, element, shows, revealTime(element))).isRight) return false;
+  const { isRight, now } = await readBack(batch, element, shows, revealTime(element));
+  // Some lists make their rows anew as they come into view.
+  if (!isRight && now) return false;
   await awaitRest(batch, element);
   return true;
 }

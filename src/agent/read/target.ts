@@ -6,7 +6,7 @@ import type { Batch } from '../act/batch.js';
 import { findOnce, retryUntilUsable } from '../act/find.js';
 import { askToReveal } from '../act/reveal.js';
 import { type Target, timeoutOf } from '../act/target.js';
-import { type Element, FIELDS, is, isInside } from '../see/element.js';
+import { type Element, FIELDS, is, isGrid, isInside } from '../see/element.js';
 
 async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Target): Promise<Element> {
   const point = await desktopPoint(batch.context, { x, y }, frame);
@@ -20,14 +20,14 @@ async function elementAt(batch: Batch, { x = 0, y = 0, frame }: Target): Promise
   });
 }
 
-const holdsValue = ({ role }: Element): boolean => FIELDS.has(role) || role === 'table' || role === 'tree';
+const holdsValue = (element: Element): boolean => FIELDS.has(element.role) || isGrid(element);
 
-/** Only their places tie a field to the text beside it, and out of view they have none. */
+/** Only their places tie a field to the text beside it, and a text out of view has none. */
 function mayBeCaption(text: Element): boolean {
   const isUnnamed = (each: Element): boolean => holdsValue(each) && (!each.name || each.name === each.value);
   const holder = text.parent?.parent ?? text.parent;
   const others = text.role === 'text' && is(text, 'offscreen') ? (text.reading ?? []) : [];
-  return others.some((each) => isUnnamed(each) && is(each, 'offscreen') && !!holder && isInside(each, holder));
+  return others.some((each) => isUnnamed(each) && !!holder && isInside(each, holder));
 }
 
 async function elementNamed(batch: Batch, step: Target): Promise<Element> {

@@ -8,15 +8,19 @@ import {
   type Element,
   FIELDS,
   is,
+  isGrid,
   isInPopup,
   isInSentence,
   isInside,
   isOrIsIn,
   SCAFFOLDING,
 } from './element.js';
+import { shows } from './panes.js';
 
 export const CAPTIONED = new Set<Role>([...FIELDS, 'table', 'tree']);
 const CAPTION_REACH = { left: 250, above: 30 };
+/** Any caption above a field ranks after those on its row, though the two may overlap a little. */
+const FARTHEST_LEFT = CAPTION_REACH.left + 5;
 /** A caption is more likely far along its field's row than a little way above it. */
 export const ROW_WEIGHT = 5;
 const MOST_WRAPPERS = 3;
@@ -31,7 +35,7 @@ function captionDistance(caption: Rect, field: Rect): number {
   const isLevel = middle >= field.y && middle < field.y + field.height;
   if (isLevel && left >= -4 && left <= CAPTION_REACH.left) return left;
   const isAligned = Math.abs(caption.x - field.x) <= 20 && caption.width <= 2 * field.width;
-  return isAligned && above >= -4 && above <= CAPTION_REACH.above ? CAPTION_REACH.left + above : Infinity;
+  return isAligned && above >= -4 && above <= CAPTION_REACH.above ? FARTHEST_LEFT + above : Infinity;
 }
 
 /** A text on a page is no caption to a field of a dialog or a bubble that lies over it. */
@@ -39,12 +43,23 @@ function layerOf(element: Element): Element | undefined {
   return ancestorsOf(element).find(({ role, parent }) => role === 'dialog' || !parent);
 }
 
-function captionOf(field: Element, texts: Element[]): Element | undefined {
+/** A text belongs to the field beside it rather than to one below. A field with a name of its own has the least claim. */
+function isFreeFor(field: Element, elements: readonly Element[]): (text: Element) => boolean {
+  const isRival = (each: Element): boolean =>
+    CAPTIONED.has(each.role) || (isGrid(field) && !!field.name && !!each.name && !SCAFFOLDING.has(each.role));
+  return (text) => {
+    const isBeside = (each: Element): boolean =>
+      !!text.rect && shows(each) && captionDistance(text.rect, each.rect) <= CAPTION_REACH.left;
+    return isBeside(field) || !elements.some((each) => isRival(each) && isBeside(each));
+  };
+}
+
+function captionOf(field: Element, texts: Element[], isFree = (_text: Element): boolean => true): Element | undefined {
   const { rect } = field;
   if (!rect) return undefined;
   return texts
     .map((text) => ({ text, distance: text.rect ? captionDistance(text.rect, rect) : Infinity }))
-    .filter(({ text, distance }) => distance < Infinity && layerOf(text) === layerOf(field))
+    .filter(({ text, distance }) => distance < Infinity && layerOf(text) === layerOf(field) && isFree(text))
     .sort((a, b) => a.distance - b.distance)[0]?.text;
 }
 
@@ -58,6 +73,12 @@ function pairedText(field: Element, elements: readonly Element[]): Element | und
     return isCaption && elements.indexOf(text) < elements.indexOf(field) ? text : undefined;
   }
   return undefined;
+}
+
+/** A tall list may still show when its caption has scrolled away. */
+function captionOutOfView(field: Element, elements: readonly Element[]): Element | undefined {
+  const text = pairedText(field, elements);
+  return text && !(shows(field) && shows(text)) ? text : undefined;
 }
 
 /** A form may be laid out as a table with no headers, in which a field's caption is the cell before its own. */
@@ -98,14 +119,13 @@ export function nameAfterCaptions(elements: Element[]): void {
   for (const field of elements) {
     const isNameless = !field.name || (field.role !== 'textbox' && field.name === field.value);
     if (!CAPTIONED.has(field.role) || (field.role === 'listbox' && isInPopup(field))) continue;
-    const hasPlace = field.rect && !is(field, 'offscreen');
+    const hasPlace = shows(field);
     const ownWords = isNameless ? [] : texts.filter(({ name }) => name === field.name);
     // Whatever else stands near a field that has its caption is something else, such as the last row of a list.
     if (hasPlace && captionOf(field, ownWords)) continue;
     const inTable = isNameless ? cellBefore(field, elements) : undefined;
-    field.caption = (
-      inTable ?? (hasPlace ? captionOf(field, captions) : isNameless ? pairedText(field, elements) : undefined)
-    )?.name;
+    const seen = inTable ?? (hasPlace ? captionOf(field, captions, isFreeFor(field, elements)) : undefined);
+    field.caption = (seen ?? (isNameless ? captionOutOfView(field, elements) : undefined))?.name;
     if (isNameless) field.name = field.caption ?? field.name;
   }
 }

@@ -75,6 +75,10 @@ export function isFromOcr(element: Element): boolean {
   return element.words !== undefined;
 }
 
+export function isGrid({ role }: Element): boolean {
+  return role === 'table' || role === 'tree';
+}
+
 /** What an element with no name seems to show. Commas part the guesses from different sources. */
 export function guessOf({ hint, pictured }: Element): string | undefined {
   return [hint, pictured].filter(Boolean).join(', ') || undefined;

@@ -10,6 +10,7 @@ import {
   ITEMS,
   is,
   isFromOcr,
+  isGrid,
   isInPopup,
   isInSentence,
   isInside,
@@ -111,7 +112,12 @@ function withoutFrame<T extends Match & Fit>(matches: T[]): T[] {
   return matches.filter(({ element }) => isFromOcr(element) || isIn(element, 'document', 'dialog', 'alert'));
 }
 
-const isGrid = ({ element }: Match): boolean => element.role === 'table' || element.role === 'tree';
+/** Words above a table stand for it, unless they are pressed: they may be a command, and its middle is just any row. */
+function wordsOrGrid<T extends Match>(matches: T[], wanted: string, isPressed: boolean): T[] {
+  const isOnlyBelow = ({ element }: T): boolean => isGrid(element) && fold(element.caption ?? '') === wanted;
+  const rest = isPressed ? preferring(matches, (match) => !isOnlyBelow(match)) : matches;
+  return rest.some(({ element }) => isGrid(element)) ? rest.filter(({ element }) => element.role !== 'text') : rest;
+}
 
 /** The best matches, in document order. More than one means that the label is ambiguous. */
 export function matchLabel(
@@ -140,9 +146,7 @@ export function matchLabel(
     matches = preferring(matches, ({ element }) => isInPopup(element) && !is(element, 'offscreen'));
   }
   matches = preferring(withoutFrame(matches), ({ element }) => CONTROLS.has(element.role) || isFromOcr(element));
-  // Words above a table that has a name of its own may be a command.
-  const meansGrid = matches.some((match) => isGrid(match) && !(isPressed && match.fit === FIT.value));
-  matches = preferring(matches, ({ element }) => element.role !== 'text' || !meansGrid);
+  matches = wordsOrGrid(matches, wanted, isPressed);
   const best = Math.min(...matches.map(({ fit }) => fit));
   matches = matches.filter(({ fit }) => fit === best);
   matches = standingAlone(matches);

@@ -15,8 +15,9 @@ import {
 } from './element.js';
 
 const PANES = new Set<Role>(['group', 'document', 'table', 'tree', 'list', 'listbox']);
+const CHANGED_BY_WHEEL = new Set<Role>(['spinbutton', 'combobox', 'slider', 'tablist']);
 /** The wheel changes these, or scrolls them in place of their pane. */
-const TAKES_WHEEL = new Set<Role>(['spinbutton', 'combobox', 'slider', 'tablist', 'listbox', 'table', 'tree']);
+const TAKES_WHEEL = new Set<Role>([...CHANGED_BY_WHEEL, 'listbox', 'table', 'tree']);
 const SLIVER_HEIGHT = 100;
 const LEAST_STRIP = 7;
 const LEAST_SIDE = 4;
@@ -129,5 +130,16 @@ export function wheelPoint(pane: Element, elements: readonly Element[]): Point {
     (TAKES_WHEEL.has(each.role) && !isInDocument(each)) || each.role === 'listbox' || is(each, 'multiline');
   const fields = elements.filter((each) => takesWheel(each) && isInside(each, pane));
   const isFree = (x: number): boolean => !fields.some(({ rect }) => rect && x >= rect.x && x < rect.x + rect.width);
-  return { ...middle, x: [middle.x, view.x + WHEEL_INSET, view.x + view.width - WHEEL_INSET].find(isFree) ?? middle.x };
+  const margins = [view.x + WHEEL_INSET, view.x + view.width - WHEEL_INSET];
+  // A field that tells no place while it is out of view may come up anywhere but in the margins.
+  const places = fields.every(({ rect }) => rect) ? [middle.x, ...margins] : margins;
+  return { ...middle, x: places.find(isFree) ?? middle.x };
+}
+
+/** At the pane's end the wheel goes on to scroll what holds it, and a field from there may come under the pointer. */
+export function mayWheelOntoField(pane: Element, elements: readonly Element[]): boolean {
+  const outer = panesOf(pane, elements).at(-1);
+  const isAtRisk = (each: Element): boolean =>
+    CHANGED_BY_WHEEL.has(each.role) && !isInDocument(each) && !isInside(each, pane) && !isInside(pane, each);
+  return !!outer && elements.some((each) => isAtRisk(each) && isInside(each, outer));
 }

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { hasShifted } from '../../../src/agent/act/drag/places.js';
+import { elementsOfTree } from '../../../src/agent/see/tree.js';
 import type { AccessibleNode, NodeAction, Role } from '../../../src/platform/accessibility.js';
 import type { Point } from '../../../src/util/geometry.js';
 import { node, scene } from './scene.js';
@@ -142,4 +144,43 @@ test.each([
     node('tree', 'tree', '', { rect: { x: 20, y: 40, width: 40, height: 10 } }),
   ]);
   expect((await look()).text).not.toContain('tree "Birds"');
+});
+
+test('a row that its list makes anew as it comes into view is found again', async () => {
+  const row = node('old', 'cell', 'Wren', { states: ['offscreen'], rect: null });
+  const { act, desktop } = scene([row]);
+  const perform = async () => !!Object.assign(row, at('cell', 'Wren', [20, 48, 40, 10]));
+  Object.assign(desktop.backend.accessibility as object, { perform });
+  await act([{ do: 'move', label: 'Wren' }]);
+  expect(desktop.pointer).toEqual({ x: 40, y: 53 });
+});
+
+test('rows that are made anew in their old places have not scrolled', () => {
+  const rows = (id: string, y: number) => elementsOfTree([{ ...at('cell', 'Wren', [20, y, 40, 10]), id }], 1);
+  expect(hasShifted(rows('old', 20), rows('new', 20), undefined)).toBe(false);
+  expect(hasShifted(rows('old', 20), rows('old', 30), undefined)).toBe(true);
+});
+
+const away = (role: Role, name: string, parent: string) =>
+  node(name, role, name, { parent, states: ['offscreen'], rect: null });
+
+test('the wheel is turned in the margin of a pane whose sliders tell no place', async () => {
+  const { act, desktop } = scene([
+    at('group', 'Form', [10, 10, 120, 60]),
+    away('slider', 'Level', 'Form'),
+    away('button', 'Send', 'Form'),
+  ]);
+  await act([{ do: 'move', label: 'Send' }]);
+  expect(desktop.pointer.x).toBe(14);
+});
+
+test('over a list within a form that has a slider, the wheel is tried one notch at a time', async () => {
+  const { act, desktop } = scene([
+    at('group', 'Form', [10, 10, 120, 60]),
+    at('slider', 'Level', [20, 12, 100, 10], 'Form'),
+    at('listbox', 'Birds', [20, 30, 100, 30], 'Form'),
+    away('option', 'Wren', 'Birds'),
+  ]);
+  await act([{ do: 'move', label: 'Wren' }]);
+  expect(desktop.events.filter((event) => event.startsWith('scroll'))).toEqual(['scroll 0,-1']);
 });

@@ -3,8 +3,8 @@ import { node, scene } from './scene.js';
 
 const line = (x: number, y: number) => ({ rect: { x, y, width: 40, height: 10 } });
 
-test('a click on words above a table that has its own name is not a click on the table', async () => {
-  const table = node('table', 'table', 'Stock', { rect: { x: 20, y: 35, width: 100, height: 30 } });
+test.each(['Stock', ''])('a click on words above a table named "%s" is not a click on the table', async (name) => {
+  const table = node('table', 'table', name, { rect: { x: 20, y: 35, width: 100, height: 30 } });
   const { act, desktop } = scene([node('words', 'text', 'Reject', line(20, 20)), table]);
   await act([{ do: 'click', label: 'Reject' }]);
   expect(desktop.pointer).toEqual({ x: 40, y: 25 });
@@ -18,4 +18,25 @@ test('select by a caption does not press the button on the next line', async () 
   ]);
   await act([{ do: 'select', label: 'Colour', option: 'Blue', timeout: 0 }]);
   expect(desktop.events).not.toContain('move 40,45');
+});
+
+test('the caption of a field with no name does not name the tree under it too', async () => {
+  const { look } = scene([
+    node('caption', 'text', 'Count', line(20, 20)),
+    node('field', 'spinbutton', '', line(70, 20)),
+    node('tree', 'tree', '', line(20, 40)),
+  ]);
+  const { text } = await look();
+  expect(text).toContain('spinbutton "Count"');
+  expect(text).not.toContain('tree "Count"');
+});
+
+test('a list is read by its caption after that has scrolled away', async () => {
+  const { act } = scene([
+    node('row', 'group', '', line(20, 10)),
+    node('caption', 'text', 'Birds', { parent: 'row', states: ['offscreen'], ...line(20, -20) }),
+    node('list', 'listbox', '', { parent: 'row', ...line(70, 10) }),
+    node('wren', 'option', 'Wren', { parent: 'list', states: ['selected'], ...line(70, 10) }),
+  ]);
+  expect((await act([{ do: 'read', label: 'Birds' }])).steps[0]).toMatchObject({ outcome: 'confirmed', value: 'Wren' });
 });

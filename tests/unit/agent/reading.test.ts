@@ -38,6 +38,11 @@ function outlined(...boxes: Rect[]) {
   return { ...rect, rect, channels: 1 as const, data };
 }
 
+function withLeftSide(picture: ReturnType<typeof outlined>, { x, y, height }: Rect) {
+  for (let row = y; row <= y + height; row++) picture.data[(row - picture.y) * picture.width + x - picture.x] = 120;
+  return picture;
+}
+
 test('a caption leads to the box on its right, else to the one below, and a placeholder to none', () => {
   const caption = { x: 120, y: 150, width: 50, height: 16 };
   const right = { x: 260, y: 146, width: 200, height: 24 };
@@ -45,7 +50,10 @@ test('a caption leads to the box on its right, else to the one below, and a plac
   const pointIn = (...boxes: Rect[]) => centerOf(fieldBeside(outlined(...boxes), caption) as Rect);
   expect(contains(right, pointIn(right, below))).toBe(true);
   expect(contains(below, pointIn(below, { ...right, y: 110 }))).toBe(true);
-  expect(fieldBeside(outlined({ ...right, x: 110, width: 120 }, right), caption)).toBeUndefined();
+  const around = { ...right, x: 110, width: 120 };
+  expect(fieldBeside(withLeftSide(outlined(around, right), around), caption)).toBeUndefined();
+  // With no side, it is only the gap between two buttons.
+  expect(contains(right, pointIn(around, right))).toBe(true);
   expect(fieldBeside(outlined(), caption)).toBeUndefined();
 });
 
@@ -54,6 +62,5 @@ test('a tall box is found by its side, which the gap between two fields lacks', 
   const tall = { x: 260, y: 120, width: 200, height: 160 };
   const picture = outlined(tall);
   expect(fieldBeside(picture, caption)).toBeUndefined();
-  for (let y = tall.y; y <= tall.y + tall.height; y++) picture.data[(y - 100) * picture.width + tall.x - 100] = 120;
-  expect(contains(tall, centerOf(fieldBeside(picture, caption) as Rect))).toBe(true);
+  expect(contains(tall, centerOf(fieldBeside(withLeftSide(picture, tall), caption) as Rect))).toBe(true);
 });

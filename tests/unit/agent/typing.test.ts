@@ -216,3 +216,14 @@ test('where places are hidden, the field that already has the focus is typed in 
   shown.lines = [ocrLine('Name', 10, 35)];
   expect((await act([{ do: 'type', label: 'Name', text: 'Ada' }])).steps).toMatchObject([{ outcome: 'confirmed' }]);
 });
+
+test('old text that begins like the new, and is told of late, is not taken for a suggestion', async () => {
+  const field = node('field', 'textbox', 'Minutes', { value: '30', states: ['focused'] });
+  const { act, desktop } = scene([field]);
+  desktop.onEvent = (event) => {
+    if (event === 'text 3') setTimeout(() => Object.assign(field, { value: '03' }), 1500);
+  };
+  const { steps } = await act([{ do: 'type', label: 'Minutes', text: '3', replace: true }]);
+  expect(steps[0]).toMatchObject({ outcome: 'confirmed', value: '03' });
+  expect(desktop.events.slice(desktop.events.indexOf('text 3'))).not.toContain('down Backspace');
+});

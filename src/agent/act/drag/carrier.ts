@@ -4,7 +4,7 @@ import { type Carry, scroll } from '../../../input/mouse.js';
 import type { Key } from '../../../platform/keys.js';
 import type { ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, sleep } from '../../../util/async.js';
-import { centerOf, contains, type Point, sameRect } from '../../../util/geometry.js';
+import { centerOf, contains, type Point } from '../../../util/geometry.js';
 import type { Element } from '../../see/element.js';
 import { panesOf, shows, viewOf, withinHolders } from '../../see/panes.js';
 import { elementLine } from '../../text.js';
@@ -16,7 +16,17 @@ import { press } from '../press.js';
 import { type Bearing, bearingOf, revealTime } from '../reveal.js';
 import { bearingOfCell } from '../seek.js';
 import { notDropped } from '../target-errors.js';
-import { besideEnd, dropPoint, edgePoint, hasMadeRoom, isStranger, liftPoint, restPoint, slideAt } from './places.js';
+import {
+  besideEnd,
+  dropPoint,
+  edgePoint,
+  hasMadeRoom,
+  hasShifted,
+  isStranger,
+  liftPoint,
+  restPoint,
+  slideAt,
+} from './places.js';
 
 /** A call that is ended for taking too long lets go wherever the pointer is. */
 const CARRY_MS = 25_000;
@@ -214,15 +224,8 @@ export class Carrier {
     const { batch } = this;
     const rest = restPoint(bearing.pane, this.at, elements);
     const edge = edgePoint(bearing, this.at, elements);
-    const placesOf = (all: readonly Element[]) =>
-      all.filter((each) => shows(each) && each.name !== this.route.from.element?.name);
-    const hasMoved = async (): Promise<boolean> => {
-      const now = new Map(placesOf((await this.read()).elements).map(({ id, rect }) => [id, rect]));
-      const moved = placesOf(elements).filter(
-        ({ id, rect }) => !rect || !sameRect(now.get(id) ?? { ...rect, width: 0 }, rect),
-      );
-      return moved.length > 0;
-    };
+    const hasMoved = async (): Promise<boolean> =>
+      hasShifted(elements, (await this.read()).elements, this.route.from.element);
     this.hasScrolled = true;
     for (const holdMs of this.takesWheel ? [] : [ms, Math.max(2 * ms, SLOW_START_MS)]) {
       await this.moveTo(edge);

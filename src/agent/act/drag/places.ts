@@ -111,6 +111,20 @@ export function hasMadeRoom(end: Element, before: readonly Element[], after: rea
   return before.some((each) => shows(each) && each.role !== 'columnheader' && isInside(each, pane) && stays(each));
 }
 
+/** Whether anything but what is carried has left its place. Not by ids, as some lists make their rows anew at each reading. */
+export function hasShifted(
+  before: readonly Element[],
+  after: readonly Element[],
+  carried: Element | undefined,
+): boolean {
+  const placesOf = (elements: readonly Element[]): string[] =>
+    elements
+      .filter((each) => shows(each) && each.name !== carried?.name)
+      .map(({ name, rect }) => JSON.stringify([name, rect]));
+  const now = new Set(placesOf(after));
+  return placesOf(before).some((place) => !now.has(place));
+}
+
 /** Whether a page has found under the pointer some third thing, which is neither the end nor what is carried. */
 export function isStranger(
   hit: Element,

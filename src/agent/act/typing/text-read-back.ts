@@ -125,7 +125,10 @@ async function readField(batch: Batch, entry: Entry): Promise<Reading> {
   const isCompleted = (now: Element): boolean =>
     (replace || field.value === '') && !is(field, 'multiline') && holdsCompleted(now.value ?? '', text);
   const isLeft = (now: Element): boolean => isParagraph(field) && !is(now, 'focused') && /[\n\t]/.test(text);
-  const isOver = (now: Element): boolean => isWanted(now) || isCompleted(now) || is(now, 'password') || isLeft(now);
+  // The old text may begin like the new one, and be told of for a while yet. It counts only once it has stayed.
+  const isNewlyCompleted = (now: Element): boolean => isCompleted(now) && now.value !== field.value;
+  const isOver = (now: Element): boolean =>
+    isWanted(now) || isNewlyCompleted(now) || is(now, 'password') || isLeft(now);
   let now = await readUntil(batch, field, isOver);
   // A field may show that it is a password only once it holds text, and its value is then never reported.
   if (now && is(now, 'password')) return { now, done: { outcome: 'sent', detail: NO_PASSWORD } };

@@ -30,6 +30,10 @@ export function isGtk4(toolkit: string): boolean {
   return toolkit.startsWith('GTK ');
 }
 
+export function isGtk3(toolkit: string): boolean {
+  return isGtk(toolkit) && !isGtk4(toolkit);
+}
+
 /** From 4.10 on. */
 export function isGtk410OrLater(toolkit: string): boolean {
   return /^GTK 4\.\d\d/.test(toolkit);

@@ -5,8 +5,7 @@ import { nameOf, readValue } from './describe.js';
 import { renewPlaces, TEXT_DOCUMENT } from './document/stale-places.js';
 import type { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
-import { liesAcrossPopup } from './gtk2-menus.js';
-import { betweenArrows, lostPlace, notePlace } from './gtk3-places.js';
+import { lostPlace, notePlace } from './gtk3-places.js';
 import { dropHiddenPages } from './gtk4-stacks.js';
 import { placeInGtk410 } from './gtk410-placement.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
@@ -17,7 +16,7 @@ import {
   isChromium,
   isFirefox,
   isGtk,
-  isGtk2,
+  isGtk3,
   isGtk4,
   isGtk410OrLater,
   isJava,
@@ -27,6 +26,16 @@ import {
   tidyGtk4Name,
 } from './toolkits.js';
 import { flatten, idOf, roleIn, type TreeEntry } from './tree-entry.js';
+import {
+  clips,
+  isClosedList,
+  isDrawn,
+  isInOffscreenPane,
+  isPopover,
+  isScrolledViewport,
+  mayLosePlace,
+  viewInside,
+} from './visibility.js';
 import { visibleCells } from './visible-cells.js';
 
 /** Siblings asked about at once: enough to hide the round trips, too few to stall their program. */
@@ -38,36 +47,12 @@ const MAX_LISTED_CHILDREN = 20_000;
 const MAX_SCROLLED_AWAY = 200;
 
 const CHOICES = new Set<Role>(['combobox', 'listbox', 'table', 'tree']);
-const SCROLLING = new Set(['scroll-pane', 'viewport', 'document-web', 'list-box']);
-const QT_PANES = new Set(['filler', 'table', 'tree']);
 
 interface PendingEntry {
   entry: TreeEntry;
   is: StateSet;
   extents: Rect | undefined;
   offscreen: boolean;
-}
-
-/** A frame or list that is out of sight moves as its contents are brought into view, so its old place says nothing. */
-function isInOffscreenPane({ parent }: TreeEntry): boolean {
-  if (!parent) return false;
-  const clips = parent.innerView !== undefined && parent.innerView !== parent.view;
-  return (clips && !!parent.node?.states.includes('offscreen')) || isInOffscreenPane(parent);
-}
-
-function isInViewport({ parent }: TreeEntry): boolean {
-  return !!parent && (parent.kind === 'viewport' || (!parent.kind?.startsWith('document') && isInViewport(parent)));
-}
-
-/** GTK 3 takes what fills a pane to have left the screen, once that or a pane around it has scrolled by a page. */
-function isScrolledViewport(entry: TreeEntry, is: StateSet): boolean {
-  const { parent } = entry;
-  if (parent?.kind !== 'scroll-pane' || parent.children?.[0] !== entry) return false;
-  return is('visible') && !parent.node?.states.includes('offscreen');
-}
-
-function isInTextDocument({ parent }: TreeEntry): boolean {
-  return !!parent && (parent.kind === TEXT_DOCUMENT || isInTextDocument(parent));
 }
 
 /** One read of a window. What is on the screen comes first, so that a limit cuts what matters least. */
@@ -103,7 +88,7 @@ export class TreeWalk {
     const entry = earlier.entries.get(id);
     if (!entry || isInOffscreenPane(entry)) return false;
     // Such a place is worked out from those of its parents, which may have moved.
-    if (earlier.mayLosePlace(entry) && !(await entry.element.extents('window'))) return false;
+    if (mayLosePlace(entry, earlier.toolkit) && !(await entry.element.extents('window'))) return false;
     this.toolkit = earlier.toolkit;
     this.withinMenu = withClosedMenus ? 'choice' : undefined;
     await this.fill([{ ...entry, node: undefined, children: undefined, textRuns: undefined }]);
@@ -129,7 +114,7 @@ export class TreeWalk {
 
   /** An entry of this walk, if its program lists its widgets in the order that it draws them. */
   widgetEntry(id: string): TreeEntry | undefined {
-    return this.isGtk3 || isQt(this.toolkit) ? this.entries.get(id) : undefined;
+    return isGtk3(this.toolkit) || isQt(this.toolkit) ? this.entries.get(id) : undefined;
   }
 
   /** The id of the parent of a text node. Undefined for any other node. */
@@ -173,14 +158,17 @@ export class TreeWalk {
     const [is, own] = await Promise.all([element.states(), element.extents(placement.coordinates)]);
     if (is('defunct')) return;
     const extents = own ?? (isScrolledViewport(entry, is) ? parent?.extents : await this.workOutPlace(entry, is));
-    if (own && parent?.extents && this.mayLosePlace(entry)) notePlace(element, own, parent.extents);
+    if (own && parent?.extents && mayLosePlace(entry, this.toolkit)) notePlace(element, own, parent.extents);
     const option = isChromium(this.toolkit) && (await placeFrameOption(entry, extents, this.popups));
     if (option) return this.read({ entry, is, extents: option.extents, offscreen: !option.shows });
     // GTK says that every cell of a list shows, and gives those that do not no place.
     const inView = extents ? !view || intersect(extents, view) !== undefined : within !== 'choice';
     const parentOffscreen = parent?.node?.states.includes('offscreen') ?? false;
     const goesWithParent = entry.inCombo || isQt(this.toolkit);
-    const shows = (await this.isDrawn(entry, is, extents)) && inView && !(goesWithParent && parentOffscreen);
+    const shows =
+      (await isDrawn(entry, is, extents, this.toolkit, () => this.popupsNow())) &&
+      inView &&
+      !(goesWithParent && parentOffscreen);
     const pending = { entry, is, extents, offscreen: parent !== undefined && !shows && !isScrolledViewport(entry, is) };
     if (!pending.offscreen) return this.read(pending);
     // Qt calls an item invisible that is only scrolled away. One that is hidden has no place.
@@ -190,43 +178,15 @@ export class TreeWalk {
     this.outOfSight[within].push(pending);
   }
 
-  private get isGtk3(): boolean {
-    return isGtk(this.toolkit) && !isGtk4(this.toolkit);
-  }
-
-  private mayLosePlace(entry: TreeEntry): boolean {
-    return this.isGtk3 && isInViewport(entry);
+  private popupsNow(): Promise<Rect[]> {
+    this.openPopups ??= this.popups();
+    return this.openPopups;
   }
 
   private async workOutPlace(entry: TreeEntry, is: StateSet): Promise<Rect | undefined> {
-    const place = is('visible') && this.mayLosePlace(entry) ? await lostPlace(entry) : undefined;
+    const place = is('visible') && mayLosePlace(entry, this.toolkit) ? await lostPlace(entry) : undefined;
     entry.hasLostPlace = place !== undefined;
     return place;
-  }
-
-  /** GTK 4 says only of its windows that they show. */
-  private async isDrawn(entry: TreeEntry, is: StateSet, extents: Rect | undefined): Promise<boolean> {
-    if (isGtk2(this.toolkit) && entry.parent?.kind === 'menu') {
-      this.openPopups ??= this.popups();
-      return extents !== undefined && liesAcrossPopup(entry, extents, await this.openPopups);
-    }
-    // In a pane that has scrolled, GTK 3 misjudges what has a window of its own. It gives no place to what is hidden.
-    const isPlacedInPane = isGtk(this.toolkit) && !!extents && isInViewport(entry);
-    return is(isGtk4(this.toolkit) || isInTextDocument(entry) || isPlacedInPane ? 'visible' : 'showing');
-  }
-
-  /** Firefox says that the list of a page's combo box shows while it is closed, and opens a copy of it elsewhere. */
-  private isClosedList({ parent }: TreeEntry, kind: string): boolean {
-    const combo = parent?.node;
-    if (!isFirefox(this.toolkit) || kind !== 'menu' || combo?.role !== 'combobox') return false;
-    return parent?.within === 'page' && !combo.states.includes('expanded');
-  }
-
-  /** From 4.10, GTK shows a popover only as a panel in the menu button that has opened it, after the part that is pressed. */
-  private isPopover(entry: TreeEntry, kind: string): boolean {
-    const opener = entry.parent?.node;
-    if (!isGtk410OrLater(this.toolkit) || kind !== 'panel' || entry.parent?.children?.[0] === entry) return false;
-    return opener?.role === 'button' && opener.states.includes('expanded');
   }
 
   private async read({ entry, is, extents, offscreen }: PendingEntry): Promise<void> {
@@ -242,7 +202,11 @@ export class TreeWalk {
     ]);
     // Firefox has no element for the body of a frame, which is where many rich text editors take their text.
     const isEditor = isFirefox(this.toolkit) && kind === 'document-web' && is('editable');
-    const role = isEditor ? 'textbox' : this.isPopover(entry, kind) ? 'menu' : roleIn(entry, kind, ownName, is);
+    const role = isEditor
+      ? 'textbox'
+      : isPopover(entry, kind, this.toolkit)
+        ? 'menu'
+        : roleIn(entry, kind, ownName, is);
     // LibreOffice has a second menu bar, which is drawn nowhere.
     if ((role === 'scrollbar' && offscreen) || (role === 'menubar' && !extents)) return;
     const facts = { element, kind, role, ownName, is, toolkit: this.toolkit };
@@ -278,7 +242,7 @@ export class TreeWalk {
         ...statesOf(clues.role === 'combobox' ? 'combo-box' : kind, role, is),
         ...(clues.states ?? []),
         ...(looksInvalid(facts, value) ? (['invalid'] as const) : []),
-        ...(offscreen || this.isClosedList(entry, kind) ? (['offscreen'] as const) : []),
+        ...(offscreen || isClosedList(entry, kind, this.toolkit) ? (['offscreen'] as const) : []),
       ],
       rect: shown && placement.origin ? scaled(shown, placement.scale, placement.origin) : null,
       ...(clues.hint && { hint: clues.hint }),
@@ -286,7 +250,7 @@ export class TreeWalk {
       ...(is('modal') && { modal: true }),
     };
     this.entries.set(entry.node.id, entry);
-    entry.innerView = this.viewInside(entry, role, kind, shown);
+    entry.innerView = viewInside(entry, role, kind, place, this.toolkit);
     await this.readTextRuns(entry, textRuns);
     // The children of a password field would tell its length.
     if (childCount !== 0 && kind !== 'password-text') await this.descend(entry, role, kind, childCount, shown);
@@ -302,23 +266,6 @@ export class TreeWalk {
     const { parent } = entry;
     if (parent) entry.placement = forPopover(parent.placement, parent.extents, await this.popups());
     entry.view = undefined;
-  }
-
-  private viewInside(
-    { view, extents }: TreeEntry,
-    role: Role,
-    kind: string,
-    shown: Rect | undefined,
-  ): Rect | undefined {
-    if (kind === 'menu' && role === 'listbox' && this.isGtk3 && extents) return betweenArrows(extents);
-    // A drop-down list or a menu reaches out of whatever holds it.
-    if (role === 'combobox' || role === 'menu' || kind === 'menu') return undefined;
-    return this.clips(kind) ? (shown ?? view) : view;
-  }
-
-  /** Qt's scrolling panes are plain containers, and say that all which they hold shows. */
-  private clips(kind: string): boolean {
-    return SCROLLING.has(kind) || (isQt(this.toolkit) && QT_PANES.has(kind));
   }
 
   private async readTextRuns(entry: TreeEntry, runs: TextRun[]): Promise<void> {
@@ -354,7 +301,7 @@ export class TreeWalk {
 
   private childrenAreWithin(entry: TreeEntry, role: Role, kind: string): TreeEntry['within'] {
     if (CHOICES.has(role)) return 'choice';
-    if (this.clips(kind)) return 'page';
+    if (clips(kind, this.toolkit)) return 'page';
     return role.startsWith('menu') ? this.withinMenu : entry.within;
   }
 
