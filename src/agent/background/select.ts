@@ -68,7 +68,7 @@ async function chooseInList(batch: Batch, list: Element, step: Choice): Promise<
   const { item, detail } = await findOption(batch, list, step);
   batch.meantFocus = list;
   if (is(item, 'selected')) {
-    await noteChoice(batch, list);
+    noteChoice(batch, list);
     return { outcome: 'confirmed', detail };
   }
   const select = (adds: boolean): Promise<boolean> => batch.perform(item, { do: 'select', adds });

@@ -171,7 +171,7 @@ test('the wheel is turned in the margin of a pane whose sliders tell no place', 
     away('button', 'Send', 'Form'),
   ]);
   await act([{ do: 'move', label: 'Send' }]);
-  expect(desktop.pointer.x).toBe(14);
+  expect(desktop.pointer).toMatchObject({ x: 14 });
 });
 
 test('over a list within a form that has a slider, the wheel is tried one notch at a time', async () => {

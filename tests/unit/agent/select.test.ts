@@ -178,3 +178,22 @@ test.each([
   expect((await act([{ do: 'select', label: 'Birds', option: 'Kite', timeout: 0 }])).code).toBe('TARGET_NOT_FOUND');
   expect(turns()).toBe(count);
 });
+
+test('in a table of records, a choice adds to the one before it only within a batch', async () => {
+  const cell = (name: string, x: number, y: number) =>
+    node(name, 'cell', name, { parent: 'list', rect: { x, y, width: 40, height: 10 } });
+  const files = ['a.txt', 'b.txt', 'c.txt'].map((name, index) => cell(name, 20, 20 + 12 * index));
+  const list = node('list', 'table', 'Files', { states: ['focused'], rect: { x: 20, y: 20, width: 90, height: 40 } });
+  const { act, desktop } = scene([list, ...files, cell('2 kB', 70, 20)]);
+  desktop.onEvent = (event) => {
+    for (const file of event === 'up left' ? files : []) {
+      if (desktop.events.findLast((each) => each.startsWith('move')) === `move 40,${(file.rect?.y ?? 0) + 5}`)
+        file.states = ['selected'];
+      else if (!desktop.down.has('ControlLeft')) file.states = [];
+    }
+  };
+  const select = (...options: string[]) => act(options.map((option) => ({ do: 'select', label: 'Files', option })));
+  await select('a.txt');
+  await select('b.txt', 'c.txt');
+  expect(files.map(({ states }) => states)).toEqual([[], ['selected'], ['selected']]);
+});

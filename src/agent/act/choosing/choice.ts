@@ -3,12 +3,10 @@ import { ScreenControlError } from '../../../protocol/errors.js';
 import { quoted } from '../../../util/quoted.js';
 import { ancestorsOf, type Element, ITEMS, is, isInside, isOrIsIn } from '../../see/element.js';
 import { fold } from '../../see/fold.js';
-import type { Refs } from '../../see/refs.js';
 import { type Batch, SURE_EFFECT_MS } from '../batch.js';
 import { readBack } from '../find.js';
 import type { StepOutcome } from '../outcome.js';
 import { pageOf } from '../overlay.js';
-import { digestOf } from '../snapshots.js';
 import { notConfirmed } from '../target-errors.js';
 
 export const LISTS = ['listbox', 'list', 'table', 'tree', 'tablist'];
@@ -34,8 +32,8 @@ export async function selectedBeside(batch: Batch, item: Element): Promise<Eleme
   return selected.some((each) => isOrIsIn(item, each) || isInside(each, item)) ? 'itself' : selected[0];
 }
 
-/** For each desktop: its last choice in a list, and the window as that left it. */
-const lastChoices = new WeakMap<Refs, { list: string; digest: string; batch: WeakRef<Batch>; acts: number }>();
+/** A batch's last choice in a list, and how often it had acted by then. */
+const lastChoices = new WeakMap<Batch, { list: string; acts: number }>();
 
 /** What was selected in a list before a choice. */
 export interface Earlier {
@@ -55,26 +53,23 @@ function mayTakeSeveral(list: Element, elements: readonly Element[]): boolean {
   return columns.size === 1 && !parts.some(({ role }) => role === 'columnheader');
 }
 
-/** In any other list that does not tell, two choices with nothing between them are taken to mean both. */
+/** In any other list that does not tell, two choices in a batch with nothing between them are taken to mean both. */
 export async function earlierChoices(batch: Batch, list: Element): Promise<Earlier> {
   const view = await batch.view('tree');
   const selected = list.role === 'tablist' ? [] : selectedIn(list, view.elements);
-  const last = lastChoices.get(batch.context.refs);
-  const acts = last?.batch.deref() === batch ? last.acts : 0;
-  const follows = last?.list === list.id && batch.acts === acts && last.digest === digestOf(view);
+  const last = lastChoices.get(batch);
+  const follows = last?.list === list.id && last.acts === batch.acts;
   const hasSeveral = new Set(selected.flatMap(({ rect }) => (rect ? rect.y : []))).size > 1 && list.role === 'listbox';
   const adds = is(list, 'multiple') || follows || hasSeveral || mayTakeSeveral(list, view.elements);
   return { selected, areKept: selected.length > 0 && adds };
 }
 
-export async function noteChoice(batch: Batch, list: Element): Promise<void> {
-  if (is(list, 'multiple') || list.role === 'tablist' || !(await batch.isOpen())) return;
-  const digest = digestOf(await batch.view('tree'));
-  lastChoices.set(batch.context.refs, { list: list.id, digest, batch: new WeakRef(batch), acts: batch.acts });
+export function noteChoice(batch: Batch, list: Element): void {
+  lastChoices.set(batch, { list: list.id, acts: batch.acts });
 }
 
 async function confirmEarlier(batch: Batch, list: Element, { selected, areKept }: Earlier): Promise<StepOutcome> {
-  await noteChoice(batch, list);
+  noteChoice(batch, list);
   const named = selected.filter(({ name }) => name);
   if (named.length === 0 || !(await batch.isOpen())) return { outcome: 'confirmed' };
   const { elements } = await batch.view('tree');

@@ -47,7 +47,7 @@ export async function chooseInList(batch: Batch, list: Element, at: Point, step:
   const item = element && controlOf(element);
   if (item && TOGGLES.has(item.role)) return withDetail(await setTick(batch, item, true), detail);
   if (item && isSelected(item)) {
-    await noteChoice(batch, list);
+    noteChoice(batch, list);
     return { outcome: 'confirmed', detail };
   }
   const isItem = item && ITEMS.has(item.role);
