@@ -36,3 +36,9 @@ test('a list that makes its rows on demand is scrolled through, and never taken 
   expect((await page.act({ do: 'read' })).steps[0]).toMatchObject({ outcome: 'confirmed', value });
   await expect.poll(() => page.evaluate('document.getElementById("pane").scrollTop')).toBe(0);
 });
+
+test('rows that a page is slow to load are waited for, once it says that it is loading', async ({ open }) => {
+  const page = await open('slow-rows.html');
+  const value = Array.from({ length: 40 }, (_, index) => `Entry ${index}`).join('\n');
+  expect((await page.act({ do: 'read' })).steps[0]).toMatchObject({ outcome: 'confirmed', value });
+});

@@ -73,6 +73,7 @@ export function roleOf(name: string): Role {
 
 const STATE_BITS = {
   active: 1,
+  busy: 3,
   checked: 4,
   collapsed: 5,
   defunct: 6,

@@ -1,5 +1,5 @@
 /** Scrolls through a list on a page to read the rows that it makes or loads on the way, and then scrolls back. */
-import { poll } from '../../../../util/async.js';
+import { ignore, poll } from '../../../../util/async.js';
 import type { Rect } from '../../../../util/geometry.js';
 import type { Passage } from '../../../document.js';
 import type { Element } from '../element.js';
@@ -7,8 +7,11 @@ import type { LongList } from './long-list.js';
 import { newRows } from './merge-rows.js';
 import { lengthOf, type Reading } from './reading.js';
 
-/** How long a page gets to scroll, to draw other rows, and to fetch more at the end of those that it has. */
-const REACT_MS = { scroll: 2000, draw: 200, fetch: 600 };
+/**
+ * How long a page gets to scroll, to draw other rows, and to fetch more at the end of those that it has. Every long list
+ * costs the wait for `fetch`, so the longer one is only for a list that has shown that it fetches.
+ */
+const REACT_MS = { scroll: 2000, draw: 200, fetch: 600, slowFetch: 4000 };
 /** The row that showed may have changed its text meanwhile, and a feed has no end. */
 const RETURN_MS = 10_000;
 const TOP_EDGE = 2;
@@ -37,6 +40,7 @@ class Sweep {
   /** The page did not scroll when it was asked to. */
   isStuck = false;
   private before = '';
+  private hasGrown = false;
 
   constructor(
     private readonly reading: Reading,
@@ -52,6 +56,10 @@ class Sweep {
     this.before = await this.ends();
     this.reading.signal.throwIfAborted();
     await move();
+    return this.awaitOtherRows(timeoutMs);
+  }
+
+  private async awaitOtherRows(timeoutMs: number): Promise<boolean> {
     const hasChanged = async (): Promise<boolean> => (await this.ends()) !== this.before;
     if (!(await poll(hasChanged, { timeoutMs, signal: this.reading.signal }))) return false;
     // A page may still be at it, and what was read then is a mix of two states.
@@ -74,7 +82,23 @@ class Sweep {
       const isThere = await poll(hasArrived, { timeoutMs: REACT_MS.scroll, signal: this.reading.signal });
       if (!isThere) this.isStuck = true;
     };
-    return this.scroll(move, REACT_MS.fetch);
+    const [earlier, footer] = [this.rows, await this.footer()];
+    const mayBeFetching = async (): Promise<boolean> => this.hasGrown || (await this.footer()) !== footer;
+    const hasOthers =
+      (await this.scroll(move, REACT_MS.fetch)) ||
+      ((await mayBeFetching()) && (await this.awaitOtherRows(REACT_MS.slowFetch)));
+    this.hasGrown ||= this.rows.length > earlier.length && this.rows[0]?.text === earlier[0]?.text;
+    return hasOthers;
+  }
+
+  /** A page that fetches mostly says so in what follows the list. */
+  private async footer(): Promise<string> {
+    const [siblings = [], is] = await Promise.all([
+      this.list.parent().then((each) => each?.children()),
+      this.list.states(),
+    ]);
+    const next = siblings[siblings.findIndex(({ id }) => id === this.list.id) + 1];
+    return JSON.stringify([is('busy'), siblings.length, await next?.text(0, -1).catch(ignore)]);
   }
 
   toStart(): Promise<boolean> {
