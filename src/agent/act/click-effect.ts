@@ -1,5 +1,5 @@
 /** Reads back what a plain click does to a control that has a state. */
-import { ancestorsOf, type Element, is, isFromOcr, isInPopup, TOGGLES, tickStateOf } from '../see/element.js';
+import { closest, type Element, is, isFromOcr, isInPopup, TOGGLES, tickStateOf } from '../see/element.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { confirmValue, isSelected, selectedBeside } from './choosing/choice.js';
 import { afterClick } from './choosing/set-state.js';
@@ -76,7 +76,7 @@ export async function confirmClick(batch: Batch, clicked: Element, hasModifiers:
   if (TOGGLES.has(role) && tickStateOf(element)) return confirmToggle(batch, element);
   if (COMMANDS.includes(role)) return confirmCommand(batch, element);
   if (!SELECTABLE.includes(role)) return batch.effect();
-  const combo = ancestorsOf(element).find((each) => each.role === 'combobox');
+  const combo = closest(element, 'combobox');
   if (combo && name && !tickStateOf(element)) return confirmValue(batch, combo, name);
   // An icon or a link within a row has a use of its own.
   const isOwn = element === clicked || clicked.role === 'text';

@@ -3,7 +3,7 @@
 import { listSurfaces } from '../../desktop/surfaces.js';
 import type { Surface } from '../../platform/types.js';
 import type { Rect } from '../../util/geometry.js';
-import { ancestorsOf, type Element, focusedElement, is, isInside } from '../see/element.js';
+import { ancestorsOf, type Element, focusedElement, is, isIn, isInside } from '../see/element.js';
 import type { Batch } from './batch.js';
 import { readBack } from './find.js';
 import { press } from './press.js';
@@ -42,8 +42,7 @@ export async function closePageSuggestions(batch: Batch, cover: Element): Promis
   const list = [cover, ...ancestorsOf(cover)].find(({ role }) => role === 'list' || role === 'listbox');
   const field = list?.rect && fieldWith(list.rect, (await batch.view('tree')).elements);
   // In a dialog, the page may pass the key on and close that too.
-  if (!list || !field || isInside(field, list) || ancestorsOf(field).some(({ role }) => role === 'dialog'))
-    return false;
+  if (!list || !field || isInside(field, list) || isIn(field, 'dialog')) return false;
   await press(batch, 'esc');
   await readBack(batch, cover, (each) => is(each, 'offscreen'), CLOSE_MS);
   const { now } = await readBack(batch, field, () => true);

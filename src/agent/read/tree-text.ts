@@ -2,6 +2,7 @@
 import { centerOf } from '../../util/geometry.js';
 import {
   ancestorsOf,
+  closest,
   type Element,
   FIELDS,
   is,
@@ -27,7 +28,7 @@ function wordsOf(element: Element): string {
 }
 
 function rowOf(element: Element): Element | undefined {
-  return ancestorsOf(element).find(({ role }) => role === 'row');
+  return closest(element, 'row');
 }
 
 function shareLine(last: Element, next: Element): boolean {

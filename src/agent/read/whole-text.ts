@@ -4,7 +4,7 @@ import { mayScrollToRead } from '../../desktop/beside-person.js';
 import type { Gap, Passage } from '../../platform/document.js';
 import { areaOf } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
-import { ancestorsOf, type Element, is, isFromOcr, isOrIsIn } from '../see/element.js';
+import { type Element, is, isFromOcr, isInDocument, isOrIsIn } from '../see/element.js';
 import type { View } from '../see/view.js';
 import { textOfElements } from './tree-text.js';
 
@@ -60,7 +60,7 @@ export function isWhole(lacks: readonly Lack[]): boolean {
 export function mainContentOf({ elements }: View): Element | undefined {
   const whole = areaOf(elements[0]?.rect);
   const fills = (each: Element): boolean => {
-    if (is(each, 'offscreen') || ancestorsOf(each).some(({ role }) => role === 'document')) return false;
+    if (is(each, 'offscreen') || isInDocument(each)) return false;
     if (each.role === 'document' || each.role === 'terminal') return areaOf(each.rect) >= whole * LEAST_SHARE.document;
     return each.role === 'textbox' && is(each, 'multiline') && areaOf(each.rect) >= whole * LEAST_SHARE.textArea;
   };

@@ -96,12 +96,21 @@ export function ancestorsOf({ parent }: Element): Element[] {
   return ancestors;
 }
 
+/** The nearest ancestor with one of these roles. */
+export function closest(element: Element, ...roles: Role[]): Element | undefined {
+  return ancestorsOf(element).find(({ role }) => roles.includes(role));
+}
+
+export function isIn(element: Element, ...roles: Role[]): boolean {
+  return closest(element, ...roles) !== undefined;
+}
+
 export function isInside(element: Element, container: Element): boolean {
   return ancestorsOf(element).some(({ id }) => id === container.id);
 }
 
 export function isInDocument(element: Element): boolean {
-  return ancestorsOf(element).some(({ role }) => role === 'document');
+  return isIn(element, 'document');
 }
 
 export function isOrIsIn(element: Element, container: Element): boolean {
@@ -110,13 +119,12 @@ export function isOrIsIn(element: Element, container: Element): boolean {
 
 /** An option of a drop-down list that is not open. */
 export function isFoldedAway(element: Element): boolean {
-  return is(element, 'offscreen') && ancestorsOf(element).some(({ role }) => role === 'combobox');
+  return is(element, 'offscreen') && isIn(element, 'combobox');
 }
 
 /** Part of a menu or a drop-down list, which is drawn over the rest of its window. */
 export function isInPopup(element: Element): boolean {
-  const ancestors = ancestorsOf(element);
-  return ancestors.some(({ role }) => role === 'menu' || role === 'menuitem' || role === 'combobox');
+  return isIn(element, 'menu', 'menuitem', 'combobox');
 }
 
 /** Lists mark their current row as focused too, so a field that takes text comes first. */

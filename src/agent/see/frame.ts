@@ -1,13 +1,13 @@
 /** A browser's own bars are the same around every page, so replies keep only what tells something. */
 import { centerOf, type Rect } from '../../util/geometry.js';
-import { ancestorsOf, type Element, is, isInPopup, TYPABLE } from './element.js';
+import { ancestorsOf, type Element, is, isIn, isInPopup, TYPABLE } from './element.js';
 
 const ADDRESS = /^([a-z]+:\S+|localhost\b\S*|([\w-]+\.)+[a-z]{2,}([:/]\S*)?|\d+(\.\d+){3}\S*)$/i;
 /** Of the window's width. Less, and the page is one pane of some other program. */
 const LEAST_PAGE_SHARE = 0.6;
 
 export function isInToolbar(element: Element): boolean {
-  return ancestorsOf(element).some(({ role }) => role === 'toolbar');
+  return isIn(element, 'toolbar');
 }
 
 /** A bubble, a prompt, an info bar or a menu. */

@@ -2,7 +2,6 @@
 import { distance } from 'fastest-levenshtein';
 import { centerOf, contains, type Rect } from '../../util/geometry.js';
 import {
-  ancestorsOf,
   CONTROLS,
   type Element,
   FIELDS,
@@ -11,6 +10,7 @@ import {
   is,
   isFromOcr,
   isGrid,
+  isIn,
   isInPopup,
   isInSentence,
   isInside,
@@ -94,9 +94,6 @@ function isSameTarget(inner: Match, outer: Match): boolean {
 function liesOn(inner: Rect | null, outer: Rect | null): boolean {
   return inner !== null && outer !== null && contains(outer, centerOf(inner));
 }
-
-const isIn = (element: Element, ...roles: string[]): boolean =>
-  ancestorsOf(element).some(({ role }) => roles.includes(role));
 
 /** The tab of the page that shows only repeats its title, and a part of that names nothing on the page. */
 function isOwnTab(tab: Element, elements: readonly Element[]): boolean {

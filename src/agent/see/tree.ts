@@ -9,6 +9,7 @@ import {
   type Element,
   FIELDS,
   is,
+  isIn,
   isInPopup,
   isInSentence,
   SCAFFOLDING,
@@ -80,8 +81,7 @@ function isQuiet(element: Element, repeats: ReadonlySet<Element>, icons: Readonl
     return !SELF_EVIDENT.has(role) && !icons.has(element) && !(role === 'cell' && tickStateOf(element));
   if (!value && isSheetCell(element)) return !is(element, 'focused');
   if (repeats.has(element)) return true;
-  if (role === 'textbox' && is(element, 'readonly'))
-    return ancestorsOf(element).some((each) => each.role === 'combobox');
+  if (role === 'textbox' && is(element, 'readonly')) return isIn(element, 'combobox');
   if (role !== 'text' && role !== 'image') return false;
   if (isInSentence(element) && !is(element, 'clickable')) return true;
   return BULLET.test(name) || repeatsAncestor(element);

@@ -6,6 +6,7 @@ import {
   type Element,
   is,
   isFromOcr,
+  isIn,
   isInside,
   TOGGLES,
   tickStateOf,
@@ -44,7 +45,7 @@ function wordsOf(toggle: Element, elements: readonly Element[]): Element | undef
     !each.isSentence &&
     /[\p{L}\d]/u.test(each.name) &&
     fold(toggle.name).startsWith(fold(each.name)) &&
-    !ancestorsOf(each).some(({ role }) => role === 'link' || role === 'button' || TOGGLES.has(role));
+    !isIn(each, 'link', 'button', ...TOGGLES);
   return elements
     .filter(
       (each) =>

@@ -1,6 +1,6 @@
 /** A browser's date or time field is a row of spin buttons, which take their numbers one by one. */
 import { invalidArgument } from '../../../protocol/errors.js';
-import { ancestorsOf, type Element, isInside } from '../../see/element.js';
+import { type Element, isIn, isInside } from '../../see/element.js';
 import { fold } from '../../see/fold.js';
 
 const ISO_DATE = /^\d{4}-\d\d(-\d\d)?/;
@@ -15,7 +15,7 @@ export function partsOf(field: Element, elements: readonly Element[]): Element[]
 }
 
 export function isDatePart(element: Element): boolean {
-  return element.role === 'spinbutton' && ancestorsOf(element).some((each) => each.role === 'textbox');
+  return element.role === 'spinbutton' && isIn(element, 'textbox');
 }
 
 /** An ISO date in the order of the field, which only the names of its parts tell. */
