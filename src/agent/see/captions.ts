@@ -9,6 +9,7 @@ import {
   FIELDS,
   is,
   isGrid,
+  isInDocument,
   isInPopup,
   isInSentence,
   isInside,
@@ -38,9 +39,11 @@ function captionDistance(caption: Rect, field: Rect): number {
   return isAligned && above >= -4 && above <= CAPTION_REACH.above ? FARTHEST_LEFT + above : Infinity;
 }
 
-/** A text on a page is no caption to a field of a dialog or a bubble that lies over it. */
-function layerOf(element: Element): Element | undefined {
-  return ancestorsOf(element).find(({ role, parent }) => role === 'dialog' || !parent);
+/** A page has nothing to do with a dialog or a bubble that lies over it, such as the address of a link. */
+function isInSameLayer(a: Element, b: Element): boolean {
+  const layerOf = (element: Element): Element | undefined =>
+    ancestorsOf(element).find(({ role, parent }) => role === 'dialog' || !parent);
+  return layerOf(a) === layerOf(b) && isInDocument(a) === isInDocument(b);
 }
 
 /** A text belongs to the field beside it rather than to one below. A field with a name of its own has the least claim. */
@@ -59,7 +62,7 @@ function captionOf(field: Element, texts: Element[], isFree = (_text: Element): 
   if (!rect) return undefined;
   return texts
     .map((text) => ({ text, distance: text.rect ? captionDistance(text.rect, rect) : Infinity }))
-    .filter(({ text, distance }) => distance < Infinity && layerOf(text) === layerOf(field) && isFree(text))
+    .filter(({ text, distance }) => distance < Infinity && isInSameLayer(text, field) && isFree(text))
     .sort((a, b) => a.distance - b.distance)[0]?.text;
 }
 

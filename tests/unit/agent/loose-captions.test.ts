@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { controlFor } from '../../../src/agent/act/choosing/opener.js';
+import type { Element } from '../../../src/agent/see/element.js';
+import { elementsOfTree } from '../../../src/agent/see/tree.js';
 import { node, scene } from './scene.js';
 
 const line = (x: number, y: number) => ({ rect: { x, y, width: 40, height: 10 } });
@@ -39,4 +42,25 @@ test('a list is read by its caption after that has scrolled away', async () => {
     node('wren', 'option', 'Wren', { parent: 'list', states: ['selected'], ...line(70, 10) }),
   ]);
   expect((await act([{ do: 'read', label: 'Birds' }])).steps[0]).toMatchObject({ outcome: 'confirmed', value: 'Wren' });
+});
+
+test("a browser's bubble is no caption to a field of its page", async () => {
+  const { look } = scene([
+    node('page', 'document', '', { rect: { x: 10, y: 10, width: 120, height: 60 } }),
+    node('caption', 'text', 'Town', { parent: 'page', ...line(10, 20) }),
+    node('field', 'textbox', '', { parent: 'page', ...line(80, 20) }),
+    node('bubble', 'text', 'example.org', line(30, 20)),
+  ]);
+  expect((await look()).text).toContain('textbox "Town"');
+});
+
+test('a narrow button is found at the start of what only looks like a box', () => {
+  const elements = elementsOfTree(
+    [node('caption', 'text', 'Colour', line(20, 20)), node('face', 'button', 'Red', line(80, 20))],
+    1,
+  );
+  const [caption, face] = elements;
+  const target = { element: caption as Element, ...line(20, 20), point: { x: 40, y: 25 } };
+  expect(controlFor(target, { x: 80, y: 10, width: 300, height: 30 }, elements)).toBe(face);
+  expect(controlFor(target, { x: 70, y: 10, width: 300, height: 30 }, elements)).toBeUndefined();
 });

@@ -13,3 +13,9 @@ test.each([
   const view = viewInside({ view: form } as TreeEntry, 'group', 'scroll-pane', pane, 'gtk 3.24') as Rect;
   expect(intersect({ ...pane, height: 30 }, view) !== undefined).toBe(shows);
 });
+
+test("a page's own menu ends with the page, and its drop-down list does not", () => {
+  const parent = { kind: 'document-web', innerView: form };
+  const viewOf = (inCombo: boolean) => viewInside({ parent, inCombo } as TreeEntry, 'menu', 'menu', form, 'Chromium 1');
+  expect([viewOf(false), viewOf(true)]).toEqual([form, undefined]);
+});

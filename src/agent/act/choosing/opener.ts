@@ -13,6 +13,7 @@ import { controlOf } from './toggle.js';
 
 /** How far from its right end a drop-down list has its arrow. The rest may be a text field. */
 const ARROW_INSET = 10;
+const FLUSH_PIXELS = 2;
 const REACH = { right: 250, below: 30, indent: 20, arrow: 6 };
 
 export interface Opener {
@@ -52,9 +53,10 @@ export function controlFor(target: Aim, box: Rect | undefined, elements: readonl
   const controls = elements.filter(shows).filter(isField);
   if (element.role === 'group') return controls.find((each) => isInside(each, element));
   if (!box) return controlBeside(rect, elements);
-  const isTabIn = (each: Element & { rect: Rect }): boolean =>
-    each.role === 'tab' && contains(box, centerOf(each.rect));
-  return controls.find((each) => contains(each.rect, centerOf(box)) || isTabIn(each));
+  // The gap between two wide lists looks like a box, with the real control at its start.
+  const standsForBox = (each: Element & { rect: Rect }): boolean =>
+    contains(box, centerOf(each.rect)) && (each.role === 'tab' || Math.abs(each.rect.x - box.x) <= FLUSH_PIXELS);
+  return controls.find((each) => contains(each.rect, centerOf(box)) || standsForBox(each));
 }
 
 /** The button that some toolkits put beside a text field in place of a combo box. */

@@ -67,13 +67,13 @@ function shownChoice(parts: AccessibleNode[]): AccessibleNode | undefined {
   return parts.slice(parts.indexOf(only)).find(({ role }) => role === 'text');
 }
 
-function isInPage({ parent }: TreeEntry): boolean {
-  return !!parent && (parent.kind === 'document-web' || isInPage(parent));
+export function pageAround({ parent }: TreeEntry): TreeEntry | undefined {
+  return !parent || parent.kind === 'document-web' ? parent : pageAround(parent);
 }
 
 /** Chromium opens a long list at its choice, but may place the options as if it began at the first. */
 function withoutFalsePlaces(entry: TreeEntry, options: AccessibleNode[]): AccessibleNode[] {
-  const isOpen = entry.kind === 'menu' && entry.parent?.node?.states.includes('expanded') && isInPage(entry);
+  const isOpen = entry.kind === 'menu' && entry.parent?.node?.states.includes('expanded') && pageAround(entry);
   const isAway = ({ states }: AccessibleNode): boolean => states.includes('offscreen');
   if (!isOpen || !options.some((each) => isAway(each) && each.states.includes('selected'))) return options;
   return options.map((each) => ({

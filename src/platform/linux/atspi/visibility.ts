@@ -6,7 +6,7 @@ import { liesAcrossPopup } from './gtk2-menus.js';
 import { betweenArrows } from './gtk3-places.js';
 import type { StateSet } from './roles.js';
 import { isFirefox, isGtk, isGtk2, isGtk3, isGtk4, isGtk410OrLater, isQt } from './toolkits.js';
-import type { TreeEntry } from './tree-entry.js';
+import { pageAround, type TreeEntry } from './tree-entry.js';
 
 const SCROLLING = new Set(['scroll-pane', 'viewport', 'document-web', 'list-box']);
 const QT_PANES = new Set(['filler', 'table', 'tree']);
@@ -75,15 +75,17 @@ export function clips(kind: string, toolkit: string): boolean {
 
 /** Where what the entry holds can show. Undefined for anywhere. */
 export function viewInside(
-  { view, extents }: TreeEntry,
+  entry: TreeEntry,
   role: Role,
   kind: string,
   place: Rect | undefined,
   toolkit: string,
 ): Rect | undefined {
+  const { view, extents, inCombo } = entry;
   if (kind === 'menu' && role === 'listbox' && isGtk3(toolkit) && extents) return betweenArrows(extents);
-  // A drop-down list or a menu reaches out of whatever holds it.
-  if (role === 'combobox' || role === 'menu' || kind === 'menu') return undefined;
+  // A drop-down list or a menu reaches out of whatever holds it, but one that a page draws ends with the page.
+  if (role === 'combobox') return undefined;
+  if (role === 'menu' || kind === 'menu') return inCombo ? undefined : pageAround(entry)?.innerView;
   if (!clips(kind, toolkit) || !place) return view;
   // A pane that has itself been scrolled away shows nothing, though its rows lie within it.
   return view ? (intersect(place, view) ?? NOWHERE) : place;
