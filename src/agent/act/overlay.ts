@@ -39,11 +39,17 @@ export function boxAroundDot(field: Element): Rect | undefined {
   return box?.rect && box.rect.height <= TALLEST_BOX && !is(box, 'offscreen') ? box.rect : undefined;
 }
 
-/** The corners, where a link that runs over two lines begins and ends. */
+/** The corners, where a link that runs over two lines begins and ends. The last may be a text area's grip. */
 function pointsOf(rect: Rect): Point[] {
   if (Math.min(rect.width, rect.height) < 3 * INSET) return [];
-  const xs = [rect.x + rect.width - 1 - INSET, rect.x + INSET];
-  return [rect.y + INSET, rect.y + rect.height - 1 - INSET].flatMap((y) => xs.map((x) => ({ x, y })));
+  const [left, right] = [rect.x + INSET, rect.x + rect.width - 1 - INSET];
+  const [top, bottom] = [rect.y + INSET, rect.y + rect.height - 1 - INSET];
+  return [
+    { x: right, y: top },
+    { x: left, y: top },
+    { x: left, y: bottom },
+    { x: right, y: bottom },
+  ];
 }
 
 /** Whether both are in one small holder, as a box and its caption are. */

@@ -48,12 +48,16 @@ function isInSameLayer(a: Element, b: Element): boolean {
 
 /** A text belongs to the field beside it rather than to one below. A field with a name of its own has the least claim. */
 function isFreeFor(field: Element, elements: readonly Element[]): (text: Element) => boolean {
+  // A home-made drop-down list stands in line with the form's fields, as the button beside a table's title does not.
+  const isInLineWithFields = ({ rect }: Element): boolean =>
+    elements.some((each) => FIELDS.has(each.role) && shows(each) && each.rect.x === rect?.x);
   const isRival = (each: Element): boolean =>
-    CAPTIONED.has(each.role) || (isGrid(field) && !!field.name && !!each.name && !SCAFFOLDING.has(each.role));
+    CAPTIONED.has(each.role) ||
+    (isGrid(field) && !!each.name && !SCAFFOLDING.has(each.role) && (!!field.name || isInLineWithFields(each)));
   return (text) => {
     const isBeside = (each: Element): boolean =>
       !!text.rect && shows(each) && captionDistance(text.rect, each.rect) <= CAPTION_REACH.left;
-    return isBeside(field) || !elements.some((each) => isRival(each) && isBeside(each));
+    return isBeside(field) || !elements.some((each) => isBeside(each) && isRival(each));
   };
 }
 

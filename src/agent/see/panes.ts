@@ -68,6 +68,13 @@ export function sliverAround(element: Element, elements: readonly Element[]): El
   return holdersOf(element).find((holder) => shows(holder) && isSliver(holder, outer) && hidesRows(holder));
 }
 
+/** Whether the box begins where a pane that holds the element has ended, as a status bar does. */
+export function liesBelowPaneOf(element: Element, box: Rect): boolean {
+  return holdersOf(element)
+    .filter(shows)
+    .some(({ rect }) => rect.height > SLIVER_HEIGHT && box.y > rect.y + rect.height - LEAST_SIDE);
+}
+
 /** Where a pane's contents show. */
 export function viewOf(pane: Element): Rect {
   return withinHolders(pane, pane.rect as Rect);

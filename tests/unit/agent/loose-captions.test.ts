@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { controlFor } from '../../../src/agent/act/choosing/opener.js';
 import type { Element } from '../../../src/agent/see/element.js';
+import { liesBelowPaneOf } from '../../../src/agent/see/panes.js';
 import { elementsOfTree } from '../../../src/agent/see/tree.js';
 import { node, scene } from './scene.js';
 
@@ -63,4 +64,32 @@ test('a narrow button is found at the start of what only looks like a box', () =
   const target = { element: caption as Element, ...line(20, 20), point: { x: 40, y: 25 } };
   expect(controlFor(target, { x: 80, y: 10, width: 300, height: 30 }, elements)).toBe(face);
   expect(controlFor(target, { x: 70, y: 10, width: 300, height: 30 }, elements)).toBeUndefined();
+});
+
+test.each([
+  [70, false],
+  [90, true],
+])(
+  'words above a tree, with a button at x=%i beside them and the fields at 70, name the tree: %s',
+  async (x, names) => {
+    const { look } = scene([
+      node('field', 'textbox', 'Town', line(70, 10)),
+      node('caption', 'text', 'Colour', line(20, 25)),
+      node('face', 'button', 'Red', line(x, 25)),
+      node('tree', 'tree', '', line(20, 45)),
+    ]);
+    expect((await look()).text.includes('tree "Colour"')).toBe(names);
+  },
+);
+
+test("a status bar is not the box of a pane's last caption", () => {
+  const [, caption] = elementsOfTree(
+    [
+      node('pane', 'group', '', { rect: { x: 0, y: 0, width: 400, height: 300 } }),
+      node('caption', 'text', 'Colour', { parent: 'pane', ...line(10, 290) }),
+    ],
+    1,
+  );
+  const liesBelow = (y: number) => liesBelowPaneOf(caption as Element, { x: 0, y, width: 400, height: 30 });
+  expect([liesBelow(285), liesBelow(300)]).toEqual([false, true]);
 });

@@ -47,3 +47,15 @@ test('a bar is noticed though the page finds the target through the words on it'
   expect((await act([{ do: 'click', label: 'Pay', timeout: 0 }])).error).toContain('Log out');
   expect(desktop.events).not.toContain('down left');
 });
+
+test('a text area that is mostly under a bar is not clicked on its grip', async () => {
+  const { desktop, act } = scene([
+    node('page', 'document', 'Shop', { rect: { x: 10, y: 10, width: 120, height: 60 } }),
+    node('notes', 'textbox', 'Notes', { parent: 'page', rect: { x: 20, y: 10, width: 60, height: 22 } }),
+    node('bar', 'button', 'Log out', { parent: 'page', rect: BAR }),
+  ]);
+  const nodeAt = async (_window: number, _page: string, point: Point) => (contains(BAR, point) ? 'bar' : 'notes');
+  Object.assign(desktop.backend.accessibility as object, { nodeAt });
+  await act([{ do: 'click', label: 'Notes' }]);
+  expect(desktop.pointer).toEqual({ x: 25, y: 26 });
+});

@@ -197,3 +197,28 @@ test('in a table of records, a choice adds to the one before it only within a ba
   await select('b.txt', 'c.txt');
   expect(files.map(({ states }) => states)).toEqual([[], ['selected'], ['selected']]);
 });
+
+test('a plain list whose rows are all out of view keeps its selection too', async () => {
+  const option = (name: string, y: number, ...states: State[]) =>
+    node(name, 'option', name, {
+      parent: 'list',
+      states: ['offscreen', ...states],
+      rect: { x: 20, y, width: 40, height: 10 },
+    });
+  const [heron, wren] = [option('Heron', 20, 'selected'), option('Wren', 40)];
+  const { act, desktop } = scene([
+    node('list', 'listbox', 'Birds', { rect: { x: 20, y: 20, width: 90, height: 40 } }),
+    heron,
+    wren,
+  ]);
+  Object.assign(desktop.backend.accessibility as object, {
+    perform: async () => !!Object.assign(wren, { states: [] }),
+  });
+  desktop.onEvent = (event) => {
+    if (event !== 'up left') return;
+    if (!desktop.down.has('ControlLeft')) heron.states = [];
+    wren.states = ['selected'];
+  };
+  const { steps } = await act([{ do: 'select', label: 'Birds', option: 'Wren' }]);
+  expect(steps).toMatchObject([{ outcome: 'confirmed', detail: 'added to "Heron"' }]);
+});

@@ -9,7 +9,7 @@ import { sleep } from '../../../src/util/async.js';
 const RECT = { x: 0, y: 0, width: 100, height: 20 };
 
 function element(role: string, facts: Partial<Record<keyof Element, unknown>> = {}): Element {
-  const all = { role, name: '', children: [], extents: RECT, states: () => true, ...facts };
+  const all = { role, name: '', parent: undefined, children: [], extents: RECT, states: () => true, ...facts };
   return Object.fromEntries(Object.entries(all).map(([name, fact]) => [name, async () => fact])) as never;
 }
 
@@ -59,3 +59,20 @@ test.each(['internal-frame', 'alert'])(
     expect(reading.titles).toEqual(['My Bank']);
   },
 );
+
+test('a list that has grown once gets longer for its next rows', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] }).setTimerTickMode('nextTimerAsync');
+  onTestFinished(() => void vi.useRealTimers());
+  const delays = [100, 2000];
+  const children: Element[] = [];
+  const ask = async (_interface: string, method: string): Promise<void> => {
+    if (method === 'ScrollTo' && delays.length > 0) setTimeout(addRow, delays.shift());
+  };
+  const addRow = () => children.push(Object.assign(element('list-item'), { ask }));
+  addRow();
+  const list = Object.assign(element('list', { children }), { ask: async () => true });
+  const read = async (row: Element) => said(`row ${children.indexOf(row)}`);
+  const known = { children: [...children], parts: [said('row 0')], read };
+  const reading = readingOf('Chromium', async () => true);
+  expect(await sweepList(reading, { list, pane: list, seemsPartial: false }, known)).toHaveLength(3);
+});

@@ -26,6 +26,6 @@ test('a part of a row lies where it lay before the scroll, while its size is the
 });
 
 test('only a drop-down list that may scroll hides what lies at its ends', () => {
-  expect(betweenArrows({ x: 0, y: 0, width: 100, height: 800 })).toEqual({ x: 0, y: 18, width: 100, height: 764 });
+  expect(betweenArrows({ x: 0, y: 0, width: 100, height: 800 })).toEqual({ x: 0, y: 24, width: 100, height: 752 });
   expect(betweenArrows(BOX)).toBeUndefined();
 });

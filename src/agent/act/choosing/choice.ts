@@ -48,9 +48,9 @@ export interface Earlier {
  */
 function mayTakeSeveral(list: Element, elements: readonly Element[]): boolean {
   if (pageOf(list) || list.role === 'tree') return false;
-  const parts = elements.filter((each) => listOf(each)?.id === list.id && !is(each, 'offscreen'));
+  const parts = elements.filter((each) => listOf(each)?.id === list.id);
   const columns = new Set(parts.flatMap(({ role, rect }) => (ITEMS.has(role) && rect ? rect.x : [])));
-  return columns.size === 1 && !parts.some(({ role }) => role === 'columnheader');
+  return columns.size <= 1 && !parts.some(({ role }) => role === 'columnheader');
 }
 
 /** In any other list that does not tell, two choices in a batch with nothing between them are taken to mean both. */

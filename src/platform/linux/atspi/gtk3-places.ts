@@ -9,7 +9,7 @@ import type { TreeEntry } from './tree-entry.js';
 
 const LONGEST_LABEL = 200;
 const LEAST_SCROLLING_LIST = 400;
-const ARROW_HEIGHT = 18;
+const ARROW_HEIGHT = 24;
 
 /** By element: where it lay within its parent, and the parent's size, when both last had a place. */
 const lastSeen = new LRUCache<string, { inner: Rect; outer: Size }>({ max: 5000 });
