@@ -114,12 +114,21 @@ function isScrolledOff(element: Element, part: Rect, elements: readonly Element[
   });
 }
 
+/** A drop-down list may scroll such a row in at the press, and then choose the next one at the release. */
+function isCutInDropDown(option: Element, part: Rect, elements: readonly Element[]): boolean {
+  if (option.role !== 'option' || !isInPopup(option) || isInDocument(option)) return false;
+  const options = elements.filter(({ role, parent }) => role === 'option' && parent?.id === option.parent?.id);
+  const at = options.findIndex(({ id }) => id === option.id);
+  const neighbours = [options[at - 1], options[at + 1]].filter((each) => each !== undefined);
+  return !neighbours.every(shows) && neighbours.some((each) => shows(each) && each.rect.height > part.height);
+}
+
 /** The part of `rect` whose middle is on the element itself. Undefined if it must be scrolled to first. */
 export function clearPart(element: Element, rect: Rect, elements: readonly Element[]): Rect | undefined {
   if (element.words) return rect;
   const held = isInDocument(element) ? rect : withinHolders(element, rect);
   const part = contains(held, centerOf(rect)) ? rect : held;
-  if (isScrolledOff(element, part, elements)) return undefined;
+  if (isScrolledOff(element, part, elements) || isCutInDropDown(element, part, elements)) return undefined;
   const over = elements.filter((other) => shows(other) && intersect(other.rect, part) && !isOrIsIn(element, other));
   const furniture = isInDocument(element)
     ? []

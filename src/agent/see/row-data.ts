@@ -30,6 +30,8 @@ interface Index {
 
 const CELL_ADDRESS = /^[A-Z]{1,3}\d+$/;
 const SERIAL_NUMBER = /#\d|\d{3}/;
+/** As in "Room 12". It may be a count too, but a needless refusal does less harm than another row's button. */
+const ENDS_IN_NUMBER = /\p{L} \d+$/u;
 const LETTER = /\p{L}/u;
 const NOT_CARDS = ['window', 'dialog', 'document', 'toolbar', 'menubar', 'menu', 'tablist', 'table', 'tree', 'list'];
 const indexes = new WeakMap<readonly Element[], Index>();
@@ -128,7 +130,9 @@ export function rowDataOf(element: Element): RowData | undefined {
     const titleAt = pool.findIndex((each) => isOnlyIn(all, textOf(each), index));
     const key = (titleAt < 0 ? pool : pool.slice(0, titleAt + 1)).map(textOf);
     const last = key.at(-1) ?? '';
-    const isNumbered = titleAt >= 0 && (SERIAL_NUMBER.test(last) || !isOnlyIn(all, `~${withoutNumbers(last)}`, index));
+    const isNumbered =
+      titleAt >= 0 &&
+      (SERIAL_NUMBER.test(last) || ENDS_IN_NUMBER.test(last) || !isOnlyIn(all, `~${withoutNumbers(last)}`, index));
     const own = all.filter((text) => LETTER.test(text) && isOnlyIn(all, `~${withoutNumbers(text)}`, index));
     return { extent, title: (pool[titleAt] ?? pool[0])?.name ?? texts[0]?.value ?? '', key, isNumbered, own };
   }

@@ -184,3 +184,18 @@ test('over a list within a form that has a slider, the wheel is tried one notch 
   await act([{ do: 'move', label: 'Wren' }]);
   expect(desktop.events.filter((event) => event.startsWith('scroll'))).toEqual(['scroll 0,-1']);
 });
+
+test('a row that an open drop-down list cuts off is scrolled in first', async () => {
+  const row = at('option', 'Wren', [20, 50, 40, 10], 'List');
+  const { act, desktop } = scene([
+    at('combobox', 'Birds', [20, 10, 40, 10]),
+    at('listbox', 'List', [20, 20, 40, 40], 'Birds'),
+    at('option', 'Heron', [20, 30, 40, 20], 'List'),
+    row,
+    away('option', 'Siskin', 'List'),
+  ]);
+  const perform = async () => !!Object.assign(row, at('option', 'Wren', [20, 36, 40, 20], 'List'));
+  Object.assign(desktop.backend.accessibility as object, { perform });
+  await act([{ do: 'move', label: 'Wren' }]);
+  expect(desktop.pointer).toEqual({ x: 40, y: 46 });
+});

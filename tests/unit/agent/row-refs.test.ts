@@ -42,6 +42,10 @@ describe.each<Layout>(['listitem', 'group', 'flat', 'cells', 'cards'])('in rows 
 
   test.each([
     [
+      ['Hall 3', 'Room 12'],
+      ['Hall 3', 'Room 14'],
+    ],
+    [
       ['Ladder', 'Barrow'],
       ['Shears', 'Ladder', 'Barrow'],
     ],

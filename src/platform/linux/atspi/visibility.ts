@@ -10,6 +10,7 @@ import { pageAround, type TreeEntry } from './tree-entry.js';
 
 const SCROLLING = new Set(['scroll-pane', 'viewport', 'document-web', 'list-box']);
 const QT_PANES = new Set(['filler', 'table', 'tree']);
+const BORDER = 2;
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
 /** A frame or list that is out of sight moves as its contents are brought into view, so its old place says nothing. */
@@ -25,8 +26,10 @@ function isInViewport({ parent }: TreeEntry): boolean {
 
 /** GTK 3 takes what fills a pane to have left the screen, once that or a pane around it has scrolled by a page. */
 export function isScrolledViewport(entry: TreeEntry, is: StateSet): boolean {
-  const { parent } = entry;
+  const { parent, view } = entry;
   if (parent?.kind !== 'scroll-pane' || parent.children?.[0] !== entry) return false;
+  // Of a pane that is almost scrolled away, only the border may show.
+  if (view && Math.min(view.width, view.height) <= BORDER) return false;
   return is('visible') && !parent.node?.states.includes('offscreen');
 }
 
