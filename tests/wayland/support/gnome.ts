@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { BUS_DAEMON } from '../../../src/platform/linux/dbus.js';
 import { portal } from '../../../src/platform/wayland/portal/portal.js';
@@ -13,21 +11,16 @@ import { Person } from './person.js';
 import { Session } from './session.js';
 
 const GNOME_PORTAL = 'org.freedesktop.impl.portal.desktop.gnome';
-const SETTINGS = `
-[org/gnome/desktop/interface]
-enable-animations=false
-enable-hot-corners=false
-cursor-blink=false
-[org/gnome/desktop/notifications]
-show-banners=false
-[org/gnome/shell]
-welcome-dialog-last-shown-version='999'
-`;
+const QUIET_SETTINGS = [
+  'org.gnome.desktop.interface enable-animations false',
+  'org.gnome.desktop.interface enable-hot-corners false',
+  'org.gnome.desktop.interface cursor-blink false',
+  'org.gnome.desktop.notifications show-banners false',
+  "org.gnome.shell welcome-dialog-last-shown-version '999'",
+];
 
-export async function writeQuietSettings({ env }: Session): Promise<void> {
-  const settings = join(env.HOME as string, '.config/glib-2.0/settings');
-  await mkdir(settings, { recursive: true });
-  await writeFile(join(settings, 'keyfile'), SETTINGS);
+export async function writeQuietSettings(session: Session): Promise<void> {
+  for (const setting of QUIET_SETTINGS) await session.run('gsettings', ['set', ...setting.split(' ')]);
 }
 
 /** Until then a cover takes the pointer, and it stays for good if the overview is closed too early. */

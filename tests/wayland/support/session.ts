@@ -55,7 +55,8 @@ export class Session {
       // An empty one, so that nothing here reaches the machine's own services.
       DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${folder}/system-bus`,
       XDG_DESKTOP_PORTAL_DIR: await choosePortals(folder, variables.XDG_CURRENT_DESKTOP === 'KDE'),
-      GSETTINGS_BACKEND: 'keyfile',
+      // Not the key file, which has no lock: of two programs that write to it at once, one loses its setting.
+      GSETTINGS_BACKEND: 'dconf',
       GSK_RENDERER: 'cairo',
       GIO_USE_VFS: 'local',
       SCREEN_CONTROL_PRIVATE_DESKTOP: '1',
