@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter, setMaxListeners } from 'node:events';
 import { ScreenControlError } from '../protocol/errors.js';
+import { RESERVED_CALLERS } from '../protocol/operations/access.js';
 import type { Caller, Scope } from './caller.js';
 import { hasExpired } from './keys/expiry.js';
 import type { StoredKey } from './keys/key-file.js';
@@ -31,6 +33,11 @@ export class CredentialRefused extends ScreenControlError {
 const SESSION: Caller = { id: 'session', name: 'session', level: 'session', scopes: ['rest', 'mcp'] };
 const NEW_KEY = "Ask the computer's owner for a new one: `screen-control keys create`.";
 
+/** The key file can be written by hand, and its names must not pass for those that the audit log gives others. */
+function callerNameOf({ name }: StoredKey): string {
+  return RESERVED_CALLERS.test(name) ? `key ${name}` : name;
+}
+
 function unauthorized(message: string): ScreenControlError {
   return new ScreenControlError('UNAUTHORIZED', message, {
     remediation: 'Send a key, or what `screen-control token` prints, as X-Auth-Token. The token is new at each start.',
@@ -45,16 +52,23 @@ function endedError(why: string): ScreenControlError {
 function checkKey(key: StoredKey, { scope, inUrl }: PresentedCredential): void {
   const options = { remediation: NEW_KEY };
   if (hasExpired(key)) {
-    throw new CredentialRefused(key.name, inUrl ? 'FORBIDDEN' : 'UNAUTHORIZED', 'The key has expired.', options);
+    throw new CredentialRefused(
+      callerNameOf(key),
+      inUrl ? 'FORBIDDEN' : 'UNAUTHORIZED',
+      'The key has expired.',
+      options,
+    );
   }
   if (!key.scopes.includes(scope)) {
-    throw new CredentialRefused(key.name, 'FORBIDDEN', `The key lacks the scope ${scope}.`, options);
+    throw new CredentialRefused(callerNameOf(key), 'FORBIDDEN', `The key lacks the scope ${scope}.`, options);
   }
 }
 
 /** Tells who is calling, and ends what a key has begun once the key itself ends. */
 export class Credentials extends EventEmitter<{ ended: [Caller] }> {
   readonly sessionToken = newSecret();
+  /** No secret. It tells this start of the server, and so its token, from another. */
+  readonly run = randomUUID();
   private readonly sessionHash = hashOf(this.sessionToken);
   private readonly wrongTokenDelay = new WrongTokenDelay();
   private readonly inUse = new Map<string, { key: StoredKey; caller: Caller; end: AbortController }>();
@@ -92,7 +106,13 @@ export class Credentials extends EventEmitter<{ ended: [Caller] }> {
   private begin(key: StoredKey): Caller {
     const end = new AbortController();
     setMaxListeners(0, end.signal);
-    const caller = { id: `key ${key.hash}`, name: key.name, level: key.access, scopes: key.scopes, ended: end.signal };
+    const caller = {
+      id: `key ${key.hash}`,
+      name: callerNameOf(key),
+      level: key.access,
+      scopes: key.scopes,
+      ended: end.signal,
+    };
     this.inUse.set(key.hash, { key, caller, end });
     this.scheduleReview();
     return caller;

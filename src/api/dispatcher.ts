@@ -1,6 +1,9 @@
 import { EventEmitter } from 'node:events';
 import type { RequestEnd } from '../access/audit/request-end.js';
 import { authorize } from '../access/caller.js';
+import { titleOf } from '../access/trace/annotate.js';
+import { Recorder } from '../agent/trace/recorder.js';
+import { requireInstance } from '../desktop/find-window.js';
 import type { Trace } from '../input/trace.js';
 import { ScreenControlError, toScreenControlError } from '../protocol/errors.js';
 import type { NamedOperation } from '../protocol/index.js';
@@ -13,6 +16,7 @@ import { type Call, type Context, type Handler, Media, type Result } from './han
 import { HANDLERS } from './handlers/index.js';
 import { refuseDeadWindow } from './handlers/post.js';
 import { Idempotency, noRecordError } from './idempotency.js';
+import { withPictures } from './pictured.js';
 import type { Services } from './services.js';
 
 type Fields = Record<string, unknown>;
@@ -48,7 +52,7 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
       const firstReply = retry && this.idempotency.recall(retry);
       isReplay = firstReply !== undefined;
       if (retry && call.replayOnly && !isReplay) throw noRecordError();
-      const reply = firstReply ?? this.run(operation.name, input, call, trace);
+      const reply = firstReply ?? this.run(operation.name, input, call, outcome);
       if (retry && !isReplay) this.idempotency.remember(retry, reply);
       const result = await reply;
       outcome.result = result;
@@ -63,8 +67,12 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
     }
   }
 
-  private async run(name: OperationName, input: Fields, call: Call, trace: Trace): Promise<Result> {
-    const { leases } = this.services;
+  private async run(name: OperationName, input: Fields, call: Call, outcome: RequestEnd): Promise<Result> {
+    const { leases, tracePictures, backend } = this.services;
+    const { trace } = outcome;
+    if (HANDLERS[name].lane === 'input' && !call.takeover) outcome.recorder = new Recorder(tracePictures, trace);
+    if (outcome.route === 'POST /api/window' && typeof input.hwnd === 'number')
+      outcome.titleBefore = titleOf(backend, input.hwnd);
     const lease = call.lease === undefined || isRelease(name) ? undefined : leases.signalOf(call.lease, call.caller.id);
     const link = linkSignals([call.signal, call.caller.ended, lease]);
     const seconds = Math.min(call.timeoutSeconds ?? LIMITS.callSeconds, LIMITS.callSeconds);
@@ -80,9 +88,14 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
         signal: link.signal,
         owner,
         trace,
+        recorder: outcome.recorder,
       };
       result = await this.perform(name, input, context);
       return result;
+    } catch (error) {
+      // Whatever it took until its signal aborts, such as a stream's place, is given back.
+      link.abort(error);
+      throw error;
     } finally {
       clearTimeout(timer);
       // A streamed reply still follows its signals. They are unlinked when the transport aborts at its end.
@@ -99,11 +112,14 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
       if (saving) await abortable(saving, turnSignal);
       const { takeover = false } = call;
       const turn: Context = { ...context, signal: turnSignal, isPersons: takeover && supervisor.isPaused };
+      const hwnd = input.hwnd ?? input.expect_hwnd;
+      if (call.windowInstance && typeof hwnd === 'number')
+        await requireInstance(turn.backend, hwnd, call.windowInstance);
       if (action.lane !== 'input') return action.run(input, turn);
       if (!takeover) policy.refuseIfBroken();
       const giveWay = supervisor.giveWay(turn, takeover, stops);
       if (!action.givesWayItself) await giveWay.awaitStill();
-      return action.run(input, { ...turn, giveWay });
+      return withPictures(name, turn, () => action.run(input, { ...turn, giveWay }));
     };
     let running: ReturnType<typeof run>;
     if (action.lane === 'input') running = supervisor.run(run, signal, call.takeover);

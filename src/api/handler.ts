@@ -1,4 +1,5 @@
 import type { Caller } from '../access/caller.js';
+import type { Recorder } from '../agent/trace/recorder.js';
 import type { RequestScope } from '../input/jobs.js';
 import type { InputOf, OperationName, ReplyOf } from '../protocol/index.js';
 import type { Services } from './services.js';
@@ -13,6 +14,8 @@ export interface Call {
   lease?: string | undefined;
   /** The person's own input, which a pause does not stop. Only the session token may ask for it. */
   takeover?: boolean;
+  /** The `instance` that the window in `hwnd` or `expect_hwnd` must have. */
+  windowInstance?: string | undefined;
   idempotencyKey?: string | undefined;
   /** Asks only for the reply kept under that key. If there is none, nothing runs. */
   replayOnly?: boolean;
@@ -32,6 +35,7 @@ export type Result = Record<string, unknown> | Media;
 
 export interface Context extends Services, RequestScope {
   call: Call;
+  recorder?: Recorder | undefined;
 }
 
 /** The rest of an input action that has only waiting left. It runs after the queue has moved on. */

@@ -1,7 +1,9 @@
 import type { AuditLog } from '../access/audit/log.js';
 import type { Credentials } from '../access/credentials.js';
 import type { Tickets } from '../access/tickets.js';
+import type { TraceLog } from '../access/trace/log.js';
 import type { Refs } from '../agent/see/refs.js';
+import type { TracePictures } from '../agent/trace/pictures.js';
 import type { DesktopServices } from '../desktop/context.js';
 import type { Ocr } from '../ocr/types.js';
 import type { ReplyOf } from '../protocol/index.js';
@@ -19,6 +21,8 @@ export interface Services extends DesktopServices {
   credentials: Credentials;
   tickets: Tickets;
   audit: AuditLog;
+  traceLog: TraceLog;
+  tracePictures: TracePictures;
   tunnel: TunnelControl;
   leases: Leases;
   refs: Refs;

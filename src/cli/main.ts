@@ -5,7 +5,14 @@ import { MCP_CLIENTS } from '../mcp/client-config.js';
 import { DEFAULT_MCP_PORT } from '../protocol/limits.js';
 import { ignore } from '../util/async.js';
 import { VERSION } from '../util/version.js';
-import { parsePort, withBackendFlags, withDesktopFlags, withFolderFlag, withServeFlags } from './options.js';
+import {
+  parsePort,
+  withAgentFlags,
+  withBackendFlags,
+  withDesktopFlags,
+  withFolderFlag,
+  withServeFlags,
+} from './options.js';
 import { describeFailure } from './output.js';
 
 const control = (): Promise<typeof import('./control.js')> => import('./control.js');
@@ -29,7 +36,7 @@ withDesktopFlags(program.command('mcp'))
   .option('--port <number>', 'the port for --http', parsePort, DEFAULT_MCP_PORT)
   .action(async (flags) => (await import('./mcp.js')).mcp(flags));
 
-withFolderFlag(program.command('mcp-config'))
+withAgentFlags(program.command('mcp-config'))
   .description("print the entry for an MCP client's settings")
   .addArgument(new Argument('<client>').choices(MCP_CLIENTS))
   .action(async (client, flags) => (await import('./mcp-config.js')).printMcpConfig(client, flags));
@@ -57,6 +64,10 @@ withFolderFlag(program.command('resume'))
 withFolderFlag(program.command('token'))
   .description('print the session token')
   .action(async (flags) => (await control()).token(flags));
+
+withFolderFlag(program.command('trace <file>'))
+  .description('save what agents did lately, with pictures, as one HTML page')
+  .action(async (file, flags) => (await import('./trace.js')).saveTrace(file, flags));
 
 const keys = program.command('keys').description('manage the keys that other programs and remote agents use');
 

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { TOOL_SETS, type ToolSet } from '../mcp/tool.js';
 import { DEFAULT_MCP_PORT, DEFAULT_PORT, LIMITS, TUNNEL_KEY_HOURS } from '../protocol/limits.js';
 import { BACKEND_CHOICES, DEFAULT_SANDBOX, type DisplayOptions } from '../server/display.js';
+import { DEFAULT_WATCHDOG_SECONDS } from '../server/flags.js';
 import type { Size } from '../util/geometry.js';
 
 export interface FolderFlags {
@@ -15,6 +16,7 @@ export interface DesktopFlags extends FolderFlags {
   sandbox?: Size;
   watchdog: number;
   tools: ToolSet;
+  tracePictures: boolean;
   log?: string | true;
 }
 
@@ -74,11 +76,23 @@ export function withBackendFlags(command: Command): Command {
     );
 }
 
-export function withDesktopFlags(command: Command): Command {
+export function withAgentFlags(command: Command): Command {
   return withBackendFlags(command)
-    .option('--watchdog <seconds>', 'lift held input after this long without input', parseSeconds, 30)
+    .option(
+      '--watchdog <seconds>',
+      'lift held input after this long without input',
+      parseSeconds,
+      DEFAULT_WATCHDOG_SECONDS,
+    )
     .addOption(new Option('--tools <set>', 'the MCP tools to list').choices(TOOL_SETS).default('all'))
-    .option('--log [file]', 'also log as JSON lines, by default to logs/screen-control.jsonl in the data folder');
+    .option('--no-trace-pictures', 'keep no pictures of what agents do');
+}
+
+export function withDesktopFlags(command: Command): Command {
+  return withAgentFlags(command).option(
+    '--log [file]',
+    'also log as JSON lines, by default to logs/screen-control.jsonl in the data folder',
+  );
 }
 
 function portOption(flag: string, purpose: string, usual: number): Option {
@@ -98,12 +112,13 @@ export function withServeFlags(command: Command): Command {
     .option('--tunnel-hours <hours>', `how long the tunnel's key lasts (default: ${TUNNEL_KEY_HOURS})`, parseHours);
 }
 
-export function desktopArguments({ backend, sandbox, watchdog, tools, log }: DesktopFlags): string[] {
+export function desktopArguments({ backend, sandbox, watchdog, tools, tracePictures, log }: DesktopFlags): string[] {
   return [
     `--backend=${backend}`,
     `--watchdog=${watchdog}`,
     `--tools=${tools}`,
     ...(sandbox ? [`--sandbox=${formatSize(sandbox)}`] : []),
+    ...(tracePictures ? [] : ['--no-trace-pictures']),
     ...(log ? [log === true ? '--log' : `--log=${resolve(log)}`] : []),
   ];
 }

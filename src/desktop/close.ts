@@ -1,6 +1,6 @@
 import { focusMismatch } from '../input/job.js';
 import { requireDevice } from '../platform/require.js';
-import type { Backend, WindowId, WindowInfo } from '../platform/types.js';
+import type { Backend, WindowInfo } from '../platform/types.js';
 import { sameProgram } from '../policy/program-names.js';
 import type { InputOf } from '../protocol/index.js';
 import { quote } from '../protocol/operation.js';
@@ -8,7 +8,7 @@ import { poll } from '../util/async.js';
 import type { DesktopContext } from './context.js';
 import { processNameOf } from './describe-windows.js';
 import { expectationFailed } from './expectation.js';
-import { titleHas } from './find-window.js';
+import { titleHas, windowNow } from './find-window.js';
 
 const CLOSE_MS = 1000;
 
@@ -34,8 +34,7 @@ export async function checkBeforeClosing(
 }
 
 /** False if it is still open after a second, as when it asks about unsaved work. */
-export async function closeWindow(backend: Backend, hwnd: WindowId, signal: AbortSignal): Promise<boolean> {
-  const windows = requireDevice(backend, 'windows');
-  await windows.close(hwnd);
-  return (await poll(async () => !(await windows.get(hwnd)), { timeoutMs: CLOSE_MS, signal })) ?? false;
+export async function closeWindow(backend: Backend, window: WindowInfo, signal: AbortSignal): Promise<boolean> {
+  await requireDevice(backend, 'windows').close(window.id);
+  return (await poll(async () => !(await windowNow(backend, window)), { timeoutMs: CLOSE_MS, signal })) ?? false;
 }

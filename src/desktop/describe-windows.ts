@@ -1,11 +1,15 @@
 /** Windows as the REST API lists them. */
 
 import { requireDevice } from '../platform/require.js';
-import type { WindowInfo } from '../platform/types.js';
+import type { WindowId, WindowInfo } from '../platform/types.js';
+import { instanceOf } from '../platform/window.js';
+import type { ReplyOf } from '../protocol/index.js';
 import type { WindowEntry } from '../protocol/operations/windows.js';
 import { ignore } from '../util/async.js';
-import type { Rect } from '../util/geometry.js';
+import { boxOf, type Rect } from '../util/geometry.js';
+import { layersAbove } from '../vision/layers.js';
 import type { DesktopContext } from './context.js';
+import { focusedId, requireWindow } from './find-window.js';
 
 export async function processNameOf({ host }: DesktopContext, pid: number): Promise<string> {
   return (pid > 0 ? (await host.process(pid).catch(ignore))?.name : undefined) ?? '?';
@@ -21,15 +25,38 @@ export async function describeWindows(context: DesktopContext, windows: WindowIn
     requireDevice(context.backend, 'windows').focused(),
     ...pids.map((pid) => processNameOf(context, pid)),
   ]);
-  return windows.map(({ id, title, pid, rect, desktop, minimized }) => ({
-    hwnd: id,
-    title,
-    process: names[pids.indexOf(pid)] ?? '?',
-    pid,
-    // Windows leaves a minimised window in the foreground until another takes over, though it has no keyboard focus.
-    focused: id === focused && !minimized,
-    rect: rect && edgesOf(rect),
-    desktop,
-    minimized,
-  }));
+  return windows.map((window) => {
+    const { id, title, pid, rect, desktop, minimized } = window;
+    return {
+      hwnd: id,
+      instance: instanceOf(window),
+      title,
+      process: names[pids.indexOf(pid)] ?? '?',
+      pid,
+      // Windows leaves a minimised window in the foreground until another takes over, though it has no keyboard focus.
+      focused: id === focused && !minimized,
+      rect: rect && edgesOf(rect),
+      desktop,
+      minimized,
+    };
+  });
+}
+
+export async function describeFront(context: DesktopContext, hwnd: WindowId): Promise<ReplyOf<'windowFront'>> {
+  const window = await requireWindow(context.backend, hwnd);
+  const [above, focused] = await Promise.all([layersAbove(context.backend, window), focusedId(context)]);
+  const dialogs = above.filter(({ kind }) => kind === 'dialog').map(({ id }) => id);
+  const hasFocus = focused === hwnd || above.some(({ id, kind }) => id === focused && kind !== 'foreign');
+  return {
+    box: window.rect && boxOf(window.rect),
+    top: dialogs[0] ?? hwnd,
+    focused: hasFocus && !window.minimized ? focused : null,
+    above: above
+      .filter(({ isTooltip }) => !isTooltip)
+      .map(({ id, rect, kind }) => ({
+        box: boxOf(rect),
+        own: kind !== 'foreign',
+        ...(kind === 'dialog' && { dialog: id }),
+      })),
+  };
 }

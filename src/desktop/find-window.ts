@@ -1,5 +1,6 @@
 import { requireDevice } from '../platform/require.js';
 import type { Backend, WindowId, WindowInfo } from '../platform/types.js';
+import { instanceOf, isSameWindow } from '../platform/window.js';
 import type { ErrorCode } from '../protocol/errors.js';
 import { hasCode, invalidArgument, ScreenControlError, windowNotFound } from '../protocol/errors.js';
 import { poll } from '../util/async.js';
@@ -14,6 +15,17 @@ export async function requireWindow(backend: Backend, hwnd: WindowId, status?: n
   const window = await requireDevice(backend, 'windows').get(hwnd);
   if (window) return window;
   throw windowNotFound(hwnd).with({ status });
+}
+
+/** Refuses a window that has taken over the id of the one that the caller means. */
+export async function requireInstance(backend: Backend, hwnd: WindowId, instance: string): Promise<void> {
+  if (instanceOf(await requireWindow(backend, hwnd)) !== instance) throw windowNotFound(hwnd);
+}
+
+/** The same window as it is now, or undefined once it has closed. */
+export async function windowNow(backend: Backend, window: WindowInfo): Promise<WindowInfo | undefined> {
+  const now = await backend.windows?.get(window.id);
+  return isSameWindow(window, now) ? now : undefined;
 }
 
 export function titleHas({ title }: Pick<WindowInfo, 'title'>, part: string): boolean {

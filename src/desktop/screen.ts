@@ -1,8 +1,8 @@
 /** Monitors and pictures, as replies give them. */
 import type { Backend, WindowId } from '../platform/types.js';
 import type { ReplyOf } from '../protocol/index.js';
-import type { Shot } from '../vision/camera.js';
 import type { Jpeg } from '../vision/fit.js';
+import type { Shot } from '../vision/raster.js';
 import type { DesktopContext } from './context.js';
 
 export async function listMonitors(backend: Backend): Promise<ReplyOf<'monitors'>['monitors']> {

@@ -1,6 +1,7 @@
 /** What is drawn where on the screen, and what covers what. */
 
 import type { Surface, WindowId, WindowInfo } from '../platform/types.js';
+import { isPopupOf } from '../platform/window.js';
 import { ignore } from '../util/async.js';
 import type { Point, Rect } from '../util/geometry.js';
 import { around, contains, intersect, union } from '../util/geometry.js';
@@ -22,10 +23,6 @@ export async function desktopRect({ backend }: DesktopContext): Promise<Rect> {
 
 export function surfaceAt(surfaces: readonly Surface[] | undefined, point: Point): Surface | undefined {
   return surfaces?.find(({ rect }) => contains(rect, point));
-}
-
-export function isPopupOf(window: WindowInfo, { popup, owner, pid }: Surface): boolean {
-  return popup && (owner === window.id || (pid !== 0 && pid === window.pid));
 }
 
 /** The window itself, a dialog of it, or another window of its process. */

@@ -20,6 +20,12 @@ export function checkHost(request: IncomingMessage, boundToLoopback: boolean): v
   });
 }
 
+export function restartedError(): ScreenControlError {
+  return new ScreenControlError('UNAUTHORIZED', 'The server has restarted, and has a new token.', {
+    remediation: 'Send what `screen-control token` prints, without X-Server-Run.',
+  });
+}
+
 function redeemTicket({ tickets }: Services, ticket: unknown): Caller {
   const caller = typeof ticket === 'string' ? tickets.redeem(ticket) : undefined;
   if (caller) return caller;

@@ -12,7 +12,7 @@ import { LIMITS } from '../protocol/limits.js';
 import { nearestNames, type Route, unknownField } from '../protocol/operation.js';
 import { linkSignals } from '../util/signals.js';
 import { decodeBody, parseBody, tooLarge } from './body.js';
-import { admit, checkHost, checkTokenPeer } from './gate.js';
+import { admit, checkHost, checkTokenPeer, restartedError } from './gate.js';
 import { header, isTakeover } from './headers.js';
 import { addPageRoutes } from './page.js';
 import { abortOnClose, sendError, sendJson, sendResult } from './reply.js';
@@ -96,6 +96,7 @@ function callOf({ raw, caller }: FastifyRequest, signal: AbortSignal): Call {
     timeoutSeconds: timeout > 0 ? timeout : undefined,
     lease: header(raw, 'x-lease'),
     takeover: isTakeover(raw),
+    windowInstance: header(raw, 'x-window-instance'),
     idempotencyKey: header(raw, 'idempotency-key'),
     replayOnly: header(raw, 'x-replay') === '1',
   };
@@ -142,6 +143,10 @@ export async function createRestHandler({
   app.addHook('onRequest', async (request, reply) => {
     checkHost(request.raw, boundToLoopback);
     if (request.routeOptions.config.open) return;
+    const { run } = services.credentials;
+    reply.raw.setHeader('X-Server-Run', run);
+    // Its token is not looked at, so this is no guess at one, and the audit log has nothing to record.
+    if ((header(request.raw, 'x-server-run') ?? run) !== run) return sendError(reply.hijack().raw, restartedError());
     await admit(request, services);
     if (request.is404) throw notRouted(request, reply);
   });

@@ -96,6 +96,7 @@ export class Supervisor extends EventEmitter<Events> {
       buttons: this.held.buttons.sort(),
       game_mode: this.game.isOn,
       paused: this.paused,
+      pause_count: this.pauseCount,
       failsafe_tripped: this.tripped,
       ...this.watchdog.state(),
     };

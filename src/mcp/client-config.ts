@@ -53,13 +53,13 @@ export interface McpConfig {
 }
 
 /** Absolute paths, as clients start it with no shell, their own PATH and few of the user's variables. */
-function launchOf(dataDir: string): Launch {
+function launchOf(dataDir: string, flags: string[]): Launch {
   const script = fileURLToPath(new URL('../cli/main.js', import.meta.url));
   const isDefault = dataDir === dataFolder(undefined, {});
-  return { command: process.execPath, args: [script, 'mcp', ...(isDefault ? [] : ['--data-dir', dataDir])] };
+  return { command: process.execPath, args: [script, 'mcp', ...(isDefault ? [] : ['--data-dir', dataDir]), ...flags] };
 }
 
-export function mcpConfig(client: McpClient, dataDir: string): McpConfig {
+export function mcpConfig(client: McpClient, dataDir: string, flags: string[]): McpConfig {
   const { name, where, write } = CLIENTS[client];
-  return { client, name, where, text: write(launchOf(dataDir)) };
+  return { client, name, where, text: write(launchOf(dataDir, flags)) };
 }

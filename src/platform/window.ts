@@ -4,6 +4,8 @@ export type WindowId = number;
 
 export interface WindowInfo {
   id: WindowId;
+  /** Tells it from other windows that have had its id. Left out where ids are not given out again. */
+  instance?: string;
   /** The top-level window that holds it; its own id unless it is a child. */
   root: WindowId;
   /** For a dialog, the window that it belongs to. */
@@ -24,4 +26,19 @@ export interface WindowInfo {
   isDialog?: boolean;
   /** From 1. Null when on all desktops, or unknown. */
   desktop: number | null;
+}
+
+export function instanceOf({ instance }: WindowInfo): string {
+  return instance ?? '0';
+}
+
+export function isSameWindow(a: Pick<WindowInfo, 'id' | 'instance'>, b: WindowInfo | undefined): boolean {
+  return a.id === b?.id && a.instance === b.instance;
+}
+
+export function isPopupOf(
+  window: WindowInfo,
+  { popup, owner, pid }: Pick<WindowInfo, 'owner' | 'pid'> & { popup: boolean },
+): boolean {
+  return popup && (owner === window.id || (pid !== 0 && pid === window.pid));
 }

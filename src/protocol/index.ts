@@ -8,11 +8,13 @@ import { computerOperations } from './operations/agent-computer.js';
 import { inputOperations } from './operations/input.js';
 import { screenOperations } from './operations/screen.js';
 import { systemOperations } from './operations/system.js';
+import { traceOperations } from './operations/trace.js';
 import { windowOperations } from './operations/windows.js';
 
 export const OPERATIONS = {
   ...systemOperations,
   ...accessOperations,
+  ...traceOperations,
   ...screenOperations,
   ...inputOperations,
   ...windowOperations,

@@ -1,6 +1,5 @@
 /** Puts a server together, and takes it apart again. */
 import type { RequestListener } from 'node:http';
-import { recordOutcome } from '../access/audit/record.js';
 import type { RequestEnd } from '../access/audit/request-end.js';
 import { Dispatcher } from '../api/dispatcher.js';
 import type { Leases } from '../api/leases.js';
@@ -9,7 +8,6 @@ import { Listener } from '../http/listener.js';
 import { createRestHandler } from '../http/rest.js';
 import { createMcpEndpoint } from '../mcp/endpoint.js';
 import { RELAYED_PREFIX } from '../mcp/paths.js';
-import type { ToolSet } from '../mcp/tool.js';
 import { loadHost } from '../platform/select.js';
 import { LivePolicy } from '../policy/live-policy.js';
 import { loadPolicy } from '../policy/policy-file.js';
@@ -17,21 +15,20 @@ import { ignore } from '../util/async.js';
 import type { Runtime } from '../util/data-folder.js';
 import type { Logger } from '../util/log.js';
 import { loadSharp } from '../vision/codec.js';
-import { connectAccess } from './access.js';
+import { connectAccess, recordRequest } from './access.js';
 import { announce, claimDataFolder, prepareDataFolder, withdraw } from './data-folder.js';
-import { type DisplayOptions, type OpenDisplay, openDisplay } from './display.js';
+import { DEFAULT_SANDBOX, type OpenDisplay, openDisplay } from './display.js';
+import { type DesktopOptions, flagsToRepeat } from './flags.js';
 import { createServices } from './services.js';
 import { Teardown } from './teardown.js';
 import { stopWhenUnleased } from './unleased.js';
 
-export interface ServerOptions extends DisplayOptions {
+export interface ServerOptions extends DesktopOptions {
   dataDir: string;
   host: string;
   port: number;
   /** Undefined for no MCP port. */
   mcpPort: number | undefined;
-  tools: ToolSet;
-  watchdogSeconds: number;
   /** Started for MCP relays: it takes any free ports, and ends after the last relay unless work would be lost. */
   leased: boolean;
   log: Logger;
@@ -90,6 +87,11 @@ async function assemble(
     policy,
     mcpUrl: mcpListener?.url,
     watchdogSeconds,
+    takesPictures: options.tracePictures,
+    mcpFlags: flagsToRepeat({
+      ...options,
+      sandbox: desktop.sandbox ? (options.sandbox ?? DEFAULT_SANDBOX) : undefined,
+    }),
     log,
     teardown,
     requestShutdown,
@@ -98,7 +100,7 @@ async function assemble(
   teardown.add(() => services.tunnel.close());
   const { credentials, audit } = services;
   const dispatcher = new Dispatcher(services)
-    .on('outcome', (outcome) => recordOutcome(audit, outcome))
+    .on('outcome', (outcome) => recordRequest(services, outcome))
     .on('outcome', (outcome) => logOutcome(log, outcome));
   const mcp = createMcpEndpoint({ credentials, audit, dispatcher, tools });
   restPort.serve(

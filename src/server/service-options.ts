@@ -12,6 +12,9 @@ export interface ServiceOptions {
   /** The MCP port's address, if there is one. */
   mcpUrl: string | undefined;
   watchdogSeconds: number;
+  takesPictures: boolean;
+  /** For the settings of MCP clients. */
+  mcpFlags: string[];
   log: Logger;
   teardown: Teardown;
   requestShutdown(): void;

@@ -1,5 +1,6 @@
 import { Tickets } from '../access/tickets.js';
 import { Refs } from '../agent/see/refs.js';
+import { TracePictures } from '../agent/trace/pictures.js';
 import { Leases } from '../api/leases.js';
 import type { Services } from '../api/services.js';
 import { SessionLog } from '../desktop/session-log.js';
@@ -64,6 +65,8 @@ export async function createServices(options: ServiceOptions): Promise<Services>
   stopKeysHeldIntoPrivateWindows(supervisor, personsBackend);
   const [camera, personsCamera] = [new Camera(backend), new Camera(personsBackend)];
   const streams = new Streams(camera);
+  const tracePictures = new TracePictures(backend, camera, options.takesPictures);
+  teardown.add(() => tracePictures.close());
   return {
     backend,
     host,
@@ -72,6 +75,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     dataDir,
     log,
     ...access,
+    tracePictures,
     tickets: new Tickets(),
     policy,
     supervisor,
@@ -92,7 +96,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
       motion: new MotionDetector(personsCamera),
     },
     guardianPid: () => guardian.pid,
-    mcpConfigs: () => MCP_CLIENTS.map((client) => mcpConfig(client, dataDir)),
+    mcpConfigs: () => MCP_CLIENTS.map((client) => mcpConfig(client, dataDir, options.mcpFlags)),
     requestShutdown,
   };
 }

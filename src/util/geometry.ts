@@ -32,6 +32,10 @@ export function union(rects: readonly Rect[]): Rect {
   return { x, y, width, height };
 }
 
+export function boxOf({ x, y, width, height }: Rect): [number, number, number, number] {
+  return [x, y, width, height];
+}
+
 export function areaOf(size: Size | null | undefined): number {
   return size ? size.width * size.height : 0;
 }

@@ -1,17 +1,20 @@
 import { LRUCache } from 'lru-cache';
 import { requireDevice } from '../platform/require.js';
-import type { Backend, Pixels, WindowId } from '../platform/types.js';
-import { invalidArgument } from '../protocol/errors.js';
+import type { Backend, Pixels, WindowId, WindowInfo } from '../platform/types.js';
+import { isSameWindow } from '../platform/window.js';
+import { invalidArgument, windowNotFound } from '../protocol/errors.js';
 import type { Region } from '../protocol/fields.js';
 import { clamp, intersect, type Rect, union } from '../util/geometry.js';
 import { encodeJpeg } from './codec.js';
 import { encodeForClients, type Jpeg, modelSize, scaledSize } from './fit.js';
-import { type Raster, toRaster } from './raster.js';
+import { layersAbove, paintLayers, reachesBeyond } from './layers.js';
+import { copyPixels } from './pixels.js';
+import { type Raster, type Shot, toRaster } from './raster.js';
 
 const CACHE_BYTES = 64 * 1024 * 1024;
 const CACHE_IDLE_MS = 30_000;
 
-export interface ScreenArea {
+interface ScreenArea {
   monitor?: number | undefined;
   /** Overrides `monitor`. */
   region?: Region | undefined;
@@ -22,7 +25,12 @@ interface WindowArea {
   client?: boolean;
 }
 
-export type Area = ScreenArea | WindowArea;
+/** A window as a person sees it: with those parts of its menus and dialogs that lie over it. */
+interface WatchedArea {
+  watched: Pick<WindowInfo, 'id' | 'instance'>;
+}
+
+export type Area = ScreenArea | WindowArea | WatchedArea;
 
 export interface JpegOptions {
   scale?: number | undefined;
@@ -32,20 +40,24 @@ export interface JpegOptions {
   fit?: boolean;
 }
 
-/** `rect` is the part of the desktop that it shows. */
-export type Shot<T> = T & { rect: Rect };
+export interface LiveJpeg extends Shot<Jpeg> {
+  /** A menu or dialog of the watched window reaches beyond the picture. */
+  isCutOff?: boolean | undefined;
+}
 
 export interface Preview {
-  rect: Rect;
+  /** The same for two previews of one place. */
+  place: unknown;
   /** Two pictures with one stamp are the same. Undefined where the desktop cannot tell. */
   stamp: string | undefined;
-  gray(): Promise<Raster>;
+  gray(): Promise<Shot<Raster>>;
 }
 
 /** A picture about to be taken. */
 interface View {
   /** The same for two views of one place. */
   place: unknown;
+  isCutOff?: boolean;
   capture<T>(use: (pixels: Pixels, rect: Rect) => T): Promise<T>;
 }
 
@@ -79,12 +91,12 @@ export class Camera {
   }
 
   /** For a caller that may already have this picture. */
-  async preview(area: ScreenArea): Promise<Preview> {
-    const [revision, view] = await Promise.all([this.revisionOf(area), this.aimAtScreen(area)]);
+  async preview(area: Area, signal: AbortSignal): Promise<Preview> {
+    const [revision, { place, capture }] = await Promise.all([this.revisionOf(area), this.aim(area, signal)]);
     return {
-      rect: view.rect,
-      stamp: revision === undefined ? undefined : JSON.stringify([revision, view.place]),
-      gray: () => view.capture((pixels, rect) => this.convert(pixels, 1, rect)),
+      place,
+      stamp: revision === undefined ? undefined : JSON.stringify([revision, place]),
+      gray: () => capture((pixels, rect) => ({ ...this.convert(pixels, 1, rect), rect })),
     };
   }
 
@@ -94,7 +106,7 @@ export class Camera {
     this.forget.refresh();
   }
 
-  async jpeg(area: Area, options: JpegOptions, signal: AbortSignal): Promise<Shot<Jpeg>> {
+  async jpeg(area: Area, options: JpegOptions, signal: AbortSignal): Promise<LiveJpeg> {
     const [revision, view] = await Promise.all([this.revisionOf(area), this.aim(area, signal)]);
     const key = JSON.stringify([view.place, options.scale, options.gray, options.quality, options.fit]);
     const last = this.recent.get(key);
@@ -117,12 +129,12 @@ export class Camera {
     const recent = await view.capture(remember);
     // Not sooner, as a capture may yet drop the pixels that it lent.
     recent.revision = revision;
-    return recent.jpeg;
+    return { ...(await recent.jpeg), isCutOff: view.isCutOff };
   }
 
   /** It is read before the pixels, so whatever is drawn in between counts as a later change. */
   private async revisionOf(area: Area): Promise<number | undefined> {
-    return 'hwnd' in area ? undefined : this.backend.screen.revision?.();
+    return 'hwnd' in area || 'watched' in area ? undefined : this.backend.screen.revision?.();
   }
 
   private async encode(pixels: Pixels, rect: Rect, { scale, gray, quality, fit }: JpegOptions): Promise<Shot<Jpeg>> {
@@ -142,6 +154,7 @@ export class Camera {
   }
 
   private async aim(area: Area, signal: AbortSignal): Promise<View> {
+    if ('watched' in area) return this.aimAtWatched(area, signal);
     if (!('hwnd' in area)) return this.aimAtScreen(area);
     const windows = requireDevice(this.backend, 'windows');
     const part = area.client ? 'client' : 'frame';
@@ -151,12 +164,30 @@ export class Camera {
     };
   }
 
-  private async aimAtScreen(area: ScreenArea): Promise<View & { rect: Rect }> {
+  private async aimAtWatched({ watched }: WatchedArea, signal: AbortSignal): Promise<View> {
+    const { backend } = this;
+    const windows = requireDevice(backend, 'windows');
+    const window = await windows.get(watched.id);
+    if (!window || !isSameWindow(watched, window)) throw windowNotFound(watched.id);
+    const layers = (await layersAbove(backend, window)).filter(({ kind }) => kind !== 'foreign');
+    return {
+      place: [window.id, window.instance, window.rect?.width, window.rect?.height],
+      isCutOff: window.rect !== null && reachesBeyond(layers, window.rect),
+      async capture(use) {
+        if (layers.length === 0) return windows.capture(window.id, 'frame', (own) => use(own, own.rect), signal);
+        const pixels = await windows.capture(window.id, 'frame', copyPixels, signal);
+        await paintLayers(backend, layers, pixels, signal);
+        return use(pixels, pixels.rect);
+      },
+    };
+  }
+
+  private async aimAtScreen(area: ScreenArea): Promise<View> {
     const { screen } = this.backend;
     const screens = (await screen.monitors()).map(({ rect }) => rect);
     const rect = rectOf(area, screens);
     const shown = intersect(rect, union(screens)) as Rect;
-    return { rect, place: [rect, shown], capture: (use) => screen.grab(shown, (pixels) => use(pixels, rect)) };
+    return { place: [rect, shown], capture: (use) => screen.grab(shown, (pixels) => use(pixels, rect)) };
   }
 }
 

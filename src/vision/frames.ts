@@ -74,6 +74,6 @@ export class Frames {
   private async geometryOf({ hwnd }: Frame): Promise<string> {
     const monitors = await this.backend.screen.monitors();
     const window = hwnd === undefined ? undefined : await this.backend.windows?.get(hwnd);
-    return JSON.stringify([monitors.map(({ rect }) => rect), window?.rect, window?.minimized]);
+    return JSON.stringify([monitors.map(({ rect }) => rect), window?.instance, window?.rect, window?.minimized]);
   }
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { invalidArgument } from '../protocol/errors.js';
-import type { Camera, ScreenArea } from './camera.js';
+import type { Area, Camera } from './camera.js';
 import type { Diff } from './diff.js';
 import { diffRasters, noChange } from './diff.js';
 import type { Raster } from './raster.js';
@@ -12,9 +12,9 @@ const MOST_BASELINES = 1000;
 type Baseline = Raster & { stamp: string | undefined };
 
 export interface Comparison {
-  area: ScreenArea;
-  /** Each caller has baselines of its own. */
-  callerId: string;
+  area: Area;
+  /** Whose baseline it is. Nobody else's comparison replaces it. */
+  owner: string;
   /** A grey picture to compare with, in place of the baseline. */
   given: Raster | undefined;
   /** Whether this frame becomes the baseline. */
@@ -40,16 +40,21 @@ export class MotionDetector {
   constructor(private readonly camera: Camera) {}
 
   /** Undefined if there was nothing to compare with. This frame is then stored. */
-  async compare({ area, callerId, given, stores, isRelative }: Comparison): Promise<Diff | undefined> {
+  async compare(
+    { area, owner, given, stores, isRelative }: Comparison,
+    signal: AbortSignal,
+  ): Promise<Diff | undefined> {
     const { camera, baselines } = this;
-    const { rect, stamp, gray } = await camera.preview(area);
-    const key = JSON.stringify([callerId, rect]);
+    const { place, stamp, gray } = await camera.preview(area, signal);
+    const key = JSON.stringify([owner, place]);
     if (!given && stamp !== undefined && baselines.get(key)?.stamp === stamp) return noChange();
     const now = { ...(await gray()), stamp };
     const before = given ? requireSameSize(given, now) : baselines.get(key);
-    if (stores || !before) baselines.set(key, now);
-    if (!before) return undefined;
-    const diff = diffRasters(before, now, isRelative ? { x: 0, y: 0 } : rect);
+    // A window may have changed its size since it was aimed at.
+    const isComparable = before?.width === now.width && before.height === now.height;
+    if (stores || !isComparable) baselines.set(key, now);
+    if (!isComparable) return undefined;
+    const diff = diffRasters(before, now, isRelative ? { x: 0, y: 0 } : now.rect);
     camera.recycle(stores ? before : now);
     return diff;
   }

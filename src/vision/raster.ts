@@ -8,6 +8,9 @@ export interface Raster extends Size {
   data: Buffer;
 }
 
+/** `rect` is the part of the desktop that it shows. */
+export type Shot<T> = T & { rect: Rect };
+
 /** Copies lent pixels into a raster of `rect`. What they do not cover is black. `spare` is used if it has the size. */
 export function toRaster(pixels: Pixels, channels: 1 | 3, rect: Rect = pixels.rect, spare?: Buffer): Raster {
   const { width, height } = rect;
@@ -25,4 +28,18 @@ export function toRaster(pixels: Pixels, channels: 1 | 3, rect: Rect = pixels.re
 
 export function toGray(raster: Raster): Raster {
   return raster.channels === 1 ? raster : { ...raster, channels: 1, data: rgbToGray(raster.data) };
+}
+
+/** The part of a picture that shows `area`, or undefined if none does. */
+export function crop(shot: Shot<Raster>, area: Rect): Shot<Raster> | undefined {
+  const rect = intersect(shot.rect, area);
+  if (!rect) return undefined;
+  const { width, height } = rect;
+  const { channels } = shot;
+  const data = Buffer.allocUnsafe(width * height * channels);
+  for (let row = 0; row < height; row++) {
+    const start = ((rect.y - shot.rect.y + row) * shot.width + rect.x - shot.rect.x) * channels;
+    shot.data.copy(data, row * width * channels, start, start + width * channels);
+  }
+  return { width, height, channels, data, rect };
 }

@@ -1,7 +1,7 @@
 import { ScreenControlError } from '../protocol/errors.js';
 import { LIMITS } from '../protocol/limits.js';
 import { ignore, sleep } from '../util/async.js';
-import type { Area, Camera, JpegOptions } from './camera.js';
+import type { Area, Camera, JpegOptions, LiveJpeg } from './camera.js';
 
 export interface StreamRequest extends JpegOptions {
   area: Area;
@@ -11,7 +11,7 @@ export interface StreamRequest extends JpegOptions {
 /** One capture loop, shared by all who watch the same thing. */
 class Feed {
   viewers = 0;
-  latest: { number: number; bytes: Buffer } | undefined;
+  latest: { number: number; jpeg: LiveJpeg } | undefined;
   failure: unknown;
   readonly waiters = new Set<() => void>();
   readonly stop = new AbortController();
@@ -26,7 +26,7 @@ class Feed {
   private async run(camera: Camera, request: StreamRequest): Promise<void> {
     const { signal } = this.stop;
     for (let number = 1, due = performance.now(); ; number++) {
-      this.latest = { number, bytes: (await camera.jpeg(request.area, request, signal)).bytes };
+      this.latest = { number, jpeg: await camera.jpeg(request.area, request, signal) };
       this.wake();
       due = Math.max(due + 1000 / request.fps, performance.now());
       await sleep(due - performance.now(), signal);
@@ -53,7 +53,7 @@ export class Streams {
   }
 
   /** JPEGs until `signal` aborts, which also frees the viewer's place. */
-  watch(request: StreamRequest, signal: AbortSignal): AsyncGenerator<Buffer, never> {
+  watch(request: StreamRequest, signal: AbortSignal): AsyncGenerator<LiveJpeg, never> {
     signal.throwIfAborted();
     if (this.count.viewers >= LIMITS.streams) {
       throw new ScreenControlError('RESOURCE_LIMIT', `${LIMITS.streams} streams are already open.`, {
@@ -80,7 +80,7 @@ export class Streams {
   }
 }
 
-async function* framesOf(feed: Feed, after: number, signal: AbortSignal): AsyncGenerator<Buffer, never> {
+async function* framesOf(feed: Feed, after: number, signal: AbortSignal): AsyncGenerator<LiveJpeg, never> {
   let seen = after;
   let wake: () => void = ignore;
   const waiter = (): void => wake();
@@ -95,7 +95,7 @@ async function* framesOf(feed: Feed, after: number, signal: AbortSignal): AsyncG
     if (feed.failure) throw feed.failure;
     if (feed.latest && feed.latest.number > seen) {
       seen = feed.latest.number;
-      yield feed.latest.bytes;
+      yield feed.latest.jpeg;
     } else {
       await new Promise<void>((resolve) => {
         wake = resolve;

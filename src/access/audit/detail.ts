@@ -10,10 +10,10 @@ import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 export type Fields = Record<string, unknown>;
 
 const LONGEST_DETAIL = 2000;
-type Forms = Record<string, AuditForm | undefined>;
+export type Forms = Record<string, AuditForm | undefined>;
 
 /** For requests and vendors' actions. A step has its own, in its record. */
-const REQUEST_FORMS: Forms = {
+export const REQUEST_FORMS: Forms = {
   text: 'length',
   key: 'keys',
   keys: 'keys',
@@ -64,7 +64,7 @@ const DESCRIBERS: Record<AuditForm, (name: string, value: unknown) => string> = 
   value: (name, value) => `${name} ${String(value).slice(0, 64)}`,
 };
 
-function partsOf(fields: Fields, forms: Forms): string[] {
+export function partsOf(fields: Fields, forms: Forms): string[] {
   return Object.entries(forms).flatMap(([name, form]) => {
     const value = fields[name];
     return form && value !== undefined && value !== USUAL[name] ? [DESCRIBERS[form](name, value)] : [];

@@ -1,27 +1,57 @@
+import type { EventEmitter } from 'node:events';
 import type { Supervisor } from '../../input/supervisor.js';
 import { ignore, sleep, withDeadline } from '../../util/async.js';
+import type { TraceLog } from '../trace/log.js';
 import type { AuditLog } from './log.js';
 
-/** Shows a reader that the connection is alive. */
-const QUIET_MS = 15_000;
+/** Short, as the web page takes silence for a server that hangs. */
+const QUIET_MS = 1000;
 /** Longer than a tap, so that typing does not cost two events a key. */
 const GATHER_MS = 50;
 const PAGE = 100;
 
-/**
- * Server-sent events. Nothing is queued for a slow reader: it is given the entries after the last that it got, and
- * the state as it is by then.
- */
-export async function* eventStream(
-  { audit, supervisor }: { audit: AuditLog; supervisor: Supervisor },
-  after: number,
-  signal: AbortSignal,
-): AsyncGenerator<string> {
+/** A log as one reader follows it. Nothing is queued for a slow reader: it is given what it has not yet got. */
+interface Feed {
+  emitter: EventEmitter;
+  event: string;
+  isBehind(): boolean;
+  read(): Promise<string[]>;
+}
+
+export function auditFeed(audit: AuditLog, after: number): Feed {
   let seq = after;
+  return {
+    emitter: audit,
+    event: 'entry',
+    isBehind: () => seq < audit.lastSeq,
+    async read() {
+      const entries = await audit.read(seq, PAGE);
+      seq = entries.at(-1)?.seq ?? seq;
+      return entries.map((entry) => `event: audit\nid: ${entry.seq}\ndata: ${JSON.stringify(entry)}\n\n`);
+    },
+  };
+}
+
+export function traceFeed(log: TraceLog): Feed {
+  let revision = -1;
+  return {
+    emitter: log,
+    event: 'change',
+    isBehind: () => revision < log.revision,
+    async read() {
+      const news = log.since(revision);
+      revision = log.revision;
+      return [`event: trace\ndata: ${JSON.stringify(news)}\n\n`];
+    },
+  };
+}
+
+/** Server-sent events: those of the feed, and the state as it is by then. */
+export async function* eventStream(feed: Feed, supervisor: Supervisor, signal: AbortSignal): AsyncGenerator<string> {
   let shown = '';
   let wake: () => void = ignore;
   const onNews = (): void => wake();
-  audit.on('entry', onNews);
+  feed.emitter.on(feed.event, onNews);
   supervisor.on('change', onNews);
   signal.addEventListener('abort', onNews);
   try {
@@ -33,17 +63,14 @@ export async function* eventStream(
       const comparable = JSON.stringify({ ...state, idle_seconds: 0 });
       if (comparable !== shown) yield `event: state\ndata: ${JSON.stringify(state)}\n\n`;
       shown = comparable;
-      for (const entry of await audit.read(seq, PAGE)) {
-        yield `event: audit\nid: ${entry.seq}\ndata: ${JSON.stringify(entry)}\n\n`;
-        seq = entry.seq;
-      }
-      if (seq < audit.lastSeq) continue;
+      if (feed.isBehind()) yield* await feed.read();
+      if (feed.isBehind()) continue;
       const isQuiet = await withDeadline(news, QUIET_MS, () => new Error('quiet')).catch(() => true);
       if (isQuiet) yield ': still here\n\n';
       else await sleep(GATHER_MS);
     }
   } finally {
-    audit.off('entry', onNews);
+    feed.emitter.off(feed.event, onNews);
     supervisor.off('change', onNews);
   }
 }

@@ -42,19 +42,21 @@ export class AuditLog extends EventEmitter<{ entry: [AuditEntry] }> {
     return this.recent.at(-1)?.seq ?? 0;
   }
 
-  add(newEntry: NewEntry): void {
+  add(newEntry: NewEntry): AuditEntry {
     const entry = { seq: this.lastSeq + 1, time: new Date().toISOString(), ...newEntry };
     if (this.recent.push(entry) > MOST_AUDIT_ENTRIES) this.recent.shift();
     this.write(entry);
     this.emit('entry', entry);
+    return entry;
   }
 
   /** For what can come in floods. After `ownEntries` entries of one kind, the rest are summed up once a minute. */
-  addRepeating(kind: string, ownEntries: number, newEntry: NewEntry): void {
+  addRepeating(kind: string, ownEntries: number, newEntry: NewEntry): AuditEntry | undefined {
     const repeats = this.repeatsByKind.get(kind) ?? this.beginRepeats(kind, newEntry);
     repeats.last = newEntry;
-    if (++repeats.seen <= ownEntries) this.add(newEntry);
-    else repeats.unreported++;
+    if (++repeats.seen <= ownEntries) return this.add(newEntry);
+    repeats.unreported++;
+    return undefined;
   }
 
   async read(after: number | undefined, limit: number): Promise<AuditEntry[]> {

@@ -3,6 +3,7 @@
 import type { Trace } from '../../input/trace.js';
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { OperationName } from '../../protocol/index.js';
+import type { AuditEntry } from '../../protocol/operations/access.js';
 import type { StepResult } from '../../protocol/operations/agent.js';
 import type { Caller } from '../caller.js';
 import { CredentialRefused } from '../credentials.js';
@@ -16,7 +17,7 @@ const UNRECORDED = new Set<OperationName>([
   ...(['streamTicket', 'gameHeartbeat', 'listKeys', 'tunnel', 'audit', 'events'] as const),
 ]);
 /** The owner's own page polls these. */
-const UNRECORDED_FOR_SESSION = new Set<OperationName>(['windows', 'stream']);
+const UNRECORDED_FOR_SESSION = new Set<OperationName>(['windows', 'windowFront', 'stream', 'trace', 'tracePicture']);
 const MOTIONS = new Set<OperationName>(['move', 'gameMove']);
 const REFUSING_STATUSES = [401, 403, 421, 423, 429];
 
@@ -65,10 +66,12 @@ function entryOf(outcome: RequestEnd): NewEntry {
   };
 }
 
-function isUnrecorded({ operation, caller, takeover }: RequestEnd): boolean {
+function isUnrecorded({ operation, caller, takeover, error }: RequestEnd): boolean {
   const name = operation?.name as OperationName;
-  const isOwners = UNRECORDED_FOR_SESSION.has(name) || (takeover && MOTIONS.has(name));
-  return UNRECORDED.has(name) || (caller.level === 'session' && isOwners);
+  const isSession = caller.level === 'session';
+  // The page shows these failures where they happen, and it asks again every second.
+  if (error) return isSession && takeover && UNRECORDED_FOR_SESSION.has(name);
+  return UNRECORDED.has(name) || (isSession && (UNRECORDED_FOR_SESSION.has(name) || (takeover && MOTIONS.has(name))));
 }
 
 /** Undefined for what is recorded every time: whatever may have changed something. */
@@ -79,14 +82,14 @@ function allowanceOf({ operation, error, trace }: RequestEnd): number | undefine
   return operation?.needs === 'view' ? OWN_ENTRIES.read : undefined;
 }
 
-export function recordOutcome(audit: AuditLog, outcome: RequestEnd): void {
-  if (!outcome.error && isUnrecorded(outcome)) return;
+/** Gives the entry, if the request got one of its own. */
+export function recordOutcome(audit: AuditLog, outcome: RequestEnd): AuditEntry | undefined {
+  if (isUnrecorded(outcome)) return undefined;
   const newEntry = entryOf(outcome);
   const ownEntries = allowanceOf(outcome);
   // Each window that is read is a kind of its own. A failure could name any number as its window.
   const kind = [outcome.caller.id, newEntry.action, newEntry.code ?? newEntry.hwnd].join(' ');
-  if (ownEntries === undefined) audit.add(newEntry);
-  else audit.addRepeating(kind, ownEntries, newEntry);
+  return ownEntries === undefined ? audit.add(newEntry) : audit.addRepeating(kind, ownEntries, newEntry);
 }
 
 /** A request that never reached the dispatcher. `action` is a known route: a URL as it came may hold a credential. */

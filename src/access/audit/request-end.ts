@@ -1,3 +1,4 @@
+import type { Recorder } from '../../agent/trace/recorder.js';
 import type { Trace } from '../../input/trace.js';
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { NamedOperation } from '../../protocol/index.js';
@@ -13,6 +14,10 @@ export interface RequestEnd {
   input: Record<string, unknown> | undefined;
   takeover: boolean;
   trace: Trace;
+  /** Set for an agent's input. */
+  recorder?: Recorder | undefined;
+  /** Of the window that the request names, as the request may close it. */
+  titleBefore?: Promise<string | undefined>;
   result?: object;
   error?: ScreenControlError;
 }

@@ -1,7 +1,8 @@
 import { desktopPoint } from '../../desktop/pointer.js';
-import { belongsTo, desktopRect, isPopupOf, listSurfaces, surfaceAt, uncoveredPart } from '../../desktop/surfaces.js';
+import { belongsTo, desktopRect, listSurfaces, surfaceAt, uncoveredPart } from '../../desktop/surfaces.js';
 import { move } from '../../input/mouse.js';
 import type { Surface } from '../../platform/types.js';
+import { isPopupOf } from '../../platform/window.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';

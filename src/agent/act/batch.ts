@@ -1,16 +1,19 @@
 import { performOnNode } from '../../desktop/beside-person.js';
-import { focusedId } from '../../desktop/find-window.js';
+import { focusedId, windowNow } from '../../desktop/find-window.js';
 import { focusWindow } from '../../desktop/window-control.js';
 import { catchUp, type Job } from '../../input/job.js';
+import { move } from '../../input/mouse.js';
 import type { NodeAction } from '../../platform/accessibility.js';
-import type { BackgroundKind, WindowId, WindowInfo } from '../../platform/types.js';
+import type { BackgroundKind, WindowInfo } from '../../platform/types.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import type { FocusLoss } from '../../protocol/operations/agent.js';
+import type { Point } from '../../util/geometry.js';
 import { BackgroundInput } from '../background/input.js';
 import { notInBackground } from '../background/refusals.js';
 import type { AgentContext } from '../context.js';
 import type { Element } from '../see/element.js';
 import { type Depth, deepen, readView, type View } from '../see/view.js';
+import type { Scene } from '../trace/recorder.js';
 import type { StepOutcome } from './outcome.js';
 import { awaitChange, awaitQuiet, differs, digestOf, type Snapshot, snapshot } from './snapshots.js';
 
@@ -70,6 +73,11 @@ export class Batch {
     return this.current;
   }
 
+  /** What the trace needs to know of this moment. */
+  get scene(): Scene {
+    return { window: this.current, isBackground: this.context.isBackground, views: this.reading?.views };
+  }
+
   get hasActed(): boolean {
     return this.acts > 0;
   }
@@ -124,19 +132,22 @@ export class Batch {
   /** Sends input, and waits until the program has handled it. */
   send<T>(input: (job: Job) => Promise<T>, kind?: BackgroundKind): Promise<T> {
     return this.withJob(kind, async (job) => {
-      await this.noteBefore();
-      this.wasUnguarded ||= !job.guarded && !this.background;
-      this.markActed();
-      const result = await input(job);
-      await catchUp(job);
-      return result;
+      await this.context.recorder?.beforeInput(this.scene);
+      return this.sendWith(job, input);
     });
+  }
+
+  /** Only moves the pointer, as before a click. */
+  async hover(point: Point): Promise<void> {
+    this.context.recorder?.noteHover();
+    await this.withJob(undefined, (job) => this.sendWith(job, () => move(job, point)));
   }
 
   /** Asks the element's program for an action. False if it offers none. True proves nothing: read the effect back. */
   async perform({ node }: Pick<Element, 'node'>, action: NodeAction): Promise<boolean> {
     const window = await this.refresh();
     if (!window || node === undefined) return false;
+    await this.context.recorder?.beforeInput(this.scene);
     await this.noteBefore();
     await (this.background ? this.background.beforeAction(window) : this.context.giveWay?.beforeInput());
     const isDone = await performOnNode(this.context, window, node, action);
@@ -163,6 +174,7 @@ export class Batch {
 
   /** Notes that something was done which may change the screen. */
   markActed(): void {
+    this.context.recorder?.noteActed(this.scene);
     this.acts += 1;
     this.isSettled = false;
     this.reading = undefined;
@@ -201,8 +213,17 @@ export class Batch {
     }
   }
 
-  async isOpen(id: WindowId | undefined = this.current?.id): Promise<boolean> {
-    return id === undefined || (await this.context.backend.windows?.get(id)) !== undefined;
+  async isOpen(window = this.current): Promise<boolean> {
+    return window === undefined || (await windowNow(this.context.backend, window)) !== undefined;
+  }
+
+  private async sendWith<T>(job: Job, input: (job: Job) => Promise<T>): Promise<T> {
+    await this.noteBefore();
+    this.wasUnguarded ||= !job.guarded && !this.background;
+    this.markActed();
+    const result = await input(job);
+    await catchUp(job);
+    return result;
   }
 
   private async read(): Promise<Reading> {
@@ -230,7 +251,7 @@ export class Batch {
 
   private async refresh(): Promise<WindowInfo | undefined> {
     if (!this.current) return undefined;
-    const window = await this.context.backend.windows?.get(this.current.id);
+    const window = await windowNow(this.context.backend, this.current);
     if (!window) {
       throw new ScreenControlError('WINDOW_NOT_FOUND', `Window ${this.current.id} has closed.`, {
         remediation: 'To go on in the window that has the focus now, wait for window_gone first.',

@@ -3,6 +3,7 @@
 import { privateWindowHasFocus, windowsAndFocus } from '../../desktop/find-window.js';
 import { isOfProgram } from '../../desktop/surfaces.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
+import { isSameWindow } from '../../platform/window.js';
 import type { Change } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
 import { lastSeen, noteSeen } from '../see/last-seen.js';
@@ -25,7 +26,7 @@ export class ChangeLog {
   /** Reads the batch's window before its first step there. One that the batch opened is later told in full. */
   async noteBaseline(): Promise<void> {
     const { window, windowsBefore } = this.batch;
-    const isOld = !window || windowsBefore.some(({ id }) => id === window.id);
+    const isOld = !window || windowsBefore.some((old) => isSameWindow(old, window));
     if (!isOld || this.baselines.has(window?.id)) return;
     this.baselines.set(window?.id, (window && this.seenBehindDialog(window)) ?? (await this.batch.view('normal')));
   }
@@ -57,12 +58,12 @@ export class ChangeLog {
       result.lines.push(...lines);
     };
 
-    const closed = windowsBefore.filter((old) => !windows.some(({ id }) => id === old.id));
+    const closed = windowsBefore.filter((old) => !windows.some((now) => isSameWindow(old, now)));
     for (const old of closed) addWindow('removed', old);
     const isUncovered = (window: WindowInfo): boolean => closed.some((dialog) => isOfProgram(dialog, window));
     let read = 0;
     for (const window of windows) {
-      const old = windowsBefore.find(({ id }) => id === window.id);
+      const old = windowsBefore.find((each) => isSameWindow(each, window));
       const gotFocus = !context.isBackground && window.id === focused && focused !== this.focusedBefore;
       const isOwn = window.id === current?.id;
       const before = this.baselines.get(window.id) ?? this.seenBehindDialog(window);

@@ -1,7 +1,6 @@
 /** Finds the field that goes with a caption where there is no tree: an outlined box to its right, or below it. */
 import { centerOf, type Rect } from '../../util/geometry.js';
-import type { Shot } from '../../vision/camera.js';
-import type { Raster } from '../../vision/raster.js';
+import type { Raster, Shot } from '../../vision/raster.js';
 
 const LEAST_CONTRAST = 8;
 const LEAST_WIDTH = 40;

@@ -68,6 +68,7 @@ export async function act(request: Request, given: AgentContext): Promise<ReplyO
   const stop = await runner.run();
   const { results } = runner;
   const { lines, ...seen } = await observe(batch, runner.dialogs, request, log);
+  void context.recorder?.finish(batch.scene, { isSettled: request.reply !== 'none', changes: seen.changes });
   const losses = await batch.end();
   const warning = batch.wasUnguarded ? ['no window could be named as focused, so the focus was not guarded'] : [];
   const text = [...reportLines(request.steps, results, stop), ...warning, ...losses.map(lossLine), ...lines].join('\n');

@@ -2,12 +2,13 @@
 
 import { focusedId, focusedWindow } from '../../desktop/find-window.js';
 import { checkedChord } from '../../desktop/keyboard.js';
-import { belongsTo, isPopupOf, listSurfaces, surfaceAt } from '../../desktop/surfaces.js';
+import { belongsTo, listSurfaces, surfaceAt } from '../../desktop/surfaces.js';
 import { withKeys } from '../../input/chords.js';
 import type { Job } from '../../input/job.js';
 import { modifierOf, parseChord } from '../../input/key-names.js';
-import { click, move } from '../../input/mouse.js';
+import { click } from '../../input/mouse.js';
 import type { Button, Surface } from '../../platform/types.js';
+import { isPopupOf } from '../../platform/window.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import * as field from '../../protocol/fields.js';
 import { poll } from '../../util/async.js';
@@ -56,7 +57,7 @@ export async function clickAt(batch: Batch, point: Point, options: ClickOptions 
   const work = (job: Job): Promise<void> =>
     withModifiers(job, modifiers, () => click(job, { at: point, button, clicks }));
   // The pointer goes first, so that a hover effect does not pass for the effect of the click.
-  await batch.send((job) => move(job, point));
+  await batch.hover(point);
   const { window } = batch;
   const top = surfaceAt(await listSurfaces(batch.context), point);
   if (!top || top.popup || (window && belongsTo(window, top))) return batch.send(work);

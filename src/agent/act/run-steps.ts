@@ -36,8 +36,10 @@ export class StepRunner {
 
   /** Gives the step at which it stopped, if any. */
   async run(): Promise<Stop | undefined> {
+    const { recorder } = this.batch.context;
     for (const [index, step] of this.steps.entries()) {
       const actsBefore = this.batch.acts;
+      recorder?.begin(step, this.batch.context.refs.find(String(step.ref))?.id);
       try {
         this.results[index] = { do: step.do, ...(await this.runInRightWindow(step)) };
         if (this.batch.acts > actsBefore && !recordOf(step).onlyWatches) this.lastActing = this.results[index];
@@ -46,6 +48,8 @@ export class StepRunner {
         const value = error.details.value as string | undefined;
         this.results[index] = { do: step.do, outcome: 'failed', detail: error.message, value };
         return { index, error };
+      } finally {
+        recorder?.end(this.results[index] as StepResult, this.batch.scene);
       }
     }
     return undefined;
@@ -91,6 +95,8 @@ export class StepRunner {
     const { batch } = this;
     const record = recordOf(step);
     if (record.worksInWindow(step)) await this.log?.noteBaseline();
+    // Such a step asks the desktop, and sends no input.
+    else if (!record.onlyWatches) await batch.context.recorder?.beforeInput(batch.scene);
     const known = record.mayOpenDialog?.(step) ? await listWindows(batch.context) : undefined;
     const { window, acts } = batch;
     batch.dialogHint = undefined;

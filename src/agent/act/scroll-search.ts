@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { notchesOf } from '../../desktop/pointer-fields.js';
-import { move, scroll } from '../../input/mouse.js';
+import { scroll } from '../../input/mouse.js';
 import type * as field from '../../protocol/fields.js';
 import type { Point } from '../../util/geometry.js';
 import { clamp } from '../../util/geometry.js';
@@ -48,7 +48,7 @@ export async function scrollUntil(
   const [axis, side] =
     direction === 'up' || direction === 'down' ? (['y', 'height'] as const) : (['x', 'width'] as const);
   const deadline = performance.now() + timeoutMs;
-  await batch.send((job) => move(job, at));
+  await batch.hover(at);
   let view = await batch.view('normal');
   for (let page = 0, notches = 1; !(await isWanted(view)); page++) {
     if (page === MOST_PAGES || performance.now() > deadline) return false;

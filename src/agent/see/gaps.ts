@@ -1,7 +1,6 @@
 /** Finds where labels stand side by side in what OCR took for one line. Its word boxes touch, so only pixels tell. */
 import { centerOf, intersect, union } from '../../util/geometry.js';
-import type { Shot } from '../../vision/camera.js';
-import type { Raster } from '../../vision/raster.js';
+import type { Raster, Shot } from '../../vision/raster.js';
 import type { Word } from './element.js';
 
 /** More than a space leaves blank: in a font of fixed width, and between narrow letters in any other. */

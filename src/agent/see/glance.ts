@@ -1,11 +1,11 @@
 /** Checks a tree against the pixels, which costs far less than OCR: what nameless things show, and what does not show. */
 import type { WindowInfo } from '../../platform/types.js';
 import type { Rect } from '../../util/geometry.js';
-import type { Shot } from '../../vision/camera.js';
-import type { Raster } from '../../vision/raster.js';
+import type { Raster, Shot } from '../../vision/raster.js';
+import { crop } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
 import { ancestorsOf, CONTROLS, type Element, is } from './element.js';
-import { crop, grabWindow, type WindowShot } from './pixels.js';
+import { grabWindow, type WindowShot } from './pixels.js';
 import { drawnIn, isOneColour } from './shapes.js';
 import { strayMarks } from './stray-marks.js';
 import { blindSpots } from './tree.js';

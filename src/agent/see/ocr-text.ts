@@ -67,7 +67,7 @@ export function elementsOfOcr(items: readonly OcrItem[], origin: Point, window: 
   const cellOf = ({ x, y }: Point): string => [x - corner.x, y - corner.y].map((at) => Math.round(at / GRID)).join();
   return phrases.map((phrase) => ({
     ...phrase,
-    id: `${window?.id}/ocr/${counts.get(keyOf(phrase)) === 1 ? '' : cellOf(phrase.rect)}/${keyOf(phrase)}`,
+    id: `${window?.id}/ocr/${window?.instance}/${counts.get(keyOf(phrase)) === 1 ? '' : cellOf(phrase.rect)}/${keyOf(phrase)}`,
     hwnd: window?.id,
     parent: undefined,
     role: 'text',

@@ -5,14 +5,14 @@ import { invalidArgument } from '../../protocol/errors.js';
 import type { ReplyOf } from '../../protocol/index.js';
 import type { SeenElement } from '../../protocol/operations/agent.js';
 import { clamp, type Rect, type Size } from '../../util/geometry.js';
-import type { Shot } from '../../vision/camera.js';
 import { loadSharp } from '../../vision/codec.js';
 import { encodeForClients, modelSize, scaledSize } from '../../vision/fit.js';
 import { desktopToFrame } from '../../vision/frames.js';
-import type { Raster } from '../../vision/raster.js';
+import type { Raster, Shot } from '../../vision/raster.js';
+import { crop } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
 import { drawMarks, type Mark } from './marks.js';
-import { crop, grab, grabWindow } from './pixels.js';
+import { grab, grabWindow } from './pixels.js';
 
 export const MODEL_QUALITY = 80;
 const ZOOM = { most: 4, side: 800 };

@@ -1,10 +1,10 @@
 import { focusedId } from '../../desktop/find-window.js';
-import { desktopRect, isInFullView, isPopupOf, listSurfaces } from '../../desktop/surfaces.js';
+import { desktopRect, isInFullView, listSurfaces } from '../../desktop/surfaces.js';
 import type { WindowInfo } from '../../platform/types.js';
+import { isPopupOf } from '../../platform/window.js';
 import { hasCode } from '../../protocol/errors.js';
 import { intersect, type Rect, union } from '../../util/geometry.js';
-import type { Shot } from '../../vision/camera.js';
-import type { Raster } from '../../vision/raster.js';
+import type { Raster, Shot } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
 
 export interface WindowShot extends Shot<Raster> {
@@ -48,18 +48,4 @@ export async function grabWindow(
   }
   const own = [window.rect, ...popups.map(({ rect }) => rect)];
   return { ...(await grab(context, union(own), channels)), own };
-}
-
-/** The part of a picture that shows `area`, or undefined if none does. */
-export function crop(shot: Shot<Raster>, area: Rect): Shot<Raster> | undefined {
-  const rect = intersect(shot.rect, area);
-  if (!rect) return undefined;
-  const { width, height } = rect;
-  const { channels } = shot;
-  const data = Buffer.allocUnsafe(width * height * channels);
-  for (let row = 0; row < height; row++) {
-    const start = ((rect.y - shot.rect.y + row) * shot.width + rect.x - shot.rect.x) * channels;
-    shot.data.copy(data, row * width * channels, start, start + width * channels);
-  }
-  return { width, height, channels, data, rect };
 }

@@ -3,7 +3,7 @@ import type { Role, State } from '../../platform/accessibility.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { SeenElement, SeenWindow } from '../../protocol/operations/agent.js';
 import type { Counter } from '../../util/counter.js';
-import type { Rect } from '../../util/geometry.js';
+import { boxOf } from '../../util/geometry.js';
 import { type Element, guessOf, isFromOcr } from './element.js';
 import { isInSameRow, type RowData, rowDataOf } from './row-data.js';
 
@@ -17,12 +17,8 @@ export interface RefTarget {
   row: RowData | undefined;
 }
 
-function boxOf(rect: Rect | null): number[] | null {
-  return rect && [rect.x, rect.y, rect.width, rect.height];
-}
-
 export function seenWindow({ id, title, rect, minimized }: WindowInfo, focused: WindowId | null): SeenWindow {
-  return { hwnd: id, title, box: boxOf(rect), focused: id === focused, minimized };
+  return { hwnd: id, title, box: rect && boxOf(rect), focused: id === focused, minimized };
 }
 
 function goesWithoutSaying(role: Role, state: State): boolean {
@@ -54,7 +50,7 @@ export class Refs {
       ...(guess && { guess }),
       ...(value === undefined ? {} : { value }),
       ...(states.length > 0 ? { states } : {}),
-      box: boxOf(rect),
+      box: rect && boxOf(rect),
     };
   }
 

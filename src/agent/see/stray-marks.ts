@@ -1,7 +1,6 @@
 /** Finds small drawings that a page's tree leaves out, such as an icon that is made by a style sheet alone. */
 import { intersect, type Rect } from '../../util/geometry.js';
-import type { Shot } from '../../vision/camera.js';
-import type { Raster } from '../../vision/raster.js';
+import type { Raster, Shot } from '../../vision/raster.js';
 
 /** Strokes that fall in neighbouring cells of this many pixels are one drawing. */
 const CELL = 3;

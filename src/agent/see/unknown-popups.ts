@@ -1,5 +1,6 @@
-import { isPopupOf, listSurfaces } from '../../desktop/surfaces.js';
+import { listSurfaces } from '../../desktop/surfaces.js';
 import type { WindowInfo } from '../../platform/types.js';
+import { isPopupOf } from '../../platform/window.js';
 import { areaOf, centerOf, contains, intersect, type Rect } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { type Element, is, isInPopup } from './element.js';

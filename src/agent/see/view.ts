@@ -7,12 +7,13 @@ import type { WindowInfo } from '../../platform/types.js';
 import { hasCode, ScreenControlError } from '../../protocol/errors.js';
 import { abortable, ignore } from '../../util/async.js';
 import { centerOf, contains, intersect, type Rect, union } from '../../util/geometry.js';
+import { crop } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
 import { asOneReading, type Element, isInside } from './element.js';
 import { withGaps } from './gaps.js';
 import { glance } from './glance.js';
 import { elementsOfOcr } from './ocr-text.js';
-import { crop, grabWindow } from './pixels.js';
+import { grabWindow } from './pixels.js';
 import { blindMenus, blindSpots, describedRects, elementsOfTree, hidesChoice } from './tree.js';
 import { unknownPopups } from './unknown-popups.js';
 

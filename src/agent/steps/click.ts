@@ -1,6 +1,5 @@
 import { toButton } from '../../desktop/pointer-fields.js';
 import { surfaceAt } from '../../desktop/surfaces.js';
-import { move } from '../../input/mouse.js';
 import type { Surface } from '../../platform/types.js';
 import * as field from '../../protocol/fields.js';
 import type { Aim } from '../act/aim.js';
@@ -35,7 +34,7 @@ async function menusBeside(batch: Batch, { point, element }: Aim): Promise<Surfa
   const popups = await openPopups(batch);
   if (popups.length === 0 || surfaceAt(popups, point) || element?.role === 'menuitem') return [];
   // A tooltip goes once the pointer moves.
-  await batch.send((job) => move(job, point));
+  await batch.hover(point);
   await batch.settle();
   return (await openPopups(batch)).filter(({ id }) => popups.some((before) => before.id === id));
 }

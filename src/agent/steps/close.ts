@@ -29,9 +29,9 @@ export default defineStep({
     batch.markActed();
     const question = async (): Promise<WindowInfo | undefined> =>
       (await listWindows(context)).find(({ id, pid }) => !before.has(id) && pid === window.pid);
-    const ending = async (): Promise<WindowInfo | true | undefined> => !(await batch.isOpen(window.id)) || question();
+    const ending = async (): Promise<WindowInfo | true | undefined> => !(await batch.isOpen(window)) || question();
     const ended =
-      (await closeWindow(backend, window.id, signal)) || (await pollWindows(context, toMs(step.timeout), ending));
+      (await closeWindow(backend, window, signal)) || (await pollWindows(context, toMs(step.timeout), ending));
     if (ended === true) {
       if (!(await batch.isOpen())) await followFocus(batch);
       return { outcome: 'confirmed' };

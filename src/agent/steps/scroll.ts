@@ -1,6 +1,6 @@
 import { notchesOf } from '../../desktop/pointer-fields.js';
 import { desktopRect } from '../../desktop/surfaces.js';
-import { move, scroll } from '../../input/mouse.js';
+import { scroll } from '../../input/mouse.js';
 import * as field from '../../protocol/fields.js';
 import { LIMITS } from '../../protocol/limits.js';
 import { centerOf, intersect, type Point, type Rect } from '../../util/geometry.js';
@@ -101,7 +101,7 @@ export default defineStep({
     const target = hasTarget(step) ? await aim(batch, step, { prefers: scrolls, isPointedAt: true }) : undefined;
     const at = target ? await fieldPoint(batch, target) : await middleOf(batch);
     if (until === undefined) {
-      await batch.send((job) => move(job, at));
+      await batch.hover(at);
       await batch.send((job) => scroll(job, notchesOf({ direction, notches }), at));
       return withDetail(await batch.effect(SURE_EFFECT_MS), target?.detail);
     }

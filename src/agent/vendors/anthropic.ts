@@ -10,6 +10,7 @@ import {
 } from '../../protocol/operations/agent-computer.js';
 import type { Point } from '../../util/geometry.js';
 import { toMs } from '../../util/time.js';
+import { stepOfAnthropic } from './as-steps.js';
 import type { VendorDriver } from './driver.js';
 
 /** Anthropic requires these very words. */
@@ -124,7 +125,7 @@ export async function runToolUses(
     }
     try {
       const input = inputOf(block);
-      const answer = await perform(input, driver);
+      const answer = await driver.traced(stepOfAnthropic(input), () => perform(input, driver));
       // The older tool's models expect to see what each action did.
       const wantsPicture = !block.toolset_name && answer.type !== 'image' && input.action !== 'cursor_position';
       const picture = wantsPicture ? [image(await driver.screenshot())] : [];

@@ -8,7 +8,8 @@ import { catchUp, type Job, throwIfInterrupted } from '../../input/job.js';
 import { click, drag, move, scroll } from '../../input/mouse.js';
 import { typeText } from '../../input/typing.js';
 import type { Button, Monitor, WindowInfo } from '../../platform/types.js';
-import { invalidArgument } from '../../protocol/errors.js';
+import { invalidArgument, messageOf } from '../../protocol/errors.js';
+import type { AnyStep } from '../../protocol/operations/agent.js';
 import { sleep } from '../../util/async.js';
 import { contains, type Point, type Rect, type Size } from '../../util/geometry.js';
 import { encodeJpeg } from '../../vision/codec.js';
@@ -37,6 +38,20 @@ export class VendorDriver {
   static async open(context: AgentContext): Promise<VendorDriver> {
     const { rect } = (await context.backend.screen.monitors())[0] as Monitor;
     return new VendorDriver(context, { rect, ...modelSize(rect) });
+  }
+
+  /** Runs one action as a step of the trace. */
+  async traced<T>(step: AnyStep, work: () => Promise<T>): Promise<T> {
+    const { recorder } = this.context;
+    recorder?.begin(step);
+    try {
+      const result = await work();
+      recorder?.end({ do: step.do, outcome: 'sent' }, {});
+      return result;
+    } catch (error) {
+      recorder?.end({ do: step.do, outcome: 'failed', detail: messageOf(error) }, {});
+      throw error;
+    }
   }
 
   /** A JPEG in base64, once the screen has settled. Its size never varies, as coordinates depend on it. */
@@ -140,6 +155,7 @@ export class VendorDriver {
 
   private async use<T>(job: Job, work: (job: Job) => Promise<T>): Promise<T> {
     this.hasActed = true;
+    await this.context.recorder?.beforeInput({});
     const result = await work(job);
     await catchUp(job);
     return result;

@@ -2,6 +2,7 @@
 import { invalidArgument, ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
 import type { ComputerCall, ComputerCallOutput, OpenAiAction } from '../../protocol/operations/agent-computer.js';
 import { ignore } from '../../util/async.js';
+import { stepOfOpenAi } from './as-steps.js';
 import type { VendorDriver } from './driver.js';
 
 /** The model asks for pixels, and a wheel has only notches. Browsers scroll about this far for one. */
@@ -75,7 +76,7 @@ export async function runComputerCall(call: ComputerCall, driver: VendorDriver):
   requireAcknowledged(call);
   for (const [index, action] of actions.entries()) {
     try {
-      await perform(action, driver);
+      await driver.traced(stepOfOpenAi(action), () => perform(action, driver));
     } catch (cause) {
       const error = toScreenControlError(cause);
       throw error.with({

@@ -1,6 +1,6 @@
-import { eventStream } from '../../access/audit/events.js';
+import { auditFeed, eventStream, traceFeed } from '../../access/audit/events.js';
 import { createKey, listKeys } from '../../access/keys/key-replies.js';
-import { hasCode } from '../../protocol/errors.js';
+import { hasCode, ScreenControlError } from '../../protocol/errors.js';
 import { defineHandlers, Media } from '../handler.js';
 
 export const accessHandlers = defineHandlers({
@@ -21,9 +21,17 @@ export const accessHandlers = defineHandlers({
   closeTunnel: { run: (_input, { tunnel }) => tunnel.close().then(() => ({})) },
   audit: { run: async ({ after, limit }, { audit }) => ({ entries: await audit.read(after, limit) }) },
   events: {
-    run({ after }, context) {
-      const { lastSeq } = context.audit;
-      return new Media('text/event-stream', eventStream(context, Math.min(after ?? lastSeq, lastSeq), context.signal));
+    run({ after, trace }, { audit, traceLog, supervisor, signal }) {
+      const feed = trace ? traceFeed(traceLog) : auditFeed(audit, Math.min(after ?? audit.lastSeq, audit.lastSeq));
+      return new Media('text/event-stream', eventStream(feed, supervisor, signal));
+    },
+  },
+  trace: { run: async (_input, { traceLog }) => ({ entries: await traceLog.entries() }) },
+  tracePicture: {
+    async run({ id }, { tracePictures }) {
+      const jpeg = await tracePictures.jpeg(id);
+      if (jpeg) return new Media('image/jpeg', jpeg);
+      throw new ScreenControlError('NOT_FOUND', 'That picture is no longer kept.');
     },
   },
 });

@@ -4,8 +4,11 @@ import { keysDown, keyUp } from '../../input/chords.js';
 import { parseChord } from '../../input/key-names.js';
 import { typeText } from '../../input/typing.js';
 import { toScreenControlError } from '../../protocol/errors.js';
+import { ignore } from '../../util/async.js';
 import { toMs } from '../../util/time.js';
 import { defineHandlers } from '../handler.js';
+
+const GRABBED = 'A menu or a window switcher had the keyboard. Check that the text arrived.';
 
 export const keyboardHandlers = defineHandlers({
   press: {
@@ -51,9 +54,10 @@ export const keyboardHandlers = defineHandlers({
     async run(input, context) {
       const request = checkedText(input, context);
       const job = await context.jobs.forText(context, input.expect_hwnd).catch(nothingSent);
+      const wereGrabbed = await job.windows?.keysAreGrabbed?.().catch(ignore);
       const typed = await typeText(job, request);
       context.sessionLog.add('key', { action: 'type', key: null, keys: null });
-      return typed;
+      return wereGrabbed ? { note: GRABBED, ...typed } : typed;
     },
   },
   readClipboard: {

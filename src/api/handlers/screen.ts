@@ -4,8 +4,9 @@ import type { Box, OcrItem } from '../../ocr/types.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
 import type { Point } from '../../util/geometry.js';
+import type { Area, LiveJpeg } from '../../vision/camera.js';
 import { decodePicture, encodePng } from '../../vision/codec.js';
-import { toGray } from '../../vision/raster.js';
+import { crop, type Raster, type Shot, toGray } from '../../vision/raster.js';
 import { type Context, defineHandlers, Media } from '../handler.js';
 
 const NO_OFFSET: Point = { x: 0, y: 0 };
@@ -28,16 +29,34 @@ function ocrReply(found: OcrItem[], origin: Point, withWords: boolean): ReplyOf<
 }
 
 /** Each part ends with the next boundary, as browsers show a frame only once they have seen it. */
-async function* multipart(first: Buffer, rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* multipart(first: LiveJpeg, rest: AsyncIterable<LiveJpeg>): AsyncGenerator<Buffer> {
   const boundary = Buffer.from('--frame\r\n');
-  const part = (jpeg: Buffer): Buffer[] => [
-    Buffer.from('Content-Type: image/jpeg\r\n\r\n'),
-    jpeg,
+  const part = ({ bytes, isCutOff }: LiveJpeg): Buffer[] => [
+    Buffer.from(`Content-Type: image/jpeg\r\n${isCutOff ? 'X-Cut-Off: 1\r\n' : ''}\r\n`),
+    bytes,
     Buffer.from('\r\n'),
     boundary,
   ];
   yield* [boundary, ...part(first)];
   for await (const jpeg of rest) yield* part(jpeg);
+}
+
+type Place = Pick<InputOf<'ocr'>, 'hwnd' | 'monitor' | 'region'>;
+
+async function areaOf({ hwnd, monitor, region }: Place, { backend }: Context): Promise<Area> {
+  if (hwnd === undefined) return { monitor, region };
+  const { id, instance } = await requireWindow(backend, hwnd);
+  return { watched: { id, instance } };
+}
+
+/** A window's picture is cut to the region before it is read, so that no line brings words from outside. */
+async function shotToRead(place: Place, context: Context): Promise<Shot<Raster>> {
+  const shot = await context.camera.raster(await areaOf(place, context), 3, context.signal);
+  if (place.hwnd === undefined || !place.region) return shot;
+  const [x, y, width, height] = place.region;
+  const part = crop(shot, { x, y, width, height });
+  if (part) return part;
+  throw invalidArgument('region', `lies outside window ${place.hwnd}`, 'A region is in desktop pixels.');
 }
 
 export const screenHandlers = defineHandlers({
@@ -50,8 +69,9 @@ export const screenHandlers = defineHandlers({
   screenshot: { run: picture },
   frame: { run: picture },
   stream: {
-    async run({ hwnd, monitor, region, ...options }, { streams, signal }) {
-      const frames = streams.watch({ ...options, area: hwnd === undefined ? { monitor, region } : { hwnd } }, signal);
+    async run({ hwnd, monitor, region, ...options }, context) {
+      const area = await areaOf({ hwnd, monitor, region }, context);
+      const frames = context.streams.watch({ ...options, area }, context.signal);
       // The first frame is awaited here, so that a bad request gets its error and not an empty stream.
       const { value: first } = await frames.next();
       return new Media('multipart/x-mixed-replace; boundary=frame', multipart(first, frames));
@@ -59,26 +79,30 @@ export const screenHandlers = defineHandlers({
   },
   streamTicket: { run: (_input, { tickets, call }) => ({ ticket: tickets.issue(call.caller) }) },
   diff: {
-    async run({ monitor, region, grab, b64_prev }, { motion, call }) {
+    async run({ baseline, grab, b64_prev, ...place }, context) {
+      const { motion, call, signal } = context;
+      if (place.hwnd !== undefined && place.region) throw invalidArgument('hwnd, region', 'give one, not both');
       const given = b64_prev === undefined ? undefined : toGray(await decodePicture(b64_prev, 'b64_prev'));
-      const diff = await motion.compare({
-        area: { monitor, region },
-        callerId: call.caller.id,
+      const comparison = {
+        area: await areaOf(place, context),
+        owner: JSON.stringify([call.caller.id, call.lease, baseline]),
         given,
         stores: grab !== undefined,
         isRelative: call.regionInQuery === true,
-      });
+      };
+      const diff = await motion.compare(comparison, signal);
       return (
         diff ?? { changed: false, note: 'There was no frame to compare with. This one is stored for the next call.' }
       );
     },
   },
   ocr: {
-    async run({ monitor, region, b64, words }, { camera, ocr, signal }) {
-      if (b64 !== undefined && region)
-        throw invalidArgument('region', 'is a part of the screen, so it cannot go with b64');
+    async run({ b64, words, ...place }, context) {
+      const { ocr, signal } = context;
+      const surplus = (['region', 'hwnd'] as const).find((name) => b64 !== undefined && place[name] !== undefined);
+      if (surplus) throw invalidArgument(surplus, 'is a part of the screen, so it cannot go with b64');
       if (b64 !== undefined) return ocrReply(await ocr.read(await decodePicture(b64, 'b64'), signal), NO_OFFSET, words);
-      const shot = await camera.raster({ monitor, region }, 3, signal);
+      const shot = await shotToRead(place, context);
       return ocrReply(await ocr.read(shot, signal), shot.rect, words);
     },
   },

@@ -46,7 +46,14 @@ export const systemHandlers = defineHandlers({
   },
   held: { run: (_input, { supervisor }) => supervisor.state() },
   releaseAll: { run: (_input, { supervisor }) => supervisor.stop(cancelledError('release_all was called')) },
-  pause: { run: async (_input, { supervisor }) => ({ ...(await supervisor.pause()), paused: true }) },
+  pause: {
+    async run(_input, { supervisor, call }) {
+      // What runs during a pause is the person's, and no key may take control from them.
+      const stopping = supervisor.isPaused && call.caller.level !== 'session' ? { released: [] } : supervisor.pause();
+      const { pause_count } = supervisor.state();
+      return { ...(await stopping), paused: true, pause_count };
+    },
+  },
   resume: {
     async run(_input, { supervisor }) {
       await supervisor.resume();

@@ -1,5 +1,5 @@
 import { checkBeforeClosing, closeWindow } from '../../desktop/close.js';
-import { describeWindows, edgesOf } from '../../desktop/describe-windows.js';
+import { describeFront, describeWindows, edgesOf } from '../../desktop/describe-windows.js';
 import { pollWindows, requireWindow, windowsTitled } from '../../desktop/find-window.js';
 import { killProcess } from '../../desktop/kill.js';
 import { changeWindow, focusWindow, moveWindow } from '../../desktop/window-control.js';
@@ -43,6 +43,7 @@ export const windowHandlers = defineHandlers({
       );
     },
   },
+  windowFront: { run: ({ hwnd }, context) => describeFront(context, hwnd) },
   children: {
     async run({ hwnd }, { backend }) {
       await requireWindow(backend, hwnd);
@@ -77,7 +78,7 @@ export const windowHandlers = defineHandlers({
       const window = await requireWindow(context.backend, input.hwnd);
       await checkBeforeClosing(window, input, context);
       context.signal.throwIfAborted();
-      const closed = await closeWindow(context.backend, window.id, context.signal);
+      const closed = await closeWindow(context.backend, window, context.signal);
       const note = closed ? 'The window has closed.' : 'The window is still open. It may be asking about unsaved work.';
       return { closed, title: window.title, note };
     },

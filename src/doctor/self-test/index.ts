@@ -23,6 +23,7 @@ const SERVER = {
   mcpPort: undefined,
   tools: 'all',
   watchdogSeconds: 30,
+  tracePictures: false,
   leased: false,
 } as const;
 

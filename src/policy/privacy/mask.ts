@@ -1,6 +1,7 @@
 import type { Pixels, Screen, WindowId, Windows } from '../../platform/types.js';
 import { ignore } from '../../util/async.js';
 import { intersect, type Rect, union } from '../../util/geometry.js';
+import { blacken, copyPixels, pastePixels } from '../../vision/pixels.js';
 import type { JudgedOutline, PrivateWindows } from './private-windows.js';
 import type { Refusals } from './refusals.js';
 
@@ -10,37 +11,6 @@ const REMEMBER_MS = 60_000;
 /** The screen lags behind the list of windows: a compositor fades them out, and programs repaint late. */
 const LINGER_MS = 500;
 const CAPTURE_MS = 2000;
-
-/** Calls `use` with each row that `rect` shares with the picture, as a range of its bytes. */
-function eachRow(
-  { rect: whole, stride }: Pixels,
-  rect: Rect,
-  use: (start: number, end: number, y: number) => void,
-): void {
-  const part = intersect(whole, rect);
-  for (let row = 0; part && row < part.height; row++) {
-    const start = (part.y - whole.y + row) * stride + (part.x - whole.x) * 4;
-    use(start, start + part.width * 4, part.y + row);
-  }
-}
-
-function blacken(pixels: Pixels, rect: Rect): void {
-  eachRow(pixels, rect, (start, end) => pixels.data.fill(0, start, end));
-}
-
-function paste(source: Pixels, target: Pixels, rect: Rect): void {
-  const shared = intersect(source.rect, target.rect);
-  const part = shared && intersect(shared, rect);
-  if (!part) return;
-  eachRow(source, part, (start, end, y) =>
-    source.data.copy(target.data, (y - target.rect.y) * target.stride + (part.x - target.rect.x) * 4, start, end),
-  );
-}
-
-const copyOf = (pixels: Pixels): Pixels => ({
-  ...pixels,
-  data: Buffer.from(pixels.data.subarray(0, pixels.stride * pixels.rect.height)),
-});
 
 const placesOf = (outlines: JudgedOutline[]): string => JSON.stringify(outlines.map(({ id, rect }) => [id, rect]));
 const privateOf = (outlines: JudgedOutline[]): JudgedOutline[] => outlines.filter(({ reason }) => reason);
@@ -82,7 +52,7 @@ export class MaskedScreen {
   private async grabMasked<T>(rect: Rect, use: (pixels: Pixels) => T, since: number): Promise<T> {
     let before = await this.readOutlines();
     for (let attempt = 1; before; attempt++) {
-      const pixels = await this.screen.grab(rect, copyOf);
+      const pixels = await this.screen.grab(rect, copyPixels);
       const after = await this.readOutlines();
       const wasStill = after && this.layoutOf(before) === this.layoutOf(after);
       if (wasStill) await this.mask(pixels, after, since);
@@ -134,7 +104,7 @@ export class MaskedScreen {
   private async mask(pixels: Pixels, outlines: JudgedOutline[], since: number): Promise<void> {
     const { knowsSurfaces, rules } = this.privateWindows;
     const trails = this.trails(since);
-    const original = knowsSurfaces ? undefined : copyOf(pixels);
+    const original = knowsSurfaces ? undefined : copyPixels(pixels);
     // Panels have no outline there.
     const black = original && rules.confines ? [pixels.rect] : [];
     for (const rect of black) blacken(pixels, rect);
@@ -146,7 +116,7 @@ export class MaskedScreen {
         blacken(pixels, shown);
         black.push(shown);
       } else if (!mayBeClear && black.some((each) => intersect(each, shown))) {
-        if (original) paste(original, pixels, shown);
+        if (original) pastePixels(original, pixels, shown);
         else await this.repaint(pixels, id, shown, black);
       }
     }
@@ -157,7 +127,7 @@ export class MaskedScreen {
   private async repaint(pixels: Pixels, id: WindowId, shown: Rect, black: Rect[]): Promise<void> {
     const parts = black.flatMap((each) => intersect(each, shown) ?? []);
     for (const part of parts) blacken(pixels, part);
-    const own = await this.capture?.(id, 'frame', copyOf, AbortSignal.timeout(CAPTURE_MS)).catch(ignore);
-    if (own) for (const part of parts) paste(own, pixels, part);
+    const own = await this.capture?.(id, 'frame', copyPixels, AbortSignal.timeout(CAPTURE_MS)).catch(ignore);
+    if (own) for (const part of parts) pastePixels(own, pixels, part);
   }
 }

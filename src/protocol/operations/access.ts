@@ -6,6 +6,7 @@ import { nothing, type Operation, operation } from '../operation.js';
 export const SCOPES = ['mcp', 'rest'] as const;
 export const ACCESS_LEVELS = ['control', 'view'] as const;
 export const MOST_AUDIT_ENTRIES = 1000;
+export const RESERVED_CALLERS = /^(session|unknown|server)$/i;
 
 /** Names reach a tab-separated file, terminals and the audit log, where `session` and `unknown` stand for others. */
 const newKeyName = z
@@ -13,7 +14,7 @@ const newKeyName = z
   .trim()
   .max(64)
   .regex(/^[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]*$/u, 'must not hold tabs, line breaks or control characters')
-  .refine((name) => !/^(session|unknown|server)$/i.test(name), 'is reserved')
+  .refine((name) => !RESERVED_CALLERS.test(name), 'is reserved')
   .meta({ pattern: undefined });
 
 const keyHours = field.number(0, LIMITS.keyHours).refine((hours) => hours > 0, 'must be above 0');
@@ -129,7 +130,12 @@ export const accessOperations = {
     route: 'GET /api/events',
     summary: 'Server-sent events: `state`, as /api/held gives it, and each `audit` entry from now or after `after`',
     needs: 'session',
-    input: z.object({ after: seq.optional().describe("An entry's `seq`") }),
+    input: z.object({
+      after: seq.optional().describe("An entry's `seq`"),
+      trace: field.boolean
+        .default(false)
+        .describe('In place of `audit`, give `trace`: new and changed `entries`, and the `kept` seqs'),
+    }),
     output: nothing,
     media: 'text/event-stream',
   }),

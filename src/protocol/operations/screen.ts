@@ -39,6 +39,8 @@ export const OcrReply = z.object({
 
 const area = { monitor: field.monitor.default(1), region: field.region.optional() };
 
+const watched = field.hwnd.optional().describe('This window, covered or not, with its menus and dialogs');
+
 export const pictureFormat = {
   format: field.choice(['base64', 'jpeg', 'jpg', 'png', 'raw']).optional().describe('`base64` gives JSON'),
   fit: field.boolean.default(false).describe('Shrink to what vision models and MCP clients accept'),
@@ -82,7 +84,7 @@ export const screenOperations = {
     needs: 'view',
     input: z.object({
       ...area,
-      hwnd: field.hwnd.optional(),
+      hwnd: watched,
       fps: field.clamped(1, 30).default(10),
       quality: field.quality.default(70),
       scale: field.scale.default(1),
@@ -104,6 +106,8 @@ export const screenOperations = {
     needs: 'view',
     input: z.object({
       ...area,
+      hwnd: watched,
+      baseline: field.name.optional().describe('A name for a stored frame of your own, where callers share a token'),
       grab: field.choice(['gray']).optional().describe('Store this frame, after comparing'),
       b64_prev: field.picture.optional(),
     }),
@@ -122,6 +126,7 @@ export const screenOperations = {
     needs: 'view',
     input: z.object({
       ...area,
+      hwnd: watched,
       b64: field.picture.optional(),
       words: field.boolean.default(false).describe("Also give each word's box"),
     }),

@@ -5,11 +5,14 @@ import { MonitorInfo } from './screen.js';
 
 const stopped = z.object({ released: z.array(z.string()), game_stopped: z.literal(true).optional() });
 
+const pauseCount = z.int().describe('Grows with each pause, also one that comes during another');
+
 export const HeldState = z.object({
   keys: z.array(z.string()),
   buttons: z.array(z.string()),
   game_mode: z.boolean(),
   paused: z.boolean(),
+  pause_count: pauseCount,
   failsafe_tripped: z.boolean(),
   idle_seconds: z.number(),
   watchdog_count: z.int(),
@@ -72,7 +75,7 @@ export const systemOperations = {
     summary: 'Release everything, then refuse input until resumed',
     needs: 'control',
     input: nothing,
-    output: stopped.extend({ paused: z.boolean() }),
+    output: stopped.extend({ paused: z.boolean(), pause_count: pauseCount }),
   }),
   resume: operation({
     route: 'POST /api/resume',

@@ -7,6 +7,7 @@ import { OcrReply, PictureReply, pictureFormat } from './screen.js';
 
 export const WindowEntry = z.object({
   hwnd: z.int(),
+  instance: z.string().describe('Differs between two windows that have had one hwnd. See `X-Window-Instance`'),
   title: z.string(),
   process: z.string(),
   pid: z.int(),
@@ -79,6 +80,20 @@ export const windowOperations = {
     needs: 'view',
     input: z.object({ hwnd }),
     output: z.object({ hwnd: z.int(), mode: z.enum(['focused', 'postmessage', 'uia', 'invalid']) }),
+  }),
+  windowFront: operation({
+    route: 'GET /api/window/front',
+    summary: 'What would get input that is aimed at the stream of a window. The web page asks before it sends any',
+    needs: 'session',
+    input: z.object({ hwnd }),
+    output: z.object({
+      box: field.box.nullable(),
+      top: z.int().describe('Its topmost dialog, or else the window'),
+      focused: z.int().nullable().describe('The window or its dialog, if one of them has the focus'),
+      above: z
+        .array(z.object({ box: field.box, dialog: z.int().optional(), own: z.boolean() }))
+        .describe('What lies above it, the topmost first. Its menus and dialogs are its `own`'),
+    }),
   }),
   children: operation({
     route: 'GET /api/window/children',

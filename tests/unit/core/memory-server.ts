@@ -2,6 +2,7 @@
 
 import { expect, onTestFinished } from 'vitest';
 import type { Caller } from '../../../src/access/caller.js';
+import { TracePictures } from '../../../src/agent/trace/pictures.js';
 import { Dispatcher } from '../../../src/api/dispatcher.js';
 import type { Call } from '../../../src/api/handler.js';
 import { Leases } from '../../../src/api/leases.js';
@@ -60,6 +61,7 @@ export function memoryServer({ watchdogSeconds = 30, ...rules }: { watchdogSecon
     sessionLog: new SessionLog(),
     frames: new Frames(backend),
     streams: new Streams(camera),
+    tracePictures: new TracePictures(backend, camera, false),
     motion: new MotionDetector(camera),
   } as Services;
   const dispatcher = new Dispatcher(services);

@@ -73,7 +73,12 @@ export async function serveInMemory(options: Partial<ServerOptions> = {}, policy
   const write = (...line: unknown[]): void => void lines.push(line);
   const { runtime, stop } = await startServer({
     ...{ dataDir, host: '127.0.0.1', port: 0, mcpPort: 0, backend: 'auto', sandbox: undefined, leased: false },
-    ...{ tools: 'all', watchdogSeconds: 300, log: { debug: write, info: write, warn: write, error: write } },
+    ...{
+      tools: 'all',
+      watchdogSeconds: 300,
+      tracePictures: true,
+      log: { debug: write, info: write, warn: write, error: write },
+    },
     ...options,
   });
   onTestFinished(() => stop().then(() => removeFolder(dataDir)));

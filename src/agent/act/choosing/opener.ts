@@ -2,10 +2,11 @@
 
 import { abortable } from '../../../util/async.js';
 import { centerOf, contains, type Point, type Rect } from '../../../util/geometry.js';
+import { crop } from '../../../vision/raster.js';
 import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../../see/element.js';
 import { elementsOfOcr } from '../../see/ocr-text.js';
 import { shows } from '../../see/panes.js';
-import { crop, grabWindow } from '../../see/pixels.js';
+import { grabWindow } from '../../see/pixels.js';
 import type { Aim } from '../aim.js';
 import type { Batch } from '../batch.js';
 import { boxAroundDot, pageOf } from '../overlay.js';

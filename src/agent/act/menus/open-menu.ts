@@ -1,6 +1,5 @@
 /** Opens one menu, and tells its items from the rest of the window. */
 
-import { move } from '../../../input/mouse.js';
 import type { Button, Surface } from '../../../platform/types.js';
 import { centerOf, contains, type Point } from '../../../util/geometry.js';
 import { type Element, focusedElement, isFromOcr, isInPopup } from '../../see/element.js';
@@ -61,7 +60,7 @@ export async function openMenu(
     return menu && (await holdsNext(menu)) ? menu : undefined;
   };
   if (mayHover) {
-    await batch.send((job) => move(job, point));
+    await batch.hover(point);
     const hovered = await batch.until(HOVER_MS, withNext);
     if (hovered) return hovered;
   }

@@ -8,6 +8,7 @@ import type { XConnection } from '../wire/connection.js';
 import { fakeInput, keyEvent } from '../wire/devices.js';
 import { FUNCTION_KEYSYMS, keysymOf, POSITIONAL_CODES } from './keysyms.js';
 import { type KeysymPair, Layout } from './layout.js';
+import { ManagerShortcuts } from './manager-shortcuts.js';
 import type { SpareKeys } from './spare-keys.js';
 import { XTypist } from './typist.js';
 import { activateOwnKeymap, Modifier, readKeymap, readState } from './xkb.js';
@@ -20,6 +21,8 @@ const MODIFIER_KEY = /^(Shift|Control|Alt|Meta)(Left|Right)$|Lock$/;
 export class SeatKeyboard implements Keyboard {
   readonly paceMs = 0;
   readonly pasteFrom = Number.POSITIVE_INFINITY;
+
+  private readonly shortcuts = new ManagerShortcuts();
 
   constructor(
     readonly display: Display,
@@ -83,7 +86,9 @@ export class SeatKeyboard implements Keyboard {
   private async emit(code: number, down: boolean): Promise<void> {
     const x = await this.seat.connect();
     if (down) await Promise.all([clicksDelivered(x), this.seat.beforeKeys?.()]);
+    if (!down) await this.shortcuts.beforeRelease(code);
     await fakeInput(x, [keyEvent(code, down)]);
+    if (down) await this.shortcuts.afterPress(x, code);
   }
 
   private async readLayout(mapFrom: XConnection, stateFrom: XConnection): Promise<Layout> {

@@ -2,6 +2,7 @@ import type { Rect } from '../../../util/geometry.js';
 import type { Surface, WindowInfo } from '../../types.js';
 import type { XConnection } from '../wire/connection.js';
 import { getFlags, getNumbers, getText } from '../wire/properties.js';
+import { watchInstances } from './instance.js';
 import { hasManager } from './manager.js';
 import { watchMoves } from './move-history.js';
 import { pidOf } from './pid.js';
@@ -55,6 +56,7 @@ export async function outerRectOf(x: XConnection, { client, frame }: FrameAndCli
 }
 
 export async function describeWindow(x: XConnection, id: number): Promise<WindowInfo> {
+  const instances = await watchInstances(x);
   const toplevel = await frameAndClientOf(x, id);
   const top = toplevel.client;
   const [title, className, owner, pid, client, rect, states, types, [state], [desktop], managed] = await Promise.all([
@@ -72,6 +74,7 @@ export async function describeWindow(x: XConnection, id: number): Promise<Window
   ]);
   return {
     id,
+    instance: instances.of(id, pid),
     root: top,
     owner,
     title,

@@ -113,6 +113,7 @@ export interface Events {
   FocusIn: { wid: number; mode: number; detail: number };
   FocusOut: { wid: number; mode: number; detail: number };
   Expose: { wid: number };
+  CreateNotify: { wid: number };
   MapNotify: { wid: number };
   UnmapNotify: { wid: number };
   DestroyNotify: { wid: number };

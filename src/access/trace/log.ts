@@ -1,0 +1,71 @@
+/** What was done lately, for the person: the audit log's entries with the text and pictures that no file may keep. */
+import { EventEmitter } from 'node:events';
+import type { AuditEntry } from '../../protocol/operations/access.js';
+import type { TraceEntry, TraceNews } from '../../protocol/operations/trace.js';
+import { inWords, isLiveInput } from './words.js';
+
+/** An entry stays while it is among the newest of a group, so that no flood of one kind pushes out another. */
+const GROUPS: { most: number; holds(entry: AuditEntry): boolean }[] = [
+  { most: 200, holds: ({ takeover }) => !takeover },
+  { most: 100, holds: ({ takeover, outcome }) => !takeover && outcome !== 'ok' },
+  { most: 50, holds: ({ takeover }) => takeover === true },
+];
+/** The person's keys and clicks are one entry, until they rest for this long. */
+const REST_MS = 60_000;
+
+export class TraceLog extends EventEmitter<{ change: [] }> {
+  /** Grows with each change. */
+  revision = 0;
+  private readonly kept = new Map<number, { entry: TraceEntry; revision: number }>();
+  private readonly groups = GROUPS.map((group) => ({ ...group, seqs: [] as number[] }));
+  private readonly pending = new Set<Promise<void>>();
+  private last: AuditEntry | undefined;
+
+  /** `past` has the oldest first. */
+  constructor(past: readonly AuditEntry[]) {
+    super();
+    this.setMaxListeners(0);
+    for (const entry of past) this.add(entry);
+  }
+
+  add(entry: AuditEntry): void {
+    // The page asks for this whenever its Connect panel is open.
+    if (entry.action === 'mcpConfig' && entry.takeover) return;
+    const { last } = this;
+    this.last = entry;
+    if (last && isLiveInput(last) && isLiveInput(entry) && Date.parse(entry.time) - Date.parse(last.time) < REST_MS)
+      return;
+    for (const { holds, seqs, most } of this.groups) {
+      if (!holds(entry) || seqs.push(entry.seq) <= most) continue;
+      const oldest = seqs.shift() as number;
+      if (!this.groups.some((group) => group.seqs.includes(oldest))) this.kept.delete(oldest);
+    }
+    this.put(inWords(entry));
+  }
+
+  /** Adds to an entry what is learnt of it later. `facts` must not fail. */
+  annotate(seq: number, facts: Promise<Partial<TraceEntry>>): void {
+    const adding = facts.then((known) => {
+      this.pending.delete(adding);
+      const entry = this.kept.get(seq)?.entry;
+      if (entry && Object.keys(known).length > 0) this.put({ ...entry, ...known });
+    });
+    this.pending.add(adding);
+  }
+
+  /** The oldest first, once the requests that have ended have all their pictures. */
+  async entries(): Promise<TraceEntry[]> {
+    await Promise.all(this.pending);
+    return this.since(0).entries;
+  }
+
+  since(revision: number): TraceNews {
+    const changed = [...this.kept.values()].filter((each) => each.revision > revision);
+    return { entries: changed.map(({ entry }) => entry), kept: [...this.kept.keys()] };
+  }
+
+  private put(entry: TraceEntry): void {
+    this.kept.set(entry.seq, { entry, revision: ++this.revision });
+    this.emit('change');
+  }
+}

@@ -1,0 +1,52 @@
+import type { ErrorCode } from '../../protocol/errors.js';
+
+/** The audit log keeps only the code of a refusal or a failure. */
+const REASONS: Record<ErrorCode, string> = {
+  INVALID_ARGUMENT: 'The request had a mistake in it.',
+  INVALID_TARGET: 'The request named something that cannot be used.',
+  UNAUTHORIZED: 'Its token or key was missing, wrong or expired.',
+  CLIPBOARD_CONCEALED: 'The clipboard held a secret.',
+  FORBIDDEN: 'The caller is not allowed to do this.',
+  INPUT_BLOCKED: 'The rules of this computer block it.',
+  PERMISSION_REQUIRED: 'The system has not given its permission.',
+  PRIVATE_WINDOW: 'The window is private.',
+  PROCESS_PROTECTED: 'That program may not be ended.',
+  TARGET_ELEVATED: 'The program runs with administrator rights.',
+  NOT_FOUND: 'What it asked for does not exist.',
+  WINDOW_NOT_FOUND: 'The window was not there.',
+  TARGET_NOT_FOUND: 'What it looked for was not in the window.',
+  METHOD_NOT_ALLOWED: 'The request used the wrong HTTP method.',
+  OPERATION_TIMEOUT: 'The time ran out.',
+  AMBIGUOUS_TARGET: 'Several things fitted the name that it gave.',
+  BACKGROUND_UNSUPPORTED: 'That cannot be done in the background.',
+  CANCELLED: 'It was stopped before it had finished.',
+  CAPTURE_FAILED: 'No picture could be taken.',
+  EXPECTATION_FAILED: 'The window was not the one that it expected.',
+  FOCUS_MISMATCH: 'Another window had the focus.',
+  GAME_MODE_OFF: 'Game mode was off.',
+  INPUT_FAILED: 'The input did not arrive as it should.',
+  OPERATION_FAILED: 'The desktop or the program did not do it.',
+  OUTCOME_UNKNOWN: 'It is not known whether it was done.',
+  PERSON_ACTIVE: 'You were using the mouse or keyboard.',
+  STALE_TARGET: 'What it aimed at had moved or gone.',
+  PAYLOAD_TOO_LARGE: 'The request was too large.',
+  UNSUPPORTED_MEDIA_TYPE: 'The request was not JSON.',
+  MISDIRECTED_REQUEST: 'The request was addressed to another host.',
+  FAILSAFE: 'The pointer was in the top-left corner, which stops all input.',
+  PAUSED: 'Agents were paused.',
+  SESSION_LOCKED: 'The screen was locked.',
+  RESOURCE_LIMIT: 'Too much was open or waiting at once.',
+  INTERNAL: 'The server met an error of its own.',
+  BACKEND_UNAVAILABLE: 'This desktop does not offer it.',
+  UNSUPPORTED_DISPLAY_SERVER: 'This kind of desktop does not offer it.',
+  UNSUPPORTED_PLATFORM: 'This system does not offer it.',
+  DESKTOPS_UNAVAILABLE: 'Virtual desktops are not available.',
+  OCR_UNAVAILABLE: 'Text could not be read from pictures.',
+  SERVER_UNREACHABLE: 'The server did not answer.',
+  SESSION_INACTIVE: "The desktop's session was not the active one.",
+  STORAGE_FAILED: 'A file could not be saved.',
+};
+
+export function reasonOf(code: string): string {
+  return REASONS[code as ErrorCode] ?? code;
+}

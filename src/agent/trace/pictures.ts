@@ -1,0 +1,129 @@
+/** The trace's pictures. They are taken with the agents' camera, so private windows are masked. */
+import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { Backend, WindowInfo } from '../../platform/types.js';
+import { abortable, ignore, Mutex } from '../../util/async.js';
+import { boxOf, intersect, type Rect, union } from '../../util/geometry.js';
+import type { Area, Camera } from '../../vision/camera.js';
+import { encodeJpeg } from '../../vision/codec.js';
+import { scaledSize } from '../../vision/fit.js';
+import type { Raster, Shot } from '../../vision/raster.js';
+
+const MOST_BYTES = 48 * 1024 * 1024;
+const MOST_UNENCODED = 6;
+const LONGEST_SIDE = 1280;
+const QUALITY = 60;
+/** Input does not wait longer for its picture. */
+const CAPTURE_MS = 1000;
+/** Pictures that can be left out may take this share of the time, and this much of it at once. */
+const BUDGET = { share: 0.03, burstMs: 30 };
+
+export interface Picture {
+  id: string;
+  /** The part of the desktop that it shows. */
+  rect: Rect;
+}
+
+export interface Subject {
+  window?: WindowInfo | undefined;
+  /** The rest of the screen is then the person's, and is left out. */
+  isBackground?: boolean | undefined;
+}
+
+interface Wish {
+  subject: Subject;
+  grant(picture: Picture | undefined): void;
+}
+
+const ownWindowOf = ({ window, isBackground }: Subject): number | undefined => (isBackground ? window?.id : undefined);
+
+export class TracePictures {
+  private readonly jpegs = new LRUCache<string, Buffer>({
+    maxSize: MOST_BYTES,
+    sizeCalculation: (jpeg) => jpeg.length,
+  });
+  private readonly unencoded = new Map<string, Promise<unknown>>();
+  private readonly encoder = new Mutex();
+  private readonly captures = new Mutex();
+  private budget = { leftMs: BUDGET.burstMs, at: performance.now() };
+  private wish: Wish | undefined;
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly camera: Camera,
+    private isOn: boolean,
+  ) {}
+
+  /** Undefined if the screen cannot be read, or if input comes so fast that a picture that is not needed would slow it. */
+  async now(subject: Subject, { isNeeded }: { isNeeded: boolean }): Promise<Picture | undefined> {
+    const { wish } = this;
+    this.wish = undefined;
+    const picture = await this.captures.run(() => (this.mayTake(isNeeded) ? this.take(subject) : undefined));
+    wish?.grant(ownWindowOf(wish.subject) === ownWindowOf(subject) ? picture : undefined);
+    return picture;
+  }
+
+  /** The screen after `ms`, or before the next input if that comes sooner. */
+  later(subject: Subject, ms: number): Promise<Picture | undefined> {
+    this.wish?.grant(undefined);
+    return new Promise((grant) => {
+      const wish = { subject, grant };
+      this.wish = wish;
+      setTimeout(() => this.wish === wish && this.now(subject, { isNeeded: true }), ms).unref();
+    });
+  }
+
+  async jpeg(id: string): Promise<Buffer | undefined> {
+    await this.unencoded.get(id);
+    return this.jpegs.peek(id);
+  }
+
+  async close(): Promise<void> {
+    this.isOn = false;
+    await this.captures.run(ignore);
+  }
+
+  private mayTake(isNeeded: boolean): boolean {
+    const at = performance.now();
+    const leftMs = Math.min(BUDGET.burstMs, this.budget.leftMs + (at - this.budget.at) * BUDGET.share);
+    this.budget = { leftMs, at };
+    return this.isOn && this.unencoded.size < MOST_UNENCODED && (isNeeded || leftMs > 0);
+  }
+
+  private async take(subject: Subject): Promise<Picture | undefined> {
+    const signal = AbortSignal.timeout(CAPTURE_MS);
+    const shooting = this.areaOf(subject).then((area) => this.camera.raster(area, 3, signal));
+    const shot = await abortable(shooting, signal).catch(ignore);
+    // One slow picture must not leave the next minute without any.
+    this.budget.leftMs = Math.max(-BUDGET.burstMs * 2, this.budget.leftMs - (performance.now() - this.budget.at));
+    return shot && this.keep(shot);
+  }
+
+  /** The monitors that the window is on. */
+  private async areaOf(subject: Subject): Promise<Area> {
+    const hwnd = ownWindowOf(subject);
+    if (hwnd !== undefined) return { hwnd };
+    if (subject.isBackground) throw new Error('A background batch has no window yet.');
+    const screens = (await this.backend.screen.monitors()).map(({ rect }) => rect);
+    const rect = subject.window?.rect;
+    const used = screens.filter((screen) => rect && intersect(screen, rect));
+    return { region: boxOf(union(used.length > 0 ? used : screens)) };
+  }
+
+  private keep(shot: Shot<Raster>): Picture {
+    const id = randomUUID();
+    const size = scaledSize(shot, Math.min(1, LONGEST_SIDE / Math.max(shot.width, shot.height)));
+    const encode = async (): Promise<void> => {
+      this.jpegs.set(id, await encodeJpeg(shot, size, QUALITY, 1));
+      this.camera.recycle(shot);
+    };
+    this.unencoded.set(
+      id,
+      this.encoder
+        .run(encode)
+        .catch(ignore)
+        .finally(() => this.unencoded.delete(id)),
+    );
+    return { id, rect: shot.rect };
+  }
+}
