@@ -9,14 +9,21 @@ const PICTURED = new Set<OperationName>([
   ...(['closeWindow', 'killProcess'] as const),
 ]);
 
+/** Runs an input request in its turn. Its last picture is asked for in that turn too, so before any later input. */
 export async function withPictures<T>(name: OperationName, context: Context, run: () => T): Promise<Awaited<T>> {
-  const { recorder, supervisor } = context;
+  const { recorder, supervisor, signal } = context;
   // A game cannot spare the time.
-  if (!recorder || !PICTURED.has(name) || supervisor.game.isOn) return await run();
-  recorder.begin({ do: name });
-  await recorder.beforeInput({});
-  context.signal.throwIfAborted();
-  const result = await run();
-  recorder.end({ do: name, outcome: 'sent' }, {});
-  return result;
+  const whole = PICTURED.has(name) && !supervisor.game.isOn ? recorder : undefined;
+  let result: Awaited<T> | undefined;
+  try {
+    whole?.begin({ do: name });
+    await whole?.beforeInput({});
+    signal.throwIfAborted();
+    result = await run();
+    whole?.end({ do: name, outcome: 'sent' }, {});
+    return result;
+  } finally {
+    // A launch goes on waiting for its window.
+    if (typeof result !== 'function') void recorder?.finish();
+  }
 }

@@ -9,7 +9,7 @@ import { ignore } from '../util/async.js';
 import { boxOf, type Rect } from '../util/geometry.js';
 import { layersAbove } from '../vision/layers.js';
 import type { DesktopContext } from './context.js';
-import { focusedId, requireWindow } from './find-window.js';
+import { focusedId, focusedWindow, requireWindow } from './find-window.js';
 
 export async function processNameOf({ host }: DesktopContext, pid: number): Promise<string> {
   return (pid > 0 ? (await host.process(pid).catch(ignore))?.name : undefined) ?? '?';
@@ -46,7 +46,9 @@ export async function describeFront(context: DesktopContext, hwnd: WindowId): Pr
   const window = await requireWindow(context.backend, hwnd);
   const [above, focused] = await Promise.all([layersAbove(context.backend, window), focusedId(context)]);
   const dialogs = above.filter(({ kind }) => kind === 'dialog').map(({ id }) => id);
-  const hasFocus = focused === hwnd || above.some(({ id, kind }) => id === focused && kind !== 'foreign');
+  const isOwn = focused === hwnd || above.some(({ id, kind }) => id === focused && kind !== 'foreign');
+  // Where the desktop tells of no layers, a dialog still names its owner.
+  const hasFocus = isOwn || (await focusedWindow(context))?.owner === hwnd;
   return {
     box: window.rect && boxOf(window.rect),
     top: dialogs[0] ?? hwnd,

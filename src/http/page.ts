@@ -21,7 +21,7 @@ const POLICY = [
   "script-src 'self'",
   "script-src-attr 'none'",
   "style-src 'self'",
-  "img-src 'self'",
+  "img-src 'self' blob:",
   "connect-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",

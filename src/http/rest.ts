@@ -128,7 +128,9 @@ export async function createRestHandler({
   const refuse = (cause: FastifyError, request: FastifyRequest, reply: FastifyReply): void => {
     const error = translate(cause, request);
     const route = `${request.method} ${request.routeOptions.url ?? '(unknown path)'}`;
-    if (!request.dispatched) recordRefusal(services.audit, route, error, request.caller);
+    // The page always asks for the token before it asks the person.
+    const isRoutine = route === 'GET /token' && error.code === 'FORBIDDEN' && isTakeover(request.raw);
+    if (!request.dispatched && !isRoutine) recordRefusal(services.audit, route, error, request.caller);
     sendError(reply.hijack().raw, error);
   };
   // No request log: URLs can hold tickets and keys.

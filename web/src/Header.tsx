@@ -1,12 +1,15 @@
 import { inControl } from './control/queue.js';
-import { resume, stop } from './control/session.js';
+import { resume, stop, stopping } from './control/session.js';
 import { type ConnectionState, connection, type HeldState, held, info } from './server/state.js';
 import { settled } from './settled.js';
 import { useStore } from './store.js';
 import { Icon } from './ui/Icon.js';
 
+const STOPPING = { tone: 'warning', text: 'Stopping…', more: 'Waiting for the server' };
+
 function statusOf(connectionState: ConnectionState, state: HeldState | undefined, isControlling: boolean) {
   if (connectionState === 'lost') return { tone: 'danger', text: 'Disconnected', more: 'Reconnecting…' };
+  if (connectionState === 'silent') return { tone: 'danger', text: 'No answer', more: 'The agent may still be acting' };
   if (connectionState !== 'live' || !state) return { tone: 'idle', text: 'Connecting…' };
   if (state.failsafe_tripped) return { tone: 'danger', text: 'Failsafe', more: 'Move the pointer out of the corner' };
   if (isControlling) return { tone: 'accent', text: 'In control', more: 'The agent is paused until you resume' };
@@ -17,8 +20,10 @@ function statusOf(connectionState: ConnectionState, state: HeldState | undefined
 export function Header() {
   const state = useStore(held);
   const connectionState = useStore(connection);
-  const { tone, text, more } = statusOf(connectionState, state, useStore(inControl));
-  const canResume = useStore(settled) && state?.paused && connectionState === 'live';
+  const isStopping = useStore(stopping) !== undefined;
+  const status = statusOf(connectionState, state, useStore(inControl));
+  const { tone, text, more } = isStopping && connectionState === 'live' ? STOPPING : status;
+  const canResume = useStore(settled) && state?.paused && connectionState === 'live' && !isStopping;
   return (
     <header class="header">
       <img src="/icon.svg" alt="" width="28" height="28" />
@@ -39,7 +44,13 @@ export function Header() {
         <Icon name="play" />
         Resume
       </button>
-      <button type="button" class="large danger" title="Pause the agent and release all keys" onClick={stop}>
+      <button
+        type="button"
+        class="large danger"
+        data-repeats
+        title="Pause the agent and release all keys"
+        onClick={stop}
+      >
         <Icon name="stop" />
         Stop
       </button>

@@ -1,14 +1,14 @@
 import { useState } from 'preact/hooks';
-import { signIn } from './server/connection.js';
+import { signIn, signInProblem } from './server/connection.js';
+import { useStore } from './store.js';
 
 /** For a browser on another computer, or of another user, to which the server does not hand its token. */
 export function SignIn() {
   const [token, setToken] = useState('');
-  const [wasRefused, setRefused] = useState(false);
-  const submit = async (event: Event): Promise<void> => {
+  const problem = useStore(signInProblem);
+  const submit = (event: Event): void => {
     event.preventDefault();
-    setRefused(false);
-    setRefused(!(await signIn(token)));
+    void signIn(token);
   };
   return (
     <main class="sign-in">
@@ -29,9 +29,9 @@ export function SignIn() {
             onInput={(event) => setToken(event.currentTarget.value)}
           />
         </label>
-        {wasRefused && (
+        {problem && (
           <p class="problem" role="alert">
-            That is not the current session token. An API key cannot open this page.
+            {problem}
           </p>
         )}
         <button type="submit" class="large accent">

@@ -1,5 +1,6 @@
 import type { Point, Rect } from '../../src/util/geometry.js';
 
+export { boxOf, centerOf, contains } from '../../src/util/geometry.js';
 export type { Point, Rect };
 
 export function fromBox([x = 0, y = 0, width = 0, height = 0]: readonly number[]): Rect {
@@ -8,10 +9,6 @@ export function fromBox([x = 0, y = 0, width = 0, height = 0]: readonly number[]
 
 export function fromEdges([left = 0, top = 0, right = 0, bottom = 0]: readonly number[]): Rect {
   return { x: left, y: top, width: right - left, height: bottom - top };
-}
-
-export function toBox({ x, y, width, height }: Rect): [number, number, number, number] {
-  return [x, y, width, height];
 }
 
 /** Both pixels are inside it. */

@@ -1,12 +1,14 @@
 import { render } from 'preact';
 import { releaseOnInterruption } from './control/session.js';
 import { Header } from './Header.js';
+import { EnlargedPicture } from './panels/activity/Pictures.js';
 import { Panels } from './panels/Panels.js';
 import { SignIn } from './SignIn.js';
 import { connect } from './server/connection.js';
 import { connection } from './server/state.js';
 import { watchSettling } from './settled.js';
 import { useStore } from './store.js';
+import { ignoreSecondClicks } from './ui/second-clicks.js';
 import { Toast } from './ui/Toast.js';
 import { Viewer } from './view/Viewer.js';
 import './styles/theme.css';
@@ -14,9 +16,9 @@ import './styles/controls.css';
 import './styles/layout.css';
 import './styles/viewer.css';
 import './styles/panels.css';
+import './styles/activity.css';
 
-function App() {
-  if (useStore(connection) === 'locked') return <SignIn />;
+function Workspace() {
   return (
     <>
       <Header />
@@ -24,6 +26,15 @@ function App() {
         <Viewer />
         <Panels />
       </main>
+      <EnlargedPicture />
+    </>
+  );
+}
+
+function App() {
+  return (
+    <>
+      {useStore(connection) === 'locked' ? <SignIn /> : <Workspace />}
       <Toast />
     </>
   );
@@ -33,6 +44,7 @@ function App() {
 const port = location.port || (location.protocol === 'https:' ? 443 : 80);
 document.title = `Screen Control · ${location.hostname}:${port}`;
 watchSettling();
+ignoreSecondClicks();
 releaseOnInterruption();
 connect();
 render(<App />, document.body);

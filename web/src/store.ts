@@ -23,6 +23,15 @@ export class Store<T> {
   }
 }
 
+const kept = new Map<string, Store<unknown>>();
+
+/** As `useState`, for what the person has entered or been given in a panel. It outlasts a change of panel. */
+export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
+  const store = (kept.get(name) ?? new Store<unknown>(initial)) as Store<T>;
+  kept.set(name, store as Store<unknown>);
+  return [useStore(store), (value) => store.set(value)];
+}
+
 export function useStore<T>(store: Store<T>): T {
   const [, setSeen] = useState(store.value);
   useLayoutEffect(() => {

@@ -29,3 +29,18 @@ export function untilCleanUp(work: (signal: AbortSignal) => unknown): () => void
   work(aborter.signal);
   return () => aborter.abort();
 }
+
+const TICK_MS = 500;
+
+/**
+ * Calls `onSilence` once `ms` have passed since the last call of the function that it gives. It counts ticks, so that a
+ * browser that was itself held up blames nobody else.
+ */
+export function watchSilence(ms: number, onSilence: () => void, signal: AbortSignal): () => void {
+  let ticks = 0;
+  const timer = setInterval(() => ++ticks === Math.ceil(ms / TICK_MS) && onSilence(), TICK_MS);
+  signal.addEventListener('abort', () => clearInterval(timer));
+  return () => {
+    ticks = 0;
+  };
+}

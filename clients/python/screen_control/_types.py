@@ -14,6 +14,7 @@ PostMode = Literal["auto", "background", "focused"]
 
 class Window(TypedDict):
     hwnd: int
+    instance: str
     title: str
     process: str
     pid: int

@@ -69,9 +69,10 @@ function entryOf(outcome: RequestEnd): NewEntry {
 function isUnrecorded({ operation, caller, takeover, error }: RequestEnd): boolean {
   const name = operation?.name as OperationName;
   const isSession = caller.level === 'session';
-  // The page shows these failures where they happen, and it asks again every second.
-  if (error) return isSession && takeover && UNRECORDED_FOR_SESSION.has(name);
-  return UNRECORDED.has(name) || (isSession && (UNRECORDED_FOR_SESSION.has(name) || (takeover && MOTIONS.has(name))));
+  const isPolled = UNRECORDED.has(name) || (isSession && UNRECORDED_FOR_SESSION.has(name));
+  // The page shows such a failure where it happens, and asks again every second.
+  if (error) return isPolled && isSession && takeover;
+  return isPolled || (isSession && takeover && MOTIONS.has(name));
 }
 
 /** Undefined for what is recorded every time: whatever may have changed something. */

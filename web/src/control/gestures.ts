@@ -1,14 +1,15 @@
 /**
  * Sends a click or a drag only once it is complete. That is for a page on the desktop that it shows, where the pointer
- * must not move under the person's hand, and for macOS, which has to be told that two clicks are a double click.
+ * must not move under the person's hand, for macOS, which has to be told that two clicks are a double click, and for a
+ * finger, which a second may join to move the picture.
  */
 import { pointAt, type Spot, spotOf } from '../geometry.js';
 import { modifiersOf } from './modifiers.js';
 import { BUTTONS, holdKeys, type PointerHandlers, releaseKeys } from './pointer.js';
 import { perform } from './queue.js';
-import { expectedWindow, raiseShownArea } from './watched-window.js';
+import { aimPointer } from './watched-window.js';
 
-const DRAG_PIXELS = 5;
+const DRAG_PIXELS = { mouse: 5, finger: 12 };
 const DOUBLE_CLICK_MS = 300;
 
 interface Gesture {
@@ -23,7 +24,10 @@ let gesture: Gesture | undefined;
 let timer: number | undefined;
 
 function isNear(a: PointerEvent, b: PointerEvent): boolean {
-  return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) < DRAG_PIXELS;
+  return (
+    Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) <
+    DRAG_PIXELS[a.pointerType === 'touch' ? 'finger' : 'mouse']
+  );
 }
 
 /** Sends a click that is waiting for a second, so that later input cannot overtake it. */
@@ -33,14 +37,20 @@ export function finishGesture(): void {
   const { start, from, to, clicks } = gesture;
   gesture = undefined;
   perform(async (send) => {
-    const area = await raiseShownArea(send);
+    const { area, guard } = await aimPointer(send, from);
     const { x, y } = pointAt(from, area);
-    const common = { button: BUTTONS[start.button], ...expectedWindow() };
-    await holdKeys(send, modifiersOf(start));
+    const common = { button: BUTTONS[start.button], ...guard };
+    await holdKeys(send, modifiersOf(start), guard);
     if (to) await send('drag', { ...common, x1: x, y1: y, ...pointAt(to, area) });
     else await send('click', { ...common, x, y, clicks });
     await releaseKeys(send, modifiersOf(start));
   });
+}
+
+/** Forgets a press that has not been let go. */
+export function cancelGesture(): void {
+  finishGesture();
+  gesture = undefined;
 }
 
 export const gesturePointer: PointerHandlers = {

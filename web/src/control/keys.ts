@@ -6,13 +6,10 @@ import { inform } from '../notices.js';
 import { held, sharesDesktop } from '../server/state.js';
 import { finishGesture } from './gestures.js';
 import { modifiersOf } from './modifiers.js';
-import { hasQueuedInput, merging, perform, type Send } from './queue.js';
-import { expectedWindow, raiseWatchedWindow } from './watched-window.js';
+import { hasQueuedInput, merging, perform } from './queue.js';
+import { aimKeys } from './watched-window.js';
 
 const NOT_SENT = /^(Shift|Control|Alt|AltGraph|Meta|OS|Fn|CapsLock|NumLock|Dead|Compose|Process|Unidentified)$/;
-
-/** After a copy on the desktop, a paste means the desktop's clipboard and not this browser's. */
-let hasCopiedThere = false;
 
 /** The keys that are down in game mode. */
 const downInGame = new Set<string>();
@@ -26,23 +23,16 @@ function maySend(): boolean {
 
 const typeMerged = merging<string>(
   (earlier, later) => earlier + later,
-  async (send, text) => {
-    await raiseWatchedWindow(send);
-    await send('type', { text, ...expectedWindow() });
-  },
+  async (send, text) => send('type', { text, ...(await aimKeys(send)) }),
+  'key',
 );
 
 export function typeText(text: string): void {
   if (text && maySend()) typeMerged(text);
 }
 
-async function sendChord(send: Send, keys: string[]): Promise<void> {
-  await raiseWatchedWindow(send);
-  await send('hotkey', { keys, ...expectedWindow() });
-}
-
 export function pressChord(keys: string[]): void {
-  if (maySend()) perform((send) => sendChord(send, keys));
+  if (maySend()) perform(async (send) => send('hotkey', { keys, ...(await aimKeys(send)) }), 'key');
 }
 
 function isText(event: KeyboardEvent): boolean {
@@ -64,18 +54,14 @@ function holdInGame(event: KeyboardEvent): void {
   event.preventDefault();
   if (event.repeat || !maySend()) return;
   downInGame.add(event.code);
-  perform((send) => send('keyDown', { key: event.code }));
+  perform((send) => send('keyDown', { key: event.code }), 'key');
 }
 
 function pressUnlessText(event: KeyboardEvent): void {
   if (event.isComposing || NOT_SENT.test(event.key) || isText(event)) return;
-  const keys = [...modifiersOf(event), nameOf(event)];
-  const chord = keys.join('+');
-  if (/^(ctrl|cmd)\+(shift\+)?(c|x|KeyC|KeyX)$/.test(chord)) hasCopiedThere = true;
-  if (/^(ctrl|cmd)\+(shift\+)?(v|KeyV)$/.test(chord) && !hasCopiedThere) return;
   event.preventDefault();
   // Repeats that piled up would go on after the key was let go.
-  if (!(event.repeat && hasQueuedInput())) pressChord(keys);
+  if (!(event.repeat && hasQueuedInput())) pressChord([...modifiersOf(event), nameOf(event)]);
 }
 
 export function onKeyDown(event: KeyboardEvent): void {
@@ -84,11 +70,10 @@ export function onKeyDown(event: KeyboardEvent): void {
 }
 
 export function onKeyUp({ code }: { code: string }): void {
-  if (downInGame.delete(code)) perform((send) => send('keyUp', { key: code }));
+  if (downInGame.delete(code)) perform((send) => send('keyUp', { key: code }), 'key');
 }
 
 /** Their releases would go to whatever has the focus now. */
 export function onKeyboardLost(): void {
-  hasCopiedThere = false;
   for (const code of downInGame) onKeyUp({ code });
 }

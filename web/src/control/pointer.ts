@@ -3,7 +3,7 @@ import { pointAt, type Rect, type Spot, spotOf } from '../geometry.js';
 import { shownArea } from '../view/source.js';
 import { modifiersOf } from './modifiers.js';
 import { merging, perform, releases, type Send } from './queue.js';
-import { expectedWindow, raiseShownArea } from './watched-window.js';
+import { aimPointer, type Guard } from './watched-window.js';
 import { Wheel } from './wheel.js';
 
 /** In the order of `MouseEvent.button`. */
@@ -15,8 +15,8 @@ export interface PointerHandlers {
   release(event: PointerEvent): void;
 }
 
-export async function holdKeys(send: Send, keys: string[]): Promise<void> {
-  for (const key of keys) await send('keyDown', { key, ...expectedWindow() });
+export async function holdKeys(send: Send, keys: string[], guard: Guard): Promise<void> {
+  for (const key of keys) await send('keyDown', { key, ...guard });
 }
 
 export async function releaseKeys(send: Send, keys: string[]): Promise<void> {
@@ -35,7 +35,7 @@ const moveTo = merging<{ spot: Spot; press: typeof pressed }>(
     const area = press?.area ?? shownArea();
     if (area) await send('move', pointAt(spot, area));
   },
-  { optional: true },
+  'motion',
 );
 
 export const livePointer: PointerHandlers = {
@@ -44,9 +44,10 @@ export const livePointer: PointerHandlers = {
     const press: typeof pressed = { button: BUTTONS[event.button] ?? 'left', modifiers: modifiersOf(event) };
     pressed = press;
     perform(async (send) => {
-      press.area = await raiseShownArea(send);
-      await holdKeys(send, press.modifiers);
-      await send('buttonDown', { button: press.button, ...pointAt(spot, press.area), ...expectedWindow() });
+      const { area, guard } = await aimPointer(send, spot);
+      press.area = area;
+      await holdKeys(send, press.modifiers, guard);
+      await send('buttonDown', { button: press.button, ...pointAt(spot, area), ...guard });
     });
   },
   move(event) {
@@ -66,8 +67,9 @@ export const livePointer: PointerHandlers = {
 const scrollBy = merging<{ spot: Spot; right: number; down: number; modifiers: string[] }>(
   (earlier, later) => ({ ...later, right: earlier.right + later.right, down: earlier.down + later.down }),
   async (send, { spot, right, down, modifiers }) => {
-    const at = { ...pointAt(spot, await raiseShownArea(send)), ...expectedWindow() };
-    await holdKeys(send, modifiers);
+    const { area, guard } = await aimPointer(send, spot);
+    const at = { ...pointAt(spot, area), ...guard };
+    await holdKeys(send, modifiers, guard);
     if (down) await send('scroll', { ...at, notches: -down });
     if (right) await send('scroll', { ...at, notches: Math.abs(right), direction: right > 0 ? 'right' : 'left' });
     await releaseKeys(send, modifiers);

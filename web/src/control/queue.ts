@@ -1,17 +1,24 @@
 /** The person's input. It goes one request at a time, as requests sent together could overtake each other. */
-import { report } from '../notices.js';
-import { call, type OperationName, type ReplyOf, type RequestOf } from '../server/api.js';
+import type { ErrorCode } from '../../../src/protocol/errors.js';
+import { report, withdrawError } from '../notices.js';
+import { call, type OperationName, type ReplyOf, type RequestOf, toApiError } from '../server/api.js';
+import { connection, type WindowRef } from '../server/state.js';
 import { Store } from '../store.js';
 import { Lease } from './lease.js';
 
-export type Send = <N extends OperationName>(name: N, fields: RequestOf<N>) => Promise<ReplyOf<N>>;
+export type Send = <N extends OperationName>(name: N, fields: RequestOf<N>, window?: WindowRef) => Promise<ReplyOf<N>>;
 
 export interface Task {
   run(send: Send): Promise<unknown>;
-  /** Its failure does not matter, as for a move over the gap between two monitors. */
-  optional?: boolean;
+  /**
+   * What its failure means. By default the input behind it is dropped, as that was meant for the place that a click
+   * would have chosen. A `key` chooses no place, and a `motion` may well pass over the gap between two monitors.
+   */
+  kind?: 'key' | 'motion' | undefined;
 }
 
+/** After these, nobody knows where later input would land. */
+const PLACE_LOST: ErrorCode[] = ['CANCELLED', 'FOCUS_MISMATCH', 'OPERATION_TIMEOUT', 'SERVER_UNREACHABLE'];
 const HOLDING: OperationName[] = ['keyDown', 'buttonDown', 'gameStart'];
 
 /** True from taking control until the agent is resumed, Stop is pressed or the server is lost. */
@@ -26,8 +33,17 @@ let underWay = new AbortController();
 
 function senderFor(taskLease: Lease): Send {
   const { signal } = underWay;
-  return async (name, fields) =>
-    call(name, fields, { signal, lease: HOLDING.includes(name) ? await taskLease.id() : undefined });
+  return async (name, fields, window) =>
+    call(name, fields, { signal, window, lease: HOLDING.includes(name) ? await taskLease.id() : undefined });
+}
+
+function onFailure({ kind }: Task, error: unknown): void {
+  if (kind === 'motion') return;
+  const wasAborted = error instanceof DOMException && error.name === 'AbortError';
+  const dropsRest = kind !== 'key' || PLACE_LOST.includes(toApiError(error).code);
+  const losesInput = dropsRest && waiting.some(({ task }) => task.kind !== 'motion');
+  if (!wasAborted) report(error, losesInput ? 'What you did right after it was not sent.' : undefined);
+  if (dropsRest) dropInput();
 }
 
 async function sendAll(): Promise<void> {
@@ -35,19 +51,17 @@ async function sendAll(): Promise<void> {
   for (let next = waiting.shift(); next; next = waiting.shift()) {
     try {
       await next.task.run(senderFor(next.lease));
+      if (next.task.kind !== 'motion') withdrawError();
     } catch (error) {
-      if (next.task.optional) continue;
-      const wasAborted = error instanceof DOMException && error.name === 'AbortError';
-      if (!wasAborted) report(error);
-      // What follows a refused click was meant for the place that it would have chosen.
-      dropInput();
+      onFailure(next.task, error);
     }
   }
   isSending = false;
 }
 
+/** A server that hangs would get it much later, on a screen that the person has not seen. */
 function enqueue(task: Task): void {
-  if (!inControl.value) return;
+  if (!inControl.value || connection.value !== 'live') return;
   waiting.push({ task, lease });
   if (!isSending) void sendAll();
 }
@@ -56,15 +70,15 @@ export function hasQueuedInput(): boolean {
   return waiting.length > 0;
 }
 
-export function perform(run: Task['run']): void {
-  enqueue({ run });
+export function perform(run: Task['run'], kind?: Task['kind']): void {
+  enqueue({ run, kind });
 }
 
 /** Sends a run of values, such as moves or letters. Those that come while a request is under way go as one. */
 export function merging<T>(
   merge: (earlier: T, later: T) => T,
   run: (send: Send, value: T) => Promise<unknown>,
-  { optional = false } = {},
+  kind?: Task['kind'],
 ): (value: T) => void {
   let last: (Task & { value: T }) | undefined;
   return (value) => {
@@ -72,7 +86,7 @@ export function merging<T>(
       last.value = merge(last.value, value);
       return;
     }
-    const task = { value, optional, run: (send: Send): Promise<unknown> => run(send, task.value) };
+    const task = { value, kind, run: (send: Send): Promise<unknown> => run(send, task.value) };
     last = task;
     enqueue(task);
   };

@@ -1,6 +1,5 @@
-import { useState } from 'preact/hooks';
 import { settled } from '../settled.js';
-import { useStore } from '../store.js';
+import { useKept, useStore } from '../store.js';
 import { CopyBlock } from '../ui/CopyBlock.js';
 import { Failure } from '../ui/Note.js';
 import { Select } from '../ui/Select.js';
@@ -9,7 +8,7 @@ import { Keys } from './Keys.js';
 
 export function Connect() {
   const { reply, error } = useReply('mcpConfig');
-  const [index, setIndex] = useState(0);
+  const [index, setIndex] = useKept('client', 0);
   const isSettled = useStore(settled);
   const chosen = reply?.clients[index];
   const choices = Object.fromEntries(reply?.clients.map(({ name }, at) => [name, at]) ?? []);
@@ -26,10 +25,7 @@ export function Connect() {
           <CopyBlock label={`Settings for ${chosen.name}`} text={chosen.text} />
         </>
       )}
-      {/* Not removed, or a new key would be lost on a visit to another tab. */}
-      <div style={{ display: isSettled ? 'contents' : 'none' }}>
-        <Keys />
-      </div>
+      {isSettled && <Keys />}
     </>
   );
 }

@@ -1,17 +1,21 @@
 import { perform, type Task } from '../control/queue.js';
-import { useLimit } from '../server/state.js';
+import { desktops, refreshDesktops, refreshWindows, useLimit } from '../server/state.js';
+import { useStore } from '../store.js';
 import { Icon } from '../ui/Icon.js';
-import { Failure, Note } from '../ui/Note.js';
-import { useReply } from '../ui/use-reply.js';
+import { Note } from '../ui/Note.js';
 import { WhileInControl } from '../ui/WhileInControl.js';
 
+function change(run: Task['run']): void {
+  perform(async (send) => {
+    await run(send);
+    await Promise.all([refreshDesktops(), refreshWindows()]);
+  });
+}
+
 function DesktopButtons() {
-  const { reply, error, refresh } = useReply('desktops');
-  const change = (run: Task['run']): void => perform((send) => run(send).then(refresh));
-  if (error) return <Failure error={error} />;
   return (
     <WhileInControl class="row">
-      {reply?.desktops.map(({ number, name, current }) => (
+      {useStore(desktops).map(({ number, name, current }) => (
         <button
           key={number}
           type="button"

@@ -1,5 +1,6 @@
-import { perform } from '../control/queue.js';
-import { raiseWatchedWindow } from '../control/watched-window.js';
+import { useLayoutEffect } from 'preact/hooks';
+import { perform, releaseHeld } from '../control/queue.js';
+import { aimKeys } from '../control/watched-window.js';
 import { held, useSharesDesktop } from '../server/state.js';
 import { Store, useStore } from '../store.js';
 import { NeedsCapability } from '../ui/NeedsCapability.js';
@@ -47,7 +48,7 @@ function toggle(): void {
   const isOn = held.value?.game_mode;
   perform(async (send) => {
     if (isOn) return send('gameStop', {});
-    await raiseWatchedWindow(send);
+    await aimKeys(send);
     return send('gameStart', { sensitivity: sensitivity.value });
   });
 }
@@ -56,6 +57,8 @@ export function Game() {
   const isOn = useStore(held)?.game_mode ?? false;
   const factor = useStore(sensitivity);
   const isShared = useSharesDesktop();
+  // Nothing stays down, and the pointer is not kept in, once the buttons that would undo it are out of sight.
+  useLayoutEffect(() => releaseHeld, []);
   return (
     <NeedsCapability capability="game_mode">
       <ControlPrompt to="play" />

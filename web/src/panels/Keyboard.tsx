@@ -1,9 +1,8 @@
-import { useState } from 'preact/hooks';
 import { perform } from '../control/queue.js';
 import { inform } from '../notices.js';
 import type { ReplyOf } from '../server/api.js';
 import { info, useSharesDesktop } from '../server/state.js';
-import { useStore } from '../store.js';
+import { Store, useStore } from '../store.js';
 import { count } from '../ui/format.js';
 import { NeedsCapability } from '../ui/NeedsCapability.js';
 import { Note } from '../ui/Note.js';
@@ -14,39 +13,46 @@ const KEYS = ['Enter', 'Tab', 'Esc', 'Backspace', 'Home', 'End', 'PageUp', 'Page
 const ARROWS = { Left: '←', Up: '↑', Down: '↓', Right: '→' };
 const SHORTCUTS = { 'Select all': 'a', Copy: 'c', Cut: 'x', Paste: 'v', Undo: 'z', Save: 's', Find: 'f' };
 
+const draft = new Store('');
+const chordDraft = new Store('');
+const isTyping = new Store(false);
+
 function describeRoute({ mode, outcome }: Pick<ReplyOf<'postType'>, 'mode' | 'outcome'>): string {
   const route = mode === 'background' ? 'in the background' : 'after focusing the window';
   return outcome === 'confirmed' ? `${route}.` : `${route}. Check that it arrived.`;
 }
 
 function press(keys: string): void {
-  const hwnd = target.value;
+  const window = target.value;
   perform(async (send) => {
-    if (hwnd === undefined) await send('hotkey', { keys });
-    else inform(`Sent ${keys} ${describeRoute(await send('postHotkey', { hwnd, keys }))}`);
+    if (!window) await send('hotkey', { keys });
+    else inform(`Sent ${keys} ${describeRoute(await send('postHotkey', { hwnd: window.hwnd, keys }, window))}`);
+  }, 'key');
+}
+
+/** If it fails, the keys behind it are dropped: an Enter would submit what is there without it. */
+function typeDraft(event: Event): void {
+  event.preventDefault();
+  const [window, text] = [target.value, draft.value];
+  perform(async (send) => {
+    isTyping.set(true);
+    try {
+      const posted = window && (await send('postType', { hwnd: window.hwnd, text }, window));
+      const { chars, note } = posted ?? (await send('type', { text }));
+      inform(`Sent ${count(chars, 'character')}${posted ? ` ${describeRoute(posted)}` : '.'} ${note ?? ''}`.trim());
+      // Text that may have gone astray is kept, to be sent again.
+      if (!note) draft.set('');
+    } finally {
+      isTyping.set(false);
+    }
   });
 }
 
 function TextForm() {
-  const [text, setText] = useState('');
-  const [isSending, setSending] = useState(false);
-  const submit = (event: Event): void => {
-    event.preventDefault();
-    const hwnd = target.value;
-    perform(async (send) => {
-      setSending(true);
-      try {
-        const posted = hwnd === undefined ? undefined : await send('postType', { hwnd, text });
-        const { chars } = posted ?? (await send('type', { text }));
-        inform(`Sent ${count(chars, 'character')}${posted ? ` ${describeRoute(posted)}` : '.'}`);
-        setText('');
-      } finally {
-        setSending(false);
-      }
-    });
-  };
+  const text = useStore(draft);
+  const isSending = useStore(isTyping);
   return (
-    <form class="stack tight" onSubmit={submit}>
+    <form class="stack tight" onSubmit={typeDraft}>
       <label class="field">
         Text
         <textarea
@@ -54,7 +60,7 @@ function TextForm() {
           spellcheck={false}
           readOnly={isSending}
           value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
+          onInput={(event) => draft.set(event.currentTarget.value)}
         />
       </label>
       <button type="submit" class="accent end" disabled={!text || isSending}>
@@ -65,7 +71,7 @@ function TextForm() {
 }
 
 function ChordForm() {
-  const [chord, setChord] = useState('');
+  const chord = useStore(chordDraft);
   const submit = (event: Event): void => {
     event.preventDefault();
     press(chord.trim());
@@ -79,9 +85,9 @@ function ChordForm() {
         autocapitalize="off"
         spellcheck={false}
         value={chord}
-        onInput={(event) => setChord(event.currentTarget.value)}
+        onInput={(event) => chordDraft.set(event.currentTarget.value)}
       />
-      <button type="submit" disabled={!chord.trim()}>
+      <button type="submit" data-repeats disabled={!chord.trim()}>
         Press
       </button>
     </form>

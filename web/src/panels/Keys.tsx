@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
-import { report } from '../notices.js';
+import { attempt } from '../notices.js';
 import { call, type ReplyOf } from '../server/api.js';
+import { useKept } from '../store.js';
 import { Confirm } from '../ui/Confirm.js';
 import { CopyBlock } from '../ui/CopyBlock.js';
 import { dateAndTime } from '../ui/format.js';
@@ -41,10 +42,9 @@ function KeyRow({ entry, onRevoke }: { entry: Key; onRevoke(): void }) {
 
 export function Keys() {
   const { reply, error, refresh } = useReply('listKeys');
-  const [created, setCreated] = useState<ReplyOf<'createKey'>>();
+  const [created, setCreated] = useKept<ReplyOf<'createKey'>[]>('new keys', []);
   const revoke = async (name: string): Promise<void> => {
-    await call('revokeKey', { name }).catch(report);
-    if (created?.name === name) setCreated(undefined);
+    if (await attempt(call('revokeKey', { name }))) setCreated(created.filter((key) => key.name !== name));
     await refresh();
   };
   return (
@@ -53,15 +53,22 @@ export function Keys() {
       <p class="hint">The settings above need no key. Give one to each script or remote agent.</p>
       <NewKey
         onCreated={(key) => {
-          setCreated(key);
+          setCreated([key, ...created]);
           void refresh();
         }}
       />
-      {created && (
-        <div key={created.key} ref={reveal}>
-          <CopyBlock label="New key, shown only this once" text={created.key} />
+      {created.map(({ key, name }) => (
+        <div key={key} ref={reveal} class="stack tight">
+          <CopyBlock label={`New key ${name}, shown only this once`} text={key} />
+          <button
+            type="button"
+            class="small end"
+            onClick={() => setCreated(created.filter((each) => each.key !== key))}
+          >
+            I have saved it
+          </button>
         </div>
-      )}
+      ))}
       <Failure error={error} />
       {reply?.problems.map((problem) => (
         <Note key={problem}>{problem}</Note>

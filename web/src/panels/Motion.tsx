@@ -1,18 +1,20 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { fromEdges, type Rect, toBox } from '../geometry.js';
-import { report } from '../notices.js';
+import { fromEdges, type Rect } from '../geometry.js';
+import { attempt } from '../notices.js';
 import { call, type ReplyOf } from '../server/api.js';
 import { connection } from '../server/state.js';
-import { useStore } from '../store.js';
+import { useKept, useStore } from '../store.js';
 import { repeat, untilCleanUp } from '../timing.js';
 import { Empty } from '../ui/Empty.js';
 import { NeedsCapability } from '../ui/NeedsCapability.js';
 import { type Mark, useMarks } from '../view/overlay.js';
-import { useShownArea } from '../view/source.js';
+import { namingOf, type Source, source, useShownArea } from '../view/source.js';
 
 const COLUMNS = 8;
 const ROWS = 6;
 const INTERVAL_MS = 700;
+/** So that another page's comparisons do not replace this one's stored frame. */
+const BASELINE = `page ${Math.random()}`;
 
 type Diff = ReplyOf<'diff'>;
 
@@ -49,20 +51,21 @@ function Result({ diff: { changed_pct = 0, tiles = [] } }: { diff: Diff }) {
 export function Motion() {
   const area = useShownArea();
   const isLive = useStore(connection) === 'live';
-  const [diff, setDiff] = useState<Diff>();
+  const shown = useStore(source);
+  const [last, setLast] = useKept<{ of: Source; diff: Diff } | undefined>('motion', undefined);
+  const diff = last?.of === shown ? last.diff : undefined;
   const [isWatching, setWatching] = useState(false);
-  const place = area && toBox(area).join();
   useMarks(useMemo(() => diff && area && marksOf(diff, area), [diff]));
 
   const compare = async (): Promise<void> => {
-    const reply = await call('diff', { region: place, grab: 'gray' }).catch(report);
-    if (reply) setDiff(reply);
+    const [fields, options] = namingOf(shown);
+    const reply = await attempt(call('diff', { ...fields, baseline: BASELINE, grab: 'gray' }, options));
+    if (reply) setLast({ of: shown, diff: reply });
     else setWatching(false);
   };
-  useEffect(() => setDiff(undefined), [place]);
   useEffect(
     () => (isWatching && isLive ? untilCleanUp((signal) => repeat(compare, INTERVAL_MS, signal)) : undefined),
-    [isWatching, isLive, place],
+    [isWatching, isLive, shown],
   );
 
   return (

@@ -1,6 +1,6 @@
-import { useState } from 'preact/hooks';
-import { report } from '../notices.js';
+import { attempt } from '../notices.js';
 import { call, type ReplyOf } from '../server/api.js';
+import { useKept } from '../store.js';
 import { Select } from '../ui/Select.js';
 
 type Terms = ReplyOf<'createKey'>;
@@ -11,15 +11,15 @@ const SCOPES: Record<string, Terms['scopes']> = { 'MCP, REST': BOTH, MCP: ['mcp'
 const HOURS = { 'No expiry': undefined, '1 hour': 1, '1 day': 24, '30 days': 720 };
 
 export function NewKey({ onCreated }: { onCreated(key: Terms): void }) {
-  const [name, setName] = useState('');
-  const [access, setAccess] = useState<Terms['access']>('control');
-  const [scopes, setScopes] = useState(BOTH);
-  const [hours, setHours] = useState<number>();
+  const [name, setName] = useKept('key name', '');
+  const [access, setAccess] = useKept<Terms['access']>('key access', 'control');
+  const [scopes, setScopes] = useKept('key scopes', BOTH);
+  const [hours, setHours] = useKept<number | undefined>('key hours', undefined);
   const submit = async (event: Event): Promise<void> => {
     event.preventDefault();
     // Emptied first, so that a double click makes one key.
     setName('');
-    const key = await call('createKey', { name, access, scopes, expires_in_hours: hours }).catch(report);
+    const key = await attempt(call('createKey', { name, access, scopes, expires_in_hours: hours }));
     if (key) onCreated(key);
     else setName(name);
   };

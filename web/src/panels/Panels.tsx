@@ -1,7 +1,7 @@
 import type { ComponentType, TargetedKeyboardEvent } from 'preact';
 import { useStore } from '../store.js';
 import { Icon } from '../ui/Icon.js';
-import { Activity } from './Activity.js';
+import { Activity } from './activity/Activity.js';
 import { Connect } from './Connect.js';
 import { Game } from './Game.js';
 import { Keyboard } from './Keyboard.js';

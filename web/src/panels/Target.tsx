@@ -1,34 +1,31 @@
-import { isOwnWindow, useLimit, windows } from '../server/state.js';
+import { dismissError } from '../notices.js';
+import { findWindow, isOwnWindow, keyOf, useLimit, type WindowRef, windows } from '../server/state.js';
 import { Store, useStore } from '../store.js';
-import { shorten } from '../ui/format.js';
+import { WindowOptions } from '../ui/WindowOptions.js';
 
 /** The window that the Keyboard panel sends to. Without one, it sends to the focused window. */
-export const target = new Store<number | undefined>(undefined);
+export const target = new Store<WindowRef | undefined>(undefined);
+target.subscribe(dismissError);
 
 export function TargetPicker() {
   const chosen = useStore(target);
   const open = (useStore(windows) ?? []).filter((window) => !isOwnWindow(window));
   const noBackground = useLimit('background_input');
-  // A target that has closed stays chosen, so that its text is refused and does not go elsewhere.
-  const hasClosed = chosen !== undefined && !open.some(({ hwnd }) => hwnd === chosen);
   return (
     <>
       <label class="field">
         Send to
         <select
-          value={chosen ?? ''}
-          onChange={({ currentTarget: { value } }) => target.set(value ? Number(value) : undefined)}
+          value={chosen ? keyOf(chosen) : ''}
+          onChange={({ currentTarget: { value } }) => target.set(value ? JSON.parse(value) : undefined)}
         >
           <option value="">The focused window</option>
-          {hasClosed && <option value={chosen}>Closed window</option>}
-          {open.map(({ hwnd, title }) => (
-            <option key={hwnd} value={hwnd}>
-              {shorten(title)}
-            </option>
-          ))}
+          {/* It stays chosen, so that its text is refused and does not go elsewhere. */}
+          {chosen && !findWindow(chosen) && <option value={keyOf(chosen)}>Closed window</option>}
+          <WindowOptions windows={open} />
         </select>
       </label>
-      {chosen !== undefined && (
+      {chosen && (
         <p class="hint">
           {noBackground
             ? `It is brought to the front first. ${noBackground}`

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { perform, type Task } from '../control/queue.js';
 import { inform } from '../notices.js';
-import { refreshWindows, type WindowEntry, windows } from '../server/state.js';
+import { desktops, keyOf, refOf, refreshWindows, type WindowEntry, whereHidden, windows } from '../server/state.js';
 import { useStore } from '../store.js';
 import { Confirm } from '../ui/Confirm.js';
 import { NeedsCapability } from '../ui/NeedsCapability.js';
@@ -9,6 +9,7 @@ import { ControlPrompt, WhileInControl } from '../ui/WhileInControl.js';
 import { source } from '../view/source.js';
 import { Desktops } from './Desktops.js';
 import { openPanel } from './open-panel.js';
+import { useSteadyRows } from './steady-rows.js';
 import { target } from './Target.js';
 
 function change(run: Task['run']): void {
@@ -18,18 +19,19 @@ function change(run: Task['run']): void {
   });
 }
 
-function WindowRow({ entry }: { entry: WindowEntry }) {
-  const { hwnd, title, process, pid, focused, minimized } = entry;
+function WindowRow({ entry, isClosed }: { entry: WindowEntry; isClosed: boolean }) {
+  const { hwnd, title, process, pid, focused } = entry;
+  const state = isClosed ? 'Closed' : whereHidden(entry);
   const [isAsking, setAsking] = useState(false);
   const close = (): void =>
     change(async (send) => {
-      const { closed } = await send('closeWindow', { hwnd });
+      const { closed } = await send('closeWindow', { hwnd }, entry);
       if (!closed) inform('The window is still open. It may be asking about unsaved work.');
     });
   const kill = (): void =>
-    change(async (send) => inform((await send('killProcess', { pid, hwnd, expect_process: process })).output));
+    change(async (send) => inform((await send('killProcess', { pid, hwnd, expect_process: process }, entry)).output));
   const sendKeys = (): void => {
-    target.set(hwnd);
+    target.set(refOf(entry));
     openPanel.set('Keyboard');
   };
   return (
@@ -38,21 +40,21 @@ function WindowRow({ entry }: { entry: WindowEntry }) {
         <bdi class="name" title={title}>
           {title}
         </bdi>
-        {focused && <span class="badge accent">Focused</span>}
-        {minimized && <span class="badge">Minimised</span>}
+        {focused && !isClosed && <span class="badge accent">Focused</span>}
+        {state && <span class="badge">{state}</span>}
       </div>
       <p class="hint">
         <bdi>{process}</bdi> · pid {pid}
       </p>
-      <div class="row">
-        <button type="button" class="small" onClick={() => source.set({ hwnd })}>
+      <fieldset class="row buttons" disabled={isClosed}>
+        <button type="button" class="small" onClick={() => source.set(refOf(entry))}>
           Watch
         </button>
         <button type="button" class="small" onClick={sendKeys}>
           Send keys
         </button>
         <WhileInControl class="row grow">
-          <button type="button" class="small" onClick={() => change((send) => send('focusWindow', { hwnd }))}>
+          <button type="button" class="small" onClick={() => change((send) => send('focusWindow', { hwnd }, entry))}>
             Focus
           </button>
           <button type="button" class="small" onClick={close}>
@@ -62,8 +64,8 @@ function WindowRow({ entry }: { entry: WindowEntry }) {
             Kill…
           </button>
         </WhileInControl>
-      </div>
-      {isAsking && (
+      </fieldset>
+      {isAsking && !isClosed && (
         <WhileInControl>
           <Confirm title={`Kill ${process}?`} verb="Kill" onConfirm={kill} onClose={() => setAsking(false)}>
             All of its windows close at once, and unsaved work is lost.
@@ -75,8 +77,9 @@ function WindowRow({ entry }: { entry: WindowEntry }) {
 }
 
 export function Windows() {
-  // The server lists them by stacking order, which would move the buttons under the pointer.
-  const open = useStore(windows)?.toSorted((a, b) => a.hwnd - b.hwnd);
+  const open = useStore(windows);
+  const { list, rows } = useSteadyRows(open ?? []);
+  useStore(desktops);
   return (
     <>
       <ControlPrompt to="change windows" />
@@ -84,10 +87,10 @@ export function Windows() {
       <Desktops />
       <h2>Windows</h2>
       <NeedsCapability capability="window_enumeration">
-        {open?.length === 0 && <p class="hint">No window is open.</p>}
-        <ul class="list" aria-label="Windows">
-          {open?.map((entry) => (
-            <WindowRow key={entry.hwnd} entry={entry} />
+        {open && rows.length === 0 && <p class="hint">No window is open.</p>}
+        <ul ref={list} class="list" aria-label="Windows">
+          {rows.map((row) => (
+            <WindowRow key={keyOf(row.entry)} {...row} />
           ))}
         </ul>
       </NeedsCapability>

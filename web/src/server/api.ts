@@ -20,21 +20,25 @@ export class ApiError extends Error {
 
 export function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
-  const next = 'Check that it is running. Except on Wayland, Ctrl+Alt+Shift+P at the desk also stops the agent.';
-  return new ApiError('SERVER_UNREACHABLE', 'The server did not answer.', next);
+  return new ApiError('SERVER_UNREACHABLE', 'The server did not answer.', 'Check that it is running.');
 }
 
 export interface CallOptions {
   signal?: AbortSignal;
   lease?: string | undefined;
+  /** The window that `hwnd` stands for. The server refuses another that has since got that number. */
+  window?: { instance: string } | undefined;
 }
 
 /** Kept only here, never in storage. */
 let token = '';
+/** The start of the server that took the token. Another start then refuses it without logging an unknown caller. */
+let serverRun: string | undefined;
 
 export function setToken(given: string): void {
   // Other characters cannot go in a header, and no token has them.
   token = given.replace(/[^\x21-\x7e]/g, '');
+  serverRun = undefined;
 }
 
 async function refusalOf(response: Response): Promise<ApiError> {
@@ -47,21 +51,30 @@ async function refusalOf(response: Response): Promise<ApiError> {
 }
 
 /** The server gives its token only to its own user on this computer. */
-async function fetchToken(): Promise<void> {
-  const response = await fetch('/token');
+async function fetchToken(signal: AbortSignal | undefined): Promise<void> {
+  const response = await fetch('/token', { signal, headers: { 'X-Takeover': '1' } });
   if (response.status === 403) throw new ApiError('UNAUTHORIZED', 'This page needs the session token.');
   if (!response.ok) throw await refusalOf(response);
-  token = (await response.json()).token;
+  setToken((await response.json()).token);
 }
 
-function send(name: OperationName, fields: object, { signal, lease }: CallOptions): Promise<Response> {
+function send(name: OperationName, fields: object, { signal, lease, window }: CallOptions): Promise<Response> {
   const { route, action } = ROUTES[name];
   const [method, path = ''] = route.split(' ');
-  // X-Takeover lets input through a pause, and tells the person's requests from an agent's in the audit log.
-  const headers = { 'X-Auth-Token': token, 'X-Takeover': '1', 'Content-Type': 'application/json' };
-  const init = { method, signal, headers: lease ? { ...headers, 'X-Lease': lease } : headers };
+  const headers = {
+    'Content-Type': 'application/json',
+    'X-Auth-Token': token,
+    // It lets input through a pause, and tells the person's requests from an agent's in the audit log.
+    'X-Takeover': '1',
+    ...(serverRun && { 'X-Server-Run': serverRun }),
+    ...(lease && { 'X-Lease': lease }),
+    ...(window && { 'X-Window-Instance': window.instance }),
+  };
+  const init = { method, signal, headers };
   if (method === 'POST') return fetch(path, { ...init, body: JSON.stringify({ action, ...fields }) });
-  const query = Object.entries(fields).map(([field, value]) => [field, String(value)]);
+  const query = Object.entries(fields).flatMap(([field, value]) =>
+    value === undefined ? [] : [[field, String(value)]],
+  );
   return fetch(query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path, init);
 }
 
@@ -71,16 +84,17 @@ export async function open<N extends OperationName>(
   fields: RequestOf<N>,
   options: CallOptions = {},
 ): Promise<Response> {
-  if (!token) await fetchToken();
+  if (!token) await fetchToken(options.signal);
   let response = await send(name, fields, options);
   // The server has restarted. It did nothing with the request, so a second try cannot act twice.
   if (response.status === 401) {
     await response.body?.cancel();
-    token = '';
-    await fetchToken();
+    setToken('');
+    await fetchToken(options.signal);
     response = await send(name, fields, options);
   }
   if (!response.ok) throw await refusalOf(response);
+  serverRun = response.headers.get('X-Server-Run') ?? undefined;
   return response;
 }
 

@@ -6,8 +6,8 @@ import { call, type ReplyOf } from './api.js';
 
 export type { HeldState, WindowEntry };
 
-/** `waiting` is for another live page to close, and `locked` for the person to give the token. */
-export type ConnectionState = 'connecting' | 'waiting' | 'live' | 'lost' | 'locked';
+/** `waiting` is for another live page to close, and `locked` for the person to give the token. `silent` may pass. */
+export type ConnectionState = 'connecting' | 'waiting' | 'live' | 'silent' | 'lost' | 'locked';
 
 export const connection = new Store<ConnectionState>('connecting');
 export const info = new Store<ReplyOf<'info'> | undefined>(undefined);
@@ -16,10 +16,34 @@ export const held = new Store<HeldState | undefined>(undefined);
 /** Undefined where they cannot be listed. */
 export const windows = new Store<WindowEntry[] | undefined>(undefined);
 
-export async function refreshWindows(): Promise<WindowEntry[] | undefined> {
+export const desktops = new Store<ReplyOf<'desktops'>['desktops']>([]);
+
+/** A handle alone may pass to another window. */
+export type WindowRef = Pick<WindowEntry, 'hwnd' | 'instance'>;
+
+export const refOf = ({ hwnd, instance }: WindowRef): WindowRef => ({ hwnd, instance });
+export const keyOf = (window: WindowRef): string => JSON.stringify(refOf(window));
+
+/** Undefined once it has closed. */
+export function findWindow(wanted: WindowRef): WindowEntry | undefined {
+  return windows.value?.find((each) => keyOf(each) === keyOf(wanted));
+}
+
+export async function refreshWindows(signal?: AbortSignal): Promise<void> {
   const canList = capabilities.value?.capabilities.window_enumeration;
-  windows.set(canList ? (await call('windows', {})).windows : undefined);
-  return windows.value;
+  windows.set(canList ? (await call('windows', {}, { signal })).windows : undefined);
+}
+
+export async function refreshDesktops(signal?: AbortSignal): Promise<void> {
+  const canList = capabilities.value?.capabilities.virtual_desktops;
+  desktops.set(canList ? (await call('desktops', {}, { signal })).desktops : []);
+}
+
+/** Why the screen does not show it now, if it does not. */
+export function whereHidden({ minimized, desktop }: WindowEntry): string | undefined {
+  const current = desktops.value.find((each) => each.current);
+  if (current && desktop !== null && desktop !== current.number) return `On desktop ${desktop}`;
+  return minimized ? 'Minimised' : undefined;
 }
 
 export function isOwnWindow({ title }: WindowEntry): boolean {

@@ -23,6 +23,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 const encode = (text: string): Bytes => new TextEncoder().encode(text);
 const HEAD_END = encode('\r\n\r\n');
+const CUT_OFF = encode('X-Cut-Off: 1');
 const BOUNDARY = encode('\r\n--frame\r\n');
 
 function find(bytes: Bytes, wanted: Bytes, from: number): number {
@@ -39,15 +40,24 @@ function join(first: Bytes, second: Uint8Array): Bytes {
   return joined;
 }
 
+export interface Frame {
+  jpeg: Bytes;
+  /** A menu or dialog of the watched window reaches beyond the picture. */
+  isCutOff: boolean;
+}
+
 /** The pictures of an MJPEG stream. Of several that arrive together, only the newest. */
-export async function* jpegsOf(response: Response): AsyncGenerator<Bytes> {
+export async function* framesOf(response: Response, onData: () => void): AsyncGenerator<Frame> {
   let pending = new Uint8Array(0);
   for await (const chunk of chunksOf(response)) {
+    onData();
     const searched = Math.max(0, pending.length - BOUNDARY.length);
     pending = join(pending, chunk);
-    let newest: Bytes | undefined;
+    let newest: Frame | undefined;
     for (let end = find(pending, BOUNDARY, searched); end >= 0; end = find(pending, BOUNDARY, 0)) {
-      newest = pending.subarray(find(pending, HEAD_END, 0) + HEAD_END.length, end);
+      const headEnd = find(pending, HEAD_END, 0);
+      const isCutOff = find(pending.subarray(0, headEnd), CUT_OFF, 0) >= 0;
+      newest = { jpeg: pending.subarray(headEnd + HEAD_END.length, end), isCutOff };
       pending = pending.subarray(end + BOUNDARY.length);
     }
     if (newest) yield newest;

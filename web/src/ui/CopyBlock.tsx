@@ -18,9 +18,10 @@ export function CopyBlock({ label, text, wraps }: { label: string; text: string;
       await navigator.clipboard.writeText(text);
       setCopied(true);
     } catch {
-      // Only a page on localhost or HTTPS may write to the clipboard.
+      // Only a page on localhost or HTTPS has that interface. Any page may copy its selection.
       if (block.current) getSelection()?.selectAllChildren(block.current);
-      inform('The text is selected. Copy it with your keyboard.');
+      if (document.execCommand('copy')) setCopied(true);
+      else inform('The text is selected. Copy it with your keyboard.');
     }
   };
 

@@ -1,9 +1,12 @@
 import type { TargetedEvent, TargetedPointerEvent } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { finishGesture, gesturePointer } from '../control/gestures.js';
+import { cancelGesture, finishGesture, gesturePointer } from '../control/gestures.js';
 import { onKeyboardLost, onKeyDown, onKeyUp, pressChord, typeText } from '../control/keys.js';
 import { livePointer, turnWheel } from '../control/pointer.js';
 import { releaseHeld } from '../control/queue.js';
+import { touchPointer } from '../control/touch.js';
+import { inform } from '../notices.js';
+import { openPanel } from '../panels/open-panel.js';
 import { held, info, useSharesDesktop } from '../server/state.js';
 import { Icon } from '../ui/Icon.js';
 
@@ -49,11 +52,34 @@ export function TypeButton() {
   );
 }
 
+/** Ctrl+V is a key like any other, as the page cannot know which of the two clipboards was copied to last. */
+export function PasteButton() {
+  const paste = async (): Promise<void> => {
+    try {
+      const text = await navigator.clipboard.readText();
+      if (text) typeText(text);
+      else inform("This device's clipboard holds no text.");
+      focusField();
+    } catch {
+      // Only a page on localhost or HTTPS may read the clipboard, and only if the person lets it.
+      openPanel.set('Keyboard');
+      inform('This page may not read your clipboard. Paste into the Text box, and press Type it.');
+    }
+  };
+  return (
+    <button type="button" title="Types the text on this device's clipboard" onClick={paste}>
+      <Icon name="copy" />
+      Paste from here
+    </button>
+  );
+}
+
 /** Lies over the picture while the person is in control. The keys go to an unseen text field. */
 export function InputLayer() {
   const field = useRef<HTMLTextAreaElement>(null);
   const sendsGestures = useSharesDesktop() || info.value?.platform === 'macos';
-  const pointer = sendsGestures ? gesturePointer : livePointer;
+  const mouse = sendsGestures ? gesturePointer : livePointer;
+  const handlersOf = ({ pointerType }: PointerEvent) => (pointerType === 'touch' ? touchPointer : mouse);
 
   useLayoutEffect(() => {
     // Once Take control has gone from the page. The focus is never taken from a control that is still there.
@@ -65,10 +91,9 @@ export function InputLayer() {
 
   const press = (event: TargetedPointerEvent<HTMLDivElement>): void => {
     event.preventDefault();
-    if (!event.isPrimary) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     if (event.pointerType !== 'touch') focusField();
-    pointer.press(event);
+    handlersOf(event).press(event);
   };
 
   return (
@@ -76,9 +101,14 @@ export function InputLayer() {
     <div
       class="layer input-layer"
       onPointerDown={press}
-      onPointerMove={(event) => event.isPrimary && !held.value?.game_mode && pointer.move(event)}
-      onPointerUp={(event) => event.isPrimary && pointer.release(event)}
-      onPointerCancel={releaseHeld}
+      onPointerMove={(event) =>
+        (event.pointerType === 'touch' || !held.value?.game_mode) && handlersOf(event).move(event)
+      }
+      onPointerUp={(event) => handlersOf(event).release(event)}
+      onPointerCancel={() => {
+        cancelGesture();
+        releaseHeld();
+      }}
       onMouseDown={cancel}
       onMouseUp={cancel}
       onContextMenu={cancel}

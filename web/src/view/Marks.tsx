@@ -10,9 +10,9 @@ export function Marks({ area }: { area: Rect }) {
       {useStore(marks).map(({ kind, rect }) => (
         <div class={`mark ${kind}`} style={placeOn(area, rect)} />
       ))}
-      {useStore(clicks).map(({ id, caller, at }) => (
+      {useStore(clicks).map(({ id, who, at }) => (
         <div key={id} class="click" style={placeOn(area, at)}>
-          <span>{caller}</span>
+          <span>{who}</span>
         </div>
       ))}
     </div>

@@ -2,7 +2,24 @@ import { connection } from '../server/state.js';
 import { useStore } from '../store.js';
 import { Empty } from '../ui/Empty.js';
 import type { PictureState } from './Picture.js';
-import { PRIMARY, source, watchedWindow } from './source.js';
+import { monitorOfWatched, source, watchedWindow } from './source.js';
+
+function WatchMonitor(props: { class: string }) {
+  return (
+    <button type="button" class={props.class} onClick={() => source.set(monitorOfWatched())}>
+      Watch the monitor
+    </button>
+  );
+}
+
+export function CutOff() {
+  return (
+    <div class="cut-off line" role="status">
+      <span>A menu or dialog reaches beyond this window.</span>
+      <WatchMonitor class="small" />
+    </div>
+  );
+}
 
 function Reason({ state }: { state: PictureState }) {
   const connectionState = useStore(connection);
@@ -10,6 +27,13 @@ function Reason({ state }: { state: PictureState }) {
     return (
       <Empty icon="offline" title="The server is not answering">
         This page reconnects by itself. If the server has stopped, run <code>screen-control start</code>.
+      </Empty>
+    );
+  }
+  if (connectionState === 'silent') {
+    return (
+      <Empty icon="offline" title="The server is not answering">
+        It hangs, or the network is down. This page keeps waiting.
       </Empty>
     );
   }
@@ -26,11 +50,7 @@ function Reason({ state }: { state: PictureState }) {
   return (
     <Empty icon="alert" title={hasClosed ? 'The window has closed' : 'No picture'}>
       {!hasClosed && `${state.message} ${state.remediation ?? ''}`}
-      {isWindow && (
-        <button type="button" class="next" onClick={() => source.set(PRIMARY)}>
-          Watch the monitor
-        </button>
-      )}
+      {isWindow && <WatchMonitor class="next" />}
     </Empty>
   );
 }

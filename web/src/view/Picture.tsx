@@ -1,13 +1,18 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { type ApiError, open, type RequestOf, toApiError } from '../server/api.js';
+import { ApiError, open, type RequestOf, toApiError } from '../server/api.js';
 import { connection } from '../server/state.js';
-import { jpegsOf } from '../server/streams.js';
+import { framesOf } from '../server/streams.js';
 import { useStore } from '../store.js';
-import { repeat, untilCleanUp } from '../timing.js';
+import { repeat, untilCleanUp, watchSilence } from '../timing.js';
+import { namingOf, source } from './source.js';
 
 const RETRY_MS = 1000;
+/** A stream sends its frames even while nothing moves. */
+const SILENCE_MS = 10_000;
+const STALLED = new ApiError('CAPTURE_FAILED', 'The server has stopped sending pictures.', 'This page keeps waiting.');
 
-export type PictureState = 'loading' | 'showing' | ApiError;
+/** `cut off` shows a window whose menu or dialog reaches beyond it. */
+export type PictureState = 'loading' | 'showing' | 'cut off' | ApiError;
 
 interface Props {
   request: RequestOf<'stream'>;
@@ -35,13 +40,17 @@ async function play(canvas: HTMLCanvasElement, { request, onState }: Props, sign
   const attempt = new AbortController();
   signal.addEventListener('abort', () => attempt.abort(), { signal: attempt.signal });
   try {
+    const [fields, options] = namingOf(source.value);
+    const onData = watchSilence(SILENCE_MS, () => onState(STALLED), attempt.signal);
+    const stream = await open('stream', { ...request, ...fields }, { ...options, signal: attempt.signal });
     let last: Uint8Array | undefined;
-    for await (const jpeg of jpegsOf(await open('stream', request, { signal: attempt.signal }))) {
-      if (isSame(jpeg, last)) continue;
-      await draw(canvas, jpeg, signal);
-      if (!last && !signal.aborted) onState('showing');
+    for await (const { jpeg, isCutOff } of framesOf(stream, onData)) {
+      if (!isSame(jpeg, last)) await draw(canvas, jpeg, signal);
+      if (!signal.aborted) onState(isCutOff ? 'cut off' : 'showing');
       last = jpeg;
     }
+    // The next try tells why it has ended.
+    if (!signal.aborted) onState('loading');
   } catch (error) {
     if (!signal.aborted) onState(toApiError(error));
   } finally {
@@ -55,7 +64,7 @@ export function Picture(props: Props) {
   const isLive = useStore(connection) === 'live';
   useEffect(() => {
     const target = canvas.current;
-    if (!isLive || !target) return;
+    if (!isLive || !target) return props.onState('loading');
     return untilCleanUp((signal) => repeat(() => play(target, props, signal), RETRY_MS, signal));
   }, [isLive, JSON.stringify(props.request)]);
   return <canvas ref={canvas} role="img" aria-label="Live picture of the desktop" />;

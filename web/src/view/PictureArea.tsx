@@ -1,16 +1,17 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { inControl } from '../control/queue.js';
 import { pointAt, spotOf } from '../geometry.js';
+import { inform } from '../notices.js';
 import { connection } from '../server/state.js';
 import { useStore } from '../store.js';
 import { InputLayer } from './InputLayer.js';
 import { Marks } from './Marks.js';
-import { NoPicture } from './NoPicture.js';
+import { CutOff, NoPicture } from './NoPicture.js';
 import { regionRequest } from './overlay.js';
 import { Picture, type PictureState } from './Picture.js';
 import { RegionLayer } from './RegionLayer.js';
 import { pointerPlace } from './StatusBar.js';
-import { source, useShownArea } from './source.js';
+import { useShownArea } from './source.js';
 
 const QUALITY = 80;
 /** The stream's scale goes in steps, so that resizing the page does not restart it at every pixel. */
@@ -33,6 +34,13 @@ function useWidth() {
   return { ref, width };
 }
 
+function WatchLayer() {
+  // A finger that pans the picture ends with no pointer-up.
+  return (
+    <div class="layer" onPointerUp={() => inform('You are only watching. Press Take control to use the desktop.')} />
+  );
+}
+
 /** The picture, and what lies over it. */
 export function PictureArea({ zoom, fps }: Props) {
   const [state, setState] = useState<PictureState>('loading');
@@ -41,7 +49,7 @@ export function PictureArea({ zoom, fps }: Props) {
   const isLive = useStore(connection) === 'live';
   const isControlling = useStore(inControl);
   const isChoosing = useStore(regionRequest) !== undefined;
-  const isShowing = isLive && state === 'showing';
+  const isShowing = isLive && (state === 'showing' || state === 'cut off');
 
   const needed = area && !zoom ? (width * devicePixelRatio) / area.width : 1;
   const scale = Math.min(1, Math.ceil(needed * SCALE_STEPS) / SCALE_STEPS);
@@ -58,12 +66,13 @@ export function PictureArea({ zoom, fps }: Props) {
           onPointerMove={(event) => pointerPlace.set(area && pointAt(spotOf(event), area))}
           onPointerLeave={() => pointerPlace.set(undefined)}
         >
-          <Picture request={{ ...source.value, fps, scale, quality: QUALITY }} onState={setState} />
+          <Picture request={{ fps, scale, quality: QUALITY }} onState={setState} />
           {area && isShowing && <Marks area={area} />}
           {area && isShowing && isChoosing && <RegionLayer area={area} />}
-          {isShowing && isControlling && !isChoosing && <InputLayer />}
+          {isShowing && !isChoosing && (isControlling ? <InputLayer /> : <WatchLayer />)}
         </div>
       </div>
+      {isShowing && state === 'cut off' && <CutOff />}
       {!isShowing && <NoPicture state={state} />}
     </div>
   );

@@ -1,6 +1,6 @@
-import { info, windows } from '../server/state.js';
+import { findWindow, info, windows } from '../server/state.js';
 import { useStore } from '../store.js';
-import { shorten } from '../ui/format.js';
+import { WindowOptions } from '../ui/WindowOptions.js';
 import { source } from './source.js';
 
 export function SourcePicker() {
@@ -9,7 +9,7 @@ export function SourcePicker() {
   const shown = useStore(source);
   const isListed =
     'hwnd' in shown
-      ? open.some(({ hwnd }) => hwnd === shown.hwnd)
+      ? findWindow(shown) !== undefined
       : shown.monitor <= monitors.length && (shown.monitor > 0 || monitors.length > 1);
   return (
     <select
@@ -27,11 +27,7 @@ export function SourcePicker() {
       {monitors.length > 1 && <option value={JSON.stringify({ monitor: 0 })}>All monitors</option>}
       {open.length > 0 && (
         <optgroup label="Windows">
-          {open.map(({ hwnd, title }) => (
-            <option key={hwnd} value={JSON.stringify({ hwnd })}>
-              {shorten(title)}
-            </option>
-          ))}
+          <WindowOptions windows={open} />
         </optgroup>
       )}
     </select>
