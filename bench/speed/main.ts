@@ -3,16 +3,18 @@ import { cpus, loadavg } from 'node:os';
 import { stolenPercent } from '../lib/measure.js';
 import { desktopCounts, screenSizes, windowCounts } from './growth.js';
 import { idle, stopping, streams } from './load.js';
+import { tracing } from './tracing.js';
 import { versus } from './versus.js';
 
-/** What computer-use-mcp needs, to type and to load its native module. */
-export const packages = ['xdotool', 'libxtst6'];
+/** What computer-use-mcp needs, to type and to load its native module, and GTK for the traced form. */
+export const packages = ['xdotool', 'libxtst6', 'python3-gi', 'gir1.2-gtk-3.0'];
 
 const PARTS: Record<string, () => Promise<void>> = {
   versus,
   streams,
   stopping,
   idle,
+  tracing,
   sizes: screenSizes,
   windows: windowCounts,
   desktops: desktopCounts,

@@ -4,7 +4,7 @@ import { quoted } from '../util/quoted.js';
 import { ancestorsOf, type Element, is, isFromOcr, isInPopup } from './see/element.js';
 import { isInToolbar } from './see/frame.js';
 import { gridLines, isSheetCell } from './see/sheet.js';
-import type { View } from './see/view.js';
+import type { View } from './see/view-types.js';
 import { elementLine } from './text.js';
 
 const LIST_ROLES = ['cell', 'option', 'treeitem'];

@@ -15,7 +15,8 @@ import { noteSeen } from './see/last-seen.js';
 import { takePicture } from './see/picture.js';
 import { seenWindow } from './see/refs.js';
 import { selectedRange } from './see/sheet.js';
-import { deepen, readView, type View } from './see/view.js';
+import { deepen, readView } from './see/view.js';
+import type { View } from './see/view-types.js';
 import { elementLine, PRIVATE_IN_FRONT, pictureLine, windowLine } from './text.js';
 
 type Request = InputOf<'look'>;

@@ -20,9 +20,9 @@ export async function withPictures<T>(name: OperationName, context: Context, run
     await whole?.beforeInput({});
     signal.throwIfAborted();
     result = await run();
-    whole?.end({ do: name, outcome: 'sent' }, {});
     return result;
   } finally {
+    whole?.end({ do: name, outcome: result === undefined ? 'failed' : 'sent' }, {});
     // A launch goes on waiting for its window.
     if (typeof result !== 'function') void recorder?.finish();
   }

@@ -32,6 +32,8 @@ test('the server fails cleanly while the display is away, and works when it retu
   const typing = api.tryPost('/api/key', LONG_TYPING);
   const stream = (await api.open('GET', '/api/stream')).resume();
   onTestFinished(() => void stream.destroy());
+  // Typing lifts it. One that was still down could not be released while the display is away.
+  await expect.poll(() => api.get('/api/held')).toMatchObject({ keys: [] });
   await first.stop();
   expect(await typing).toMatchObject(unavailable);
   expect(await api.tryGet('/api/windows')).toMatchObject(unavailable);

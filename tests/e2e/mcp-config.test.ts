@@ -55,6 +55,17 @@ test('the data folder is named only when a client would not find it by itself', 
   expect(await argsWith({ SCREEN_CONTROL_DATA_DIR: '~/other' })).toEqual(['mcp', '--data-dir', join(folder, 'other')]);
 });
 
+test("a sandbox's entry starts a sandbox, with the same terms", async ({ folder: dataDir }) => {
+  const flags = ['--sandbox', '640x480', '--watchdog', '5'];
+  const printed = async (...given: string[]): Promise<string[]> => {
+    const { stdout } = await runCommand(['mcp-config', 'cursor', '--data-dir', dataDir, ...given], NO_DESKTOP);
+    return SERVERS_IN.cursor(stdout)['screen-control'].args.slice(4);
+  };
+  expect(await printed(...flags)).toEqual(flags);
+  await forThisTest(startServer({ env: NO_DESKTOP, dataDir, args: flags }));
+  expect(await printed()).toEqual(flags);
+});
+
 test('an unknown client is refused with the known ones', async () => {
   const { status, stdout, stderr } = await runCommand(['mcp-config', 'emacs'], NO_DESKTOP);
   expect({ status, stdout }).toEqual({ status: 1, stdout: '' });

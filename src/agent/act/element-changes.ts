@@ -17,7 +17,7 @@ import { ancestorsOf, type Element, focusedElement, is, isFromOcr, isInPopup } f
 import { isInToolbar } from '../see/frame.js';
 import type { Refs } from '../see/refs.js';
 import { isSheetCell, rowsOf, selectedRange } from '../see/sheet.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 import { elementLine } from '../text.js';
 import { newOrder } from './new-order.js';
 

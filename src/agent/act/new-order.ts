@@ -3,7 +3,7 @@ import { quoted } from '../../util/quoted.js';
 import { isListed } from '../listing.js';
 import { type Element, ITEMS, isFromOcr } from '../see/element.js';
 import { isSheetCell } from '../see/sheet.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 
 const MOST_NAMES = 12;
 const LONGEST_NAME = 30;

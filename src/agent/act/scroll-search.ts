@@ -5,7 +5,7 @@ import type * as field from '../../protocol/fields.js';
 import type { Point } from '../../util/geometry.js';
 import { clamp } from '../../util/geometry.js';
 import { type Element, is } from '../see/element.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import type { Snapshot } from './snapshots.js';
 import { changedArea } from './snapshots.js';

@@ -10,7 +10,8 @@ import { diffRasters } from '../../vision/diff.js';
 import type { Raster, Shot } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
 import { grab, grabWindow } from '../see/pixels.js';
-import { readView, type View } from '../see/view.js';
+import { readView } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 
 /** A long wait looks less often, as each snapshot copies the window. */
 const SNAPSHOT_GAP_MS = { least: 35, most: 125 };

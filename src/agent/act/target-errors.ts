@@ -7,7 +7,7 @@ import { type Match, nearestTo } from '../see/labels.js';
 import { tellingText } from '../see/near.js';
 import type { Refs } from '../see/refs.js';
 import { isSheetCell } from '../see/sheet.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 import { elementLine } from '../text.js';
 
 const MOST_CANDIDATES = 10;

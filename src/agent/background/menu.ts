@@ -13,7 +13,8 @@ import { timeoutOf } from '../act/target.js';
 import { ambiguous, disabled, notFound } from '../act/target-errors.js';
 import { type Element, is, isInside } from '../see/element.js';
 import type { Match } from '../see/labels.js';
-import { readClosedMenu, type View } from '../see/view.js';
+import { readClosedMenu } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 import { findInBackground, notOffered } from './aim.js';
 import { notInBackground, requireWindowToWorkIn } from './refusals.js';
 

@@ -3,7 +3,7 @@ import type { InputOf } from '../../protocol/index.js';
 import { quoted } from '../../util/quoted.js';
 import type { AgentContext } from '../context.js';
 import { type Element, isFromOcr } from '../see/element.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 import { cellOf, occurrences, surroundings } from './search.js';
 import { isWhole, lackNote, readWhole, type WholeText } from './whole-text.js';
 

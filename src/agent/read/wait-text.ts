@@ -6,7 +6,7 @@ import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { type Element, is } from '../see/element.js';
 import { fold } from '../see/fold.js';
 import { holdsText, saysText } from '../see/labels.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 import { occurrences, spansOf, surroundings } from './search.js';
 import { inspect } from './spans.js';
 import { isWhole, lackNote, readWhole } from './whole-text.js';

@@ -5,7 +5,7 @@ import type { Gap, Passage } from '../../platform/document.js';
 import { areaOf } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { type Element, is, isFromOcr, isInDocument, isOrIsIn } from '../see/element.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 import { textOfElements } from './tree-text.js';
 
 const READ_MS = 20_000;

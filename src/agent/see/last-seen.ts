@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { WindowId } from '../../platform/types.js';
 import type { Refs } from './refs.js';
-import type { View } from './view.js';
+import type { View } from './view-types.js';
 
 const MOST_WINDOWS = 8;
 

@@ -16,26 +16,11 @@ import { elementsOfOcr } from './ocr-text.js';
 import { grabWindow } from './pixels.js';
 import { blindMenus, blindSpots, describedRects, elementsOfTree, hidesChoice } from './tree.js';
 import { unknownPopups } from './unknown-popups.js';
+import type { Depth, View } from './view-types.js';
 
 const TREE_LIMITS = { timeoutMs: 5000, maxNodes: 3000 };
 const CUT_REACH = 2;
 const NO_TREE: AccessibleTree = { nodes: [], truncated: false };
-
-/** `tree` uses no OCR, `normal` reads the tree's blind spots, and `thorough` all that the tree does not describe. */
-export type Depth = 'tree' | 'normal' | 'thorough';
-
-export interface View {
-  /** Undefined for the bare screen. */
-  window: WindowInfo | undefined;
-  elements: Element[];
-  /** How deep the reading went, which may be deeper than was asked. */
-  depth: Depth;
-  truncated: boolean;
-  /** The open menus that hid a part of the window from OCR. */
-  covered?: Rect[];
-  /** Why OCR was needed and could not be had. */
-  unread?: ScreenControlError;
-}
 
 async function readTree(
   context: AgentContext,

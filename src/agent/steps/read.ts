@@ -13,7 +13,7 @@ import { textOfElements } from '../read/tree-text.js';
 import { isWhole, lackNote, mainContentOf, plainText, readWhole, type WholeText } from '../read/whole-text.js';
 import { type Element, is, isFromOcr, isInside, TOGGLES, tickStateOf } from '../see/element.js';
 import { fold, outline } from '../see/fold.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 
 const HOLDERS = ['table', 'tree', 'list', 'document'];
 

@@ -19,7 +19,7 @@ import { notInBackground } from '../background/refusals.js';
 import { isAnyInView, placesOf, revealAny } from '../read/scroll-to-text.js';
 import { type Element, is } from '../see/element.js';
 import { fold } from '../see/fold.js';
-import type { View } from '../see/view.js';
+import type { View } from '../see/view-types.js';
 
 const SEARCH_SECONDS = 45;
 

@@ -8,6 +8,7 @@ import type { Area, Camera } from '../../vision/camera.js';
 import { encodeJpeg } from '../../vision/codec.js';
 import { scaledSize } from '../../vision/fit.js';
 import type { Raster, Shot } from '../../vision/raster.js';
+import { PictureBudget } from './budget.js';
 
 const MOST_BYTES = 48 * 1024 * 1024;
 const MOST_UNENCODED = 6;
@@ -15,8 +16,6 @@ const LONGEST_SIDE = 1280;
 const QUALITY = 60;
 /** Input does not wait longer for its picture. */
 const CAPTURE_MS = 1000;
-/** Pictures that can be left out may take this share of the time, and this much of it at once. */
-const BUDGET = { share: 0.03, burstMs: 30 };
 
 export interface Picture {
   id: string;
@@ -45,7 +44,7 @@ export class TracePictures {
   private readonly unencoded = new Map<string, Promise<unknown>>();
   private readonly encoder = new Mutex();
   private readonly captures = new Mutex();
-  private budget = { leftMs: BUDGET.burstMs, at: performance.now() };
+  private readonly budget = new PictureBudget();
   private wish: Wish | undefined;
 
   constructor(
@@ -56,10 +55,9 @@ export class TracePictures {
 
   /** Undefined if the screen cannot be read, or if input comes so fast that a picture that is not needed would slow it. */
   async now(subject: Subject, { isNeeded }: { isNeeded: boolean }): Promise<Picture | undefined> {
-    const { wish } = this;
-    this.wish = undefined;
-    const picture = await this.captures.run(() => (this.mayTake(isNeeded) ? this.take(subject) : undefined));
-    wish?.grant(ownWindowOf(wish.subject) === ownWindowOf(subject) ? picture : undefined);
+    const start = performance.now();
+    const picture = await this.takeInTurn(subject, isNeeded || !this.budget.isSpent);
+    this.budget.spend(performance.now() - start);
     return picture;
   }
 
@@ -69,7 +67,7 @@ export class TracePictures {
     return new Promise((grant) => {
       const wish = { subject, grant };
       this.wish = wish;
-      setTimeout(() => this.wish === wish && this.now(subject, { isNeeded: true }), ms).unref();
+      setTimeout(() => this.wish === wish && this.takeInTurn(subject, true), ms).unref();
     });
   }
 
@@ -83,19 +81,20 @@ export class TracePictures {
     await this.captures.run(ignore);
   }
 
-  private mayTake(isNeeded: boolean): boolean {
-    const at = performance.now();
-    const leftMs = Math.min(BUDGET.burstMs, this.budget.leftMs + (at - this.budget.at) * BUDGET.share);
-    this.budget = { leftMs, at };
-    return this.isOn && this.unencoded.size < MOST_UNENCODED && (isNeeded || leftMs > 0);
+  /** Even with no picture to take, it waits for one that is being taken, which later input must not be in. */
+  private async takeInTurn(subject: Subject, isWanted: boolean): Promise<Picture | undefined> {
+    const { wish } = this;
+    this.wish = undefined;
+    const picture = await this.captures.run(() => (isWanted ? this.take(subject) : undefined));
+    wish?.grant(ownWindowOf(wish.subject) === ownWindowOf(subject) ? picture : undefined);
+    return picture;
   }
 
   private async take(subject: Subject): Promise<Picture | undefined> {
+    if (!this.isOn || this.unencoded.size >= MOST_UNENCODED) return undefined;
     const signal = AbortSignal.timeout(CAPTURE_MS);
     const shooting = this.areaOf(subject).then((area) => this.camera.raster(area, 3, signal));
     const shot = await abortable(shooting, signal).catch(ignore);
-    // One slow picture must not leave the next minute without any.
-    this.budget.leftMs = Math.max(-BUDGET.burstMs * 2, this.budget.leftMs - (performance.now() - this.budget.at));
     return shot && this.keep(shot);
   }
 
@@ -110,20 +109,17 @@ export class TracePictures {
     return { region: boxOf(union(used.length > 0 ? used : screens)) };
   }
 
+  /** Input does not wait for the encoding. */
   private keep(shot: Shot<Raster>): Picture {
     const id = randomUUID();
     const size = scaledSize(shot, Math.min(1, LONGEST_SIDE / Math.max(shot.width, shot.height)));
     const encode = async (): Promise<void> => {
-      this.jpegs.set(id, await encodeJpeg(shot, size, QUALITY, 1));
+      const jpeg = await encodeJpeg(shot, size, QUALITY, 1).catch(ignore);
+      if (jpeg) this.jpegs.set(id, jpeg);
+      this.unencoded.delete(id);
       this.camera.recycle(shot);
     };
-    this.unencoded.set(
-      id,
-      this.encoder
-        .run(encode)
-        .catch(ignore)
-        .finally(() => this.unencoded.delete(id)),
-    );
+    this.unencoded.set(id, this.encoder.run(encode));
     return { id, rect: shot.rect };
   }
 }

@@ -3,7 +3,7 @@ import type { Trace } from '../../input/trace.js';
 import type { WindowInfo } from '../../platform/types.js';
 import type { AnyStep, Change, StepResult } from '../../protocol/operations/agent.js';
 import type { Point } from '../../util/geometry.js';
-import type { Depth, View } from '../see/view.js';
+import type { Depth, View } from '../see/view-types.js';
 import type { Picture, Subject, TracePictures } from './pictures.js';
 
 /** How long a program gets to draw the effect of input that nobody waited for. */

@@ -76,12 +76,16 @@ test('a third window waits its turn, so that Stop still finds a connection', asy
   await third.showsPicture();
 });
 
-test('the feed keeps only its newest entries', async ({ ui, api }) => {
+test('the feed keeps only its newest entries, and older refusals', async ({ blank: ui, desktop }) => {
+  const { api } = await forThisTest(startServer({ env: desktop.env }));
+  await ui.open(api.url);
+  await api.tryPost('/api/key', { action: 'hotkey', keys: 'alt+f4' });
   for (let count = 0; count < 210; count++) await api.post('/api/release_all');
   await api.post('/api/pause');
   const lines = ui.page.getByRole('list', { name: 'Activity' }).getByRole('listitem');
   await ui.shows('paused the agent', lines.first());
-  expect(await lines.count()).toBe(200);
+  expect(await lines.count()).toBe(201);
+  await ui.shows('Refused:', lines.last());
 });
 
 test('what the platform cannot do is disabled, with the reason', async ({ blank: ui, folder }) => {

@@ -35,16 +35,17 @@ test('it only watches until the person takes control, and only Resume resumes', 
 
 test('a resume that comes while control is being taken leaves the page watching', async ({ ui, api }) => {
   const { page } = ui;
-  await page.route('**/api/held', async (route) => {
+  await page.route('**/api/pause', async (route) => {
     const response = await route.fetch();
     await ui.hasState('Paused');
     await api.post('/api/resume');
     await ui.hasState('Live');
     await route.fulfill({ response });
   });
-  const answered = page.waitForEvent('requestfinished', (request) => request.url().endsWith('/api/held'));
+  const answered = page.waitForEvent('requestfinished', (request) => request.url().endsWith('/api/pause'));
   await ui.button('Take control').click();
   await answered;
+  await page.waitForEvent('requestfinished', (request) => request.url().endsWith('/api/windows'));
   await page.evaluate("fetch('/icon.svg').then(() => new Promise(requestAnimationFrame))");
   expect(await page.getByRole('status', { name: 'State' }).innerText()).toContain('Live');
 });
@@ -89,7 +90,7 @@ test('typing and pasting keep their order, and no key is blocked for the person'
   await keyboard.type('Fast, Spaß 中🙁\nsecond');
   await keyboard.press('Tab');
   await ui.page.evaluate("navigator.clipboard.writeText('from <here>\\r\\n')");
-  await keyboard.press('Control+v');
+  await ui.button('Paste in').click();
   await expect.poll(() => receiver.text).toBe('Fast, Spaß 中🙁\nsecond\tfrom <here>\n');
   await expect.poll(() => receiver.input.at(-1)).toBe('up Enter');
 

@@ -24,13 +24,13 @@ test('a key made on the page works, shows in the feed and on the picture, and is
   const offeredAtOnce = await ui.page.evaluate(`(async () => {
     document.dispatchEvent(new Event('visibilitychange'));
     await new Promise((resolve) => setTimeout(resolve));
-    return document.querySelector('[aria-label="Key name"]').checkVisibility();
+    return document.querySelector('[aria-label="Key name"]') !== null;
   })()`);
   expect(offeredAtOnce).toBe(false);
   const agent = new Api(api.url, await connect.getByRole('figure', { name: 'New key' }).locator('pre').innerText());
   const feed = await ui.panel('Activity');
   await agent.tryPost('/api/key', { action: 'hotkey', keys: 'alt+f4' });
-  await ui.shows('Refused: INPUT_BLOCKED', feed);
+  await ui.shows(/Refused: .*blocked/i, feed);
   // A mark fades, so a slow machine may need more than one click.
   const isMarked = async (): Promise<boolean> => {
     await agent.post('/api/mouse', { action: 'click', ...at(80, 60) });
@@ -38,7 +38,7 @@ test('a key made on the page works, shows in the feed and on the picture, and is
     return mark !== undefined && ui.isOver(mark, at(80, 60));
   };
   await expect.poll(isMarked, { interval: 300 }).toBe(true);
-  await ui.shows(`${MARKUP} clicked`, feed);
+  await ui.shows(`Key “${MARKUP}” clicked`, feed);
 
   await ui.panel('Connect');
   await ui.button('Revoke…').click();

@@ -7,6 +7,7 @@ import { test as base, MIDDLE } from '../../support/fixtures.js';
 import type { Receiver } from '../../support/receiver.js';
 import { until } from '../../support/wait.js';
 
+export const FAR_HOST = 'desk.test';
 const SCREEN: Rect = { x: 0, y: 0, width: 1280, height: 800 };
 
 /** The web page, as a person uses it. */
@@ -61,10 +62,10 @@ export class Ui {
     ];
   }
 
-  async drag(from: Point, to: Point): Promise<void> {
-    await this.page.mouse.move(...(await this.place(from)));
+  async drag(from: Point, to: Point, area = SCREEN): Promise<void> {
+    await this.page.mouse.move(...(await this.place(from, area)));
     await this.page.mouse.down();
-    await this.page.mouse.move(...(await this.place(to)), { steps: 5 });
+    await this.page.mouse.move(...(await this.place(to, area)), { steps: 5 });
     await this.page.mouse.up();
   }
 
@@ -110,7 +111,9 @@ export const test = base.extend<Fixtures>({
     async ({}, use) => {
       let browser: Browser | undefined;
       await use(async () => {
-        browser ??= await chromium.launch({ executablePath: await findProgram('chromium', process.env) });
+        // A name that is not this computer's, as far as the browser knows.
+        const args = [`--host-resolver-rules=MAP ${FAR_HOST} 127.0.0.1`];
+        browser ??= await chromium.launch({ executablePath: await findProgram('chromium', process.env), args });
         return browser;
       });
       await browser?.close();

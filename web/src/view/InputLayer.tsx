@@ -69,7 +69,7 @@ export function PasteButton() {
   return (
     <button type="button" title="Types the text on this device's clipboard" onClick={paste}>
       <Icon name="copy" />
-      Paste from here
+      Paste in
     </button>
   );
 }

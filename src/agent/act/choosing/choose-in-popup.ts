@@ -7,7 +7,7 @@ import { quoted } from '../../../util/quoted.js';
 import { ancestorsOf, type Element, is, isFromOcr, isInside, tickStateOf } from '../../see/element.js';
 import { fold, outline } from '../../see/fold.js';
 import { matchLabel } from '../../see/labels.js';
-import type { View } from '../../see/view.js';
+import type { View } from '../../see/view-types.js';
 import { type Aim, aimAtElement, matchDetail } from '../aim.js';
 import { type Batch, SURE_EFFECT_MS } from '../batch.js';
 import { matchesIn, type Query } from '../find.js';

@@ -2,7 +2,7 @@
 import type { Point } from '../../../util/geometry.js';
 import { ancestorsOf, type Element, ITEMS } from '../../see/element.js';
 import { shows } from '../../see/panes.js';
-import type { View } from '../../see/view.js';
+import type { View } from '../../see/view-types.js';
 import { type Aim, aimAtElement } from '../aim.js';
 import type { Batch } from '../batch.js';
 import { matchesIn, type Query, search } from '../find.js';

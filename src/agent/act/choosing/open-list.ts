@@ -3,7 +3,7 @@
 import { centerOf, type Point, type Rect } from '../../../util/geometry.js';
 import { type Element, ITEMS, is, isFoldedAway, isInPopup, isInside } from '../../see/element.js';
 import { liesIn } from '../../see/panes.js';
-import type { Depth } from '../../see/view.js';
+import type { Depth } from '../../see/view-types.js';
 import type { Batch } from '../batch.js';
 import { clickAt, openPopups } from '../mouse.js';
 import { changedArea, type Snapshot } from '../snapshots.js';
