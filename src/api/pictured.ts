@@ -17,7 +17,8 @@ export async function withPictures<T>(name: OperationName, context: Context, run
   let result: Awaited<T> | undefined;
   try {
     whole?.begin({ do: name });
-    await whole?.beforeInput({});
+    // A step takes a tenth of a second or more, but these may come by the hundred.
+    await whole?.beforeInput({}, { mayBeSkipped: true });
     signal.throwIfAborted();
     result = await run();
     return result;

@@ -16,6 +16,8 @@ figure:focus { grid-column: 1 / -1; outline: none; }
 img { display: block; width: 100%; }
 .mark { position: absolute; width: 20px; height: 20px; border: 3px solid #f76707; border-radius: 50%; translate: -50% -50%; }`;
 
+const TIME = { dateStyle: 'medium', timeStyle: 'long' } as const;
+
 type Pictures = ReadonlyMap<string, Buffer>;
 
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -48,7 +50,7 @@ function stepItem(step: TraceStep, pictures: Pictures): string {
 function article(entry: TraceEntry, pictures: Pictures): string {
   const { time, who, what, outcome, reason, particulars, window, steps = [], changes = [] } = entry;
   return [
-    `<article><h2>${textIn('time', time)} ${textIn('strong', who)} ${escaped(what)}</h2>`,
+    `<article><h2>${textIn('time', new Date(time).toLocaleString('en-GB', TIME))} ${textIn('strong', who)} ${escaped(what)}</h2>`,
     textIn('p', reason && `${outcome === 'refused' ? 'Refused' : 'Failed'}: ${reason}`, 'problem'),
     textIn('p', window && `Window: ${window}`, 'hint'),
     steps.length > 0

@@ -90,7 +90,7 @@ test('from another computer over plain HTTP, it signs in only with a checked tok
   await ui.button('Copy').click();
   await ui.shows('Copied');
   await ui.takeControl();
-  await ui.button('Paste in').click();
+  await ui.panel('Keyboard');
   await page.getByRole('textbox', { name: 'Text', exact: true }).press('Control+v');
   await ui.button('Type it').click();
   const [{ text }] = (await api.get('/api/mcp-config')).clients;

@@ -35,6 +35,6 @@ export function annotate(log: TraceLog, entry: AuditEntry, end: RequestEnd, back
   if (recorder)
     log.annotate(
       entry.seq,
-      recorder.finish().then((recording) => describeRecording(end, recording)),
+      recorder.finish().then((recording) => describeRecording(end, recording, entry.outcome === 'refused')),
     );
 }

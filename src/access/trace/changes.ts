@@ -5,7 +5,7 @@ import type { Recording, Views } from '../../agent/trace/recorder.js';
 import type { Change } from '../../protocol/operations/agent.js';
 import { inQuotes } from './words.js';
 
-const MOST_LINES = 8;
+const MOST_LINES = 12;
 const ELEMENT_WORDS = { added: 'Appeared', removed: 'Went', changed: 'Now' };
 const WINDOW_WORDS = { added: 'Window opened', removed: 'Window closed', changed: 'Window' };
 
@@ -41,7 +41,9 @@ export function changesBySteps({ steps, views: last }: Recording): (string[] | u
   let acted: number | undefined;
   for (const [index, { views, hasActed }] of [...steps, { views: last, hasActed: false }].entries()) {
     if (views && start && acted !== undefined) {
-      const lines = changeLines(changesBetween(start.views, views) ?? []);
+      // The next reading may be of another window.
+      const changes = changesBetween(start.views, views) ?? changesBetween(start.views, steps[acted]?.viewsAtEnd ?? {});
+      const lines = changeLines(changes ?? []);
       const shared = start.index < acted ? [`From step ${start.index + 1} on:`] : [];
       if (lines.length > 0) told[acted] = [...shared, ...lines];
     }

@@ -87,8 +87,12 @@ function batchOf(asked: readonly AnyStep[], recording: Recording): Partial<Trace
   return { steps, changes: isOneStep ? [] : all };
 }
 
-export function describeRecording({ operation, input }: RequestEnd, recording: Recording): Partial<TraceEntry> {
+export function describeRecording(
+  { operation, input }: RequestEnd,
+  recording: Recording,
+  wasRefused: boolean,
+): Partial<TraceEntry> {
   if (operation?.name === 'act' && input) return batchOf(input.steps as AnyStep[], recording);
   if (operation?.name === 'computer') return { steps: recording.steps.map((each) => stepOf(each, REQUEST_FORMS, [])) };
-  return recording.steps[0] ? effectOf(recording.steps[0]) : {};
+  return recording.steps[0] && !wasRefused ? effectOf(recording.steps[0]) : {};
 }

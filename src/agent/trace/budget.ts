@@ -1,4 +1,4 @@
-/** Of all the time, the share that input may spend waiting for pictures that could be left out. */
+/** Of all the time, the share that input may spend waiting for pictures that may be skipped. */
 const SHARE = 0.03;
 /** How much of it can be saved up, or owed. One slow picture must not leave the next minute without any. */
 const MOST_MS = 30;
@@ -14,7 +14,7 @@ export class PictureBudget {
 
   spend(ms: number): void {
     const now = performance.now();
-    this.leftMs = Math.max(-2 * MOST_MS, Math.min(MOST_MS, this.leftMs + (now - this.at) * SHARE) - ms);
+    this.leftMs = Math.max(-MOST_MS, Math.min(MOST_MS, this.leftMs + (now - this.at) * SHARE) - ms);
     this.at = now;
   }
 }

@@ -53,10 +53,11 @@ export class TracePictures {
     private isOn: boolean,
   ) {}
 
-  /** Undefined if the screen cannot be read, or if input comes so fast that a picture that is not needed would slow it. */
-  async now(subject: Subject, { isNeeded }: { isNeeded: boolean }): Promise<Picture | undefined> {
+  /** Undefined if the screen cannot be read, or if it may be skipped and input comes so fast that it would slow it. */
+  async now(subject: Subject, { mayBeSkipped }: { mayBeSkipped: boolean }): Promise<Picture | undefined> {
+    if (!mayBeSkipped) return this.takeInTurn(subject, true);
     const start = performance.now();
-    const picture = await this.takeInTurn(subject, isNeeded || !this.budget.isSpent);
+    const picture = await this.takeInTurn(subject, !this.budget.isSpent);
     this.budget.spend(performance.now() - start);
     return picture;
   }

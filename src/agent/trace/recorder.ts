@@ -25,6 +25,8 @@ export interface RecordedStep {
   hasActed?: true;
   /** The elements before its first input. */
   views?: Views | undefined;
+  /** The elements at its end, if it read them then. Its effect may not be whole yet. */
+  viewsAtEnd?: Views | undefined;
   before?: Picture | undefined;
   after?: Picture | undefined;
   /** What the input that followed `before` pointed at. */
@@ -72,14 +74,14 @@ export class Recorder {
   }
 
   /** A step is shown before its last click, or else before its first input. */
-  async beforeInput(scene: Scene): Promise<void> {
+  async beforeInput(scene: Scene, { mayBeSkipped = false } = {}): Promise<void> {
     const { hasInput, isAimed } = this;
     this.takePoints();
     this.hasInput = true;
     this.isAimed = false;
     const current = this.steps.at(-1);
     if (!current || (hasInput && !isAimed)) return;
-    const picture = await this.pictures.now(scene, { isNeeded: isAimed });
+    const picture = await this.pictures.now(scene, { mayBeSkipped });
     for (const step of this.ended.splice(0)) step.after = picture;
     Object.assign(current, { before: picture, points: [] });
     this.pointsFrom = this.trace.points.length;
@@ -90,6 +92,7 @@ export class Recorder {
     this.takePoints();
     current.result = result;
     current.window ??= window;
+    current.viewsAtEnd = views;
     if (!current.hasActed) current.views = views;
     this.ended.push(current);
   }

@@ -90,11 +90,14 @@ test('typing and pasting keep their order, and no key is blocked for the person'
   await keyboard.type('Fast, Spaß 中🙁\nsecond');
   await keyboard.press('Tab');
   await ui.page.evaluate("navigator.clipboard.writeText('from <here>\\r\\n')");
-  await ui.button('Paste in').click();
+  await ui.panel('Keyboard');
+  await ui.button('Type my clipboard').click();
   await expect.poll(() => receiver.text).toBe('Fast, Spaß 中🙁\nsecond\tfrom <here>\n');
   await expect.poll(() => receiver.input.at(-1)).toBe('up Enter');
 
   receiver.clear();
+  await ui.panel('Activity');
+  await ui.button('Type on the picture').click();
   await keyboard.press('Control+c');
   await keyboard.press('Control+v');
   const withControl = (key: string): string[] => ['down Control', ...click(key), 'up Control'];

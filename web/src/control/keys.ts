@@ -1,6 +1,7 @@
 /**
  * Passes on the keyboard. Characters go as text, once the browser has applied AltGr, dead keys and input methods,
- * so the two computers' layouts need not agree. Other keys and shortcuts go by name.
+ * so the two computers' layouts need not agree. Other keys and shortcuts go by name. So does Ctrl+V, as the page
+ * cannot know which of the two computers' clipboards was copied to last.
  */
 import { inform } from '../notices.js';
 import { held, sharesDesktop } from '../server/state.js';

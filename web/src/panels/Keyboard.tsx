@@ -3,6 +3,7 @@ import { inform } from '../notices.js';
 import type { ReplyOf } from '../server/api.js';
 import { info, useSharesDesktop } from '../server/state.js';
 import { Store, useStore } from '../store.js';
+import { ignore } from '../timing.js';
 import { count } from '../ui/format.js';
 import { NeedsCapability } from '../ui/NeedsCapability.js';
 import { Note } from '../ui/Note.js';
@@ -31,9 +32,8 @@ function press(keys: string): void {
 }
 
 /** If it fails, the keys behind it are dropped: an Enter would submit what is there without it. */
-function typeDraft(event: Event): void {
-  event.preventDefault();
-  const [window, text] = [target.value, draft.value];
+function typeText(text: string): void {
+  const window = target.value;
   perform(async (send) => {
     isTyping.set(true);
     try {
@@ -41,18 +41,28 @@ function typeDraft(event: Event): void {
       const { chars, note } = posted ?? (await send('type', { text }));
       inform(`Sent ${count(chars, 'character')}${posted ? ` ${describeRoute(posted)}` : '.'} ${note ?? ''}`.trim());
       // Text that may have gone astray is kept, to be sent again.
-      if (!note) draft.set('');
+      if (!note && draft.value === text) draft.set('');
     } finally {
       isTyping.set(false);
     }
   });
 }
 
+async function typeClipboard(): Promise<void> {
+  const text = await navigator.clipboard.readText().catch(ignore);
+  if (text) typeText(text);
+  else inform("No text could be read from this device's clipboard. Paste it into the Text box instead.");
+}
+
 function TextForm() {
   const text = useStore(draft);
   const isSending = useStore(isTyping);
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    typeText(text);
+  };
   return (
-    <form class="stack tight" onSubmit={typeDraft}>
+    <form class="stack tight" onSubmit={submit}>
       <label class="field">
         Text
         <textarea
@@ -63,9 +73,22 @@ function TextForm() {
           onInput={(event) => draft.set(event.currentTarget.value)}
         />
       </label>
-      <button type="submit" class="accent end" disabled={!text || isSending}>
-        {isSending ? 'Typing…' : 'Type it'}
-      </button>
+      <div class="line">
+        {/* Only a page on localhost or HTTPS may read it. */}
+        {isSecureContext && (
+          <button
+            type="button"
+            title="The clipboard of the device that shows this page"
+            disabled={isSending}
+            onClick={typeClipboard}
+          >
+            Type my clipboard
+          </button>
+        )}
+        <button type="submit" class="accent end" disabled={!text || isSending}>
+          {isSending ? 'Typing…' : 'Type it'}
+        </button>
+      </div>
     </form>
   );
 }

@@ -5,8 +5,6 @@ import { onKeyboardLost, onKeyDown, onKeyUp, pressChord, typeText } from '../con
 import { livePointer, turnWheel } from '../control/pointer.js';
 import { releaseHeld } from '../control/queue.js';
 import { touchPointer } from '../control/touch.js';
-import { inform } from '../notices.js';
-import { openPanel } from '../panels/open-panel.js';
 import { held, info, useSharesDesktop } from '../server/state.js';
 import { Icon } from '../ui/Icon.js';
 
@@ -48,28 +46,6 @@ export function TypeButton() {
     <button type="button" id={TYPE_BUTTON} onClick={focusField}>
       <Icon name="keyboard" />
       Type on the picture
-    </button>
-  );
-}
-
-/** Ctrl+V is a key like any other, as the page cannot know which of the two clipboards was copied to last. */
-export function PasteButton() {
-  const paste = async (): Promise<void> => {
-    try {
-      const text = await navigator.clipboard.readText();
-      if (text) typeText(text);
-      else inform("This device's clipboard holds no text.");
-      focusField();
-    } catch {
-      // Only a page on localhost or HTTPS may read the clipboard, and only if the person lets it.
-      openPanel.set('Keyboard');
-      inform('This page may not read your clipboard. Paste into the Text box, and press Type it.');
-    }
-  };
-  return (
-    <button type="button" title="Types the text on this device's clipboard" onClick={paste}>
-      <Icon name="copy" />
-      Paste in
     </button>
   );
 }

@@ -4,7 +4,7 @@ import { useSharesDesktop } from '../server/state.js';
 import { useStore } from '../store.js';
 import { Select } from '../ui/Select.js';
 import { TakeControl } from '../ui/TakeControl.js';
-import { PasteButton, TypeButton } from './InputLayer.js';
+import { TypeButton } from './InputLayer.js';
 import { regionRequest } from './overlay.js';
 import { PictureArea } from './PictureArea.js';
 import { SourcePicker } from './SourcePicker.js';
@@ -29,7 +29,6 @@ function Mode() {
         </span>
       </p>
       <TypeButton />
-      <PasteButton />
     </>
   );
 }
