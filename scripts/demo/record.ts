@@ -2,7 +2,7 @@
  * A scripted agent fills in a form on one private desktop. The web page shows that on a second, whose own server
  * takes the pictures. Each frame of the GIF is one step, so it does not show real time.
  */
-import { mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { sleep } from '../../src/util/async.js';
@@ -34,6 +34,8 @@ async function openDesk(size: Size): Promise<{ desktop: Desktop; api: Api }> {
   cleanUps.unshift(() => desktop.close());
   const server = await startServer({ env: desktop.env });
   cleanUps.unshift(() => server.close());
+  // The page is private by default, and here it is what is pictured.
+  await writeFile(join(server.dataDir, 'policy.json'), JSON.stringify({ public_windows: { title: 'Screen Control' } }));
   return { desktop, api: server.api };
 }
 
@@ -60,7 +62,7 @@ async function perform(): Promise<Buffer[]> {
   await agent.post('/api/look');
   await shoot();
   for (const step of STEPS) {
-    await agent.post('/api/act', { steps: [step], reply: 'none' });
+    await agent.post('/api/act', { steps: [step] });
     await shoot();
   }
   await agent.tryPost('/api/key', { action: 'hotkey', keys: 'alt+f4' });

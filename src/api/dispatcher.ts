@@ -22,7 +22,7 @@ import type { Services } from './services.js';
 type Fields = Record<string, unknown>;
 
 /** The one way in, for every transport: it authorises, validates, queues and runs a request, and reports its end. */
-export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
+export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: [RequestEnd] }> {
   private readonly idempotency = new Idempotency();
 
   constructor(private readonly services: Services) {
@@ -67,12 +67,19 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
     }
   }
 
-  private async run(name: OperationName, input: Fields, call: Call, outcome: RequestEnd): Promise<Result> {
-    const { leases, tracePictures, backend } = this.services;
-    const { trace } = outcome;
-    if (HANDLERS[name].lane === 'input' && !call.takeover) outcome.recorder = new Recorder(tracePictures, trace);
-    if (outcome.route === 'POST /api/window' && typeof input.hwnd === 'number')
+  private startTracing(name: OperationName, outcome: RequestEnd): void {
+    const { tracePictures, backend } = this.services;
+    const { takeover, trace, route, input } = outcome;
+    if (HANDLERS[name].lane === 'input' && !takeover) {
+      outcome.recorder = new Recorder(tracePictures, trace, () => this.emit('progress', outcome));
+    }
+    if (route === 'POST /api/window' && typeof input?.hwnd === 'number')
       outcome.titleBefore = titleOf(backend, input.hwnd);
+  }
+
+  private async run(name: OperationName, input: Fields, call: Call, outcome: RequestEnd): Promise<Result> {
+    const { leases } = this.services;
+    this.startTracing(name, outcome);
     const lease = call.lease === undefined || isRelease(name) ? undefined : leases.signalOf(call.lease, call.caller.id);
     const link = linkSignals([call.signal, call.caller.ended, lease]);
     const seconds = Math.min(call.timeoutSeconds ?? LIMITS.callSeconds, LIMITS.callSeconds);
@@ -87,7 +94,7 @@ export class Dispatcher extends EventEmitter<{ outcome: [RequestEnd] }> {
         call,
         signal: link.signal,
         owner,
-        trace,
+        trace: outcome.trace,
         recorder: outcome.recorder,
       };
       result = await this.perform(name, input, context);

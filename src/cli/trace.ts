@@ -42,5 +42,9 @@ export async function saveTrace(file: string, flags: FolderFlags): Promise<void>
       cause,
     });
   });
-  print(`Saved ${path}. Its pictures show your screen, so look through it before you share it.`);
+  const note =
+    entries.length > 0
+      ? 'It shows what was on your screen, so look through it before you share it.'
+      : 'Nothing has happened yet.';
+  print(`Saved ${path}. ${note}`);
 }

@@ -55,6 +55,7 @@ export class Supervisor extends EventEmitter<Events> {
   private readonly lastingHolds: LastingHolds;
   private paused: boolean;
   private pauseCount = 0;
+  private timesKeptPaused = 0;
   private tripped = false;
   private isInspecting = false;
   private closed = false;
@@ -175,13 +176,20 @@ export class Supervisor extends EventEmitter<Events> {
     return this.stop(cancelledError('input was paused'));
   }
 
+  /** For a caller who may pause agents, but not stop the person. What runs during a pause is the person's. */
+  async pauseAgents(): Promise<Stopped> {
+    if (!this.paused) return this.pause();
+    this.timesKeptPaused++;
+    return { released: [] };
+  }
+
   /** What the person held down or queued while in control is not passed on to the agent. */
   async resume(): Promise<void> {
     if (!this.paused) return;
-    const { pauseCount } = this;
+    const { pauseCount, timesKeptPaused } = this;
     await this.stop(cancelledError('input was resumed')).catch(ignore);
     // A pause that came meanwhile is the later word.
-    if (this.pauseCount !== pauseCount) return;
+    if (this.pauseCount !== pauseCount || this.timesKeptPaused !== timesKeptPaused) return;
     this.options.pauseFile.set(false);
     this.paused = false;
     this.tripped = false;

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { ScreenControlError, toScreenControlError } from '../protocol/errors.js';
 import { sleep } from '../util/async.js';
@@ -9,8 +10,10 @@ const FRESH_MS = 100;
 const SAVE_MS = 500;
 const RETRY_MS = 10;
 
+const privacyOf = (rules: Policy): unknown[] => [rules.privateWindows, rules.publicWindows, rules.onlyWindows];
+
 /** The owner's rules as they are now. The file is read, as its size and time can stay the same through an edit. */
-export class LivePolicy {
+export class LivePolicy extends EventEmitter<{ privacyChange: [] }> {
   private rules: Policy;
   private mistake: ScreenControlError | undefined;
   private readAt = performance.now();
@@ -18,6 +21,7 @@ export class LivePolicy {
 
   /** `load` gives `DEFAULT_POLICY` itself if there is no file. There are no good rules to keep yet, so it may throw here. */
   constructor(private readonly load: () => Policy) {
+    super();
     this.rules = load();
   }
 
@@ -48,6 +52,12 @@ export class LivePolicy {
     return this.doubtedSince !== undefined && this.readAt - this.doubtedSince < SAVE_MS;
   }
 
+  private adopt(rules: Policy): void {
+    const isPrivacyChanged = !isDeepStrictEqual(privacyOf(rules), privacyOf(this.rules));
+    this.rules = rules;
+    if (isPrivacyChanged) this.emit('privacyChange');
+  }
+
   private read(): void {
     this.readAt = performance.now();
     try {
@@ -59,7 +69,7 @@ export class LivePolicy {
       this.doubtedSince = isGone ? (this.doubtedSince ?? this.readAt) : undefined;
       if (this.mayBeSaving) return;
       this.doubtedSince = undefined;
-      if (!isDeepStrictEqual(rules, this.rules)) this.rules = rules;
+      if (!isDeepStrictEqual(rules, this.rules)) this.adopt(rules);
     } catch (error) {
       if (!this.mistake) this.doubtedSince = this.readAt;
       this.mistake = toScreenControlError(error);

@@ -4,7 +4,7 @@ import { recordOutcome } from '../access/audit/record.js';
 import type { RequestEnd } from '../access/audit/request-end.js';
 import { Credentials } from '../access/credentials.js';
 import { KeyStore } from '../access/keys/key-store.js';
-import { annotate } from '../access/trace/annotate.js';
+import { annotate, runningEntry } from '../access/trace/annotate.js';
 import { TraceLog } from '../access/trace/log.js';
 import type { Services } from '../api/services.js';
 import { messageOf } from '../protocol/errors.js';
@@ -31,13 +31,24 @@ export async function openAccess(
   return { credentials, audit, traceLog, tunnel };
 }
 
-export function connectAccess({ credentials, audit, supervisor }: Services): void {
+export function connectAccess({ credentials, audit, supervisor, policy, traceLog, tracePictures }: Services): void {
+  // The trace may show a window that has now been made private.
+  policy.on('privacyChange', () => {
+    traceLog.forgetAnnotations();
+    tracePictures.forgetAll();
+  });
   // What cannot be lifted now stays on record, for the watchdog.
   credentials.on('ended', ({ id }) => void supervisor.releaseEverything(id).catch(ignore));
   supervisor.on('intervention', (cause) => audit.add({ caller: 'server', action: cause, outcome: 'ok' }));
 }
 
 export function recordRequest({ audit, traceLog, backend }: Services, end: RequestEnd): void {
+  traceLog.setRunning(end);
   const entry = recordOutcome(audit, end);
   if (entry) annotate(traceLog, entry, end, backend);
+}
+
+export function recordProgress({ traceLog }: Services, request: RequestEnd): void {
+  // A job that the queue has given up on may still go on.
+  if (!request.result && !request.error) traceLog.setRunning(request, () => runningEntry(request));
 }

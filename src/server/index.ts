@@ -15,7 +15,7 @@ import { ignore } from '../util/async.js';
 import type { Runtime } from '../util/data-folder.js';
 import type { Logger } from '../util/log.js';
 import { loadSharp } from '../vision/codec.js';
-import { connectAccess, recordRequest } from './access.js';
+import { connectAccess, recordProgress, recordRequest } from './access.js';
 import { announce, claimDataFolder, prepareDataFolder, withdraw } from './data-folder.js';
 import { DEFAULT_SANDBOX, type OpenDisplay, openDisplay } from './display.js';
 import { type DesktopOptions, flagsToRepeat } from './flags.js';
@@ -100,6 +100,7 @@ async function assemble(
   teardown.add(() => services.tunnel.close());
   const { credentials, audit } = services;
   const dispatcher = new Dispatcher(services)
+    .on('progress', (request) => recordProgress(services, request))
     .on('outcome', (outcome) => recordRequest(services, outcome))
     .on('outcome', (outcome) => logOutcome(log, outcome));
   const mcp = createMcpEndpoint({ credentials, audit, dispatcher, tools });

@@ -102,6 +102,34 @@ test("a plain request and a vendor's call are pictured, with private windows mas
   expect((await pictureOf(api, closing.after)).colourAt(at(50, 50))).not.toBe('red');
 });
 
+test('a batch over two windows names each', async ({ receiver, desktop, api }) => {
+  const at = await locate(receiver, api);
+  await desktop.receiver({ title: 'Other', at: { x: 50, y: 50 } });
+  const steps = [
+    { do: 'key', keys: 'a' },
+    { do: 'focus', title: 'Receiver' },
+    { do: 'close', hwnd: (await api.window('Other')).hwnd },
+  ];
+  await api.post('/api/act', { steps: withLongTimeouts(steps), reply: 'none' });
+  const traced = (await lastEntry(api)).steps;
+  expect(traced.map(({ window }: Body) => window)).toEqual(['Other', 'Receiver', 'Other']);
+  expect((await pictureOf(api, traced[2].after)).colourAt(at(50, 50))).toBe('red');
+});
+
+test('a batch shows while it runs, and how far it got once it is stopped', async ({ receiver, ui, api }) => {
+  const steps = [
+    { do: 'key', keys: 'a' },
+    { do: 'wait', condition: 'window', label: 'Never', timeout: 60 },
+  ];
+  const running = api.tryPost('/api/act', { title: receiver.title, steps });
+  const line = feedOf(ui).locator('> li').first();
+  await expect.poll(() => line.innerText()).toMatch(/has begun to run steps.*key.*Sent.*wait “Never”.*Running…/s);
+  await ui.button('Stop').click();
+  await running;
+  await ui.shows('ran some of its steps', feedOf(ui));
+  await expect.poll(() => feedOf(ui).innerText()).not.toContain('Running…');
+});
+
 test('entries keep the title that their window had, also after a reload', async ({ desktop, ui, api }) => {
   for (const title of ['First', 'Second']) {
     const receiver = await desktop.receiver({ title });

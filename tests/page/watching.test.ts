@@ -91,6 +91,16 @@ test('a menu that reaches beyond the window is told of, and Ctrl+V pastes what w
   await expect.poll(() => entered).toEqual(['copied', 'from the desktop']);
 });
 
+test('the Keyboard panel types into the watched window, not one in front of it', async ({ receiver, desktop, ui }) => {
+  const cover = await desktop.receiver({ title: 'Cover' });
+  await watch(ui, 'Receiver');
+  await ui.takeControl();
+  await ui.panel('Keyboard');
+  await ui.button('Enter').click();
+  await expect.poll(() => receiver.text).toBe('\n');
+  expect((await cover.settle()).input).toEqual([]);
+});
+
 test('a window that stays above the watched one gets no click', async ({ receiver, desktop, ui, api }) => {
   const at = await locate(receiver, api);
   const above = await desktop.receiver({ title: 'Above', at: { x: 300, y: 100 } });

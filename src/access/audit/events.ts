@@ -5,7 +5,7 @@ import type { TraceLog } from '../trace/log.js';
 import type { AuditLog } from './log.js';
 
 /** Short, as the web page takes silence for a server that hangs. */
-const QUIET_MS = 1000;
+const BEAT_MS = 1000;
 /** Longer than a tap, so that typing does not cost two events a key. */
 const GATHER_MS = 50;
 const PAGE = 100;
@@ -49,6 +49,7 @@ export function traceFeed(log: TraceLog): Feed {
 /** Server-sent events: those of the feed, and the state as it is by then. */
 export async function* eventStream(feed: Feed, supervisor: Supervisor, signal: AbortSignal): AsyncGenerator<string> {
   let shown = '';
+  let beatAt = performance.now();
   let wake: () => void = ignore;
   const onNews = (): void => wake();
   feed.emitter.on(feed.event, onNews);
@@ -65,9 +66,13 @@ export async function* eventStream(feed: Feed, supervisor: Supervisor, signal: A
       shown = comparable;
       if (feed.isBehind()) yield* await feed.read();
       if (feed.isBehind()) continue;
-      const isQuiet = await withDeadline(news, QUIET_MS, () => new Error('quiet')).catch(() => true);
-      if (isQuiet) yield ': still here\n\n';
-      else await sleep(GATHER_MS);
+      // By the clock, as news may come all the time and give nothing to write.
+      if (performance.now() - beatAt >= BEAT_MS) {
+        yield ': still here\n\n';
+        beatAt = performance.now();
+      }
+      await withDeadline(news, BEAT_MS, () => new Error('quiet')).catch(ignore);
+      await sleep(GATHER_MS);
     }
   } finally {
     feed.emitter.off(feed.event, onNews);

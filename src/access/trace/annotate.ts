@@ -6,8 +6,8 @@ import type { TraceEntry } from '../../protocol/operations/trace.js';
 import { ignore, withDeadline } from '../../util/async.js';
 import type { RequestEnd } from '../audit/request-end.js';
 import type { TraceLog } from './log.js';
-import { describeRecording } from './steps.js';
-import { isLiveInput, shorten } from './words.js';
+import { describeRecording, stepsSoFar } from './steps.js';
+import { inWords, isLiveInput, shorten, whileRunning } from './words.js';
 
 const TITLE_MS = 2000;
 
@@ -25,16 +25,34 @@ async function windowOf(end: RequestEnd, entry: AuditEntry, backend: Backend): P
   return title ? { window: shorten(title) } : {};
 }
 
+/** What is known at once. */
+function endingOf(end: RequestEnd): Partial<TraceEntry> {
+  // What the person is told may name a window that is hidden from agents.
+  const error = end.takeover ? undefined : (end.error ?? end.trace.failure);
+  const steps = stepsSoFar(end);
+  const isPartDone = error && end.recorder?.steps.some(({ hasActed }) => hasActed);
+  return {
+    ...(steps && end.recorder && { steps }),
+    ...(error && error.code !== 'CANCELLED' && { reason: shorten(error.message, 400) }),
+    ...(isPartDone && { what: 'ran some of its steps' }),
+  };
+}
+
 export function annotate(log: TraceLog, entry: AuditEntry, end: RequestEnd, backend: Backend): void {
   if (isLiveInput(entry)) return;
-  const { recorder, takeover } = end;
-  // What the person is told may name a window that is hidden from agents.
-  const error = takeover ? undefined : (end.error ?? end.trace.failure);
-  if (error) log.annotate(entry.seq, Promise.resolve({ reason: shorten(error.message, 400) }));
+  const recording = end.recorder?.finish();
+  log.annotate(entry.seq, Promise.resolve(endingOf(end)));
   log.annotate(entry.seq, windowOf(end, entry, backend));
-  if (recorder)
+  if (recording)
     log.annotate(
       entry.seq,
-      recorder.finish().then((recording) => describeRecording(end, recording, entry.outcome === 'refused')),
+      recording.then((whole) => describeRecording(end, whole)),
     );
+}
+
+export function runningEntry(request: RequestEnd): TraceEntry {
+  const { caller, operation } = request;
+  const entry = { seq: 0, time: new Date().toISOString(), caller: caller.name, action: operation?.name ?? '' };
+  const steps = stepsSoFar(request, { outcome: 'running', result: 'Running…' });
+  return { ...inWords({ ...entry, outcome: 'ok' }), what: whileRunning(entry.action), steps };
 }

@@ -6,7 +6,7 @@ import type { Change } from '../../protocol/operations/agent.js';
 import { inQuotes } from './words.js';
 
 const MOST_LINES = 12;
-const ELEMENT_WORDS = { added: 'Appeared', removed: 'Went', changed: 'Now' };
+const ELEMENT_WORDS = { added: 'Appeared', removed: 'No longer shown', changed: 'Now' };
 const WINDOW_WORDS = { added: 'Window opened', removed: 'Window closed', changed: 'Window' };
 
 function lineOf({ change, window, element }: Change): string {

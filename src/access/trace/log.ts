@@ -16,9 +16,10 @@ const REST_MS = 60_000;
 export class TraceLog extends EventEmitter<{ change: [] }> {
   /** Grows with each change. */
   revision = 0;
-  private readonly kept = new Map<number, { entry: TraceEntry; revision: number }>();
+  private readonly kept = new Map<number, { logged: AuditEntry; entry: TraceEntry; revision: number }>();
   private readonly groups = GROUPS.map((group) => ({ ...group, seqs: [] as number[] }));
   private readonly pending = new Set<Promise<void>>();
+  private readonly running = new Map<object, () => TraceEntry>();
   private last: AuditEntry | undefined;
 
   /** `past` has the oldest first. */
@@ -40,32 +41,53 @@ export class TraceLog extends EventEmitter<{ change: [] }> {
       const oldest = seqs.shift() as number;
       if (!this.groups.some((group) => group.seqs.includes(oldest))) this.kept.delete(oldest);
     }
-    this.put(inWords(entry));
+    this.put(entry, inWords(entry));
   }
 
   /** Adds to an entry what is learnt of it later. `facts` must not fail. */
   annotate(seq: number, facts: Promise<Partial<TraceEntry>>): void {
     const adding = facts.then((known) => {
       this.pending.delete(adding);
-      const entry = this.kept.get(seq)?.entry;
-      if (entry && Object.keys(known).length > 0) this.put({ ...entry, ...known });
+      const kept = this.kept.get(seq);
+      if (kept && Object.keys(known).length > 0) this.put(kept.logged, { ...kept.entry, ...known });
     });
     this.pending.add(adding);
+  }
+
+  /** `describe` is called only if a page asks. Without it, the request is no longer running. */
+  setRunning(request: object, describe?: () => TraceEntry): void {
+    if (describe) this.running.set(request, describe);
+    else if (!this.running.delete(request)) return;
+    this.noteChange();
+  }
+
+  /** Leaves only what the audit log says. */
+  forgetAnnotations(): void {
+    for (const { logged } of this.kept.values()) this.put(logged, inWords(logged));
   }
 
   /** The oldest first, once the requests that have ended have all their pictures. */
   async entries(): Promise<TraceEntry[]> {
     await Promise.all(this.pending);
-    return this.since(0).entries;
+    return [...this.kept.values()].map(({ entry }) => entry);
   }
 
   since(revision: number): TraceNews {
     const changed = [...this.kept.values()].filter((each) => each.revision > revision);
-    return { entries: changed.map(({ entry }) => entry), kept: [...this.kept.keys()] };
+    return {
+      entries: changed.map(({ entry }) => entry),
+      kept: [...this.kept.keys()],
+      running: [...this.running.values()].at(-1)?.(),
+    };
   }
 
-  private put(entry: TraceEntry): void {
-    this.kept.set(entry.seq, { entry, revision: ++this.revision });
+  private put(logged: AuditEntry, entry: TraceEntry): void {
+    this.kept.set(entry.seq, { logged, entry, revision: this.revision + 1 });
+    this.noteChange();
+  }
+
+  private noteChange(): void {
+    this.revision++;
     this.emit('change');
   }
 }

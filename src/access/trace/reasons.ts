@@ -19,7 +19,7 @@ const REASONS: Record<ErrorCode, string> = {
   OPERATION_TIMEOUT: 'The time ran out.',
   AMBIGUOUS_TARGET: 'Several things fitted the name that it gave.',
   BACKGROUND_UNSUPPORTED: 'That cannot be done in the background.',
-  CANCELLED: 'It was stopped before it had finished.',
+  CANCELLED: 'It was stopped, or its caller went away.',
   CAPTURE_FAILED: 'No picture could be taken.',
   EXPECTATION_FAILED: 'The window was not the one that it expected.',
   FOCUS_MISMATCH: 'Another window had the focus.',

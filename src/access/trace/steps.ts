@@ -4,7 +4,7 @@ import type { RecordedStep, Recording } from '../../agent/trace/recorder.js';
 import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 import type { TraceEffect, TraceEntry, TraceStep } from '../../protocol/operations/trace.js';
 import { contains } from '../../util/geometry.js';
-import { type Forms, partsOf, REQUEST_FORMS } from '../audit/detail.js';
+import { characters, type Forms, partsOf, REQUEST_FORMS } from '../audit/detail.js';
 import type { RequestEnd } from '../audit/request-end.js';
 import { changeLines, changesBySteps } from './changes.js';
 import { inQuotes, shorten } from './words.js';
@@ -19,6 +19,10 @@ const OUTCOMES: Record<StepResult['outcome'], string> = {
   failed: 'Failed',
   skipped: 'Not run',
 };
+
+type Unended = Pick<TraceStep, 'outcome' | 'result'>;
+
+const HUNG: Unended = { outcome: 'failed', result: 'Failed: it did not end, and may have sent input' };
 
 function refName({ step, elementId, views }: RecordedStep): string | undefined {
   const elements = Object.values(views ?? {}).flatMap((view) => view.elements);
@@ -61,38 +65,52 @@ function effectOf({ before, after, points }: RecordedStep): TraceEffect {
   };
 }
 
-function stepOf(recorded: RecordedStep, forms: Forms, changes: string[] | undefined): TraceStep {
-  const { step, window, result = { outcome: 'skipped' } } = recorded;
+/** No window shows the clipboard, which may hold a password. */
+function withoutClipboard({ source }: AnyStep, result: StepResult): StepResult {
+  if (source !== 'clipboard' || result.value === undefined) return result;
+  return { ...result, value: undefined, detail: characters([...result.value].length) };
+}
+
+/** `unended` is what to say of a step that has begun and has no result. */
+function stepOf(recorded: RecordedStep, forms: Forms, unended: Unended): TraceStep {
+  const { step, window, result } = recorded;
   return {
     do: step.do,
     target: targetOf(recorded, forms),
     window: window && shorten(window.title),
-    outcome: result.outcome,
-    result: resultOf(result),
-    changes,
+    ...(result ? { outcome: result.outcome, result: resultOf(withoutClipboard(step, result)) } : unended),
     ...effectOf(recorded),
   };
 }
 
-function batchOf(asked: readonly AnyStep[], recording: Recording): Partial<TraceEntry> {
-  const titles = recording.steps.map(({ window }) => window?.title);
-  const all = changeLines(recording.changes ?? [], titles);
-  const acting = recording.steps.filter(({ hasActed }) => hasActed);
-  const isOneStep = acting.length === 1;
-  const bySteps = isOneStep ? [] : changesBySteps(recording);
-  const steps = asked.map((step, index) => {
-    const recorded = recording.steps[index] ?? { step, points: [] };
-    return stepOf(recorded, recordOf(step).audit, isOneStep && recorded.hasActed ? all : bySteps[index]);
+/** Undefined for a request that has no steps. */
+export function stepsSoFar(
+  { operation, input, recorder }: RequestEnd,
+  unended: Unended = HUNG,
+): TraceStep[] | undefined {
+  const begun = recorder?.steps ?? [];
+  if (operation?.name === 'computer') return begun.map((each) => stepOf(each, REQUEST_FORMS, unended));
+  if (operation?.name !== 'act' || !input) return undefined;
+  return (input.steps as AnyStep[]).map((step, index) => {
+    const recorded = begun[index] ?? { step, points: [], result: { do: step.do, outcome: 'skipped' } };
+    return stepOf(recorded, recordOf(step).audit, unended);
   });
-  return { steps, changes: isOneStep ? [] : all };
 }
 
-export function describeRecording(
-  { operation, input }: RequestEnd,
-  recording: Recording,
-  wasRefused: boolean,
-): Partial<TraceEntry> {
-  if (operation?.name === 'act' && input) return batchOf(input.steps as AnyStep[], recording);
-  if (operation?.name === 'computer') return { steps: recording.steps.map((each) => stepOf(each, REQUEST_FORMS, [])) };
-  return recording.steps[0] && !wasRefused ? effectOf(recording.steps[0]) : {};
+function withChanges(steps: TraceStep[], recording: Recording): Partial<TraceEntry> {
+  const all = changeLines(
+    recording.changes ?? [],
+    recording.steps.map(({ window }) => window?.title),
+  );
+  const acting = recording.steps.map(({ hasActed }) => hasActed === true);
+  const isOneStep = acting.filter(Boolean).length === 1;
+  const bySteps = isOneStep ? acting.map((hasActed) => (hasActed ? all : undefined)) : changesBySteps(recording);
+  return { steps: steps.map((step, index) => ({ ...step, changes: bySteps[index] })), changes: isOneStep ? [] : all };
+}
+
+export function describeRecording(end: RequestEnd, recording: Recording): Partial<TraceEntry> {
+  const steps = stepsSoFar(end);
+  if (steps) return withChanges(steps, recording);
+  const sentNothing = end.error !== undefined && end.trace.window === undefined;
+  return recording.steps[0] && !sentNothing ? effectOf(recording.steps[0]) : {};
 }

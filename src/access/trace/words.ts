@@ -101,6 +101,10 @@ function whatOf({ caller, action, outcome }: AuditEntry): string {
   return outcome === 'ok' ? done : `tried to ${tried}`;
 }
 
+export function whileRunning(action: string): string {
+  return `has begun to ${ACTION_PHRASES[action as OperationName]?.[1] ?? action}`;
+}
+
 function particularsOf({ detail, points = [], count }: AuditEntry): string {
   const place = points.length <= 2 && points.map((point) => point.join(', ')).join(' → ');
   const repeats = count && `${count} more ${count === 1 ? 'time' : 'times'}`;

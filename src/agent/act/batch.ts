@@ -108,6 +108,7 @@ export class Batch {
     await context.giveWay?.beforeInput();
     const window = await this.refresh();
     if (window && this.mayTakeFocus && (window.minimized || (await focusedId(context)) !== window.id)) {
+      await context.recorder?.beforeLeavingWindow();
       await focusWindow(context.backend, window.id, context.signal);
       this.isSettled = false;
     }
@@ -134,13 +135,12 @@ export class Batch {
   send<T>(input: (job: Job) => Promise<T>, kind?: BackgroundKind): Promise<T> {
     return this.withJob(kind, async (job) => {
       await this.context.recorder?.beforeInput(this.scene);
-      return this.sendWith(job, input);
+      return this.sendWith(job, input).finally(() => this.context.recorder?.afterInput());
     });
   }
 
   /** Only moves the pointer, as before a click. */
   async hover(point: Point): Promise<void> {
-    this.context.recorder?.noteHover();
     await this.withJob(undefined, (job) => this.sendWith(job, () => move(job, point)));
   }
 
@@ -150,6 +150,7 @@ export class Batch {
     if (!window || node === undefined) return false;
     await this.context.recorder?.beforeInput(this.scene);
     await this.noteBefore();
+    this.context.signal.throwIfAborted();
     await (this.background ? this.background.beforeAction(window) : this.context.giveWay?.beforeInput());
     const isDone = await performOnNode(this.context, window, node, action);
     if (isDone) this.markActed();
@@ -174,8 +175,8 @@ export class Batch {
   }
 
   /** Notes that something was done which may change the screen. */
-  markActed(): void {
-    this.context.recorder?.noteActed(this.scene);
+  markActed(window = this.current): void {
+    this.context.recorder?.noteActed({ ...this.scene, window });
     this.acts += 1;
     this.isSettled = false;
     this.reading = undefined;

@@ -58,6 +58,7 @@ export async function clickAt(batch: Batch, point: Point, options: ClickOptions 
     withModifiers(job, modifiers, () => click(job, { at: point, button, clicks }));
   // The pointer goes first, so that a hover effect does not pass for the effect of the click.
   await batch.hover(point);
+  await batch.context.recorder?.beforeClick(batch.scene);
   const { window } = batch;
   const top = surfaceAt(await listSurfaces(batch.context), point);
   if (!top || top.popup || (window && belongsTo(window, top))) return batch.send(work);

@@ -97,6 +97,7 @@ export class StepRunner {
     if (record.worksInWindow(step)) await this.log?.noteBaseline();
     // Such a step asks the desktop, and sends no input.
     else if (!record.onlyWatches) await batch.context.recorder?.beforeInput(batch.scene);
+    batch.context.signal.throwIfAborted();
     const known = record.mayOpenDialog?.(step) ? await listWindows(batch.context) : undefined;
     const { window, acts } = batch;
     batch.dialogHint = undefined;

@@ -26,7 +26,7 @@ export default defineStep({
     if (!window) throw invalidArgument('hwnd, title', 'one is required, as no window has the focus');
     await batch.beforeRequest(window);
     const before = new Set((await listWindows(context)).map(({ id }) => id));
-    batch.markActed();
+    batch.markActed(window);
     const question = async (): Promise<WindowInfo | undefined> =>
       (await listWindows(context)).find(({ id, pid }) => !before.has(id) && pid === window.pid);
     const ending = async (): Promise<WindowInfo | true | undefined> => !(await batch.isOpen(window)) || question();

@@ -14,8 +14,8 @@ const MOST_BYTES = 48 * 1024 * 1024;
 const MOST_UNENCODED = 6;
 const LONGEST_SIDE = 1280;
 const QUALITY = 60;
-/** Input does not wait longer for its picture. */
-const CAPTURE_MS = 1000;
+/** Only a capture that hangs takes this long. Input then goes on without it. */
+const CAPTURE_MS = 4000;
 
 export interface Picture {
   id: string;
@@ -75,6 +75,11 @@ export class TracePictures {
   async jpeg(id: string): Promise<Buffer | undefined> {
     await this.unencoded.get(id);
     return this.jpegs.peek(id);
+  }
+
+  forgetAll(): void {
+    void this.encoder.run(() => this.jpegs.clear());
+    this.jpegs.clear();
   }
 
   async close(): Promise<void> {

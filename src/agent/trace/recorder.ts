@@ -42,11 +42,11 @@ export interface Recording {
 }
 
 export class Recorder {
-  private readonly steps: RecordedStep[] = [];
+  readonly steps: RecordedStep[] = [];
   /** The steps that have ended since the last input began. The next picture shows what they left. */
   private readonly ended: RecordedStep[] = [];
   private hasInput = false;
-  private isAimed = false;
+  private lastScene: Scene = {};
   /** How many points the trace had at the last picture, while no other input has followed. */
   private pointsFrom: number | undefined;
   private recording: Promise<Recording> | undefined;
@@ -54,18 +54,14 @@ export class Recorder {
   constructor(
     private readonly pictures: TracePictures,
     private readonly trace: Trace,
+    /** Called when a step begins, and when it has its first picture. */
+    private readonly onProgress: () => void,
   ) {}
 
   begin(step: AnyStep, elementId?: string): void {
     this.steps.push({ step, elementId, points: [] });
     this.hasInput = false;
-    this.isAimed = false;
-  }
-
-  /** The pointer is about to be put in its place, so a click is likely to follow. */
-  noteHover(): void {
-    this.takePoints();
-    this.isAimed = true;
+    this.onProgress();
   }
 
   noteActed({ window, views }: Scene): void {
@@ -75,21 +71,33 @@ export class Recorder {
 
   /** A step is shown before its last click, or else before its first input. */
   async beforeInput(scene: Scene, { mayBeSkipped = false } = {}): Promise<void> {
-    const { hasInput, isAimed } = this;
-    this.takePoints();
-    this.hasInput = true;
-    this.isAimed = false;
-    const current = this.steps.at(-1);
-    if (!current || (hasInput && !isAimed)) return;
-    const picture = await this.pictures.now(scene, { mayBeSkipped });
-    for (const step of this.ended.splice(0)) step.after = picture;
-    Object.assign(current, { before: picture, points: [] });
-    this.pointsFrom = this.trace.points.length;
+    if (!this.hasInput) await this.pictureBefore(scene, mayBeSkipped);
   }
 
-  end(result: StepResult, { window, views }: Scene): void {
+  beforeClick(scene: Scene): Promise<void> {
+    return this.pictureBefore(scene, false);
+  }
+
+  /** Marks what the input pointed at, if it was the first since the picture. Later input meets another screen. */
+  afterInput(): void {
+    const { points, pointer } = this.trace;
+    const pressed = this.pointsFrom === undefined ? [] : points.slice(this.pointsFrom);
+    this.pointsFrom = undefined;
+    const last = pressed.at(-1);
+    // A drag ends away from its press.
+    if (last) this.steps.at(-1)?.points.push(...pressed, ...(pointer && pointer !== last ? [pointer] : []));
+  }
+
+  /** The next step's picture would not show what the steps before it left. */
+  async beforeLeavingWindow(): Promise<void> {
+    if (this.ended.length > 0) this.giveAfter(await this.pictures.now(this.lastScene, { mayBeSkipped: false }));
+  }
+
+  end(result: StepResult, scene: Scene): void {
+    const { window, views } = scene;
+    this.lastScene = scene;
     const current = this.steps.at(-1) as RecordedStep;
-    this.takePoints();
+    this.afterInput();
     current.result = result;
     current.window ??= window;
     current.viewsAtEnd = views;
@@ -99,7 +107,7 @@ export class Recorder {
 
   /** Only the first call counts. Nothing has to wait for the result, which comes with the last picture. */
   finish(
-    scene: Scene = {},
+    scene: Scene = this.lastScene,
     { isSettled = false, changes }: { isSettled?: boolean; changes?: Change[] } = {},
   ): Promise<Recording> {
     this.recording ??= this.awaitLastPicture(scene, isSettled).then(() => ({
@@ -112,16 +120,21 @@ export class Recorder {
 
   private async awaitLastPicture(scene: Scene, isSettled: boolean): Promise<void> {
     if (this.ended.length === 0) return;
-    const picture = await this.pictures.later(scene, isSettled ? 0 : UNSETTLED_MS);
-    for (const step of this.ended.splice(0)) step.after = picture;
+    this.giveAfter(await this.pictures.later(scene, isSettled ? 0 : UNSETTLED_MS));
   }
 
-  private takePoints(): void {
-    const { points, pointer } = this.trace;
-    const pressed = this.pointsFrom === undefined ? [] : points.slice(this.pointsFrom);
-    this.pointsFrom = undefined;
-    const last = pressed.at(-1);
-    // A drag ends away from its press.
-    if (last) this.steps.at(-1)?.points.push(...pressed, ...(pointer && pointer !== last ? [pointer] : []));
+  private async pictureBefore(scene: Scene, mayBeSkipped: boolean): Promise<void> {
+    this.hasInput = true;
+    // In the background a picture is of one window alone.
+    if (scene.isBackground && scene.window?.id !== this.lastScene.window?.id) await this.beforeLeavingWindow();
+    const picture = await this.pictures.now(scene, { mayBeSkipped });
+    this.giveAfter(picture);
+    Object.assign(this.steps.at(-1) ?? {}, { before: picture, points: [] });
+    this.pointsFrom = this.trace.points.length;
+    this.onProgress();
+  }
+
+  private giveAfter(picture: Picture | undefined): void {
+    for (const step of this.ended.splice(0)) step.after = picture;
   }
 }

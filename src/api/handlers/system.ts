@@ -48,8 +48,7 @@ export const systemHandlers = defineHandlers({
   releaseAll: { run: (_input, { supervisor }) => supervisor.stop(cancelledError('release_all was called')) },
   pause: {
     async run(_input, { supervisor, call }) {
-      // What runs during a pause is the person's, and no key may take control from them.
-      const stopping = supervisor.isPaused && call.caller.level !== 'session' ? { released: [] } : supervisor.pause();
+      const stopping = call.caller.level === 'session' ? supervisor.pause() : supervisor.pauseAgents();
       const { pause_count } = supervisor.state();
       return { ...(await stopping), paused: true, pause_count };
     },

@@ -21,7 +21,7 @@ const TraceStep = TraceEffect.extend({
   do: z.string(),
   target: z.string().describe('Its label and the like. It has the length of any typed text, never the text'),
   window: z.string().optional(),
-  outcome: StepResult.shape.outcome,
+  outcome: z.enum([...StepResult.shape.outcome.options, 'running']),
   result: z.string().describe('The outcome in words, with what was read back'),
 });
 export type TraceStep = z.infer<typeof TraceStep>;
@@ -41,6 +41,8 @@ export type TraceEntry = z.infer<typeof TraceEntry>;
 export interface TraceNews {
   entries: TraceEntry[];
   kept: number[];
+  /** The request that is sending input now. It has no place in the audit log yet, so its `seq` is 0. */
+  running?: TraceEntry | undefined;
 }
 
 export const traceOperations = {

@@ -1,7 +1,7 @@
 /** A stop that comes at the worst moment. */
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { silentLogger } from '../../../src/util/log.js';
-import { failure, memoryServer } from './memory-server.js';
+import { failure, memoryServer, SESSION } from './memory-server.js';
 
 /** Keeps calls waiting until it is opened, as a backend that first waits for the window manager does. */
 class Gate {
@@ -61,10 +61,13 @@ test('input that follows a stop waits until everything is lifted', async () => {
   expect(desktop.events.slice(2)).toEqual(['up KeyW', 'up ControlLeft', 'down left', 'up left', 'down ControlLeft']);
 });
 
-test('a pause that comes during a resume holds', async () => {
+test.each(['session', 'control'] as const)('a pause by %s that comes during a resume holds', async (level) => {
   const { key, send, stored } = memoryServer();
   await send('POST /api/pause');
-  const [resumed] = await Promise.all([send('POST /api/resume'), send('POST /api/pause')]);
+  const [resumed] = await Promise.all([
+    send('POST /api/resume'),
+    send('POST /api/pause', {}, { caller: { ...SESSION, level } }),
+  ]);
   expect([resumed.paused, stored.paused]).toEqual([true, true]);
   expect(await failure(key({ key: 'a' }))).toMatchObject({ code: 'PAUSED' });
 });

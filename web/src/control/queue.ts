@@ -17,8 +17,14 @@ export interface Task {
   kind?: 'key' | 'motion' | undefined;
 }
 
-/** After these, nobody knows where later input would land. */
-const PLACE_LOST: ErrorCode[] = ['CANCELLED', 'FOCUS_MISMATCH', 'OPERATION_TIMEOUT', 'SERVER_UNREACHABLE'];
+/** After these, nobody knows how much has arrived, or where later input would land. */
+const PLACE_LOST: ErrorCode[] = [
+  'CANCELLED',
+  'FOCUS_MISMATCH',
+  'INPUT_FAILED',
+  'OPERATION_TIMEOUT',
+  'SERVER_UNREACHABLE',
+];
 const HOLDING: OperationName[] = ['keyDown', 'buttonDown', 'gameStart'];
 
 /** True from taking control until the agent is resumed, Stop is pressed or the server is lost. */

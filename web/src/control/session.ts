@@ -1,6 +1,6 @@
 /** Who drives: the agent, the person, or nobody. */
 import { attempt, dismissError, inform, report, withdrawError } from '../notices.js';
-import { call, toApiError } from '../server/api.js';
+import { ApiError, call, toApiError } from '../server/api.js';
 import { connection, type HeldState, held, refreshWindows } from '../server/state.js';
 import { Store } from '../store.js';
 import { ignore, pause } from '../timing.js';
@@ -8,6 +8,11 @@ import { dropInput, inControl, releaseHeld } from './queue.js';
 
 const PAUSE_REPORT_MS = 5000;
 const STOP_MS = { late: 1000, attempt: 5000, retry: 500 };
+const SILENT = new ApiError(
+  'CANCELLED',
+  'The server fell silent, so some of your input may be missing.',
+  'Check the picture before you go on.',
+);
 
 /** Set from a press of Stop until the server says that it has paused. */
 export const stopping = new Store<'asked' | 'late' | undefined>(undefined);
@@ -96,7 +101,10 @@ export function releaseOnInterruption(): void {
   held.subscribe(onState);
   connection.subscribe((state) => {
     if (state === 'lost' || state === 'locked') endControl();
-    if (state === 'silent') dropInput();
+    if (state === 'silent' && inControl.value) {
+      dropInput();
+      report(SILENT);
+    }
   });
   // A page without the focus would never hear the key come up.
   addEventListener('blur', releaseHeld);

@@ -1,4 +1,5 @@
 import { perform } from '../control/queue.js';
+import { aimKeys } from '../control/watched-window.js';
 import { inform } from '../notices.js';
 import type { ReplyOf } from '../server/api.js';
 import { info, useSharesDesktop } from '../server/state.js';
@@ -8,6 +9,7 @@ import { count } from '../ui/format.js';
 import { NeedsCapability } from '../ui/NeedsCapability.js';
 import { Note } from '../ui/Note.js';
 import { ControlPrompt, WhileInControl } from '../ui/WhileInControl.js';
+import { source } from '../view/source.js';
 import { TargetPicker, target } from './Target.js';
 
 const KEYS = ['Enter', 'Tab', 'Esc', 'Backspace', 'Home', 'End', 'PageUp', 'PageDown'];
@@ -26,7 +28,7 @@ function describeRoute({ mode, outcome }: Pick<ReplyOf<'postType'>, 'mode' | 'ou
 function press(keys: string): void {
   const window = target.value;
   perform(async (send) => {
-    if (!window) await send('hotkey', { keys });
+    if (!window) await send('hotkey', { keys, ...(await aimKeys(send)) });
     else inform(`Sent ${keys} ${describeRoute(await send('postHotkey', { hwnd: window.hwnd, keys }, window))}`);
   }, 'key');
 }
@@ -38,7 +40,7 @@ function typeText(text: string): void {
     isTyping.set(true);
     try {
       const posted = window && (await send('postType', { hwnd: window.hwnd, text }, window));
-      const { chars, note } = posted ?? (await send('type', { text }));
+      const { chars, note } = posted ?? (await send('type', { text, ...(await aimKeys(send)) }));
       inform(`Sent ${count(chars, 'character')}${posted ? ` ${describeRoute(posted)}` : '.'} ${note ?? ''}`.trim());
       // Text that may have gone astray is kept, to be sent again.
       if (!note && draft.value === text) draft.set('');
@@ -128,7 +130,8 @@ function KeyButton({ keys, name = keys, face = name }: { keys: string; name?: st
 export function Keyboard() {
   const command = useStore(info)?.platform === 'macos' ? 'cmd' : 'ctrl';
   const isShared = useSharesDesktop();
-  const wouldEcho = useStore(target) === undefined && isShared;
+  const isWatchingWindow = 'hwnd' in useStore(source);
+  const wouldEcho = useStore(target) === undefined && isShared && !isWatchingWindow;
   return (
     <NeedsCapability capability="keyboard_control">
       <ControlPrompt to="send keys" />

@@ -25,5 +25,6 @@ export function takeNews(news: TraceNews, isFirst: boolean): void {
     if (!isFirst && !bySeq.has(entry.seq)) showClicks(entry);
     bySeq.set(entry.seq, entry);
   }
-  entries.set(news.kept.flatMap((seq) => bySeq.get(seq) ?? []).reverse());
+  const ended = news.kept.flatMap((seq) => bySeq.get(seq) ?? []).reverse();
+  entries.set(news.running ? [news.running, ...ended] : ended);
 }

@@ -9,6 +9,7 @@ const STEP_TONES: Record<TraceStep['outcome'], string> = {
   no_change: 'warning',
   failed: 'danger',
   skipped: 'idle',
+  running: 'accent',
 };
 
 function toneOf({ outcome, caller, takeover }: TraceEntry): string {
