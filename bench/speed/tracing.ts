@@ -30,19 +30,24 @@ async function openForm(args: string[]) {
   const { hwnd } = await server.api.window('Order');
   return {
     act: (steps: object[]) => server.api.post('/api/act', { hwnd, steps }),
+    click: () => server.api.post('/api/mouse', { action: 'click', x: 20, y: 500 }),
     close: () => server.close().then(() => desktop.close()),
   };
 }
 
+type Form = Awaited<ReturnType<typeof openForm>>;
+
 export async function tracing(): Promise<void> {
   const forms = [await openForm(['--no-trace-pictures']), await openForm([])];
   try {
-    const rows = [];
-    for (const [name, steps] of Object.entries(BATCHES)) {
-      const calls = forms.map((form) => () => form.act(steps));
+    const compare = async (name: string, call: (form: Form) => Promise<unknown>) => {
+      const calls = forms.map((form) => () => call(form));
       const [without = 0, traced = 0] = await medians(calls, { rounds: 20, before: () => sleep(REST_MS) });
-      rows.push([name, without, traced, `${((100 * (traced - without)) / without).toFixed(1)}%`]);
-    }
+      return [name, without, traced, `${((100 * (traced - without)) / without).toFixed(1)}%`];
+    };
+    const rows = [];
+    for (const [name, steps] of Object.entries(BATCHES)) rows.push(await compare(name, (form) => form.act(steps)));
+    rows.push(await compare('A lone /api/mouse click', (form) => form.click()));
     printTable("The trace's pictures", ['Batch', 'Without, ms', 'With, ms', 'Added'], rows);
   } finally {
     for (const form of forms) await form.close();
