@@ -49,8 +49,8 @@ test('a refused key does not take those behind it along, and its error goes', as
   await page.locator('.input-layer textarea').dispatchEvent('keydown', { key: 'Hiragana9', code: 'Lang4' });
   await page.keyboard.type('kept\n');
   letThrough();
-  await expect.poll(() => receiver.text).toBe('kept\n');
   await ui.shows('Hiragana9', alertOf(ui));
+  await expect.poll(() => receiver.text).toBe('kept\n');
   await showsNoAlert(ui);
 });
 

@@ -23,6 +23,8 @@ test('asking about the desktop shows no dialog, and a refusal is not asked again
   const { api } = await forThisTest(startServer({ env: session.env }));
   await api.get('/api/info');
   await api.windows();
+  await api.post('/api/launch', { app: 'true' });
+  expect((await api.get('/api/trace')).entries.at(-1)).toMatchObject({ action: 'launch', outcome: 'ok' });
   expect((await api.get('/api/capabilities')).limits.platform).toContain('asks for consent');
   expect(await compositor.person.seesDialog()).toBe(false);
 

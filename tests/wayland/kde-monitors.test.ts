@@ -40,7 +40,8 @@ async function checkEachMonitor({ session, api }: checks.CheckContext): Promise<
 
 // First, while nothing else has KWin draw.
 test('a picture comes though the first frame of a still screen is lost', async ({ session }) => {
-  const { api } = await forThisTest(startServer({ env: session.env }));
+  // The key only gets the consent. A picture of it would use up the first frame.
+  const { api } = await forThisTest(startServer({ env: session.env, args: ['--no-trace-pictures'] }));
   await api.post('/api/key', { action: 'press', key: 'shift' });
   await writeFile(join(session.folder, 'drop-frames'), '');
   const picture = api.tryGet('/api/screenshot');

@@ -99,9 +99,14 @@ export class TracePictures {
   private async take(subject: Subject): Promise<Picture | undefined> {
     if (!this.isOn || this.unencoded.size >= MOST_UNENCODED) return undefined;
     const signal = AbortSignal.timeout(CAPTURE_MS);
-    const shooting = this.areaOf(subject).then((area) => this.camera.raster(area, 3, signal));
-    const shot = await abortable(shooting, signal).catch(ignore);
+    const shot = await abortable(this.shoot(subject, signal), signal).catch(ignore);
     return shot && this.keep(shot);
+  }
+
+  private async shoot(subject: Subject, signal: AbortSignal): Promise<Shot<Raster> | undefined> {
+    // A request that needs no consent, such as a launch, must not bring up the dialog for the trace's sake.
+    if (await this.backend.screen.wouldAsk?.()) return undefined;
+    return this.camera.raster(await this.areaOf(subject), 3, signal);
   }
 
   /** The monitors that the window is on. */

@@ -39,7 +39,10 @@ export function createBackend(context: BackendContext): Backend {
 
   return {
     name: 'wayland',
-    screen: forward('screen', ['monitors', 'grab']),
+    screen: {
+      ...forward('screen', ['monitors', 'grab']),
+      wouldAsk: async () => (await (await desktop.get()).screen.wouldAsk?.()) ?? false,
+    },
     pointer: forward('pointer', ['position', 'moveTo', 'moveBy', 'button', 'scroll']),
     keyboard: {
       ...forward('keyboard', ['locate', 'send', 'canType', 'capsLock']),

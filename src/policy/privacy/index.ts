@@ -34,6 +34,7 @@ function guardScreen(screen: Screen, { privateWindows, refuse }: Guard, windows:
   const masked = new MaskedScreen(screen, privateWindows, refuse, windows?.capture);
   return wrap(screen, {
     monitors: UNCHANGED,
+    wouldAsk: UNCHANGED,
     grab: (rect, use) => masked.grab(rect, use),
     revision: () => masked.revision(),
   });

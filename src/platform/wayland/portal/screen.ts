@@ -62,6 +62,10 @@ export class PortalScreen implements Screen {
     return (session ? sharedOutputs(outputs, session) : outputs).map(toMonitor);
   }
 
+  async wouldAsk(): Promise<boolean> {
+    return !(await this.consent.stillValid());
+  }
+
   async grab<T>(rect: Rect, use: (pixels: Pixels) => T): Promise<T> {
     const session = await this.consent.obtain();
     const touched = sharedOutputs(await this.outputs.list(), session).filter((output) => intersect(output.rect, rect));
