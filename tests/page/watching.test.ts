@@ -157,4 +157,6 @@ test('a region of a watched window gives only the words in it', async ({ receive
   await ui.panel('Activity');
   await ui.panel('Text');
   expect(await text.locator('pre').innerText()).toBe('Hello');
+  await ui.page.getByLabel('What to watch').selectOption({ index: 0 });
+  await text.locator('pre').waitFor({ state: 'detached' });
 });

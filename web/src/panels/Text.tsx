@@ -44,9 +44,10 @@ function Result({ lines }: { lines: string[] | undefined }) {
 export function Text() {
   const shown = useStore(source);
   const isChoosing = useStore(regionRequest) !== undefined;
-  const found = useStore(reading);
+  const last = useStore(reading);
+  const found = last?.of === shown ? last : undefined;
   const isReading = useStore(isBusy);
-  useMarks(found?.of === shown ? found.marks : undefined);
+  useMarks(found?.marks);
   useEffect(() => () => regionRequest.set(undefined), [shown]);
 
   return (
