@@ -1,6 +1,7 @@
 /** Monitors and pictures, as replies give them. */
 import type { Backend, WindowId } from '../platform/types.js';
 import type { ReplyOf } from '../protocol/index.js';
+import { boxOf } from '../util/geometry.js';
 import type { Jpeg } from '../vision/fit.js';
 import type { Shot } from '../vision/raster.js';
 import type { DesktopContext } from './context.js';
@@ -25,6 +26,6 @@ export async function pictureReply(
   { type = 'image/jpeg', hwnd }: { type?: string; hwnd?: WindowId } = {},
 ): Promise<ReplyOf<'frame'>> {
   const frame = await frames.register({ rect, width, height, hwnd });
-  const shows = [rect.x, rect.y, rect.width, rect.height];
+  const shows = boxOf(rect);
   return { width, height, b64: bytes.toString('base64'), media_type: type, frame, shows };
 }

@@ -16,6 +16,11 @@ export interface Trace {
   failure?: ScreenControlError | undefined;
 }
 
+/** The presses from the one at index `from`, and then where the pointer ended, as a move and a drag end away from any. */
+export function pathOf({ points, pointer }: Trace, from = 0): Point[] {
+  return [...points.slice(from), ...(pointer && pointer !== points.at(-1) ? [pointer] : [])];
+}
+
 export async function surfaceIdAt(windows: Windows, point: Point): Promise<WindowId | undefined> {
   if (windows.surfaceAt) return windows.surfaceAt(point);
   return (await windows.surfaces?.())?.find(({ rect }) => contains(rect, point))?.id;

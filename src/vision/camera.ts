@@ -4,7 +4,7 @@ import type { Backend, Pixels, WindowId, WindowInfo } from '../platform/types.js
 import { isSameWindow } from '../platform/window.js';
 import { invalidArgument, windowNotFound } from '../protocol/errors.js';
 import type { Region } from '../protocol/fields.js';
-import { clamp, intersect, type Rect, union } from '../util/geometry.js';
+import { boxOf, clamp, intersect, type Rect, union } from '../util/geometry.js';
 import { encodeJpeg } from './codec.js';
 import { encodeForClients, type Jpeg, modelSize, scaledSize } from './fit.js';
 import { layersAbove, paintLayers, reachesBeyond } from './layers.js';
@@ -198,7 +198,7 @@ function copyOf(lent: Buffer, spare: Buffer | undefined): Buffer {
 }
 
 export function describeScreens(screens: readonly Rect[]): string {
-  return `Monitors, as x,y,width,height: ${screens.map(({ x, y, width, height }) => [x, y, width, height]).join('; ')}.`;
+  return `Monitors, as x,y,width,height: ${screens.map(boxOf).join('; ')}.`;
 }
 
 /** A region may hang over the desktop's edge. It keeps its size, so that coordinates in the picture stay true. */

@@ -37,14 +37,14 @@ export function reachesBeyond(layers: readonly Layer[], rect: Rect): boolean {
 
 /** A dialog may be covered, so it is taken from its own pixels. The screen shows a menu, and masks a private dialog. */
 async function paintLayer(backend: Backend, layer: Layer, target: Pixels, signal: AbortSignal): Promise<void> {
-  const desktop = union((await backend.screen.monitors()).map(({ rect }) => rect));
   const shared = intersect(layer.rect, target.rect);
   if (!shared) return;
   const windows = requireDevice(backend, 'windows');
   const own = layer.kind === 'dialog' && (await windows.capture(layer.id, 'frame', copyPixels, signal).catch(ignore));
+  if (own) return pastePixels(own, target, shared);
+  const desktop = union((await backend.screen.monitors()).map(({ rect }) => rect));
   const onScreen = intersect(shared, desktop);
-  const pixels = own || (onScreen && (await backend.screen.grab(onScreen, copyPixels)));
-  if (pixels) pastePixels(pixels, target, shared);
+  if (onScreen) pastePixels(await backend.screen.grab(onScreen, copyPixels), target, shared);
 }
 
 export async function paintLayers(

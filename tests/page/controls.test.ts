@@ -2,8 +2,9 @@ import { expect } from 'vitest';
 import { locate, test, Ui } from '../e2e/web/ui.js';
 import { Api } from '../support/api.js';
 import { forThisTest } from '../support/fixtures.js';
+import { runScript } from '../support/script.js';
 import { until } from '../support/wait.js';
-import { alertOf, rectOf, runProgram, showsNoAlert } from './support.js';
+import { alertOf, NOTES, rectOf, showsNoAlert } from './support.js';
 
 test('leaving the Game panel lets go of what it holds', async ({ receiver, ui, api }) => {
   await ui.takeControl();
@@ -70,7 +71,7 @@ test('Switch leaves no switcher open, and text that a menu takes is kept', async
   await ui.button('Type it').click();
   await expect.poll(() => [receiver.text, other.text]).toEqual(['', 'nine keys']);
 
-  runProgram(desktop, 'notes.py', '400');
+  runScript(NOTES, desktop.env, '400');
   await until('the program', async () => (await api.window('Notes')).focused);
   await ui.page.getByLabel('Another shortcut').fill('f10');
   await ui.button('Press').click();

@@ -6,9 +6,10 @@ import { locate, test } from '../e2e/web/ui.js';
 import { Api, type Body } from '../support/api.js';
 import { forThisTest } from '../support/fixtures.js';
 import { Picture } from '../support/picture.js';
+import { runScript } from '../support/script.js';
 import { NO_DESKTOP, runCommand, startServer } from '../support/server.js';
 import { withLongTimeouts } from '../support/steps.js';
-import { feedOf, rectOf, runProgram } from './support.js';
+import { feedOf, rectOf } from './support.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const lastEntry = async (api: Api): Promise<Body> => (await api.get('/api/trace')).entries.at(-1);
@@ -21,7 +22,7 @@ test('each step shows its label, window, outcome, changes and pictures, on the p
   api,
   folder,
 }) => {
-  runProgram(desktop, '../e2e/agent/order.py', join(folder, 'order.json'));
+  runScript(new URL('../e2e/agent/order.py', import.meta.url), desktop.env, join(folder, 'order.json'));
   const { hwnd } = await api.window('Order');
   const steps = withLongTimeouts([
     { do: 'type', label: 'Name', text: MARKUP },

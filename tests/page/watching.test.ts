@@ -4,8 +4,9 @@ import { expect } from 'vitest';
 import { locate, test, Ui } from '../e2e/web/ui.js';
 import type { Api } from '../support/api.js';
 import type { Desktop } from '../support/desktop.js';
+import { runScript } from '../support/script.js';
 import { until } from '../support/wait.js';
-import { alertOf, rectOf, runProgram, showsNoAlert, watch } from './support.js';
+import { alertOf, NOTES, rectOf, showsNoAlert, watch } from './support.js';
 
 /** Opens a window that has the handle of one that has just closed. X gives the lowest free range to a new program. */
 async function openWithHandle(desktop: Desktop, api: Api, hwnd: number) {
@@ -51,7 +52,7 @@ test('a window that gets the handle of a closed one is neither watched nor typed
 });
 
 test("a watched window's menus and dialogs are shown, and take input", async ({ desktop, ui, api }) => {
-  const entered = runProgram(desktop, 'notes.py', '400');
+  const entered = runScript(NOTES, desktop.env, '400');
   const area = await rectOf(api, 'Notes');
   const click = async (x: number, y: number) =>
     ui.page.mouse.click(...(await ui.place({ x: area.x + x, y: area.y + y }, area)));
@@ -75,7 +76,7 @@ test('a menu that reaches beyond the window is told of, and Ctrl+V pastes what w
   ui,
   api,
 }) => {
-  const entered = runProgram(desktop, 'notes.py', '100');
+  const entered = runScript(NOTES, desktop.env, '100');
   const area = await rectOf(api, 'Notes');
   await ui.page.evaluate("navigator.clipboard.writeText('from the browser')");
   await watch(ui, 'Notes');

@@ -1,6 +1,6 @@
 /** What goes into the audit log, and how often. */
 
-import type { Trace } from '../../input/trace.js';
+import { pathOf } from '../../input/trace.js';
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { OperationName } from '../../protocol/index.js';
 import type { AuditEntry } from '../../protocol/operations/access.js';
@@ -29,12 +29,6 @@ function endOf(error: ScreenControlError | undefined): Pick<NewEntry, 'outcome' 
   return { outcome: REFUSING_STATUSES.includes(error.status) ? 'refused' : 'failed', code: error.code };
 }
 
-/** A move and a drag end away from any press. */
-function pointsOf({ points, pointer }: Trace): number[][] {
-  const all = pointer && pointer !== points.at(-1) ? [...points, pointer] : points;
-  return all.map(({ x, y }) => [x, y]);
-}
-
 function detailOf({ operation, input: given = {}, result, error }: RequestEnd): string {
   const { steps } = (result ?? error?.details ?? {}) as { steps?: StepResult[] };
   const keyName = operation?.route === 'POST /api/keys' && ((result as { name?: string })?.name ?? given.name);
@@ -53,7 +47,7 @@ function entryOf(outcome: RequestEnd): NewEntry {
   // A vendor's call is checked only loosely, so no field of it is taken as it came.
   const input: Fields = operation?.name === 'computer' ? {} : given;
   const hwnd = (input.hwnd ?? input.expect_hwnd ?? trace.window) as number | undefined;
-  const points = pointsOf(trace);
+  const points = pathOf(trace).map(({ x, y }) => [x, y]);
   const detail = detailOf(outcome);
   return {
     caller: caller.name,

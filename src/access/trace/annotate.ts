@@ -7,7 +7,7 @@ import { ignore, withDeadline } from '../../util/async.js';
 import type { RequestEnd } from '../audit/request-end.js';
 import type { TraceLog } from './log.js';
 import { describeRecording, stepsSoFar } from './steps.js';
-import { inWords, isLiveInput, shorten, whileRunning } from './words.js';
+import { inWords, isLiveInput, shortMessage, shortName, whileRunning } from './words.js';
 
 const TITLE_MS = 2000;
 
@@ -22,7 +22,7 @@ async function windowOf(end: RequestEnd, entry: AuditEntry, backend: Backend): P
   // A batch's steps each name their own window.
   const hwnd = end.operation?.name === 'act' ? undefined : entry.hwnd;
   const title = looked?.title ?? (await (end.titleBefore ?? (hwnd === undefined ? undefined : titleOf(backend, hwnd))));
-  return title ? { window: shorten(title) } : {};
+  return title ? { window: shortName(title) } : {};
 }
 
 /** What is known at once. */
@@ -33,7 +33,7 @@ function endingOf(end: RequestEnd): Partial<TraceEntry> {
   const isPartDone = error && end.recorder?.steps.some(({ hasActed }) => hasActed);
   return {
     ...(steps && end.recorder && { steps }),
-    ...(error && error.code !== 'CANCELLED' && { reason: shorten(error.message, 400) }),
+    ...(error && error.code !== 'CANCELLED' && { reason: shortMessage(error.message) }),
     ...(isPartDone && { what: 'ran some of its steps' }),
   };
 }

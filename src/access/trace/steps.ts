@@ -7,7 +7,7 @@ import { contains } from '../../util/geometry.js';
 import { characters, type Forms, partsOf, REQUEST_FORMS } from '../audit/detail.js';
 import type { RequestEnd } from '../audit/request-end.js';
 import { changeLines, changesBySteps } from './changes.js';
-import { inQuotes, shorten } from './words.js';
+import { inQuotes, shortMessage, shortName } from './words.js';
 
 /** Fields that name something on the screen, and the word before each. None holds text to type. */
 const NAMING = { label: '', title: '', option: 'option ', near: 'near ', to_label: 'to ', until: 'until ' };
@@ -49,7 +49,7 @@ function targetOf(recorded: RecordedStep, forms: Forms): string {
 }
 
 function resultOf({ outcome, detail, value }: Omit<StepResult, 'do'>): string {
-  const more = [value !== undefined && inQuotes(value), detail && shorten(detail, 400)].filter(Boolean).join(', ');
+  const more = [value !== undefined && inQuotes(value), detail && shortMessage(detail)].filter(Boolean).join(', ');
   return more ? `${OUTCOMES[outcome]}: ${more}` : OUTCOMES[outcome];
 }
 
@@ -77,7 +77,7 @@ function stepOf(recorded: RecordedStep, forms: Forms, unended: Unended): TraceSt
   return {
     do: step.do,
     target: targetOf(recorded, forms),
-    window: window && shorten(window.title),
+    window: window && shortName(window.title),
     ...(result ? { outcome: result.outcome, result: resultOf(withoutClipboard(step, result)) } : unended),
     ...effectOf(recorded),
   };

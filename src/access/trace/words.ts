@@ -2,6 +2,7 @@
 import type { OperationName } from '../../protocol/index.js';
 import type { AuditEntry } from '../../protocol/operations/access.js';
 import type { TraceEntry } from '../../protocol/operations/trace.js';
+import { shorten } from '../../util/shorten.js';
 import { reasonOf } from './reasons.js';
 
 const LIVE_INPUT = /^(type|press|hotkey|key(Down|Up)|button(Down|Up)|click|drag|scroll|post[A-Z]\w+)$/;
@@ -72,14 +73,12 @@ const INTERVENTIONS: Record<string, string> = {
   resume_key: 'resumed the agent: the pause keys were pressed',
 };
 
-export function shorten(text: string, most = 120): string {
-  const characters = [...text.slice(0, 2 * most + 2)];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
-}
+export const shortName = (name: string): string => shorten(name, 120);
+export const shortMessage = (message: string): string => shorten(message, 400);
 
 /** Marks that turn the direction of text are left out, as they could reorder the words around it. */
 export function inQuotes(text: string): string {
-  return `“${shorten(text).replace(/\p{Bidi_Control}/gu, '')}”`;
+  return `“${shortName(text).replace(/\p{Bidi_Control}/gu, '')}”`;
 }
 
 /** The person's own keys and clicks. */

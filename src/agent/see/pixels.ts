@@ -3,7 +3,7 @@ import { desktopRect, isInFullView, listSurfaces } from '../../desktop/surfaces.
 import type { WindowInfo } from '../../platform/types.js';
 import { isPopupOf } from '../../platform/window.js';
 import { hasCode } from '../../protocol/errors.js';
-import { intersect, type Rect, union } from '../../util/geometry.js';
+import { boxOf, intersect, type Rect, union } from '../../util/geometry.js';
 import type { Raster, Shot } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
 
@@ -19,8 +19,8 @@ export async function grab(
   channels: 1 | 3,
 ): Promise<Shot<Raster>> {
   const desktop = await desktopRect(context);
-  const { x, y, width, height } = (rect && intersect(rect, desktop)) ?? desktop;
-  return context.camera.raster({ region: [x, y, width, height] }, channels, context.signal);
+  const region = boxOf((rect && intersect(rect, desktop)) ?? desktop);
+  return context.camera.raster({ region }, channels, context.signal);
 }
 
 /** A window with its open menus, covered or not. The whole desktop for no window, or one whose place is hidden. */

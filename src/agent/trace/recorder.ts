@@ -1,5 +1,5 @@
 /** Notes what the steps of one request met and did. It reads no window itself: it keeps what the batch has read. */
-import type { Trace } from '../../input/trace.js';
+import { pathOf, type Trace } from '../../input/trace.js';
 import type { WindowInfo } from '../../platform/types.js';
 import type { AnyStep, Change, StepResult } from '../../protocol/operations/agent.js';
 import type { Point } from '../../util/geometry.js';
@@ -80,12 +80,9 @@ export class Recorder {
 
   /** Marks what the input pointed at, if it was the first since the picture. Later input meets another screen. */
   afterInput(): void {
-    const { points, pointer } = this.trace;
-    const pressed = this.pointsFrom === undefined ? [] : points.slice(this.pointsFrom);
+    const { trace, pointsFrom = trace.points.length } = this;
     this.pointsFrom = undefined;
-    const last = pressed.at(-1);
-    // A drag ends away from its press.
-    if (last) this.steps.at(-1)?.points.push(...pressed, ...(pointer && pointer !== last ? [pointer] : []));
+    if (trace.points.length > pointsFrom) this.steps.at(-1)?.points.push(...pathOf(trace, pointsFrom));
   }
 
   /** The next step's picture would not show what the steps before it left. */

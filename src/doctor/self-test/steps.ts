@@ -1,8 +1,9 @@
 /** Each step gives what it found, or throws what went wrong. All input is aimed at a window of ours. */
+
 import type { TestWindow, TestWindowOptions } from '../../platform/test-window.js';
 import { quote } from '../../protocol/operation.js';
 import { ignore } from '../../util/async.js';
-import type { Rect } from '../../util/geometry.js';
+import { boxOf } from '../../util/geometry.js';
 import type { Raster } from '../../vision/raster.js';
 import { eventually, type TestRig, UnavailableHere } from './test-rig.js';
 
@@ -20,7 +21,6 @@ const POSTED = 'behind';
 const COLOR_TOLERANCE = 60;
 const PIXEL_TOLERANCE = 1.5;
 
-const regionOf = ({ x, y, width, height }: Rect): number[] => [x, y, width, height];
 const textIn = ({ events }: TestWindow): string => events.findLast((event) => event.type === 'text')?.text ?? '';
 
 /** From edge to edge, which a picture that is cropped or shifted by display scaling is not. */
@@ -35,8 +35,7 @@ function showsMainWindow({ data, width, height }: Raster): boolean {
 
 export async function capture(rig: TestRig, window: TestWindow): Promise<string> {
   await eventually(
-    async () =>
-      showsMainWindow(await rig.picture('GET /api/screenshot', { region: regionOf(await rig.rectOf(window)) })),
+    async () => showsMainWindow(await rig.picture('GET /api/screenshot', { region: boxOf(await rig.rectOf(window)) })),
     () => 'A screenshot does not show the test window where the list of windows puts it.',
   );
   return 'a screenshot shows the window where it is listed';
@@ -72,7 +71,7 @@ export async function typing(rig: TestRig, window: TestWindow, method: 'keys' | 
 
 export async function ocr(rig: TestRig, window: TestWindow): Promise<string> {
   // The whole screen, where the window's place is not known.
-  const region = await rig.rectOf(window).then(regionOf, ignore);
+  const region = await rig.rectOf(window).then(boxOf, ignore);
   const { text } = await rig.call<{ text: string }>('POST /api/ocr', { region });
   const squeezed = (words: string): string => words.replace(/\s/g, '');
   if (!squeezed(text).includes(squeezed(MAIN_WINDOW.text)))

@@ -1,29 +1,18 @@
-import { spawn } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { type Api, type Body, refusal } from '../../support/api.js';
 import type { Desktop } from '../../support/desktop.js';
 import { forThisTest, test } from '../../support/fixtures.js';
 import { connectMcp, textOf } from '../../support/mcp.js';
 import { Picture } from '../../support/picture.js';
+import { runScript } from '../../support/script.js';
 import { startServer } from '../../support/server.js';
 import { STEP_TIMEOUT, withLongTimeouts } from '../../support/steps.js';
-import { endProcess, until } from '../../support/wait.js';
-
-function runScript(name: string, env: NodeJS.ProcessEnv) {
-  const script = fileURLToPath(new URL(name, import.meta.url));
-  const child = spawn('/usr/bin/python3', [script], { env, stdio: ['ignore', 'pipe', 'ignore'] });
-  onTestFinished(() => endProcess(child, 'SIGKILL'));
-  const events: string[] = [];
-  createInterface(child.stdout).on('line', (line) => events.push(line));
-  return { events };
-}
+import { until } from '../../support/wait.js';
 
 async function openControls(desktop: Desktop, api: Api) {
-  const { events } = runScript('controls.py', desktop.env);
+  const events = runScript(new URL('controls.py', import.meta.url), desktop.env);
   const { hwnd } = await api.window('Controls');
   const act = (...steps: object[]): Promise<Body> =>
     api.post('/api/act', { hwnd, steps: withLongTimeouts(steps), reply: 'none' });
@@ -74,7 +63,7 @@ test('by OCR alone, "Save" does not press "Don\'t Save", and buttons close toget
   desktop,
   api,
 }) => {
-  const { events } = runScript('question.py', { ...desktop.env, NO_AT_BRIDGE: '1' });
+  const events = runScript(new URL('question.py', import.meta.url), { ...desktop.env, NO_AT_BRIDGE: '1' });
   const { hwnd } = await api.window('Question');
   const attempt = (step: object) => api.tryPost('/api/act', { hwnd, steps: withLongTimeouts([step]), reply: 'none' });
   await attempt({ do: 'wait', condition: 'text', label: 'Cancel' });

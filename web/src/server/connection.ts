@@ -103,9 +103,9 @@ export async function signIn(token: string, ifWrong = WRONG_TOKEN): Promise<void
   signInProblem.set(undefined);
   setToken(token);
   const refusal = await call('held', {}, { signal: AbortSignal.timeout(SIGN_IN_MS) }).then(ignore, toApiError);
-  if (refusal) signInProblem.set(refusal.code === 'SERVER_UNREACHABLE' ? UNREACHABLE : ifWrong);
-  if (refusal) connection.set('locked');
-  else reconnect();
+  if (!refusal) return reconnect();
+  signInProblem.set(refusal.code === 'SERVER_UNREACHABLE' ? UNREACHABLE : ifWrong);
+  connection.set('locked');
 }
 
 /** A link may bring the token in its fragment, which a browser never sends. It is taken out of the address at once. */

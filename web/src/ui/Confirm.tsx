@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { useId } from 'preact/hooks';
+import { useBorrowedFocus } from './use-borrowed-focus.js';
 
 interface Props {
   title: string;
@@ -12,13 +13,8 @@ interface Props {
 
 /** Asks in place. A modal dialog would put Stop out of reach. */
 export function Confirm({ title, verb, children, onConfirm, onClose }: Props) {
-  const cancel = useRef<HTMLButtonElement>(null);
+  const cancel = useBorrowedFocus();
   const titleId = useId();
-  useLayoutEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    cancel.current?.focus();
-    return () => opener?.focus();
-  }, []);
   const confirm = (): void => {
     onConfirm();
     onClose();

@@ -10,11 +10,6 @@ export function dateAndTime(time: string): string {
   return Number.isNaN(Date.parse(time)) ? time : DATE.format(new Date(time));
 }
 
-export function shorten(title: string, most = 60): string {
-  const characters = [...title];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : title;
-}
-
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }

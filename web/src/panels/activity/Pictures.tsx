@@ -1,7 +1,7 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { TraceEffect } from '../../../../src/protocol/operations/trace.js';
 import { Store, useStore } from '../../store.js';
 import { Icon } from '../../ui/Icon.js';
+import { useBorrowedFocus } from '../../ui/use-borrowed-focus.js';
 import { usePicture } from './use-picture.js';
 
 const SIDES = { before: 'Before', after: 'After' } as const;
@@ -51,12 +51,7 @@ export function Pictures({ effect, title }: Pair) {
 }
 
 function Enlargement({ effect, title, side }: Pair & { side: Side }) {
-  const closer = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    closer.current?.focus();
-    return () => opener?.focus();
-  }, []);
+  const closer = useBorrowedFocus();
   const close = (): void => enlarged.set(undefined);
   return (
     <div
