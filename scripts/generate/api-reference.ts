@@ -7,7 +7,8 @@ import { type NamedOperation, ROUTES } from '../../src/protocol/index.js';
 const INTRODUCTION = `# API reference
 
 This page is generated from the source, as \`/api/openapi.json\` is. [REST](rest.md) has the conventions and examples.
-A GET takes its fields in the query, and a POST in a JSON body. Required fields are in bold. Every JSON reply also has
+A GET takes its fields in the query, and a POST in a JSON body. \`:name\` in a path is a field too.
+Required fields are in bold. Every JSON reply also has
 \`ok\`, and \`?\` marks a field that a reply may lack.
 
 \`GET /token\` needs no credential, and gives the session token to a local program of the same user.`;

@@ -41,13 +41,13 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
       authorize(call.caller, call.takeover ? 'session' : operation.needs);
       let input: Fields;
       try {
-        input = parse(operation, fields);
+        input = parse(operation, fields, this.services);
       } catch (error) {
         if (route === 'POST /api/window/post') await refuseDeadWindow(fields, this.services.backend);
         throw error;
       }
       outcome.input = input;
-      const key = route.startsWith('POST') && !isRelease(operation.name) ? call.idempotencyKey : undefined;
+      const key = !route.startsWith('GET') && !isRelease(operation.name) ? call.idempotencyKey : undefined;
       const retry = key === undefined ? undefined : { callerId: call.caller.id, key, request: [operation.name, input] };
       const firstReply = retry && this.idempotency.recall(retry);
       isReplay = firstReply !== undefined;
@@ -137,10 +137,10 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
   }
 }
 
-function parse(operation: NamedOperation, fields: Fields): Fields {
+function parse(operation: NamedOperation, fields: Fields, services: Services): Fields {
   const handler = HANDLERS[operation.name] as Handler<OperationName>;
   const input = parseRequest(operation, fields);
-  return handler.parse?.(input) ?? input;
+  return handler.parse?.(input, services) ?? input;
 }
 
 /** Letting go twice does no harm, and a stop must never be refused or answered from memory. */

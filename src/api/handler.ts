@@ -50,7 +50,7 @@ export interface Handler<N extends OperationName> {
   /** An `input` handler begins once the person is still. With this it calls `giveWay` itself, if it takes their devices. */
   givesWayItself?: true;
   /** Checks what the protocol's schema leaves open. It runs before the request is queued. */
-  parse?(input: InputOf<N>): InputOf<N>;
+  parse?(input: InputOf<N>, services: Services): InputOf<N>;
   run(input: InputOf<N>, context: Context): Promise<ReplyOf<N> | Media | AfterQueue<N>> | ReplyOf<N> | Media;
 }
 

@@ -1,5 +1,6 @@
 import { ERROR_STATUS } from '../protocol/errors.js';
 import { type NamedOperation, ROUTES, splitRoute } from '../protocol/index.js';
+import { PATH_FIELD } from '../protocol/operation.js';
 import type { Schema } from './schemas.js';
 import { operationsOf, replySchema, requestSchema } from './schemas.js';
 
@@ -7,11 +8,11 @@ function anyOf(schemas: Schema[]): Schema {
   return schemas.length === 1 ? (schemas[0] as Schema) : { anyOf: schemas };
 }
 
-function queryParameters(operation: NamedOperation): object[] {
+function parametersOf(operation: NamedOperation): object[] {
   const { properties = {}, required = [] } = requestSchema(operation);
   return Object.entries(properties).map(([name, schema]) => ({
     name,
-    in: 'query',
+    in: operation.route.includes(`:${name}`) ? 'path' : 'query',
     required: required.includes(name),
     explode: false,
     schema,
@@ -21,8 +22,8 @@ function queryParameters(operation: NamedOperation): object[] {
 function describeRoute(method: string, operations: NamedOperation[]): object {
   const first = operations[0] as NamedOperation;
   const request =
-    method === 'GET'
-      ? { parameters: queryParameters(first) }
+    method !== 'POST'
+      ? { parameters: parametersOf(first) }
       : { requestBody: { content: { 'application/json': { schema: anyOf(operations.map(requestSchema)) } } } };
   const content = {
     ...(first.media ? { [first.media]: {} } : {}),
@@ -65,7 +66,8 @@ const TOKEN_ROUTE = {
 export function openApiDocument(version: string): Record<string, unknown> {
   const paths: Record<string, object> = { '/token': { get: TOKEN_ROUTE } };
   for (const route of ROUTES.keys()) {
-    const { method, path } = splitRoute(route);
+    const { method, path: pattern } = splitRoute(route);
+    const path = pattern.replace(PATH_FIELD, '{$1}');
     paths[path] = { ...paths[path], [method.toLowerCase()]: describeRoute(method, operationsOf(route)) };
   }
   return {

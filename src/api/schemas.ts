@@ -20,7 +20,13 @@ function withSteps(operation: NamedOperation): NamedOperation {
   const { input, output } = OPERATIONS.act;
   return {
     ...operation,
-    input: input.extend({ steps: z.array(StepUnion).max(LIMITS.steps) }),
+    input: input.extend({
+      steps: z
+        .array(StepUnion)
+        .max(LIMITS.steps)
+        .optional()
+        .describe(input.shape.steps.description as string),
+    }),
     output: output.extend({ steps: z.array(StepResult.extend({ do: z.enum(STEP_NAMES) })) }),
   };
 }

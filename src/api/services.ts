@@ -2,6 +2,8 @@ import type { AuditLog } from '../access/audit/log.js';
 import type { Credentials } from '../access/credentials.js';
 import type { Tickets } from '../access/tickets.js';
 import type { TraceLog } from '../access/trace/log.js';
+import type { BatchHistory } from '../agent/routines/history.js';
+import type { RoutineStore } from '../agent/routines/store.js';
 import type { Refs } from '../agent/see/refs.js';
 import type { TracePictures } from '../agent/trace/pictures.js';
 import type { DesktopServices } from '../desktop/context.js';
@@ -26,6 +28,8 @@ export interface Services extends DesktopServices {
   tunnel: TunnelControl;
   leases: Leases;
   refs: Refs;
+  routines: RoutineStore;
+  history: BatchHistory;
   streams: Streams;
   motion: MotionDetector;
   ocr: Ocr;

@@ -2,7 +2,7 @@ import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from
 import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { type ErrorBody, messageOf, ScreenControlError } from '../protocol/errors.js';
-import type { Route } from '../protocol/operation.js';
+import { PATH_FIELD, type Route } from '../protocol/operation.js';
 import { errnoOf } from '../util/files.js';
 
 export type Fields = Record<string, unknown>;
@@ -34,6 +34,16 @@ function queryOf(fields: Fields): string {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== null);
   const query = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)])).toString();
   return query && `?${query}`;
+}
+
+/** The path with its own fields filled in, and the others as its query. */
+function addressOf(path: string, fields: Fields): string {
+  const rest = { ...fields };
+  const filled = path.replace(PATH_FIELD, (_part, name: string) => {
+    delete rest[name];
+    return encodeURIComponent(String(fields[name] ?? ''));
+  });
+  return filled + queryOf(rest);
 }
 
 function unreachable(url: string, error: unknown): ScreenControlError {
@@ -72,13 +82,13 @@ export function openRequest(
   fields: Fields,
   { signal, headers, onQueued }: RequestOptions = {},
 ): Promise<IncomingMessage> {
-  const [method, path] = route.split(' ');
+  const [method, path = ''] = route.split(' ');
   const body = method === 'POST' ? JSON.stringify(fields) : undefined;
   return overNetwork(url, signal, async () => {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const { send, agent } = url.startsWith('https:') ? HTTPS : HTTP;
       const all = { 'X-Auth-Token': token, ...(body ? { 'Content-Type': 'application/json' } : {}), ...headers };
-      const target = `${url}${path}${body ? '' : queryOf(fields)}`;
+      const target = url + (body ? path : addressOf(path, fields));
       const request = send(target, { method, headers: all, signal, agent }, resolve).on('error', reject);
       if (onQueued) request.setHeader('X-Acknowledge', '1').once('information', onQueued);
       request.end(body);

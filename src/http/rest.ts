@@ -37,11 +37,18 @@ export interface RestOptions {
 
 type Fields = Record<string, unknown>;
 
+/** A routine's name in any script, with each of its bytes escaped. */
+const LONGEST_PATH_FIELD = 1000;
 const PATHS = [...ROUTES.keys(), 'GET /token' as Route].map(splitRoute);
+
+function fitsPath(pattern: string, path: string): boolean {
+  const [wanted, given] = [pattern.split('/'), path.split('/')];
+  return wanted.length === given.length && wanted.every((part, at) => part === given[at] || part.startsWith(':'));
+}
 
 function notRouted({ method, url }: FastifyRequest, reply: FastifyReply): ScreenControlError {
   const [path = ''] = url.split('?');
-  const allowed = PATHS.filter((each) => each.path === path)
+  const allowed = PATHS.filter((each) => fitsPath(each.path, path))
     .map((each) => each.method)
     .join(', ');
   if (!allowed) {
@@ -72,9 +79,12 @@ function misplacedInQuery(route: Route, name: string): Error {
 }
 
 /** A POST takes `region` from the query too. A guard there would go unheeded, so it is passed on as well. */
-function fieldsOf(route: Route, { method, query, body }: FastifyRequest): { fields: Fields; regionInQuery: boolean } {
+function fieldsOf(
+  route: Route,
+  { method, query, params, body }: FastifyRequest,
+): { fields: Fields; regionInQuery: boolean } {
   const inQuery = { ...(query as Fields) };
-  if (method === 'GET') return { fields: inQuery, regionInQuery: false };
+  if (method !== 'POST') return { fields: { ...inQuery, ...(params as Fields) }, regionInQuery: false };
   const stray = Object.keys(inQuery).find((name) => name !== 'region');
   if (stray !== undefined && !ignoresUnknownFields(route)) throw misplacedInQuery(route, stray);
   const inBody = (body ?? {}) as Fields;
@@ -134,7 +144,12 @@ export async function createRestHandler({
     sendError(reply.hijack().raw, error);
   };
   // No request log: URLs can hold tickets and keys.
-  const app = Fastify({ logger: false, exposeHeadRoutes: false, frameworkErrors: refuse });
+  const app = Fastify({
+    logger: false,
+    exposeHeadRoutes: false,
+    frameworkErrors: refuse,
+    routerOptions: { maxParamLength: LONGEST_PATH_FIELD },
+  });
   app.decorateRequest('caller');
   app.decorateRequest('dispatched', false);
   app.setErrorHandler(refuse);

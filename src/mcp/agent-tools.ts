@@ -12,6 +12,9 @@ function asTextAndImage({ text, b64, media_type }: Fields): CallToolResult['cont
 
 const whichWindow = { hwnd: {}, title: 'Part of a window title' };
 
+/** Given as text, since some clients refuse a schema with an object that lists no properties. */
+const JSON_OBJECT = { type: 'string', description: '{"blank":"value"}' } as const;
+
 /** Most fields of a step need no words here, as their record's `help` explains them. */
 const STEP_HINTS: Hints = {
   near: 'Text in the same row or group',
@@ -60,11 +63,22 @@ export const AGENT_TOOLS: Tool[] = [
     fields: {
       ...whichWindow,
       steps: { items: flatStep() },
+      routine: { type: 'string' },
+      with: JSON_OBJECT,
       reply: 'image replaces the changes',
       background: "Leave the user's pointer and focus alone",
     },
     route: 'POST /api/act',
     present: asTextAndImage,
     presentError: (body) => (body.text ? asTextAndImage(body) : undefined),
+  },
+  {
+    name: 'routines',
+    description: 'List routines for act. With name, save your last N acts as one; params become blanks.',
+    effect: 'input',
+    fields: { name: {}, last: {}, params: JSON_OBJECT, description: {} },
+    route: 'POST /api/routines',
+    routeWithoutArguments: 'GET /api/routines',
+    present: asTextAndImage,
   },
 ];

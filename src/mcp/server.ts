@@ -15,8 +15,9 @@ import { asText, type Fields, type Invoke, type Tool, type ToolSet } from './too
 import { TOOLS } from './tool-sets.js';
 
 /** No output schema and no structured content: clients that see either drop the text and the images. */
-function listing({ name, description, effect, route, action, fields = {} }: Tool): ListedTool {
-  const operations = operationsOf(route).filter((each) => !action || each.action === action);
+function listing({ name, description, effect, route, routeWithoutArguments, action, fields = {} }: Tool): ListedTool {
+  const routes = routeWithoutArguments ? [route, routeWithoutArguments] : [route];
+  const operations = routes.flatMap(operationsOf).filter((each) => !action || each.action === action);
   return {
     name,
     description,
@@ -50,7 +51,9 @@ async function call(tool: Tool, args: Fields, invoke: Invoke, signal: AbortSigna
   try {
     const meant = meantArguments(tool, args);
     const fields = { ...(tool.request?.(meant) ?? meant), ...(tool.action && { action: tool.action }) };
-    const reply = await invoke(tool.route, fields, signal);
+    const isBare = Object.values(fields).every((value) => !value || JSON.stringify(value) === '{}' || value === '{}');
+    const bareRoute = isBare && tool.routeWithoutArguments;
+    const reply = await invoke(bareRoute || tool.route, bareRoute ? {} : fields, signal);
     return { content: (tool.present ?? asText)(reply) };
   } catch (cause) {
     // Clients keep only the text of an error, so the code and the next step are in it.

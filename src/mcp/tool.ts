@@ -16,6 +16,8 @@ export interface Tool {
   /** `read` changes nothing, `safe` loses nothing and may be repeated, `input` can do whatever the user can. */
   effect: 'read' | 'safe' | 'input';
   route: Route;
+  /** The route that a call with no arguments takes instead. */
+  routeWithoutArguments?: Route;
   /** For a tool that stands for one of the route's actions only. */
   action?: string;
   /** The route's fields that the model is shown. Their types come from the protocol. */

@@ -25,14 +25,16 @@ function digitsAsText(value: unknown): unknown {
   return typeof value === 'number' ? String(value) : value;
 }
 
-function toArray(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*\[.+\]\s*$|^\[\]$/s.test(value)) return value;
+function fromJson(value: unknown, form: RegExp): unknown {
+  if (typeof value !== 'string' || !form.test(value)) return value;
   try {
     return JSON.parse(value);
   } catch {
     return value;
   }
 }
+
+const toArray = (value: unknown): unknown => fromJson(value, /^\s*\[.+\]\s*$|^\[\]$/s);
 
 /** One item too many is enough to refuse a list. A complaint about each of millions would exhaust the memory. */
 function cutAfter(max: number, value: unknown): unknown {
@@ -108,6 +110,17 @@ export const text = z
     `is longer than ${LIMITS.textCharacters} characters`,
   )
   .meta({ maxLength: LIMITS.textCharacters });
+
+const textOrScalar = loose(
+  (value) => (typeof value === 'boolean' ? String(value) : digitsAsText(value)),
+  text,
+) as z.ZodType<string, string | number | boolean>;
+
+/** An object of texts, such as the values for a routine's blanks. */
+export const namedTexts = loose(
+  (value) => fromJson(value, /^\s*\{/),
+  z.record(z.string(), textOrScalar, 'must be an object such as {"name":"Ada"}'),
+);
 
 export type Region = [x: number, y: number, width: number, height: number];
 

@@ -2,11 +2,12 @@ import type { z } from 'zod';
 import { invalidArgument, ScreenControlError } from './errors.js';
 import { withoutFiller } from './filler.js';
 import { ignoresUnknownFields, refuseMisnamedStart } from './lenient-routes.js';
-import { type Operation, parseInput, quote, type Route, unknownField } from './operation.js';
+import { type HttpMethod, type Operation, parseInput, quote, type Route, unknownField } from './operation.js';
 import { accessOperations } from './operations/access.js';
 import { agentOperations } from './operations/agent.js';
 import { computerOperations } from './operations/agent-computer.js';
 import { inputOperations } from './operations/input.js';
+import { routineOperations } from './operations/routines.js';
 import { screenOperations } from './operations/screen.js';
 import { systemOperations } from './operations/system.js';
 import { traceOperations } from './operations/trace.js';
@@ -20,6 +21,7 @@ export const OPERATIONS = {
   ...inputOperations,
   ...windowOperations,
   ...agentOperations,
+  ...routineOperations,
   ...computerOperations,
 };
 
@@ -42,8 +44,8 @@ function groupByRoute(): Map<Route, NamedOperation[]> {
 
 export const ROUTES: ReadonlyMap<Route, NamedOperation[]> = groupByRoute();
 
-export function splitRoute(route: Route): { method: 'GET' | 'POST'; path: string } {
-  const [method, path] = route.split(' ') as ['GET' | 'POST', string];
+export function splitRoute(route: Route): { method: HttpMethod; path: string } {
+  const [method, path] = route.split(' ') as [HttpMethod, string];
   return { method, path };
 }
 

@@ -3,7 +3,11 @@ import { z } from 'zod';
 import { invalidArgument } from './errors.js';
 import { ignoresUnknownFields } from './lenient-routes.js';
 
-export type Route = `${'GET' | 'POST'} /${string}`;
+export type HttpMethod = 'GET' | 'POST' | 'DELETE';
+/** A part of the path such as `:name` is the request's field of that name. */
+export type Route = `${HttpMethod} /${string}`;
+
+export const PATH_FIELD = /:(\w+)/g;
 
 /** The least credential that may call it: a view-only key, a control key, or the session token. */
 export type CallerLevel = 'view' | 'control' | 'session';

@@ -195,6 +195,8 @@ export type Step =
       timeout?: number | undefined;
       /** In place of a target */
       source?: 'clipboard' | undefined;
+      /** Names the value in the reply's `outputs`, and in the table of `run --out` */
+      as?: string | undefined;
       /** Gives at most 20000 characters from here, and the next offset as `more`. 0 if there is no target or source */
       offset?: number | undefined;
     }
@@ -297,7 +299,7 @@ export type Step =
   | {
       /** Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus. */
       do: 'wait';
-      condition: 'text' | 'text_gone' | 'window' | 'window_gone' | 'change' | 'stable';
+      condition: 'text' | 'text_gone' | 'window' | 'window_gone' | 'change' | 'stable' | 'cleared';
       /** The text, or a part of the window's title */
       label?: string | undefined;
       timeout?: number | undefined;

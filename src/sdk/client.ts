@@ -52,6 +52,12 @@ export class ScreenControl {
   /** Runs steps as one unit. If it stops part of the way, the `ActError` says how far it got. */
   readonly act = this.#method('act');
 
+  /** The saved routines, with their blanks. `act({ routine, with })` runs one. */
+  readonly routines = this.#method('routines');
+  /** Saves the last batches, or given steps, so that they can run again with no model. */
+  readonly saveRoutine = this.#method('saveRoutine');
+  readonly removeRoutine = this.#method('removeRoutine');
+
   readonly info = this.#method('info');
   readonly capabilities = this.#method('capabilities');
   readonly monitors = this.#method('monitors');

@@ -1,4 +1,6 @@
 import { Tickets } from '../access/tickets.js';
+import { BatchHistory } from '../agent/routines/history.js';
+import { RoutineStore } from '../agent/routines/store.js';
 import { Refs } from '../agent/see/refs.js';
 import { TracePictures } from '../agent/trace/pictures.js';
 import { Leases } from '../api/leases.js';
@@ -84,6 +86,8 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     sessionLog: new SessionLog(),
     camera,
     refs: new Refs(new Counter(dataDir, 'refs')),
+    routines: new RoutineStore(dataDir, (path) => host.restrictToOwner(path)),
+    history: new BatchHistory(),
     frames: new Frames(personsBackend),
     streams,
     motion: new MotionDetector(camera),

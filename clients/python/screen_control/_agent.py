@@ -1,5 +1,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Protocol, cast, overload
+from urllib.parse import quote
 
 from ._connection import Connection
 from ._types import ActReply, LookReply, Region, Reply
@@ -12,6 +13,7 @@ class Model(Protocol):
 
 
 Block = Mapping[str, object] | Model
+Values = Mapping[str, str | float | bool]
 
 
 def _as_mapping(block: Block) -> Mapping[str, object]:
@@ -39,16 +41,40 @@ class Agent(Connection):
 
     def act(
         self,
-        steps: Sequence[Mapping[str, object]],
+        steps: Sequence[Mapping[str, object]] | None = None,
         *,
+        routine: str | Mapping[str, object] | None = None,
+        with_: Values | None = None,
         hwnd: int | None = None,
         title: str | None = None,
         reply: Literal["changes", "image", "none"] = "changes",
         background: bool = False,
     ) -> ActReply:
-        """Runs steps as one unit. If it stops part of the way, the `ActError` says how far it got."""
+        """Runs steps, or a routine with values for its blanks, as one unit. An `ActError` says how far it got."""
+        what = {"steps": steps, "routine": routine, "with": with_}
         how = {"reply": reply, "background": background}
-        return cast(ActReply, self._post("/api/act", steps=steps, hwnd=hwnd, title=title, **how))
+        return cast(ActReply, self._post("/api/act", **what, hwnd=hwnd, title=title, **how))
+
+    def routines(self) -> Reply:
+        """The saved routines, with their descriptions and blanks."""
+        return self._get("/api/routines")
+
+    def save_routine(
+        self,
+        name: str,
+        *,
+        last: int | None = None,
+        steps: Sequence[Mapping[str, object]] | None = None,
+        params: Values | None = None,
+        description: str | None = None,
+        title: str | None = None,
+    ) -> Reply:
+        """Saves the last batches, or given steps. Each value of `params` becomes a blank of its name."""
+        about = {"name": name, "description": description, "title": title}
+        return self._post("/api/routines", last=last, steps=steps, params=params, **about)
+
+    def remove_routine(self, name: str) -> Reply:
+        return dict(self.request("DELETE", f"/api/routines/{quote(name, safe='')}"))
 
     @overload
     def computer(self, call: Block) -> Reply: ...

@@ -97,6 +97,8 @@ class StepResult(_StepResultOptional):
 
 
 class _ActReplyOptional(TypedDict, total=False):
+    outputs: Reply
+    form: Literal["cleared", "kept"]
     focus_lost: list[Reply]
     width: int
     height: int
@@ -271,6 +273,7 @@ class _ReadStepOptional(TypedDict, total=False):
     frame: str
     timeout: float
     source: Literal["clipboard"]
+    as: str
     offset: int
 
 
@@ -359,7 +362,7 @@ class _WaitStepOptional(TypedDict, total=False):
 
 class WaitStep(_WaitStepOptional):
     do: Literal["wait"]
-    condition: Literal["text", "text_gone", "window", "window_gone", "change", "stable"]
+    condition: Literal["text", "text_gone", "window", "window_gone", "change", "stable", "cleared"]
 
 
 Step = (

@@ -6,6 +6,7 @@ import { vendorSteps } from '../../agent/vendors/as-steps.js';
 import { displayName, modifierOf, parseChord } from '../../input/key-names.js';
 import { isCharacter, type Key, POSITIONAL_KEYS } from '../../platform/keys.js';
 import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
+import type { RequestEnd } from './request-end.js';
 
 export type Fields = Record<string, unknown>;
 
@@ -84,6 +85,13 @@ export function describeInput(input: Fields, results?: StepResult[]): string {
   if (!steps) return joined(partsOf(input, REQUEST_FORMS));
   const told = steps.map((step, index) => describeStep(step, recordOf(step).audit, results?.[index]?.outcome));
   return joined(input.background ? ['in the background', ...told] : told);
+}
+
+/** Of a routine, only its name is told: its values are typed text. */
+export function routineOf({ operation, input }: RequestEnd): { routine?: string } {
+  const isNamed = ['saveRoutine', 'routine', 'removeRoutine'].includes(operation?.name ?? '');
+  const name = isNamed ? input?.name : operation?.name === 'act' && (input?.routine as Fields | undefined)?.name;
+  return typeof name === 'string' ? { routine: name.slice(0, 64) } : {};
 }
 
 export function describeVendorCall(body: Fields): string {

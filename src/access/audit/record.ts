@@ -7,7 +7,7 @@ import type { AuditEntry } from '../../protocol/operations/access.js';
 import type { StepResult } from '../../protocol/operations/agent.js';
 import type { Caller } from '../caller.js';
 import { CredentialRefused } from '../credentials.js';
-import { characters, describeInput, describeVendorCall, type Fields } from './detail.js';
+import { characters, describeInput, describeVendorCall, type Fields, routineOf } from './detail.js';
 import type { AuditLog, NewEntry } from './log.js';
 import type { RequestEnd } from './request-end.js';
 
@@ -17,7 +17,10 @@ const UNRECORDED = new Set<OperationName>([
   ...(['streamTicket', 'gameHeartbeat', 'listKeys', 'tunnel', 'audit', 'events'] as const),
 ]);
 /** The owner's own page polls these. */
-const UNRECORDED_FOR_SESSION = new Set<OperationName>(['windows', 'windowFront', 'stream', 'trace', 'tracePicture']);
+const UNRECORDED_FOR_SESSION = new Set<OperationName>([
+  ...(['windows', 'windowFront', 'stream'] as const),
+  ...(['trace', 'tracePicture', 'routines'] as const),
+]);
 const MOTIONS = new Set<OperationName>(['move', 'gameMove']);
 const REFUSING_STATUSES = [401, 403, 421, 423, 429];
 
@@ -30,6 +33,8 @@ function endOf(error: ScreenControlError | undefined): Pick<NewEntry, 'outcome' 
 }
 
 function detailOf({ operation, input: given = {}, result, error }: RequestEnd): string {
+  // Its steps are not run, and may not have been checked.
+  if (operation?.name === 'saveRoutine') return given.preview ? 'a preview' : '';
   const { steps } = (result ?? error?.details ?? {}) as { steps?: StepResult[] };
   const keyName = operation?.route === 'POST /api/keys' && ((result as { name?: string })?.name ?? given.name);
   const sent = error?.details.sent;
@@ -54,6 +59,7 @@ function entryOf(outcome: RequestEnd): NewEntry {
     action: operation?.name ?? route,
     ...endOf(error ?? trace.failure),
     ...(hwnd === undefined || operation?.name === 'move' ? {} : { hwnd }),
+    ...routineOf(outcome),
     ...(detail ? { detail } : {}),
     ...(points.length > 0 ? { points } : {}),
     ...(takeover && caller.level === 'session' ? { takeover } : {}),

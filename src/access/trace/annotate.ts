@@ -4,6 +4,7 @@ import type { AuditEntry } from '../../protocol/operations/access.js';
 import type { SeenWindow } from '../../protocol/operations/agent.js';
 import type { TraceEntry } from '../../protocol/operations/trace.js';
 import { ignore, withDeadline } from '../../util/async.js';
+import { routineOf } from '../audit/detail.js';
 import type { RequestEnd } from '../audit/request-end.js';
 import type { TraceLog } from './log.js';
 import { describeRecording, stepsSoFar } from './steps.js';
@@ -34,6 +35,7 @@ function endingOf(end: RequestEnd): Partial<TraceEntry> {
   return {
     ...(steps && end.recorder && { steps }),
     ...(error && error.code !== 'CANCELLED' && { reason: shortMessage(error.message) }),
+    ...(end.recorder?.batch !== undefined && { batch: end.recorder.batch }),
     ...(isPartDone && { what: 'ran some of its steps' }),
   };
 }
@@ -52,7 +54,8 @@ export function annotate(log: TraceLog, entry: AuditEntry, end: RequestEnd, back
 
 export function runningEntry(request: RequestEnd): TraceEntry {
   const { caller, operation } = request;
-  const entry = { seq: 0, time: new Date().toISOString(), caller: caller.name, action: operation?.name ?? '' };
+  const time = new Date().toISOString();
+  const entry = { seq: 0, time, caller: caller.name, action: operation?.name ?? '', ...routineOf(request) };
   const steps = stepsSoFar(request, { outcome: 'running', result: 'Running…' });
   return { ...inWords({ ...entry, outcome: 'ok' }), what: whileRunning(entry.action), steps };
 }

@@ -14,6 +14,10 @@ const ACTION_PHRASES: Partial<Record<OperationName, [done: string, tried: string
   look: ['looked', 'look'],
   computer: ['used the computer tool', 'use the computer tool'],
   act: ['ran steps', 'run steps'],
+  routines: ['listed the routines', 'list the routines'],
+  routine: ['read a routine', 'read a routine'],
+  saveRoutine: ['saved a routine', 'save a routine'],
+  removeRoutine: ['removed a routine', 'remove a routine'],
   move: ['moved the pointer', 'move the pointer'],
   click: ['clicked', 'click'],
   scroll: ['scrolled', 'scroll'],
@@ -104,10 +108,12 @@ export function whileRunning(action: string): string {
   return `has begun to ${ACTION_PHRASES[action as OperationName]?.[1] ?? action}`;
 }
 
-function particularsOf({ detail, points = [], count }: AuditEntry): string {
+function particularsOf({ routine, detail, points = [], count }: AuditEntry): string {
   const place = points.length <= 2 && points.map((point) => point.join(', ')).join(' → ');
   const repeats = count && `${count} more ${count === 1 ? 'time' : 'times'}`;
-  return [detail, place && `at ${place}`, repeats].filter(Boolean).join(' · ');
+  return [routine && `routine ${inQuotes(routine)}`, detail, place && `at ${place}`, repeats]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function inWords(entry: AuditEntry): TraceEntry {

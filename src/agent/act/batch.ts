@@ -15,6 +15,7 @@ import type { Element } from '../see/element.js';
 import { deepen, readView } from '../see/view.js';
 import type { Depth, View } from '../see/view-types.js';
 import type { Scene } from '../trace/recorder.js';
+import { FilledFields } from './filled-fields.js';
 import type { StepOutcome } from './outcome.js';
 import { withoutKeys } from './panel-job.js';
 import { awaitChange, awaitQuiet, differs, digestOf, type Snapshot, snapshot } from './snapshots.js';
@@ -55,6 +56,9 @@ export class Batch {
   readonly visited: WindowInfo[] = [];
   /** In the background: the control that would have the focus by now, had the steps been done in front. */
   meantFocus: Element | undefined;
+  readonly filled = new FilledFields();
+  /** What each ref or label of the running step first led to, and in which reading. */
+  readonly found = new Map<string, { element: Element; view: View }>();
   private readonly background: BackgroundInput | undefined;
   private treeBeforeInput: string | undefined;
   private current: WindowInfo | undefined;
@@ -176,6 +180,12 @@ export class Batch {
   /** Gives the times that the person lost the focus to a background batch's program. */
   async end(): Promise<FocusLoss[]> {
     return (await this.background?.end()) ?? [];
+  }
+
+  noteFound(name: string, element: Element): void {
+    const views = Object.values(this.reading?.views ?? {});
+    const view = views.find(({ elements }) => elements.includes(element));
+    if (view && !this.found.has(name)) this.found.set(name, { element, view });
   }
 
   /** Notes that something was done which may change the screen. */

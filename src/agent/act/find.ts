@@ -116,10 +116,17 @@ async function findLabel(batch: Batch, query: Query, attempt: number): Promise<M
   return match ?? whyNotFound(refs, query, await batch.view(depth), matches.length);
 }
 
+/** What `Batch.found` keeps a target's element under. */
+export function nameOf({ ref, label, near }: Query): string {
+  return JSON.stringify([ref, label, near]);
+}
+
 /** An error that is returned may pass with time. One that is thrown will not. */
 export async function findOnce(batch: Batch, query: Query, attempt: number): Promise<Match | ScreenControlError> {
   const found = await (query.ref ? findRef(batch, query.ref, attempt) : findLabel(batch, query, attempt));
-  if (query.isPressed && 'element' in found) await refusePasteCommand(batch.context, found.element);
+  if (!('element' in found)) return found;
+  batch.noteFound(nameOf(query), found.element);
+  if (query.isPressed) await refusePasteCommand(batch.context, found.element);
   return found;
 }
 

@@ -1,6 +1,7 @@
 import { focusedWindow, listWindows, namedWindow } from '../../desktop/find-window.js';
 import { invalidArgument, toScreenControlError } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
+import type { AnyStep, StepResult } from '../../protocol/operations/agent.js';
 import { lossLine } from '../background/focus-keeper.js';
 import type { AgentContext } from '../context.js';
 import { takePicture } from '../see/picture.js';
@@ -12,9 +13,10 @@ import { reportLines } from './report.js';
 import { StepRunner } from './run-steps.js';
 import { awaitQuiet } from './snapshots.js';
 import { validateSteps } from './validate.js';
+import type { BatchWatcher } from './watcher.js';
 
-type Request = InputOf<'act'>;
-type Observation = Omit<ReplyOf<'act'>, 'steps' | 'text'> & { lines: string[] };
+export type Request = InputOf<'act'> & { steps: AnyStep[] };
+type Observation = Omit<ReplyOf<'act'>, 'steps' | 'text'> & { lines: string[]; isSettled?: true };
 
 /** Longer than between steps, so that the dialog which the last step opens is in the reply. */
 const SETTLE = { quietMs: 300, timeoutMs: 2000 };
@@ -36,12 +38,12 @@ async function observe(
     if (reply === 'none') return { changes: [], lines: [] };
     if (log) {
       const { changes, lines } = await log.collect();
-      return { changes, lines: lines.length > 0 ? lines : ['no window or element changed'] };
+      return { changes, lines: lines.length > 0 ? lines : ['no window or element changed'], isSettled: true };
     }
     const picture = await takePicture(context, {
       window: context.isBackground ? batch.window : await focusedWindow(context),
     });
-    return { changes: [], lines: [pictureLine(picture)], ...picture };
+    return { changes: [], lines: [pictureLine(picture)], ...picture, isSettled: true };
   } catch (cause) {
     return { changes: [], lines: [`the screen was not read afterwards: ${toScreenControlError(cause).code}`] };
   }
@@ -53,7 +55,15 @@ function requireChosenWindow({ hwnd, title, steps }: Request): void {
   throw invalidArgument('hwnd, title', 'one is required with background, unless the first step has a ref');
 }
 
-export async function act(request: Request, given: AgentContext): Promise<ReplyOf<'act'>> {
+function outputsOf(steps: readonly AnyStep[], results: readonly StepResult[]): Pick<ReplyOf<'act'>, 'outputs'> {
+  const read = results.flatMap(({ outcome, value }, index) => {
+    const name = steps[index]?.as;
+    return typeof name === 'string' && outcome !== 'failed' && value !== undefined ? [[name, value]] : [];
+  });
+  return read.length > 0 ? { outputs: Object.fromEntries(read) } : {};
+}
+
+export async function act(request: Request, given: AgentContext, watcher: BatchWatcher): Promise<ReplyOf<'act'>> {
   const context = { ...given, isBackground: request.background };
   if (request.background) requireChosenWindow(request);
   await validateSteps(request.steps, context);
@@ -64,10 +74,11 @@ export async function act(request: Request, given: AgentContext): Promise<ReplyO
   else if (!request.background) batch.follow(focused);
   const log = request.reply === 'changes' ? new ChangeLog(batch, focused?.id ?? null) : undefined;
 
-  const runner = new StepRunner(batch, request.steps, log);
-  const stop = await runner.run();
+  const runner = new StepRunner(batch, request.steps, log, watcher);
+  const failure = await runner.run();
   const { results } = runner;
-  const { lines, ...seen } = await observe(batch, runner.dialogs, request, log);
+  const { lines, isSettled = false, ...seen } = await observe(batch, runner.dialogs, request, log);
+  const { stop = failure, ...verdict } = await watcher.afterBatch(batch, { results, stop: failure, isSettled });
   void context.recorder?.finish(batch.scene, { isSettled: request.reply !== 'none', changes: seen.changes });
   const losses = await batch.end();
   const warning = batch.wasUnguarded ? ['no window could be named as focused, so the focus was not guarded'] : [];
@@ -75,6 +86,8 @@ export async function act(request: Request, given: AgentContext): Promise<ReplyO
   const reply = {
     steps: results as ReplyOf<'act'>['steps'],
     ...seen,
+    ...outputsOf(request.steps, results),
+    ...verdict,
     ...(losses.length > 0 && { focus_lost: losses }),
     text,
   };

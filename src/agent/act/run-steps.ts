@@ -12,6 +12,7 @@ import { Dialogs } from './dialogs.js';
 import { enterWindowOf } from './find.js';
 import type { StepOutcome } from './outcome.js';
 import type { Stop } from './report.js';
+import type { BatchWatcher } from './watcher.js';
 
 /** Only a batch has this way out. A vendor's model, or a client with the classic tools, could not follow the advice. */
 function withAdvice(error: ScreenControlError, { context }: Batch): ScreenControlError {
@@ -29,6 +30,7 @@ export class StepRunner {
     private readonly batch: Batch,
     private readonly steps: readonly AnyStep[],
     private readonly log: ChangeLog | undefined,
+    private readonly watcher: BatchWatcher,
   ) {
     this.results = steps.map((step) => ({ do: step.do, outcome: 'skipped' }));
     this.dialogs = new Dialogs(batch);
@@ -41,7 +43,7 @@ export class StepRunner {
       const actsBefore = this.batch.acts;
       recorder?.begin(step, this.batch.context.refs.find(String(step.ref))?.id);
       try {
-        this.results[index] = { do: step.do, ...(await this.runInRightWindow(step)) };
+        this.results[index] = { do: step.do, ...(await this.runInRightWindow(step, index)) };
         if (this.batch.acts > actsBefore && !recordOf(step).onlyWatches) this.lastActing = this.results[index];
       } catch (cause) {
         const error = withAdvice(toScreenControlError(cause), this.batch);
@@ -67,7 +69,7 @@ export class StepRunner {
   }
 
   /** A dialog may come or go while the step still looks for its target. The step then starts again. */
-  private async runInRightWindow(step: AnyStep): Promise<StepOutcome> {
+  private async runInRightWindow(step: AnyStep, index: number): Promise<StepOutcome> {
     const { batch } = this;
     const record = recordOf(step);
     batch.context.signal.throwIfAborted();
@@ -79,7 +81,7 @@ export class StepRunner {
       const acts = batch.acts;
       batch.isOutdated = async () => follows && batch.acts === acts && !!(await this.dialogs.pendingMove());
       try {
-        return await this.runHere(step);
+        return await this.runHere(step, index);
       } catch (error) {
         if ((await batch.isOutdated().catch(ignore)) && (await this.followDialog())) continue;
         // Input that was meant for a dialog must not go to the window under it.
@@ -91,18 +93,22 @@ export class StepRunner {
     }
   }
 
-  private async runHere(step: AnyStep): Promise<StepOutcome> {
+  private async runHere(step: AnyStep, index: number): Promise<StepOutcome> {
     const { batch } = this;
     const record = recordOf(step);
     if (record.worksInWindow(step)) await this.log?.noteBaseline();
     // Such a step asks the desktop, and sends no input.
     else if (!record.onlyWatches) await batch.context.recorder?.beforeInput(batch.scene);
+    await this.watcher.beforeStep(batch, index);
     batch.context.signal.throwIfAborted();
     const known = record.mayOpenDialog?.(step) ? await listWindows(batch.context) : undefined;
     const { window, acts } = batch;
     batch.dialogHint = undefined;
+    batch.found.clear();
     const outcome = await ((batch.context.isBackground && record.runInBackground) || record.run)(batch, step);
     if (batch.acts > acts && !record.onlyWatches) this.dialogs.noteStep(window, known);
+    this.watcher.afterStep(batch, index, window);
+    batch.filled.noteEnd(step);
     return outcome;
   }
 }

@@ -15,16 +15,17 @@ const StepName = z.object({ do: field.choice(STEP_NAMES) });
 const SCHEMAS = new Map(STEPS.map(({ name, fields }) => [name, z.object(fields)]));
 const SHAPES = STEPS.map(({ fields }) => fields);
 
-function mistakeInStep(index: number, cause: unknown): ScreenControlError {
+/** `lead` says what came of the request. */
+export function mistakeInStep(index: number, cause: unknown, lead = 'No step was run.'): ScreenControlError {
   const error = toScreenControlError(cause);
   const { field: name } = error.details;
   return error.with({
-    message: `No step was run. Step ${index + 1}: ${error.message}`,
+    message: `${lead} Step ${index + 1}: ${error.message}`,
     details: name ? { field: `steps[${index}].${name}` } : {},
   });
 }
 
-function parseStep(step: AnyStep): AnyStep {
+export function parseStep(step: AnyStep): AnyStep {
   const name = parseInput(StepName, { do: step.do }).do;
   const schema = SCHEMAS.get(name) as z.ZodObject;
   const known = Object.keys(schema.shape);

@@ -10,6 +10,7 @@ import { FieldFiller, type TextToType } from '../act/typing/field-filler.js';
 import { caretToEnd, requireTakesText } from '../act/typing/focus-field.js';
 import { confirmText, whyUnreadable } from '../act/typing/text-read-back.js';
 import { typeIntoParts } from '../act/typing/type-into.js';
+import { asWritten, FLATTENED, hasInertBreaks, onOneLine, takesLines } from '../act/typing/value-breaks.js';
 import { type Element, is, isInside, TYPABLE } from '../see/element.js';
 import { aimInBackground, notOffered } from './aim.js';
 import { confirmField, takesKeys, withKeysIn } from './keys.js';
@@ -42,15 +43,18 @@ async function byKeys(batch: Batch, field: Element | undefined, step: Step): Pro
 
 async function typeIntoField(batch: Batch, field: Element, step: Step): Promise<StepOutcome> {
   const text = withLineFeeds(step.text);
-  const own = is(field, 'multiline') ? text : (text.split(/[\n\t]/)[0] as string);
-  const rest = text.slice(own.length);
+  const first = is(field, 'multiline') ? text : (text.split(/[\n\t]/)[0] as string);
+  const own = takesLines(field) ? asWritten(first) : onOneLine(first);
+  const rest = text.slice(first.length);
   const writes = own !== '' || step.replace;
+  if (writes) batch.filled.note(field, own);
   if (writes && !(await write(batch, field, own, step.replace))) return byKeys(batch, field, step);
   batch.meantFocus = field;
   const unreadable = writes ? whyUnreadable(field) : 'not read back';
-  const done: StepOutcome = unreadable
+  const read: StepOutcome = unreadable
     ? { outcome: 'sent', detail: unreadable }
     : await confirmText(batch, { field, text: own, replace: step.replace });
+  const done = withDetail(read, hasInertBreaks(first) && !takesLines(field) ? FLATTENED : undefined);
   if (rest === '' || (rest === '\n' && (await confirmField(batch, field)))) return done;
   const more = await byKeys(batch, field, { text: rest, replace: false, method: step.method }).catch((cause) => {
     const error = toScreenControlError(cause);

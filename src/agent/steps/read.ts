@@ -23,6 +23,7 @@ const WORDING = /[\p{L}\p{N}]{3}/u;
 const STEP_FIELDS = {
   ...TARGET_FIELDS,
   source: field.choice(['clipboard']).optional().describe('In place of a target'),
+  as: field.words.optional().describe("Names the value in the reply's `outputs`, and in the table of `run --out`"),
   offset: field
     .integer(0, 100_000_000)
     .optional()

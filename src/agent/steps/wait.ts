@@ -5,6 +5,7 @@ import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
 import * as field from '../../protocol/fields.js';
 import { quoted } from '../../util/quoted.js';
 import { toMs } from '../../util/time.js';
+import { awaitCleared } from '../act/await-cleared.js';
 import type { Batch } from '../act/batch.js';
 import type { StepOutcome } from '../act/outcome.js';
 import { awaitChange, awaitQuiet } from '../act/snapshots.js';
@@ -18,7 +19,7 @@ const STABLE_SECONDS = 0.5;
 const NEW_WINDOW_MS = 1500;
 
 const STEP_FIELDS = {
-  condition: field.choice(['text', 'text_gone', 'window', 'window_gone', 'change', 'stable']),
+  condition: field.choice(['text', 'text_gone', 'window', 'window_gone', 'change', 'stable', 'cleared']),
   label: field.words.optional().describe("The text, or a part of the window's title"),
   timeout: field.seconds.default(10),
   seconds: field.seconds
@@ -84,6 +85,8 @@ const change: Wait = async (batch, _step, timeoutMs) => {
 const stable: Wait = async (batch, { seconds = STABLE_SECONDS }, timeoutMs) =>
   (await awaitQuiet(batch.context, batch.window, toMs(seconds), timeoutMs)) ? CONFIRMED : undefined;
 
+const cleared: Wait = (batch, _step, timeoutMs) => awaitCleared(batch, timeoutMs);
+
 const WAITS: Record<Step['condition'], [wait: Wait, failure: string]> = {
   text: [text, 'The text did not show'],
   text_gone: [textGone, 'The text did not go'],
@@ -91,10 +94,11 @@ const WAITS: Record<Step['condition'], [wait: Wait, failure: string]> = {
   window_gone: [windowGone, 'The window did not close'],
   change: [change, 'Nothing changed'],
   stable: [stable, 'The screen did not come to rest'],
+  cleared: [cleared, 'The program did not clear the fields that were filled'],
 };
 
 function validateWait({ condition, label, seconds }: Step): void {
-  const takesLabel = condition !== 'change' && condition !== 'stable';
+  const takesLabel = !['change', 'stable', 'cleared'].includes(condition);
   if (label === undefined && takesLabel && condition !== 'window_gone') {
     throw invalidArgument('label', `is required to wait for ${condition}`);
   }
@@ -109,13 +113,13 @@ export default defineStep({
   summary:
     'Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus.',
   checkSummary:
-    'That the condition holds. Text counts also out of view. `text_gone` is `sent` if the program shows only some of its rows or slides.',
+    'That the condition holds. Text counts also out of view. `text_gone` is `sent` if the program shows only some of its rows or slides. `cleared` holds once a field that the batch has just filled is empty again, or gone.',
   help: 'condition, label (text or title). Later steps go to an awaited window',
   fields: STEP_FIELDS,
   audit: { condition: 'value' },
   onlyWatches: true,
   worksInWindow: ({ condition }) => condition !== 'window' && condition !== 'window_gone',
-  followsDialogs: ({ condition }) => condition === 'text',
+  followsDialogs: ({ condition }) => condition === 'text' || condition === 'cleared',
   validate: validateWait,
   async run(batch, step) {
     const [wait, failure] = WAITS[step.condition];

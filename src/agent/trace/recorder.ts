@@ -43,6 +43,8 @@ export interface Recording {
 
 export class Recorder {
   readonly steps: RecordedStep[] = [];
+  /** The number under which its steps are remembered, to be saved as a routine. */
+  batch: number | undefined;
   /** The steps that have ended since the last input began. The next picture shows what they left. */
   private readonly ended: RecordedStep[] = [];
   private hasInput = false;

@@ -1,6 +1,5 @@
-import { act } from '../../agent/act/index.js';
-import { parseSteps } from '../../agent/act/validate.js';
 import { look } from '../../agent/look.js';
+import { type PreparedAct, prepareAct, runPrepared } from '../../agent/routines/run.js';
 import { vendorSteps } from '../../agent/vendors/as-steps.js';
 import { runVendorCall } from '../../agent/vendors/index.js';
 import { toScreenControlError } from '../../protocol/errors.js';
@@ -17,9 +16,9 @@ export const agentHandlers = defineHandlers({
   act: {
     lane: 'input',
     givesWayItself: true,
-    parse: (input) => ({ ...input, steps: parseSteps(input.steps) }),
+    parse: (input, { routines }) => prepareAct(input, routines),
     async run(input, context) {
-      const reply = await act(input, context).catch((error: unknown) => {
+      const reply = await runPrepared(input as PreparedAct, context).catch((error: unknown) => {
         // The steps before the one that stopped the batch did happen.
         logSteps(toScreenControlError(error).details.steps as StepResult[] | undefined, context);
         throw error;

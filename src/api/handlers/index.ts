@@ -7,6 +7,7 @@ import { keyboardHandlers } from './keyboard.js';
 import { launchHandlers } from './launch.js';
 import { mouseHandlers } from './mouse.js';
 import { postHandlers } from './post.js';
+import { routineHandlers } from './routines.js';
 import { screenHandlers } from './screen.js';
 import { systemHandlers } from './system.js';
 import { windowHandlers } from './windows.js';
@@ -24,4 +25,5 @@ export const HANDLERS: Handlers = {
   ...desktopHandlers,
   ...launchHandlers,
   ...agentHandlers,
+  ...routineHandlers,
 };

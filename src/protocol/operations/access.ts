@@ -39,6 +39,7 @@ export const AuditEntry = z.object({
   detail: z.string().optional().describe('For people. It has the length of any text, never the text'),
   points: z.array(field.pair).optional().describe('Where the pointer pressed or scrolled, then where it ended'),
   takeover: z.literal(true).optional().describe("The person's own input, sent with X-Takeover"),
+  routine: z.string().optional().describe('The routine that was run, saved or removed'),
   count: z.int().optional().describe('This entry sums up so many repeats'),
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;

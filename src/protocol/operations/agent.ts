@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import * as field from '../fields.js';
-import { LIMITS } from '../limits.js';
 import { operation } from '../operation.js';
+import { type AnyStep, type Routine, steps } from '../routine.js';
 import type { Step } from '../step-types.js';
 import { PictureReply } from './screen.js';
 
 const REPLY_KINDS = ['changes', 'image', 'none'] as const;
 
-/** The steps are defined by the records in `agent/steps`, which check the rest. `Step` is generated from them. */
-const AnyStep = z.looseObject({});
-export type AnyStep = { do: string; [field: string]: unknown };
+export type { AnyStep };
 
 export const SeenWindow = z.object({
   hwnd: z.int(),
@@ -59,7 +57,7 @@ export const whichWindow = {
   hwnd: field.realHwnd.optional(),
   title: field.words.optional().describe("Part of a window's title"),
 };
-const compactText = z.string().describe('The same in few tokens, for a model to read');
+export const compactText = z.string().describe('The same in few tokens, for a model to read');
 
 export const agentOperations = {
   look: operation({
@@ -99,7 +97,12 @@ export const agentOperations = {
     takesFiller: true,
     input: z.strictObject({
       ...whichWindow,
-      steps: field.list(AnyStep as unknown as z.ZodType<AnyStep, Step>, LIMITS.steps),
+      steps: steps.optional().describe('Required, unless `routine` is given'),
+      routine: z
+        .union([z.string().min(1), z.looseObject({}) as unknown as typeof Routine], 'must be the name of a routine')
+        .optional()
+        .describe('The name of a saved routine, or a whole one. `hwnd` or `title` replaces its window'),
+      with: field.namedTexts.optional().describe("The values for the routine's blanks"),
       reply: field.choice(REPLY_KINDS).default('changes').describe('What the reply shows after the steps'),
       background: field.boolean
         .default(false)
@@ -108,6 +111,11 @@ export const agentOperations = {
     output: z.object({
       steps: z.array(StepResult as z.ZodType<StepResult & Pick<Step, 'do'>>),
       changes: z.array(Change),
+      outputs: z.record(z.string(), z.string()).optional().describe('What each `read` step with `as` has read'),
+      form: z
+        .enum(['cleared', 'kept'])
+        .optional()
+        .describe('Of a routine: whether its last command has emptied or closed the fields that it had filled'),
       focus_lost: z
         .array(FocusLoss)
         .optional()

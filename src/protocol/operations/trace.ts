@@ -34,6 +34,7 @@ const TraceEntry = AuditEntry.extend({
   window: z.string().optional().describe('The title that the window had then'),
   reason: z.string().optional().describe('Why it was refused or failed'),
   steps: z.array(TraceStep).optional(),
+  batch: z.int().optional().describe('Its number for `batches` of POST /api/routines, if it can be saved'),
 });
 export type TraceEntry = z.infer<typeof TraceEntry>;
 

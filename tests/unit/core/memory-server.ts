@@ -2,6 +2,7 @@
 
 import { expect, onTestFinished } from 'vitest';
 import type { Caller } from '../../../src/access/caller.js';
+import { BatchHistory } from '../../../src/agent/routines/history.js';
 import { TracePictures } from '../../../src/agent/trace/pictures.js';
 import { Dispatcher } from '../../../src/api/dispatcher.js';
 import type { Call } from '../../../src/api/handler.js';
@@ -59,6 +60,7 @@ export function memoryServer({ watchdogSeconds = 30, ...rules }: { watchdogSecon
     jobs: new Jobs(backend, supervisor, new KeyPolicy('linux', policy)),
     leases: new Leases(supervisor),
     sessionLog: new SessionLog(),
+    history: new BatchHistory(),
     frames: new Frames(backend),
     streams: new Streams(camera),
     tracePictures: new TracePictures(backend, camera, false),

@@ -26,8 +26,8 @@ test('tool schemas use nothing that clients reject, and every hint is set', asyn
 });
 
 test.each([
-  ['all', 18, 4500],
-  ['lean', 3, 1800],
+  ['all', 19, 4500],
+  ['lean', 4, 1800],
 ] as const)('the %s tool set has %i tools in under %i tokens', async (set, count, most) => {
   const tools = await toolsOf(await serveInMemory({ tools: set }));
   expect(tools).toHaveLength(count);

@@ -34,7 +34,9 @@ test('every route of our own refuses an unknown field, in the body and in the qu
     if (ignoresUnknownFields(route)) continue;
     const { method, path } = splitRoute(route);
     const body = method === 'POST' ? { action } : undefined;
-    expect.soft(await api.send(method, `${path}?stray=1`, body), route).toMatchObject(naming('stray'));
+    expect
+      .soft(await api.send(method, `${path.replace(':name', 'any')}?stray=1`, body), route)
+      .toMatchObject(naming('stray'));
     if (body) expect.soft(await api.tryPost(path, { ...body, stray: 1 }), route).toMatchObject(naming('stray'));
   }
   expect(await api.get('/api/held?stray=1')).toMatchObject({ paused: false });

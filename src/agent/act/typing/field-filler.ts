@@ -8,7 +8,7 @@ import { holdsText } from '../../see/labels.js';
 import { type Batch, SURE_EFFECT_MS } from '../batch.js';
 import { aimAtKnown } from '../choosing/toggle.js';
 import { awaitRest, readBack } from '../find.js';
-import type { StepOutcome } from '../outcome.js';
+import { type StepOutcome, withDetail } from '../outcome.js';
 import { isHiddenInput, pageOf } from '../overlay.js';
 import { press } from '../press.js';
 import { notConfirmed } from '../target-errors.js';
@@ -19,6 +19,7 @@ import { requireReceiver, takesText } from './key-receiver.js';
 import { retype } from './retype.js';
 import { isSheetCell, typeIntoSheet } from './sheet-entry.js';
 import { confirmText, type Entry, handedOn, isParagraph, judge, readEntry, whyUnreadable } from './text-read-back.js';
+import { asWritten, FLATTENED, hasInertBreaks, onOneLine, takesLines } from './value-breaks.js';
 
 const TAB_MS = 400;
 
@@ -38,6 +39,7 @@ export function splitAtKeys(text: string): [own: string, keys: string, rest: str
 /** A field is read back before the key that leaves it, so that a wrong value is never submitted. */
 export class FieldFiller {
   private sent = 0;
+  private hasFlattened = false;
   private readonly results: StepOutcome[] = [];
 
   constructor(
@@ -58,16 +60,19 @@ export class FieldFiller {
     }
     const { results } = this;
     const doubtful = results.find(({ outcome }) => outcome !== 'confirmed');
-    return doubtful ?? results.find(({ detail }) => detail) ?? results[0] ?? { outcome: 'sent' };
+    const done = doubtful ?? results.find(({ detail }) => detail) ?? results[0] ?? { outcome: 'sent' };
+    return withDetail(done, this.hasFlattened ? FLATTENED : undefined);
   }
 
   /** Types the part of `text` that belongs in the focused field, and gives the rest. */
-  private async fill(text: string, replace: boolean, target?: Element, appends = false): Promise<string> {
+  private async fill(given: string, replace: boolean, target?: Element, appends = false): Promise<string> {
     const { batch } = this;
     await batch.prepare();
     // Space, Tab and Enter are keys to any control, and a game reads the physical ones.
-    const isKeys = this.step.method === 'physical' || (!replace && /^([\n\t]| +([\n\t]|$))/.test(text));
+    const isKeys = this.step.method === 'physical' || (!replace && /^([\n\t]| +([\n\t]|$))/.test(given));
     const field = target ?? (await (isKeys ? focusedNow : requireReceiver)(batch));
+    const text = this.suitedTo(field, given);
+    if (field && (replace || /^[^\n\t]/.test(text))) batch.filled.note(field, text);
     if (replace && target && isParagraph(target)) await clearParagraph(batch, target, text);
     else if (replace && !(field && isDatePart(field))) await clearField(batch, field, text);
     if (!field) return this.sendUnread(text, 'not read back');
@@ -89,8 +94,20 @@ export class FieldFiller {
     return rest;
   }
 
+  /** What follows the field's own part is left for the next field, where it has one that can be told. */
+  private suitedTo(field: Element | undefined, text: string): string {
+    if (takesLines(field) && this.step.method !== 'physical') return text;
+    const [own, keys, rest] = splitAtKeys(text);
+    return field && !isSheetCell(field) ? this.flatten(own) + keys + rest : this.flatten(text);
+  }
+
+  private flatten(text: string): string {
+    this.hasFlattened ||= hasInertBreaks(text);
+    return onOneLine(text);
+  }
+
   private async sendUnread(text: string, why: string): Promise<string> {
-    const note = await this.send(text);
+    const note = await this.send(this.flatten(text));
     const { outcome } = await this.batch.effect(SURE_EFFECT_MS);
     this.results.push({ outcome, detail: note ?? why });
     return '';
@@ -124,7 +141,8 @@ export class FieldFiller {
         TAB_MS,
       );
       if (!now || !is(now, 'focused')) {
-        if (tab > 0) this.results.push(await confirmText(this.batch, { ...whole, text: typed.slice(0, -1) }));
+        if (tab > 0)
+          this.results.push(await confirmText(this.batch, { ...whole, text: asWritten(typed.slice(0, -1)) }));
         return whole.text.slice(typed.length);
       }
     }
@@ -134,7 +152,7 @@ export class FieldFiller {
     await this.send(text.slice(typed.length));
     // Only a field that has taken a line feed is known not to send its text off at Enter.
     const pasted = text.includes('\n') ? ending : '';
-    const { done, wasRetyped } = await this.confirm({ ...whole, text }, pasted);
+    const { done, wasRetyped } = await this.confirm({ ...whole, text: asWritten(text) }, pasted);
     this.results.push(done);
     if (!wasRetyped || !pasted) await this.send(ending);
     return '';
@@ -194,9 +212,13 @@ export class FieldFiller {
   }
 
   private async send(text: string): Promise<string | undefined> {
-    if (text === '') return undefined;
-    const { chars, note } = await this.batch.send((job) => typeText(job, { text, method: this.step.method }), 'text');
-    this.sent += chars;
+    let note: string | undefined;
+    for (const part of (hasInertBreaks(text) ? text.split(/([\n\t]+)/) : [text]).filter(Boolean)) {
+      const request = { text: asWritten(part), method: hasInertBreaks(part) ? 'paste' : this.step.method } as const;
+      const typed = await this.batch.send((job) => typeText(job, request), 'text');
+      this.sent += typed.chars;
+      note = typed.note;
+    }
     return note;
   }
 }

@@ -1,0 +1,83 @@
+/** The fields that a batch has typed in, and whether its command has since taken their text away, as a form's does. */
+import type { WindowId, WindowInfo } from '../../platform/types.js';
+import type { AnyStep } from '../../protocol/operations/agent.js';
+import { type Element, is, TYPABLE } from '../see/element.js';
+import type { View } from '../see/view-types.js';
+
+/** Enough to tell one value from another, and little to keep. */
+const VALUE_CHARACTERS = 200;
+
+type FieldState = Pick<Element, 'id' | 'name' | 'states'> & { value: string };
+
+export interface FilledField {
+  hwnd: WindowId | undefined;
+  before: FieldState;
+  /** The start of what was typed. */
+  text: string;
+}
+
+/** What is open, and what the fields of one window hold. */
+export interface FormReading {
+  open: WindowId[];
+  hwnd: WindowId | undefined;
+  /** Undefined if its tree told nothing. */
+  fields: FieldState[] | undefined;
+}
+
+function stateOf({ id, name, states, value = '' }: Element): FieldState {
+  return { id, name, states, value: value.slice(0, VALUE_CHARACTERS).trim() };
+}
+
+export function formReading({ window, elements }: View, open: readonly WindowInfo[]): FormReading {
+  const fields = elements.filter(({ role }) => TYPABLE.has(role)).map(stateOf);
+  return { open: open.map(({ id }) => id), hwnd: window?.id, fields: elements.length > 0 ? fields : undefined };
+}
+
+/** A form that refuses its input may be built anew with the same values, so a field that has gone is sought by name. */
+export function fateOf({ hwnd, before, text }: FilledField, now: FormReading): 'kept' | 'emptied' | 'gone' {
+  if (hwnd !== undefined && !now.open.includes(hwnd)) return 'gone';
+  if (hwnd !== now.hwnd || !now.fields) return 'kept';
+  const same = now.fields.filter(({ id }) => id === before.id);
+  const likes = same.length > 0 ? same : now.fields.filter(({ name }) => name === before.name);
+  if (likes.length === 0) return 'gone';
+  const isReset = ({ value }: FieldState): boolean => value === '' || (value === before.value && !value.includes(text));
+  return likes.every(isReset) ? 'emptied' : 'kept';
+}
+
+/** One field is enough, since many forms keep a date or a customer for the next entry. */
+export function isCleared(filled: readonly FilledField[], now: FormReading): boolean {
+  return filled.some((each) => fateOf(each, now) !== 'kept');
+}
+
+/** Whether it may send a form off. A choice is a part of filling one in. */
+export function givesCommand({ do: kind, text }: AnyStep): boolean {
+  return ['click', 'key', 'menu'].includes(kind) || (kind === 'type' && /[\r\n]$/.test(String(text)));
+}
+
+export class FilledFields {
+  /** Those that were filled in one go, with no command between them. */
+  latest: FilledField[] = [];
+  /** Whether a command has followed them. */
+  areSent = false;
+  /** As they were before the running step typed in them. */
+  ofStep: Element[] = [];
+  /** Called before text goes into a field, and may refuse that. */
+  check: ((field: Element) => void) | undefined;
+
+  /** Call it before `text` goes into the field. */
+  note(field: Element, text: string): void {
+    this.check?.(field);
+    this.ofStep.push(field);
+    const [start = ''] = text.trimStart().split(/[\n\t]/);
+    // A form that refuses its input empties the password too.
+    if (start === '' || field.value === undefined || is(field, 'password') || field.role === 'terminal') return;
+    if (this.areSent) this.latest = [];
+    this.areSent = false;
+    this.latest.push({ hwnd: field.hwnd, before: stateOf(field), text: start.slice(0, VALUE_CHARACTERS).trim() });
+  }
+
+  noteEnd(step: AnyStep): void {
+    this.areSent ||= givesCommand(step) && this.latest.length > 0;
+    this.ofStep = [];
+  }
+}

@@ -1,0 +1,69 @@
+import { namedWindow } from '../../desktop/find-window.js';
+import { invalidArgument } from '../../protocol/errors.js';
+import type { InputOf, ReplyOf } from '../../protocol/index.js';
+import { ROUTINE_VERSION, type Routine } from '../../protocol/routine.js';
+import { quoted } from '../../util/quoted.js';
+import { recordOf } from '../act/all-steps.js';
+import { mistakeInStep } from '../act/validate.js';
+import { blanksOf, checkRoutine, outputsOf, parseSample } from './format.js';
+import { draftOfSteps, titleOf } from './given-steps.js';
+import { type Draft, joinBatches, NOT_SAVED, withClearedWait } from './join.js';
+import { routineLine } from './listing.js';
+import { withoutPasswords, withParams } from './params.js';
+import type { RoutineContext } from './run.js';
+
+type Request = InputOf<'saveRoutine'>;
+
+async function draftOf({ last, steps, batches, hwnd, title }: Request, context: RoutineContext): Promise<Draft> {
+  if ([last, steps?.length, batches?.length].filter(Boolean).length > 1) {
+    throw invalidArgument('last, steps, batches', 'give only one');
+  }
+  if (steps?.length === 0 && !last && !batches?.length) throw invalidArgument('steps', 'is empty');
+  const start = hwnd === undefined ? undefined : await namedWindow(context, { hwnd, title });
+  const { history, owner } = context;
+  const draft = steps?.length
+    ? await draftOfSteps(steps, context, start)
+    : joinBatches(batches?.length ? history.numbered(batches) : history.last(owner, last ?? 1));
+  return { ...draft, title: title ?? (start && titleOf(start)) ?? draft.title };
+}
+
+/** What could never run is refused now. A launch may name a file that is yet to come. */
+async function requireRunnable({ steps }: Routine, context: RoutineContext): Promise<void> {
+  for (const [index, step] of steps.map(parseSample).entries()) {
+    try {
+      if (step.do !== 'launch') await recordOf(step).validate?.(step, context);
+    } catch (cause) {
+      throw mistakeInStep(index, cause, NOT_SAVED);
+    }
+  }
+}
+
+/** The steps are shown, so that the caller can see what each ref and value has become. */
+function stepLines({ steps }: Routine): string[] {
+  return steps.map(({ do: kind, ...fields }, index) => {
+    const shown = (value: unknown): string => (typeof value === 'string' ? quoted(value, 100) : JSON.stringify(value));
+    return [index + 1, kind, ...Object.entries(fields).map(([name, value]) => `${name}=${shown(value)}`)].join(' ');
+  });
+}
+
+export async function saveRoutine(request: Request, context: RoutineContext): Promise<ReplyOf<'saveRoutine'>> {
+  const { name, description, params = {}, preview } = request;
+  const { title, steps, passwords, endsCleared } = await draftOf(request, context);
+  const named = withParams({ version: ROUTINE_VERSION, description, title, steps }, params);
+  const hidden = withoutPasswords(named, passwords);
+  const routine = checkRoutine(
+    { ...hidden, steps: endsCleared ? withClearedWait(hidden.steps) : hidden.steps },
+    NOT_SAVED,
+  );
+  await requireRunnable(routine, context);
+  const replaced = context.routines.has(name);
+  if (!preview) await context.routines.write(name, routine);
+
+  const [blanks, outputs] = [blanksOf(routine), outputsOf(routine)];
+  const summary = routineLine({ ...routine, name, blanks, outputs, steps: routine.steps.length });
+  const verb = preview ? 'would save' : replaced ? 'replaced' : 'saved';
+  const hasPassword = blanks.length > blanksOf(named).length;
+  const note = hasPassword ? ['a password became a blank: better, have the person store it as a secret'] : [];
+  const text = [`${verb} ${summary}`, ...stepLines(routine), ...note].join('\n');
+  return { name, routine, blanks, outputs, replaced, text };
+}
