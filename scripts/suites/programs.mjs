@@ -13,6 +13,7 @@ export default {
     'libreoffice-gtk3',
     'libreoffice-writer',
     'keepassxc',
+    'gnome-keyring',
     'pinentry-gtk2',
     'tk',
     'python3-gi',

@@ -18,7 +18,7 @@ export const COMPILER = 'x86_64-w64-mingw32-gcc';
 const NODE = 'nodejs=22';
 /** Debian's mingw-w64 headers lack UI Automation. */
 const HEADERS = 'mingw-w64-ucrt-x86_64-headers-git=12';
-const NATIVE_MODULES = ['@koromix/koffi-win32-x64', '@img/sharp-win32-x64'];
+const NATIVE_MODULES = ['@koromix/koffi-win32-x64', '@img/sharp-win32-x64', '@napi-rs/keyring-win32-x64-msvc'];
 
 /** @param {string} path */
 export const windowsPath = (path) => `Z:${path.replaceAll('/', '\\')}`;

@@ -54,11 +54,11 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
       if (retry && call.replayOnly && !isReplay) throw noRecordError();
       const reply = firstReply ?? this.run(operation.name, input, call, outcome);
       if (retry && !isReplay) this.idempotency.remember(retry, reply);
-      const result = await reply;
+      const result = this.services.secrets.blankReply(await reply);
       outcome.result = result;
       return result;
     } catch (cause) {
-      outcome.error = toScreenControlError(cause);
+      outcome.error = this.services.secrets.blankError(toScreenControlError(cause));
       if (outcome.error.code === 'INTERNAL')
         this.services.log.error({ route, err: outcome.error.cause }, 'Request failed');
       throw outcome.error;

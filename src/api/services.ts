@@ -8,6 +8,7 @@ import type { Refs } from '../agent/see/refs.js';
 import type { TracePictures } from '../agent/trace/pictures.js';
 import type { DesktopServices } from '../desktop/context.js';
 import type { Ocr } from '../ocr/types.js';
+import type { Secrets } from '../policy/secrets/index.js';
 import type { ReplyOf } from '../protocol/index.js';
 import type { TunnelState } from '../protocol/operations/access.js';
 import type { Logger } from '../util/log.js';
@@ -30,6 +31,7 @@ export interface Services extends DesktopServices {
   refs: Refs;
   routines: RoutineStore;
   history: BatchHistory;
+  secrets: Secrets;
   streams: Streams;
   motion: MotionDetector;
   ocr: Ocr;

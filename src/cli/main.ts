@@ -89,6 +89,27 @@ withFolderFlag(keys.command('revoke <name>'))
   .description('end all keys of this name at once')
   .action(async (name, flags) => (await import('./keys.js')).revoke(name, flags));
 
+const secrets = program.command('secrets').description('manage the passwords that agents may type and never see');
+
+withFolderFlag(secrets.command('set <name>'))
+  .description('store one, read from standard input')
+  .option('--for <rule>', 'type it only in a window of this program, or with this in its title')
+  .option('--program <name>', 'only in a window of this program')
+  .option('--title <text>', 'only in a window with this in its title')
+  .option('--file', 'keep it in an owner-only file, even if there is a keychain')
+  .allowExcessArguments()
+  .action(async (name, flags, { args }) => (await import('./secrets.js')).set(name, args.slice(1), flags));
+
+withFolderFlag(secrets.command('list'))
+  .description('list the names and their rules')
+  .option('--json', 'print JSON')
+  .action(async (flags) => (await import('./secrets.js')).list(flags));
+
+withFolderFlag(secrets.command('remove <name>'))
+  .description('delete one')
+  .option('--force', 'for a keychain that cannot be reached: forget the name, and leave the value there')
+  .action(async (name, flags) => (await import('./secrets.js')).remove(name, flags));
+
 withBackendFlags(program.command('doctor'))
   .description('say what works on this machine, why the rest does not, and the fix')
   .option('--self-test', 'also try the screen, mouse and keyboard on a window of its own; hands off meanwhile')

@@ -15,6 +15,7 @@ import { accessChecks } from './access.js';
 import type { Check } from './check.js';
 import { failure } from './check.js';
 import { hostChecks } from './host.js';
+import { secretsCheck } from './secrets.js';
 import { stoppingChecks } from './stopping.js';
 import { withBackend } from './with-backend.js';
 
@@ -86,6 +87,7 @@ export async function examine(options: DisplayOptions & { dataDir: string }): Pr
     ...(await hostChecks(dataDir)),
     await attempt('data_folder', async () => prepareDataFolder(dataDir, await loadHost()).then(() => dataDir)),
     ...(await accessChecks(dataDir)),
+    await secretsCheck(dataDir),
     await serverCheck(dataDir),
     ...(await openDisplay(options, silentLogger)
       .then((desktop) => withBackend(desktop, dataDir, (backend) => desktopChecks(desktop, backend)))

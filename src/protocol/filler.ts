@@ -61,6 +61,7 @@ class GivenFields {
     const isIdle = (other: z.core.$ZodType): boolean =>
       isChoice(other) ? accepts(other, value) : z.safeParse(other, undefined).data === value;
     if (!own) return this.otherSchemas(name).some(isIdle);
+    if (this.isRivalOfSecret(name)) return false;
     if (!isEmpty(value) || !accepts(own, undefined) || MEANT_ZEROS.includes(name)) return false;
     // As the field reads it: `false` is one of a flag's two answers, and the label 0 is the text "0".
     const read = z.safeParse(own, value).data;
@@ -69,8 +70,9 @@ class GivenFields {
     return !pair || !this.means(pair);
   }
 
-  /** Half of a 0,0 that stands beside another target. */
+  /** Half of a 0,0 that stands beside another target, or no text beside a secret. */
   isOutranked(name: string): boolean {
+    if (this.isRivalOfSecret(name)) return this.fields[name] === '' && this.saysAny(['secret']);
     const pair = PAIRS.find(({ names }) => names.includes(name));
     return !!pair && !this.saysAny(pair.names) && this.saysAny(pair.rivals);
   }
@@ -82,6 +84,11 @@ class GivenFields {
   private means({ names, rivals, isPoint }: Pair): boolean {
     const takesAny = (fields: string[]): boolean => fields.some((name) => this.ownSchema(name));
     return this.saysAny(names) || (isPoint && takesAny(names) && !takesAny(rivals) && this.saysAny(['frame']));
+  }
+
+  /** With no secret beside it, an empty text is meant: it clears a field. */
+  private isRivalOfSecret(name: string): boolean {
+    return name === 'text' && this.ownSchema('secret') !== undefined;
   }
 
   private saysAny(names: string[]): boolean {

@@ -272,9 +272,11 @@ export type Step =
       option: string;
     }
   | {
-      /** Types text at the end of a field, or at the caret if no target is given. A line feed is Enter, and a tab is Tab. */
+      /** Types text, or a stored secret, at the end of a field, or at the caret if no target is given. A line feed is Enter, and a tab is Tab. */
       do: 'type';
-      text: string;
+      text?: string | undefined;
+      /** In place of text: the name of a secret that the person has stored */
+      secret?: string | undefined;
       /** An element that a reply has shown */
       ref?: string | undefined;
       /** Visible text or accessible name */

@@ -18,6 +18,8 @@ import type { Backend } from '../platform/types.js';
 import { KeyPolicy } from '../policy/key-policy.js';
 import { stopKeysHeldIntoPrivateWindows } from '../policy/privacy/held-keys.js';
 import { hidePrivateWindows } from '../policy/privacy/index.js';
+import { Secrets } from '../policy/secrets/index.js';
+import { SecretStore } from '../policy/secrets/store.js';
 import { Counter } from '../util/counter.js';
 import { Camera } from '../vision/camera.js';
 import { Frames } from '../vision/frames.js';
@@ -50,13 +52,17 @@ export async function createServices(options: ServiceOptions): Promise<Services>
   const keyPolicy = new KeyPolicy(host.os, policy, desktop.server);
   const access = await openAccess(options);
   const { backend: whole, journal, guardian } = await guardedBackend(options);
-  const backend = hidePrivateWindows(whole, policy, host);
+  const store = new SecretStore(dataDir, { restrict: (path) => host.restrictToOwner(path) });
+  const secrets = new Secrets(store, hidePrivateWindows(whole, policy, host), host, log);
+  teardown.add(() => secrets.typed.close());
+  const backend = secrets.blankBackend(secrets.unblanked);
   // The supervisor presses keys for everyone, but while it is paused only the person's input gets that far.
-  const personsBackend = hidePrivateWindows(whole, policy, host, (): boolean => supervisor.isPaused);
-  const ocr = createOcr({ log });
+  const supervised = hidePrivateWindows(whole, policy, host, (): boolean => supervisor.isPaused);
+  const personsBackend = secrets.blankBackend(supervised);
+  const ocr = secrets.blankOcr(createOcr({ log }));
   teardown.add(() => ocr.close());
   const supervisor = new Supervisor({
-    backend: personsBackend,
+    backend: supervised,
     pauseFile: new PauseFile(dataDir),
     watchdogSeconds,
     yields: () => policy.current.yields,
@@ -64,10 +70,13 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     log,
   });
   teardown.add(() => supervisor.close());
-  stopKeysHeldIntoPrivateWindows(supervisor, personsBackend);
-  const [camera, personsCamera] = [new Camera(backend), new Camera(personsBackend)];
+  stopKeysHeldIntoPrivateWindows(supervisor, supervised);
+  const { showing } = secrets;
+  const camera = new Camera(backend, () => showing.covers());
+  const personsCamera = new Camera(personsBackend, async () => (supervisor.isPaused ? [] : showing.covers()));
   const streams = new Streams(camera);
-  const tracePictures = new TracePictures(backend, camera, options.takesPictures);
+  const tracePictures = new TracePictures(backend, camera, options.takesPictures, () => showing.isOnScreen());
+  showing.on('found', () => tracePictures.forgetAll());
   teardown.add(() => tracePictures.close());
   return {
     backend,
@@ -88,6 +97,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     refs: new Refs(new Counter(dataDir, 'refs')),
     routines: new RoutineStore(dataDir, (path) => host.restrictToOwner(path)),
     history: new BatchHistory(),
+    secrets,
     frames: new Frames(personsBackend),
     streams,
     motion: new MotionDetector(camera),

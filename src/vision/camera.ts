@@ -6,6 +6,7 @@ import { invalidArgument, windowNotFound } from '../protocol/errors.js';
 import type { Region } from '../protocol/fields.js';
 import { boxOf, clamp, intersect, type Rect, union } from '../util/geometry.js';
 import { encodeJpeg } from './codec.js';
+import { type Cover, covered } from './covers.js';
 import { encodeForClients, type Jpeg, modelSize, scaledSize } from './fit.js';
 import { layersAbove, paintLayers, reachesBeyond } from './layers.js';
 import { copyPixels } from './pixels.js';
@@ -83,10 +84,14 @@ export class Camera {
     this.spares.clear();
   }, CACHE_IDLE_MS).unref();
 
-  constructor(private readonly backend: Backend) {}
+  constructor(
+    private readonly backend: Backend,
+    private readonly covers: () => Promise<Cover[]> = async () => [],
+  ) {}
 
+  /** A gray one is only compared and never shown, so it has no covers, under which it would miss a change. */
   async raster(area: Area, channels: 1 | 3, signal: AbortSignal): Promise<Shot<Raster>> {
-    const view = await this.aim(area, signal);
+    const view = await (channels === 1 ? this.aim(area, signal) : this.aimCovered(area, signal));
     return view.capture((pixels, rect) => ({ ...this.convert(pixels, channels, rect), rect }));
   }
 
@@ -107,7 +112,7 @@ export class Camera {
   }
 
   async jpeg(area: Area, options: JpegOptions, signal: AbortSignal): Promise<LiveJpeg> {
-    const [revision, view] = await Promise.all([this.revisionOf(area), this.aim(area, signal)]);
+    const [revision, view] = await Promise.all([this.revisionOf(area), this.aimCovered(area, signal)]);
     const key = JSON.stringify([view.place, options.scale, options.gray, options.quality, options.fit]);
     const last = this.recent.get(key);
     this.forget.refresh();
@@ -151,6 +156,14 @@ export class Camera {
     const raster = toRaster(pixels, channels, rect, this.spares.get(channels));
     this.spares.delete(channels);
     return raster;
+  }
+
+  private async aimCovered(area: Area, signal: AbortSignal): Promise<View> {
+    const [view, all] = await Promise.all([this.aim(area, signal), this.covers()]);
+    const covers = all.filter(({ window }) => !('hwnd' in area) || window === area.hwnd);
+    if (covers.length === 0) return view;
+    const capture: View['capture'] = (use) => view.capture((pixels, rect) => use(covered(pixels, covers), rect));
+    return { ...view, place: [view.place, covers], capture };
   }
 
   private async aim(area: Area, signal: AbortSignal): Promise<View> {

@@ -20,11 +20,15 @@ export async function chromiumFlags(folder: string): Promise<string[]> {
   return [...CHROMIUM_FLAGS.split(/\s+/), ...asRoot, profile];
 }
 
-/** Where portals are installed, GTK and Chromium start five more programs, and the tests would differ by machine. */
+/** Where portals or a keyring are installed, GTK and Chromium start more programs, and the tests would differ by machine. */
 async function withoutPortals({ env }: Sandbox): Promise<void> {
   const services = join(env.XDG_RUNTIME_DIR as string, 'dbus-1', 'services');
   await mkdir(services, { recursive: true });
-  for (const name of ['org.freedesktop.portal.Desktop', 'org.freedesktop.portal.Documents']) {
+  for (const name of [
+    'org.freedesktop.portal.Desktop',
+    'org.freedesktop.portal.Documents',
+    'org.freedesktop.secrets',
+  ]) {
     await writeFile(join(services, `${name}.service`), `[D-BUS Service]\nName=${name}\nExec=/bin/false\n`);
   }
   // The bus has already read the system's own files for those names.

@@ -74,8 +74,9 @@ export class Command {
 }
 
 /** Runs a command that ends by itself. */
-export async function runCommand(args: string[], env: NodeJS.ProcessEnv) {
+export async function runCommand(args: string[], env: NodeJS.ProcessEnv, input?: string | Buffer) {
   const command = new Command(args, env);
+  if (input !== undefined) command.child.stdin?.on('error', ignore).end(input);
   const [status] = await once(command.child, 'close');
   return { status: status as number | null, stdout: command.stdout, stderr: command.stderr };
 }

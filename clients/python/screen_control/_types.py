@@ -336,6 +336,8 @@ class SelectStep(_SelectStepOptional):
 
 
 class _TypeStepOptional(TypedDict, total=False):
+    text: str
+    secret: str
     ref: str
     label: str
     role: str
@@ -351,7 +353,6 @@ class _TypeStepOptional(TypedDict, total=False):
 
 class TypeStep(_TypeStepOptional):
     do: Literal["type"]
-    text: str
 
 
 class _WaitStepOptional(TypedDict, total=False):

@@ -41,6 +41,7 @@ const REASONS: Record<ErrorCode, string> = {
   UNSUPPORTED_DISPLAY_SERVER: 'This kind of desktop does not offer it.',
   UNSUPPORTED_PLATFORM: 'This system does not offer it.',
   DESKTOPS_UNAVAILABLE: 'Virtual desktops are not available.',
+  KEYCHAIN_UNAVAILABLE: "The system's keychain was locked, or did not answer.",
   OCR_UNAVAILABLE: 'Text could not be read from pictures.',
   SERVER_UNREACHABLE: 'The server did not answer.',
   SESSION_INACTIVE: "The desktop's session was not the active one.",

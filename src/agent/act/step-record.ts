@@ -34,6 +34,8 @@ export interface StepRecord<Shape extends z.ZodRawShape = z.ZodRawShape> {
   mayOpenDialog?(step: StepOf<Shape>): boolean;
   /** Set if it only watches. It then neither waits for the person to be still, nor stops when they act. */
   onlyWatches?: true;
+  /** Throws for fields that do not go together. It needs no desktop, so it runs before the batch is queued. */
+  checkFields?(step: StepOf<Shape>): void;
   /** Throws for a mistake that `fields` cannot express. It runs before the batch's first step, and sends no input. */
   validate?(step: StepOf<Shape>, context: AgentContext): unknown;
   /** Does the step and checks its effect. It says `confirmed` only for what it has read back, and throws to fail. */

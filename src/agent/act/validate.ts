@@ -32,7 +32,9 @@ export function parseStep(step: AnyStep): AnyStep {
   const meant = withoutFiller(step, schema.shape, SHAPES);
   const stray = Object.keys(meant).find((each) => each !== 'do' && !known.includes(each));
   if (stray) throw invalidArgument(stray.slice(0, 80), `is not a field of ${name}`, `It takes: ${known.join(', ')}.`);
-  return { do: name, ...parseInput(schema, meant) };
+  const parsed = { do: name, ...parseInput(schema, meant) };
+  recordOf(parsed).checkFields?.(parsed);
+  return parsed;
 }
 
 /** Checks each step against the fields of its record. This needs no desktop, so it is done before the batch is queued. */

@@ -64,7 +64,7 @@ async function typeIntoField(batch: Batch, field: Element, step: Step): Promise<
 }
 
 /** A combo box that can be typed in may hold a text field, which then takes the text. */
-async function textPartOf(batch: Batch, element: Element): Promise<Element> {
+export async function textPartOf(batch: Batch, element: Element): Promise<Element> {
   if (element.role !== 'combobox') return element;
   const { elements } = await batch.view('tree');
   return (

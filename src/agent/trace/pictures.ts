@@ -51,6 +51,8 @@ export class TracePictures {
     private readonly backend: Backend,
     private readonly camera: Camera,
     private isOn: boolean,
+    /** A picture would keep a secret that has moved from under its cover, and the length of a password. */
+    private readonly mayShowSecret: () => Promise<boolean> = async () => false,
   ) {}
 
   /** Undefined if the screen cannot be read, or if it may be skipped and input comes so fast that it would slow it. */
@@ -106,7 +108,9 @@ export class TracePictures {
   private async shoot(subject: Subject, signal: AbortSignal): Promise<Shot<Raster> | undefined> {
     // A request that needs no consent, such as a launch, must not bring up the dialog for the trace's sake.
     if (await this.backend.screen.wouldAsk?.()) return undefined;
-    return this.camera.raster(await this.areaOf(subject), 3, signal);
+    if (await this.mayShowSecret()) return undefined;
+    const shot = await this.camera.raster(await this.areaOf(subject), 3, signal);
+    return (await this.mayShowSecret()) ? undefined : shot;
   }
 
   /** The monitors that the window is on. */

@@ -56,6 +56,10 @@ export function showsNotifications(program: ProcessInfo | undefined): boolean {
   return !!program && bare(program.name) === 'shellexperiencehost';
 }
 
+export function isBrowser(className: string, program: ProcessInfo | undefined): boolean {
+  return [className, program?.name ?? ''].some((name) => BROWSERS.test(name.toLowerCase().replace(/\.exe$/, '')));
+}
+
 /** The title is in lower case, with plain spaces. */
 export function isOwnPage(title: string): boolean {
   return OWN_PAGE.test(title);
@@ -64,8 +68,5 @@ export function isOwnPage(title: string): boolean {
 /** The class tells where the program does not: it may run in Mono or a shared Electron, or have no known pid. */
 export function isPrivateByDefault(title: string, className: string, program: ProcessInfo | undefined): boolean {
   if (isOwnPage(title) || isListed(className) || (program && holdsPasswords(program))) return true;
-  const isBrowser = [className, program?.name ?? ''].some((name) =>
-    BROWSERS.test(name.toLowerCase().replace(/\.exe$/, '')),
-  );
-  return isBrowser && VAULT_TITLES.some((pattern) => pattern.test(title));
+  return isBrowser(className, program) && VAULT_TITLES.some((pattern) => pattern.test(title));
 }

@@ -29,7 +29,7 @@ function titleMatches(title: string, pattern: string): boolean {
     });
 }
 
-function matches({ title, process }: PrivateRule, window: WindowFacts, ifProgramUnknown = false): boolean {
+export function matches({ title, process }: PrivateRule, window: WindowFacts, ifProgramUnknown = false): boolean {
   if (title && !titleMatches(window.title, title)) return false;
   if (!process) return true;
   return window.program ? ruleCovers(process, window.program) : ifProgramUnknown;

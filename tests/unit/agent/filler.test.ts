@@ -46,6 +46,8 @@ const BARE_STEPS: AnyStep[] = [
   { do: 'select_text', text: 'word', caret: 'after' },
   { do: 'type', text: 'a' },
   { do: 'type', label: 'Name', text: '', replace: true },
+  { do: 'type', label: 'Password', secret: 'bank' },
+  { do: 'type', secret: 'bank', replace: true },
   { do: 'wait', condition: 'stable' },
   { do: 'wait', condition: 'text', label: 'Done' },
 ];

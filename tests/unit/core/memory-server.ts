@@ -1,5 +1,8 @@
 /** The dispatcher and all below it, on a desktop in memory. */
 
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { Caller } from '../../../src/access/caller.js';
 import { BatchHistory } from '../../../src/agent/routines/history.js';
@@ -14,6 +17,8 @@ import { Supervisor } from '../../../src/input/supervisor.js';
 import { KeyPolicy } from '../../../src/policy/key-policy.js';
 import { LivePolicy } from '../../../src/policy/live-policy.js';
 import { DEFAULT_POLICY, type Policy } from '../../../src/policy/policy.js';
+import { Secrets } from '../../../src/policy/secrets/index.js';
+import { SecretStore } from '../../../src/policy/secrets/store.js';
 import type { ScreenControlError } from '../../../src/protocol/errors.js';
 import type { Route } from '../../../src/protocol/operation.js';
 import { silentLogger } from '../../../src/util/log.js';
@@ -51,7 +56,9 @@ export function memoryServer({ watchdogSeconds = 30, ...rules }: { watchdogSecon
     log: silentLogger,
   });
   const camera = new Camera(backend);
+  const noSecrets = new SecretStore(join(tmpdir(), randomUUID()));
   const services = {
+    secrets: new Secrets(noSecrets, backend, { process: async () => undefined }, silentLogger),
     policy,
     backend,
     supervisor,

@@ -1,0 +1,58 @@
+/** Finds a secret in what OCR has read, which gets a character wrong here and there. */
+import type { TextRange } from '../../platform/document.js';
+
+/** A shorter one with a mistake in it is any other word. */
+const LEAST_LENGTH = 6;
+const CHARACTERS_PER_MISTAKE = 4;
+/** A field shows only a stretch of a long secret, so each such stretch is looked for. */
+const STRETCH = 16;
+const LOOK_ALIKES: Record<string, string> = { 0: 'o', 1: 'l', i: 'l', '|': 'l', '!': 'l', 5: 's', $: 's', _: '-' };
+
+/** Without white space, case and look-alikes. `places` leads back to the text. */
+function outlineOf(text: string): { units: string[]; places: number[] } {
+  const found = [...text.matchAll(/\S/g)];
+  const units = found.map(([unit]) => unit.normalize('NFD').charAt(0).toLowerCase());
+  return { units: units.map((unit) => LOOK_ALIKES[unit] ?? unit), places: found.map(({ index }) => index) };
+}
+
+interface Fit {
+  mistakes: number;
+  start: number;
+}
+
+/** For each end in `text`, the stretch up to there that is the fewest edits away from `wanted` (Sellers' algorithm). */
+function fitsOf(text: string[], wanted: string[]): Fit[] {
+  let column: Fit[] = [{ mistakes: 0, start: 0 }, ...wanted.map((_unit, row) => ({ mistakes: row + 1, start: 0 }))];
+  return text.map((unit, at) => {
+    const next: Fit[] = [{ mistakes: 0, start: at + 1 }];
+    for (const [row, own] of wanted.entries()) {
+      const [diagonal, left, above] = [column[row], column[row + 1], next[row]] as [Fit, Fit, Fit];
+      const gap = left.mistakes < above.mistakes ? left : above;
+      const swapped = diagonal.mistakes + Number(own !== unit);
+      const isSwap = swapped <= gap.mistakes + 1;
+      next.push({ mistakes: isSwap ? swapped : gap.mistakes + 1, start: (isSwap ? diagonal : gap).start });
+    }
+    column = next;
+    return next[wanted.length] as Fit;
+  });
+}
+
+function stretchesOf(units: string[]): string[][] {
+  const starts = [Math.max(0, units.length - STRETCH)];
+  for (let start = 0; start + STRETCH < units.length; start += STRETCH / 2) starts.push(start);
+  return starts.map((start) => units.slice(start, start + STRETCH));
+}
+
+export function findMisread(text: string, value: string): TextRange[] {
+  const secret = outlineOf(value).units;
+  if (secret.length < LEAST_LENGTH) return [];
+  const { units, places } = outlineOf(text);
+  return stretchesOf(secret).flatMap((wanted) => {
+    const most = Math.floor(wanted.length / CHARACTERS_PER_MISTAKE);
+    return fitsOf(units, wanted).flatMap(({ mistakes, start }, at, fits) => {
+      // Beside the best fit are worse ones, which take in a neighbouring word.
+      const isBest = [fits[at - 1], fits[at + 1]].every((other) => !other || other.mistakes >= mistakes);
+      return mistakes <= most && isBest ? { start: places[start] as number, end: (places[at] as number) + 1 } : [];
+    });
+  });
+}
