@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { RequestEnd } from '../access/audit/request-end.js';
 import { authorize } from '../access/caller.js';
 import { titleOf } from '../access/trace/annotate.js';
+import { mayHaveSentInput } from '../agent/act/sent-input.js';
 import { Recorder } from '../agent/trace/recorder.js';
 import { requireInstance } from '../desktop/find-window.js';
 import type { Trace } from '../input/trace.js';
@@ -35,6 +36,7 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
     const trace: Trace = { points: [] };
     const outcome: RequestEnd = { caller, route, operation: undefined, input: undefined, takeover, trace };
     let isReplay = false;
+    let isRun = false;
     try {
       const operation = findOperation(route, fields.action);
       outcome.operation = operation;
@@ -52,6 +54,7 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
       const firstReply = retry && this.idempotency.recall(retry);
       isReplay = firstReply !== undefined;
       if (retry && call.replayOnly && !isReplay) throw noRecordError();
+      isRun = true;
       const reply = firstReply ?? this.run(operation.name, input, call, outcome);
       if (retry && !isReplay) this.idempotency.remember(retry, reply);
       const result = this.services.secrets.blankReply(await reply);
@@ -61,7 +64,7 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
       outcome.error = this.services.secrets.blankError(toScreenControlError(cause));
       if (outcome.error.code === 'INTERNAL')
         this.services.log.error({ route, err: outcome.error.cause }, 'Request failed');
-      throw outcome.error;
+      throw isRun || call.replayOnly ? outcome.error : asUnsent(route, outcome.error);
     } finally {
       if (!isReplay) this.emit('outcome', outcome);
     }
@@ -102,7 +105,8 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
     } catch (error) {
       // Whatever it took until its signal aborts, such as a stream's place, is given back.
       link.abort(error);
-      throw error;
+      const isUnsent = name === 'act' && outcome.recorder && !mayHaveSentInput(outcome.recorder.steps);
+      throw isUnsent ? asUnsent(outcome.route, toScreenControlError(error)) : error;
     } finally {
       clearTimeout(timer);
       // A streamed reply still follows its signals. They are unlinked when the transport aborts at its end.
@@ -135,6 +139,11 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
     const result = await running;
     return typeof result === 'function' ? result(context) : result;
   }
+}
+
+/** Says of a batch that failed that it sent no input, so that it is safe to send again. */
+export function asUnsent(route: string, error: ScreenControlError): ScreenControlError {
+  return route === 'POST /api/act' ? error.with({ details: { sent_input: false } }) : error;
 }
 
 function parse(operation: NamedOperation, fields: Fields, services: Services): Fields {

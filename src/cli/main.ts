@@ -15,6 +15,7 @@ import {
   withServeFlags,
 } from './options.js';
 import { describeFailure } from './output.js';
+import { addShellCommands } from './shell-commands.js';
 
 const control = (): Promise<typeof import('./control.js')> => import('./control.js');
 
@@ -69,6 +70,8 @@ withFolderFlag(program.command('token'))
 withFolderFlag(program.command('trace <file>'))
   .description('save what agents did lately, with pictures, as one HTML page')
   .action(async (file, flags) => (await import('./trace.js')).saveTrace(file, flags));
+
+addShellCommands(program);
 
 const keys = program.command('keys').description('manage the keys that other programs and remote agents use');
 

@@ -10,10 +10,13 @@ export interface FolderFlags {
   dataDir?: string;
 }
 
-/** The flags that `mcp` passes on to a server that it starts. */
-export interface DesktopFlags extends FolderFlags {
+export interface BackendFlags extends FolderFlags {
   backend: DisplayOptions['backend'];
   sandbox?: Size;
+}
+
+/** The flags that `mcp` passes on to a server that it starts. */
+export interface DesktopFlags extends BackendFlags {
   watchdog: number;
   tools: ToolSet;
   tracePictures: boolean;
@@ -112,12 +115,16 @@ export function withServeFlags(command: Command): Command {
     .option('--tunnel-hours <hours>', `how long the tunnel's key lasts (default: ${TUNNEL_KEY_HOURS})`, parseHours);
 }
 
-export function desktopArguments({ backend, sandbox, watchdog, tools, tracePictures, log }: DesktopFlags): string[] {
+export function backendArguments({ backend, sandbox }: BackendFlags): string[] {
+  return [`--backend=${backend}`, ...(sandbox ? [`--sandbox=${formatSize(sandbox)}`] : [])];
+}
+
+export function desktopArguments(flags: DesktopFlags): string[] {
+  const { watchdog, tools, tracePictures, log } = flags;
   return [
-    `--backend=${backend}`,
+    ...backendArguments(flags),
     `--watchdog=${watchdog}`,
     `--tools=${tools}`,
-    ...(sandbox ? [`--sandbox=${formatSize(sandbox)}`] : []),
     ...(tracePictures ? [] : ['--no-trace-pictures']),
     ...(log ? [log === true ? '--log' : `--log=${resolve(log)}`] : []),
   ];

@@ -16,6 +16,12 @@ export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '?');
 }
 
+/** Lines of text, or JSON, with escapes for what a terminal would take as a command. JSON keeps its meaning. */
+export function harmless(text: string): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, escaped);
+}
+
 export function describeServer({ pid, url, mcp_url, display, ends_with_job }: Runtime, sandbox: boolean): string {
   const desktop = sandbox ? `${display}, a private sandbox that ends with the server` : display;
   return [
@@ -29,5 +35,5 @@ export function describeServer({ pid, url, mcp_url, display, ends_with_job }: Ru
 
 export function describeFailure(error: unknown): string {
   const next = error instanceof ScreenControlError && error.remediation ? `\n${error.remediation}` : '';
-  return `screen-control: ${messageOf(error)}${next}\n`;
+  return harmless(`screen-control: ${messageOf(error)}${next}\n`);
 }

@@ -2,7 +2,7 @@ import type { RequestListener } from 'node:http';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { recordRefusal } from '../access/audit/record.js';
 import type { Caller } from '../access/caller.js';
-import type { Dispatcher } from '../api/dispatcher.js';
+import { asUnsent, type Dispatcher } from '../api/dispatcher.js';
 import type { Call } from '../api/handler.js';
 import type { Services } from '../api/services.js';
 import { invalidArgument, ScreenControlError, toScreenControlError } from '../protocol/errors.js';
@@ -141,7 +141,8 @@ export async function createRestHandler({
     // The page always asks for the token before it asks the person.
     const isRoutine = route === 'GET /token' && error.code === 'FORBIDDEN' && isTakeover(request.raw);
     if (!request.dispatched && !isRoutine) recordRefusal(services.audit, route, error, request.caller);
-    sendError(reply.hijack().raw, error);
+    const isUnsent = !request.dispatched && header(request.raw, 'x-replay') !== '1';
+    sendError(reply.hijack().raw, isUnsent ? asUnsent(route, error) : error);
   };
   // No request log: URLs can hold tickets and keys.
   const app = Fastify({

@@ -20,8 +20,8 @@ export function readBytesIfExists(path: string): Buffer | undefined {
 }
 
 /** The lines of a file, with any line ends. Joined files have byte-order marks inside. */
-export function linesOf(bytes: Buffer): string[] {
-  const text = decodeText(bytes);
+export function linesOf(bytes: Buffer, charset?: string): string[] {
+  const text = decodeText(bytes, charset);
   if (text === undefined) throw new EncodingError();
   return text.split(/\r\n|\r|\n/).map((line) => line.replace(/^\uFEFF+/, ''));
 }

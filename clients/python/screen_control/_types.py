@@ -99,6 +99,7 @@ class StepResult(_StepResultOptional):
 class _ActReplyOptional(TypedDict, total=False):
     outputs: Reply
     form: Literal["cleared", "kept"]
+    left_open: list[SeenWindow]
     focus_lost: list[Reply]
     width: int
     height: int

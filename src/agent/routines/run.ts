@@ -17,6 +17,7 @@ import { judgeEnd, leftoverCheck, requireStillFilled } from './checks.js';
 import { fillRoutine } from './fill.js';
 import { checkRoutine } from './format.js';
 import type { BatchHistory, DoneStep } from './history.js';
+import { leftOpen } from './left-open.js';
 import { knownWindow, noteStep } from './notes.js';
 import type { RoutineStore } from './store.js';
 
@@ -43,6 +44,7 @@ export function prepareAct(input: InputOf<'act'>, store: RoutineStore): Prepared
 
 class Watcher implements BatchWatcher {
   private readonly done: DoneStep[] = [];
+  private readonly launched: WindowInfo[] = [];
 
   constructor(
     private readonly request: PreparedAct,
@@ -58,6 +60,7 @@ class Watcher implements BatchWatcher {
 
   afterStep(batch: Batch, index: number, ranIn: WindowInfo | undefined): void {
     const [step, template] = [this.request.steps[index], this.request.routine?.steps[index]];
+    if (step?.do === 'launch' && batch.window) this.launched.push(batch.window);
     if (step) this.done.push(noteStep(batch, step, ranIn, { isFirst: index === 0, template }));
   }
 
@@ -71,7 +74,9 @@ class Watcher implements BatchWatcher {
       (view && open && formReading(view, open)) ?? (isJudged ? await readForm(batch).catch(ignore) : undefined);
     const verdict = isJudged && form ? judgeEnd(batch, steps, results, form) : {};
     this.remember(batch, open, form, !!(stop ?? verdict.stop));
-    return verdict;
+    return isJudged && isSettled && open
+      ? { ...verdict, left_open: await leftOpen(batch, open, this.launched) }
+      : verdict;
   }
 
   private remember(

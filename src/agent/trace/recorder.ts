@@ -23,6 +23,8 @@ export interface RecordedStep {
   result?: StepResult;
   window?: WindowInfo | undefined;
   hasActed?: true;
+  /** Set just before its first input, whether or not that then went out. */
+  hasInput?: true;
   /** The elements before its first input. */
   views?: Views | undefined;
   /** The elements at its end, if it read them then. Its effect may not be whole yet. */
@@ -128,7 +130,7 @@ export class Recorder {
     if (scene.isBackground && scene.window?.id !== this.lastScene.window?.id) await this.beforeLeavingWindow();
     const picture = await this.pictures.now(scene, { mayBeSkipped });
     this.giveAfter(picture);
-    Object.assign(this.steps.at(-1) ?? {}, { before: picture, points: [] });
+    Object.assign(this.steps.at(-1) ?? {}, { before: picture, points: [], hasInput: true });
     this.pointsFrom = this.trace.points.length;
     this.onProgress();
   }

@@ -92,7 +92,7 @@ export const agentOperations = {
   act: operation({
     route: 'POST /api/act',
     summary:
-      'Run steps as one unit, check each, and stop at the first surprise. An error keeps steps, changes and text',
+      'Run steps as one unit, check each, and stop at the first surprise. An error keeps steps, changes and text, and has `sent_input: false` if it is certain that none went out',
     needs: 'control',
     takesFiller: true,
     input: z.strictObject({
@@ -116,6 +116,10 @@ export const agentOperations = {
         .enum(['cleared', 'kept'])
         .optional()
         .describe('Of a routine: whether its last command has emptied or closed the fields that it had filled'),
+      left_open: z
+        .array(SeenWindow)
+        .optional()
+        .describe('Of a routine: new windows of its program, such as an error box. Absent if the screen was not read'),
       focus_lost: z
         .array(FocusLoss)
         .optional()

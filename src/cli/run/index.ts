@@ -1,0 +1,42 @@
+/** `screen-control run`. */
+import { fillRoutine } from '../../agent/routines/fill.js';
+import type { Endpoint } from '../../client/request.js';
+import { invalidArgument } from '../../protocol/errors.js';
+import { sendAndShow } from '../act.js';
+import { connect } from '../connect.js';
+import { print } from '../output.js';
+import { printJson, showingFailure } from '../show-reply.js';
+import { runEach } from './each.js';
+import { type Job, loadJob, type RunFlags } from './job.js';
+import type { Outputs } from './journal.js';
+import { Results, refuseToOverwrite } from './results.js';
+
+const ONLY_WITH_EACH = ['done', 'again', 'afresh', 'encoding', 'separator'] as const;
+
+/** It keeps no journal: to run it again is to ask for it again. */
+async function runOnce(job: Job, flags: RunFlags, server: () => Promise<Endpoint>): Promise<void> {
+  const { name, routine, given, window, outputs } = job;
+  fillRoutine(routine, given);
+  if (flags.out !== undefined) await refuseToOverwrite(flags.out, undefined, false);
+  if (flags.check) return flags.json ? printJson({ ok: true }) : print('It can be run. Nothing was typed.');
+  const endpoint = await server();
+  // The values of --with are left out, as one may be a password.
+  const table = { separator: ',', header: [], rows: [{ number: 2, cells: [], values: {} }] };
+  const results = flags.out === undefined ? undefined : new Results(flags.out, table, outputs);
+  await results?.write([{ state: 'doubt', why: 'it did not finish' }]);
+  await sendAndShow(endpoint, { routine: { ...routine, name }, with: given, ...window }, flags, async (reply) =>
+    results?.write([{ state: 'done', outputs: reply.outputs as Outputs | undefined }]),
+  );
+}
+
+export function run(nameOrFile: string, flags: RunFlags): Promise<void> {
+  return showingFailure(flags, async () => {
+    const stray = flags.each === undefined && ONLY_WITH_EACH.find((flag) => flags[flag] !== undefined);
+    if (stray) throw invalidArgument(`--${stray}`, 'needs --each');
+    // A mistake in a file is named without a server, which may take a while to start.
+    let endpoint: Promise<Endpoint> | undefined;
+    const server = (): Promise<Endpoint> => (endpoint ??= connect(flags));
+    const job = await loadJob(nameOrFile, flags, server);
+    await (flags.each === undefined ? runOnce(job, flags, server) : runEach(job, flags.each, flags, server));
+  });
+}
