@@ -4,7 +4,7 @@ import { ScreenControlError } from '../../protocol/errors.js';
 import { sleep } from '../../util/async.js';
 import { quoted } from '../../util/quoted.js';
 import { type Element, isFoldedAway, isFromOcr } from '../see/element.js';
-import { type Match, type MatchOptions, matchLabel } from '../see/labels.js';
+import { type Match, type MatchOptions, matchLabel, placesOfText } from '../see/labels.js';
 import { anchorsOf, nearText, underHeader } from '../see/near.js';
 import type { Refs } from '../see/refs.js';
 import { isInSameRow } from '../see/row-data.js';
@@ -61,7 +61,10 @@ export function matchesIn({ elements }: View, { label, role, near, among, ...use
   // OCR knows no roles.
   const hasRole = (element: Element): boolean =>
     !role || element.role === role.toLowerCase() || (!!element.words && label !== undefined);
-  const candidates = elements.filter((element) => counts(element) && hasRole(element));
+  // The text near a caption is its value, and not the caption itself.
+  const isCaption = (element: Element): boolean =>
+    label === undefined && element.role === 'text' && placesOfText([element], near ?? '').some(({ whole }) => whole);
+  const candidates = elements.filter((element) => counts(element) && hasRole(element) && !isCaption(element));
   const fitting = (pool: Element[]): Match[] =>
     label === undefined
       ? pool.map((element) => ({ element, rect: element.rect, whole: true }))

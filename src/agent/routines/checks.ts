@@ -47,27 +47,16 @@ export async function requireStillFilled(batch: Batch, step: AnyStep): Promise<v
   );
 }
 
-function whyNotTaken(batch: Batch, form: FormReading, last: StepResult): ScreenControlError | undefined {
-  const { latest, areSent } = batch.filled;
-  const isWrong = (id: string): boolean =>
-    !!form.fields?.some((each) => each.id === id && each.states.includes('invalid'));
-  const refused = areSent ? latest.find(({ before }) => isWrong(before.id)) : undefined;
-  if (refused) return surprise(`${called(refused.before)} is marked as invalid.`, 'Correct its value.');
-  // In the background, a button that works draws no press.
-  if (last.do !== 'click' || last.outcome !== 'no_change' || batch.context.isBackground) return undefined;
-  return surprise('The click changed nothing.', 'See whether it worked. If so, end the routine with a wait step.');
-}
-
 /** For a run in which no step has failed. A `wait` after its last command is the routine's own check. */
 export function judgeEnd(batch: Batch, steps: readonly AnyStep[], results: StepResult[], form: FormReading): Verdict {
   const { latest, areSent } = batch.filled;
-  if (areSent && isCleared(latest, form)) return { form: 'cleared' };
-  const verdict: Verdict = areSent ? { form: 'kept' } : {};
+  if (!areSent) return {};
+  if (isCleared(latest, form)) return { form: 'cleared' };
   const index = steps.findLastIndex(givesCommand);
-  const last = results[index];
-  const isChecked = steps.slice(index).some((step) => step.do === 'wait');
-  const error = last && !isChecked ? whyNotTaken(batch, form, last) : undefined;
-  if (!last || !error) return verdict;
-  results[index] = { do: last.do, outcome: 'failed', detail: error.message };
-  return { ...verdict, stop: { index, error } };
+  const invalid = form.fields?.filter(({ states }) => states.includes('invalid')) ?? [];
+  const refused = latest.find(({ before }) => invalid.some(({ id }) => id === before.id));
+  if (!refused || steps.slice(index).some((step) => step.do === 'wait')) return { form: 'kept' };
+  const error = surprise(`${called(refused.before)} is marked as invalid.`, 'Correct its value.');
+  results[index] = { do: steps[index]?.do as string, outcome: 'failed', detail: error.message };
+  return { form: 'kept', stop: { index, error } };
 }

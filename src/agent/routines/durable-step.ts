@@ -19,15 +19,23 @@ export interface Sightings {
   windows: readonly WindowInfo[];
 }
 
-function targetFor(step: AnyStep, field: 'ref' | 'to_ref', { found }: Sightings): Query {
-  const seen = found.get(nameOf({ ref: step[field] as string }));
+function targetFor(step: AnyStep, field: 'ref' | 'to_ref' | 'nth', { found }: Sightings): Query {
+  const seen = found.get(nameOf(field === 'nth' ? (step as Query) : { ref: step[field] as string }));
   if (!seen) throw invalidArgument(field, `${step[field]} is no longer there`, 'Look again, or name it by its label.');
   const { element, view } = seen;
-  const target = durableTarget(element, view, { isRead: step.do === 'read', takesRole: field === 'ref' });
+  const target = durableTarget(element, view, { isRead: step.do === 'read', takesRole: field !== 'to_ref' });
   if (target) return target;
   const what = [element.role, element.name && quoted(element.name, 60)].filter(Boolean).join(' ');
-  const advice = 'Reach it by keys or a menu, or say by label and nth that its order is what you mean.';
+  const advice = 'Reach it by keys or a menu. If its order is what you mean, save steps with label and nth.';
   throw invalidArgument(field, `no label or nearby text tells the ${what} from the rest`, advice);
+}
+
+/** In a batch, `nth` only picked one of those that showed. In steps that are written to be saved, it is meant. */
+function withoutOrder(step: AnyStep, sightings: Sightings): AnyStep {
+  const isOrdered = step.nth !== undefined && step.do !== 'select_text' && sightings.found.has(nameOf(step as Query));
+  return isOrdered
+    ? { ...step, nth: undefined, label: undefined, near: undefined, ...targetFor(step, 'nth', sightings) }
+    : step;
 }
 
 function withLastingNames(step: AnyStep, sightings: Sightings): AnyStep {
@@ -37,7 +45,7 @@ function withLastingNames(step: AnyStep, sightings: Sightings): AnyStep {
   const window = sightings.windows.findLast(({ id }) => id === hwnd);
   if (hwnd !== undefined && !window) throw invalidArgument('hwnd', `window ${hwnd} is not open`);
   const title = window && lastingTitle([window.title]);
-  return { do: kind, ...from, title, to_label: to.label, to_near: to.near, ...rest };
+  return { do: kind, label: undefined, ...from, title, to_label: to.label, to_near: to.near, ...rest };
 }
 
 /** A second click would undo the first wherever the program keeps its ticks, so the state is saved instead. */
@@ -62,7 +70,8 @@ function withoutDefaults(step: AnyStep): AnyStep {
 
 /** For a step that has passed `parseStep`. Throws if it cannot be made to last. */
 export function durableStep(step: AnyStep, sightings: Sightings): AnyStep {
-  const durable = withoutDefaults(withLastingNames(asCheck(step, sightings), sightings));
+  const unordered = withoutOrder(asCheck(step, sightings), sightings);
+  const durable = withoutDefaults(withLastingNames(unordered, sightings));
   requireLasting(durable);
   return durable;
 }

@@ -1,8 +1,9 @@
 /** Names an element by what it says and what it stands beside, so that it is found again whatever its ref and place. */
+import type { Role } from '../../platform/accessibility.js';
 import { matchesIn, type Query } from '../act/find.js';
-import { CONTROLS, type Element, FIELDS, isFromOcr } from '../see/element.js';
-import { isWording, tellingText } from '../see/near.js';
-import { isLevel } from '../see/near-place.js';
+import { ancestorsOf, type Element, FIELDS, isFromOcr } from '../see/element.js';
+import { isWording, ROWS, tellingText } from '../see/near.js';
+import { isLevel, sharesColumn } from '../see/near-place.js';
 import { rowDataOf } from '../see/row-data.js';
 import type { View } from '../see/view-types.js';
 
@@ -42,30 +43,48 @@ function textsBefore(element: Element, { elements }: View): string[] {
   return nearest.map(({ name }) => name).filter((name) => name !== element.name && name.length <= LONGEST_LABEL);
 }
 
-function* candidatesFor(element: Element, view: View, use: TargetUse): Generator<DurableTarget> {
-  // OCR knows no roles, and a text's role tells little.
-  const role = use.takesRole && !isFromOcr(element) ? element.role : undefined;
-  const labels = labelsOf(element, use);
+/** Of a message such as "Order 1042 was saved", the words beside its number. */
+function fixedWords({ name }: Element): string[] {
+  const runs = name.split(/\S*\d\S*/).map((run) => run.trim());
+  return runs.length > 1 ? runs.filter((run) => /\p{L}{3}/u.test(run) && run.length <= LONGEST_LABEL) : [];
+}
+
+function headersOver({ rect }: Element, { elements }: View): string[] {
+  const isOver = (each: Element): boolean => !!rect && !!each.rect && sharesColumn(each.rect, rect);
+  return elements.filter((each) => each.role === 'columnheader' && each.name && isOver(each)).map(({ name }) => name);
+}
+
+function* byLabel(element: Element, view: View, label: string, role: Role | undefined): Generator<DurableTarget> {
   const row = rowDataOf(element)?.title;
-  for (const label of labels) {
-    // A row's button may be the only one today. Without its row, it would fit whichever row is there next time.
-    if (row && !labels.includes(row) && !FIELDS.has(element.role)) yield { label, role, near: row };
-    yield { label, role };
-    const rivals = matchesIn(view, { label, role });
-    const own = rivals.find((match) => match.element === element);
-    const near = own && tellingText(own, rivals, view.elements);
-    if (near) yield { label, role, near };
+  const isInRow = ancestorsOf(element).some((each) => ROWS.has(each.role) || each.role === 'cell');
+  // A row's button may be the only one today. Without its row, it would fit whichever row is there next time.
+  if (row && row !== label && isInRow && !FIELDS.has(element.role)) yield { label, role, near: row };
+  yield { label, role };
+  const rivals = matchesIn(view, { label, role });
+  const own = rivals.find((match) => match.element === element);
+  const near = own && tellingText(own, rivals, view.elements);
+  if (near) yield { label, role, near };
+}
+
+/** The surest first. */
+function* candidatesFor(element: Element, view: View, use: TargetUse): Generator<DurableTarget> {
+  // OCR knows no roles.
+  const role = use.takesRole && !isFromOcr(element) ? element.role : undefined;
+  for (const label of labelsOf(element, use)) yield* byLabel(element, view, label, role);
+  const row = rowDataOf(element)?.title;
+  if (row && row !== element.name) {
+    for (const label of headersOver(element, view)) yield { label, role, near: row };
+    if (role) yield { role, near: row };
   }
-  if (!role) return;
-  const isInRow = row && row !== element.name && (CONTROLS.has(role) || use.isRead);
-  for (const near of [...(isInRow ? [row] : []), ...textsBefore(element, view)]) yield { role, near };
+  if (use.isRead) for (const label of fixedWords(element)) yield { label, role };
+  if (role) for (const near of textsBefore(element, view)) yield { role, near };
 }
 
 /** Undefined if only its place or its order tells the element from others. */
 export function durableTarget(element: Element, view: View, use: TargetUse): DurableTarget | undefined {
   for (const target of candidatesFor(element, view, use)) {
     const [only, another] = matchesIn(view, target);
-    if (only?.element === element && only.whole && !another) return target;
+    if (only?.element === element && (only.whole || use.isRead) && !another) return target;
   }
   return undefined;
 }

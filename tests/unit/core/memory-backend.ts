@@ -121,7 +121,7 @@ export class MemoryDesktop {
       pasteFrom: Number.POSITIVE_INFINITY,
     },
     windows: {
-      list: async () => this.windows,
+      list: async () => [...this.windows],
       get: async (id) => this.windows.find((window) => window.id === id),
       focused: async () => this.focused,
       children: async () => [],
