@@ -12,8 +12,8 @@ function asTextAndImage({ text, b64, media_type }: Fields): CallToolResult['cont
 
 const whichWindow = { hwnd: {}, title: 'Part of a window title' };
 
-/** Given as text, since some clients refuse a schema with an object that lists no properties. */
-const JSON_OBJECT = { type: 'string', description: '{"blank":"value"}' } as const;
+/** An object is asked for as JSON text, since some clients refuse a schema that lists no properties for one. */
+const AS_TEXT = { type: 'string' } as const;
 
 /** Most fields of a step need no words here, as their record's `help` explains them. */
 const STEP_HINTS: Hints = {
@@ -63,8 +63,8 @@ export const AGENT_TOOLS: Tool[] = [
     fields: {
       ...whichWindow,
       steps: { items: flatStep() },
-      routine: { type: 'string' },
-      with: JSON_OBJECT,
+      routine: AS_TEXT,
+      with: AS_TEXT,
       reply: 'image replaces the changes',
       background: "Leave the user's pointer and focus alone",
     },
@@ -74,9 +74,9 @@ export const AGENT_TOOLS: Tool[] = [
   },
   {
     name: 'routines',
-    description: 'List routines for act. With name, save your last N acts as one; params become blanks.',
+    description: 'List routines and secrets, or save your last acts by name.',
     effect: 'input',
-    fields: { name: {}, last: {}, params: JSON_OBJECT, description: {} },
+    fields: { name: {}, last: {}, params: { ...AS_TEXT, description: '{"blank":"value"}' }, description: {} },
     route: 'POST /api/routines',
     routeWithoutArguments: 'GET /api/routines',
     present: asTextAndImage,

@@ -47,12 +47,13 @@ function meantArguments({ route, action }: Tool, args: Fields): Fields {
   return withoutFiller(args, operation.input.shape, shapes);
 }
 
+const isEmpty = (value: unknown): boolean => !value || value === '{}' || JSON.stringify(value) === '{}';
+
 async function call(tool: Tool, args: Fields, invoke: Invoke, signal: AbortSignal): Promise<CallToolResult> {
   try {
     const meant = meantArguments(tool, args);
     const fields = { ...(tool.request?.(meant) ?? meant), ...(tool.action && { action: tool.action }) };
-    const isBare = Object.values(fields).every((value) => !value || JSON.stringify(value) === '{}' || value === '{}');
-    const bareRoute = isBare && tool.routeWithoutArguments;
+    const bareRoute = Object.values(fields).every(isEmpty) && tool.routeWithoutArguments;
     const reply = await invoke(bareRoute || tool.route, bareRoute ? {} : fields, signal);
     return { content: (tool.present ?? asText)(reply) };
   } catch (cause) {

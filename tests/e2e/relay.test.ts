@@ -74,7 +74,7 @@ test('tools are listed while the server is still starting, however long that tak
   const env = { ...NO_DESKTOP, PATH: `${dataDir}:${process.env.PATH}` };
   const mcp = await forThisTest(connectMcp({ env, dataDir, args: ['--sandbox'] }));
   const info = mcp.json('get_info');
-  expect(await mcp.tools()).toHaveLength(18);
+  expect(await mcp.tools()).toHaveLength(19);
   expect(await readRuntime(dataDir)).toBeUndefined();
   await writeFile(go, '');
   expect(await info).toMatchObject({ sandbox: true });

@@ -47,7 +47,7 @@ test('the unpacked bundle serves look, with its native modules, until its client
 }) => {
   await desktop.receiver({ title: 'Seen from the bundle' });
   const client = await connect({}, { ...desktop.env, SCREEN_CONTROL_DATA_DIR: dataDir, ELECTRON_RUN_AS_NODE: '1' });
-  expect((await client.listTools()).tools).toHaveLength(18);
+  expect((await client.listTools()).tools).toHaveLength(19);
   const { content } = await client.callTool({ name: 'look', arguments: { title: 'bundle', image: true } });
   expect(content).toMatchObject([{ text: expect.stringContaining('"Seen from the bundle"') }, { type: 'image' }]);
   await expectToRead(await apiOf(dataDir));

@@ -21,7 +21,7 @@ const REASONS: Record<ErrorCode, string> = {
   BACKGROUND_UNSUPPORTED: 'That cannot be done in the background.',
   CANCELLED: 'It was stopped, or its caller went away.',
   CAPTURE_FAILED: 'No picture could be taken.',
-  EXPECTATION_FAILED: 'The window was not the one that it expected.',
+  EXPECTATION_FAILED: 'The window was not as it expected.',
   FOCUS_MISMATCH: 'Another window had the focus.',
   GAME_MODE_OFF: 'Game mode was off.',
   INPUT_FAILED: 'The input did not arrive as it should.',

@@ -37,7 +37,7 @@ function endsCleared(batches: readonly DoneBatch[]): boolean {
  * may be a document, whose text is safe unless the program itself clears it.
  */
 function withReplace({ step, field }: DoneStep, isForm: boolean): AnyStep {
-  if (step.replace || !field) return step;
+  if (step.do !== 'type' || step.replace || !field) return step;
   if (field.kind === 'filled line') return { ...step, replace: false };
   return field.kind !== 'empty lines' || isForm ? { ...step, replace: true } : step;
 }
@@ -58,7 +58,7 @@ class Joiner {
     const { ranIn, wasPlaced, field } = done;
     if (done.problem) throw done.problem;
     if (ranIn && ranIn.id !== this.current?.id && wasPlaced) this.goTo(ranIn, batch, done);
-    if (field?.kind === 'password') draft.passwords.set(draft.steps.length, field.name);
+    if (field?.kind === 'password' && done.step.text !== undefined) draft.passwords.set(draft.steps.length, field.name);
     draft.steps.push(withReplace(done, isForm));
     // Any other step leaves the routine where it was, whichever window its own batch happened to be in.
     if (ranIn || this.movesOn(done)) this.current = done.endedIn;

@@ -1,4 +1,5 @@
 /** Routines in few tokens, for a model to read. */
+import type { SecretInfo } from '../../policy/secrets/index.js';
 import type { RoutineSummary } from '../../protocol/operations/routines.js';
 import { quoted } from '../../util/quoted.js';
 
@@ -16,6 +17,12 @@ export function routineLine({ name, description, title, blanks, outputs, steps, 
   return `routine ${quoted(name)}: ${parts.filter(Boolean).join('; ')}`;
 }
 
-export function listingLines(routines: readonly RoutineSummary[]): string[] {
-  return routines.length > 0 ? routines.map(routineLine) : ['no routine has been saved'];
+/** The MCP tools leave this to the replies, as every conversation pays for their descriptions. */
+export const HOW_TO_RUN = 'run one with act: {"routine":NAME,"with":{BLANK:VALUE}}';
+
+export function listingLines(routines: readonly RoutineSummary[], secrets: readonly SecretInfo[]): string[] {
+  return [
+    ...(routines.length > 0 ? [...routines.map(routineLine), HOW_TO_RUN] : ['no routine has been saved']),
+    ...secrets.map(({ name, rule }) => `secret ${quoted(name)}: for ${rule}`),
+  ];
 }

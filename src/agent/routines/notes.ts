@@ -27,10 +27,10 @@ function kindOf(field: Element): FieldKind | undefined {
 }
 
 /** Text that passed through several fields is told of only if one was a password. */
-function fieldOf(step: AnyStep, { filled }: Batch): DoneStep['field'] {
+function fieldOf({ filled }: Batch): DoneStep['field'] {
   const fields = [...new Map(filled.ofStep.map((each) => [each.id, each])).values()];
   const field = fields.find((each) => is(each, 'password')) ?? (fields.length === 1 ? fields[0] : undefined);
-  const kind = field && step.text !== undefined ? kindOf(field) : undefined;
+  const kind = field && kindOf(field);
   return field && kind && { kind, name: field.caption ?? field.name };
 }
 
@@ -51,7 +51,7 @@ export function noteStep(
   { isFirst, template }: { isFirst: boolean; template: AnyStep | undefined },
 ): DoneStep {
   return {
-    ...(template ? { step: template } : { ...inRoutineForm(step, batch), field: fieldOf(step, batch) }),
+    ...(template ? { step: template } : { ...inRoutineForm(step, batch), field: fieldOf(batch) }),
     ranIn: ranIn && usesBatchWindow(step) ? knownWindow(ranIn) : undefined,
     endedIn: batch.window && knownWindow(batch.window),
     wasPlaced: isFirst || step.ref !== undefined,

@@ -8,7 +8,7 @@ import { mistakeInStep } from '../act/validate.js';
 import { blanksOf, checkRoutine, outputsOf, parseSample } from './format.js';
 import { draftOfSteps, titleOf } from './given-steps.js';
 import { type Draft, joinBatches, NOT_SAVED, withClearedWait } from './join.js';
-import { routineLine } from './listing.js';
+import { HOW_TO_RUN, routineLine } from './listing.js';
 import { withoutPasswords, withParams } from './params.js';
 import type { RoutineContext } from './run.js';
 
@@ -27,11 +27,11 @@ async function draftOf({ last, steps, batches, hwnd, title }: Request, context: 
   return { ...draft, title: title ?? (start && titleOf(start)) ?? draft.title };
 }
 
-/** What could never run is refused now. A launch may name a file that is yet to come. */
+/** What could never run is refused now. A file to launch, or a secret, may be yet to come. */
 async function requireRunnable({ steps }: Routine, context: RoutineContext): Promise<void> {
   for (const [index, step] of steps.map(parseSample).entries()) {
     try {
-      if (step.do !== 'launch') await recordOf(step).validate?.(step, context);
+      if (step.do !== 'launch' && step.secret === undefined) await recordOf(step).validate?.(step, context);
     } catch (cause) {
       throw mistakeInStep(index, cause, NOT_SAVED);
     }
@@ -64,6 +64,6 @@ export async function saveRoutine(request: Request, context: RoutineContext): Pr
   const verb = preview ? 'would save' : replaced ? 'replaced' : 'saved';
   const hasPassword = blanks.length > blanksOf(named).length;
   const note = hasPassword ? ['a password became a blank: better, have the person store it as a secret'] : [];
-  const text = [`${verb} ${summary}`, ...stepLines(routine), ...note].join('\n');
+  const text = [`${verb} ${summary}`, ...stepLines(routine), ...note, HOW_TO_RUN].join('\n');
   return { name, routine, blanks, outputs, replaced, text };
 }

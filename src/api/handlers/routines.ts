@@ -7,7 +7,9 @@ export const routineHandlers = defineHandlers({
   routines: {
     run(_input, context) {
       const routines = context.routines.list();
-      return { routines, text: listingLines(routines).join('\n') };
+      // A caller that cannot type one need not know of them.
+      const secrets = context.call.caller.level === 'view' ? [] : context.secrets.list();
+      return { routines, text: listingLines(routines, secrets).join('\n') };
     },
   },
   saveRoutine: {

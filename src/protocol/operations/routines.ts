@@ -22,7 +22,7 @@ export type RoutineSummary = z.infer<typeof RoutineSummary>;
 export const routineOperations = {
   routines: operation({
     route: 'GET /api/routines',
-    summary: 'List the routines, with their descriptions and blanks',
+    summary: 'List the routines, with their descriptions and blanks. `text` also names the secrets',
     needs: 'view',
     input: nothing,
     output: z.object({ routines: z.array(RoutineSummary), text: compactText }),

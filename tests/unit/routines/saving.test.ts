@@ -65,7 +65,7 @@ test.each([
 
 test('a step that cannot last is refused by its number, and nothing is stored', async () => {
   const { act, look, save, send } = await form([cell('a', 'button', 'More', 5), cell('b', 'button', 'More', 6)]);
-  const { ref } = (await look()).elements.findLast(({ role }: { role: string }) => role === 'button');
+  const { ref } = (await look()).elements.findLast(({ name }: { name: string }) => name === 'More');
   for (const step of [
     { do: 'click', x: 20, y: 15, frame: 'screen' },
     { do: 'drag', label: 'Name', dx: 5, dy: 5 },

@@ -105,6 +105,7 @@ class SecretEntry {
     if (field && !takesText(field) && !SURFACES.includes(field.role)) {
       throw unusable(batch.context.refs, field, 'takes no text', 'Name a field that can be edited.');
     }
+    if (field) batch.filled.note(field, '');
   }
 
   private async deliver(field: Element | undefined, send: () => Promise<boolean>): Promise<StepOutcome | undefined> {
