@@ -1,7 +1,7 @@
 import { listWindows } from '../../desktop/find-window.js';
 import { hasCode } from '../../protocol/errors.js';
 import type { Batch } from './batch.js';
-import { type FormReading, fateOf, formReading } from './filled-fields.js';
+import { type Fate, type FormReading, fateOf, formReading } from './filled-fields.js';
 import type { StepOutcome } from './outcome.js';
 import { awaitQuiet } from './snapshots.js';
 
@@ -19,7 +19,7 @@ export async function readForm(batch: Batch): Promise<FormReading> {
 export async function awaitCleared(batch: Batch, timeoutMs: number): Promise<StepOutcome | undefined> {
   const { latest } = batch.filled;
   if (latest.length === 0) return { outcome: 'sent', detail: 'this batch has filled no field that can be read' };
-  const fates = async (): Promise<string[]> => {
+  const fates = async (): Promise<Fate[]> => {
     const now = await readForm(batch);
     return latest.map((each) => fateOf(each, now));
   };

@@ -24,6 +24,8 @@ export interface FormReading {
   fields: FieldState[] | undefined;
 }
 
+export type Fate = 'kept' | 'emptied' | 'gone';
+
 function stateOf({ id, name, states, value = '' }: Element): FieldState {
   return { id, name, states, value: value.slice(0, VALUE_CHARACTERS).trim() };
 }
@@ -34,7 +36,7 @@ export function formReading({ window, elements }: View, open: readonly WindowInf
 }
 
 /** A form that refuses its input may be built anew with the same values, so a field that has gone is sought by name. */
-export function fateOf({ hwnd, before, text }: FilledField, now: FormReading): 'kept' | 'emptied' | 'gone' {
+export function fateOf({ hwnd, before, text }: FilledField, now: FormReading): Fate {
   if (hwnd !== undefined && !now.open.includes(hwnd)) return 'gone';
   if (hwnd !== now.hwnd || !now.fields) return 'kept';
   const same = now.fields.filter(({ id }) => id === before.id);
@@ -49,9 +51,9 @@ export function isCleared(filled: readonly FilledField[], now: FormReading): boo
   return filled.some((each) => fateOf(each, now) !== 'kept');
 }
 
-/** Whether it may send a form off. A choice is a part of filling one in. */
+/** Whether it may send a form off, or take it away. A choice is a part of filling one in. */
 export function givesCommand({ do: kind, text }: AnyStep): boolean {
-  return ['click', 'key', 'menu'].includes(kind) || (kind === 'type' && /[\r\n]$/.test(String(text)));
+  return ['click', 'key', 'menu', 'close'].includes(kind) || (kind === 'type' && /[\r\n]$/.test(String(text)));
 }
 
 export class FilledFields {

@@ -25,7 +25,7 @@ export interface DoneStep {
   endedIn: KnownWindow | undefined;
   /** The batch was taken there by its own request or a ref, which a routine will have to make up for. */
   wasPlaced: boolean;
-  field?: { kind: FieldKind; name: string } | undefined;
+  field?: { id: string; kind: FieldKind; name: string } | undefined;
 }
 
 export interface DoneBatch {

@@ -1,7 +1,7 @@
 /** Makes one routine of the batches that have run, and says in steps what went without saying between them. */
 import { invalidArgument } from '../../protocol/errors.js';
 import type { AnyStep, Routine } from '../../protocol/routine.js';
-import { givesCommand, isCleared } from '../act/filled-fields.js';
+import { type Fate, fateOf, givesCommand } from '../act/filled-fields.js';
 import { mistakeInStep } from '../act/validate.js';
 import { templateOf } from './blanks.js';
 import type { DoneBatch, DoneStep, KnownWindow } from './history.js';
@@ -23,23 +23,23 @@ export function withClearedWait(steps: readonly AnyStep[]): AnyStep[] {
   return after === 0 || hasOne ? [...steps] : steps.toSpliced(after, 0, { do: 'wait', condition: 'cleared' });
 }
 
-/** Whether the last command has emptied or closed the fields that had been filled. */
-function endsCleared(batches: readonly DoneBatch[]): boolean {
+/** What the last command did to each of the fields that had been filled before it, by their ids. */
+function fatesOf(batches: readonly DoneBatch[]): Map<string, Fate> {
   const steps = batches.flatMap((batch) => batch.steps.map(({ step }) => step));
   const isSent = steps.findLastIndex(givesCommand) >= steps.findLastIndex((step) => step.do === 'type');
-  const filled = batches.findLast((batch) => batch.filled.length > 0)?.filled;
+  const filled = batches.findLast((batch) => batch.filled.length > 0)?.filled ?? [];
   const form = batches.at(-1)?.form;
-  return isSent && !!filled && !!form && isCleared(filled, form);
+  return new Map(isSent && form ? filled.map((each) => [each.before.id, fateOf(each, form)]) : []);
 }
 
 /**
  * A field that was empty is to hold just this text, whatever a run that stopped has left there. One of several lines
  * may be a document, whose text is safe unless the program itself clears it.
  */
-function withReplace({ step, field }: DoneStep, isForm: boolean): AnyStep {
+function withReplace({ step, field }: DoneStep, fates: ReadonlyMap<string, Fate>): AnyStep {
   if (step.do !== 'type' || step.replace || !field) return step;
   if (field.kind === 'filled line') return { ...step, replace: false };
-  return field.kind !== 'empty lines' || isForm ? { ...step, replace: true } : step;
+  return field.kind !== 'empty lines' || fates.get(field.id) === 'emptied' ? { ...step, replace: true } : step;
 }
 
 const has = (windows: KnownWindow[] | undefined, { id }: KnownWindow): boolean =>
@@ -51,15 +51,18 @@ class Joiner {
   private current: KnownWindow | undefined;
   private readonly visited: KnownWindow[] = [];
 
-  constructor(private readonly batches: readonly DoneBatch[]) {}
+  constructor(
+    private readonly batches: readonly DoneBatch[],
+    private readonly fates: ReadonlyMap<string, Fate>,
+  ) {}
 
-  add(batch: DoneBatch, done: DoneStep, isForm: boolean): void {
+  add(batch: DoneBatch, done: DoneStep): void {
     const { draft } = this;
     const { ranIn, wasPlaced, field } = done;
     if (done.problem) throw done.problem;
     if (ranIn && ranIn.id !== this.current?.id && wasPlaced) this.goTo(ranIn, batch, done);
     if (field?.kind === 'password' && done.step.text !== undefined) draft.passwords.set(draft.steps.length, field.name);
-    draft.steps.push(withReplace(done, isForm));
+    draft.steps.push(withReplace(done, this.fates));
     // Any other step leaves the routine where it was, whichever window its own batch happened to be in.
     if (ranIn || this.movesOn(done)) this.current = done.endedIn;
     if (this.current) this.visited.push(this.current);
@@ -94,15 +97,15 @@ export function joinBatches(batches: readonly DoneBatch[]): Draft {
     const advice = 'Finish the work with another batch, and count that one too.';
     throw invalidArgument('last', 'the last batch stopped before its end, so nothing was saved', advice);
   }
-  const joiner = new Joiner(batches);
-  const isForm = endsCleared(batches);
+  const fates = fatesOf(batches);
+  const joiner = new Joiner(batches, fates);
   const all = batches.flatMap((batch) => batch.steps.map((done) => ({ batch, done })));
   for (const [index, { batch, done }] of all.entries()) {
     try {
-      joiner.add(batch, done, isForm);
+      joiner.add(batch, done);
     } catch (cause) {
       throw mistakeInStep(index, cause, NOT_SAVED);
     }
   }
-  return { ...joiner.draft, endsCleared: isForm };
+  return { ...joiner.draft, endsCleared: [...fates.values()].some((fate) => fate !== 'kept') };
 }

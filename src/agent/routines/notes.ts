@@ -31,7 +31,7 @@ function fieldOf({ filled }: Batch): DoneStep['field'] {
   const fields = [...new Map(filled.ofStep.map((each) => [each.id, each])).values()];
   const field = fields.find((each) => is(each, 'password')) ?? (fields.length === 1 ? fields[0] : undefined);
   const kind = field && kindOf(field);
-  return field && kind && { kind, name: field.caption ?? field.name };
+  return field && kind && { id: field.id, kind, name: field.caption ?? field.name };
 }
 
 function inRoutineForm(step: AnyStep, batch: Batch): Pick<DoneStep, 'step' | 'problem'> {

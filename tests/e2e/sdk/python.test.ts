@@ -45,6 +45,10 @@ test('mouse and keyboard methods reach the window', async ({ py, receiver }) => 
   expect(await py('sc.move(610, 390) and sc.cursor()')).toMatchObject({ x: 610, y: 390 });
   expect(await py('sc.write_clipboard("naïve 🙂") and sc.read_clipboard()')).toBe('naïve 🙂');
 
+  await py('sc.save_routine("é 1", steps=[{"do": "copy", "text": "Ada"}], params={"who": "Ada"})');
+  expect(await py('sc.act(routine="é 1", with_={"who": 7}, reply="none") and sc.read_clipboard()')).toBe('7');
+  expect(await py('sc.remove_routine("é 1") and sc.routines()')).toMatchObject({ routines: [] });
+
   expect(await py('sc.game_start(2)')).toMatchObject({ sensitivity: 2 });
   expect(await py('sc.game_move(1, 0) and sc.game_heartbeat()')).toMatchObject({ game_mode: true });
   expect(await py('sc.game_stop() and sc.held_state()')).toMatchObject({ game_mode: false, keys: [] });

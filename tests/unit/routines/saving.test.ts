@@ -169,6 +169,18 @@ test('only a value itself becomes a blank, and braces that were typed stay brace
   expect(stored.at(-1)).toEqual({ name: '{{count}} of Names {{x}} 2', city: '5' });
 });
 
+test('text in a document that was empty does not replace what one holds next time', async () => {
+  const { act, save, program, byId } = await form([cell('text', 'textbox', 'Text', 3, { states: ['multiline'] })]);
+  await act([type('Text', 'Dear Ada'), SEND]);
+  expect((await save()).routine.steps[0].replace).toBe(true);
+  program.afterSend = () => Object.assign(byId('name'), { value: '' });
+  await act([type('Text', 'Dear Ada'), type('Name', 'letter.txt'), SEND]);
+  expect((await save()).routine.steps).toEqual([
+    ...[type('Text', 'Dear Ada'), type('Name', 'letter.txt', { replace: true })],
+    ...[SEND, CLEARED],
+  ]);
+});
+
 test('no file keeps what went into a password field', async () => {
   const { act, save, folder } = await form([cell('pass', 'textbox', 'Password:', 3, { states: ['password'] })]);
   await act([type('Password', 'hunter2\n')]);
