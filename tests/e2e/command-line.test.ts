@@ -104,3 +104,21 @@ test('doctor passes on a working desktop, and names the fault on one that refuse
   expect(refused).toMatchObject({ status: 1, ok: false });
   expect(JSON.stringify(refused.checks)).toContain('XAUTHORITY');
 });
+
+test('a secret comes from standard input, and is refused as an argument or with a second line', async ({ folder }) => {
+  const secrets = (args: string, input = '') =>
+    runCommand(['secrets', ...args.split(' '), '--data-dir', folder], NO_DESKTOP, input);
+  const [asArgument, twoLines, set] = await Promise.all([
+    secrets('set one hunter2 --for bank'),
+    secrets('set two --for bank', 'hunter2\n\n'),
+    secrets('set pin --for bank', ' hunter2 \r\n'),
+  ]);
+  expect(asArgument).toMatchObject(failure(/never from an argument/));
+  expect(twoLines).toMatchObject(failure(/more than one line/));
+  expect(set.stdout).toContain('the owner-only file');
+  const { values } = JSON.parse(await readFile(join(folder, 'secrets.values.json'), 'utf8'));
+  expect(Object.values(values)).toEqual([' hunter2 ']);
+  const list = await secrets('list --json');
+  expect(JSON.parse(list.stdout).secrets).toEqual([{ name: 'pin', rule: { for: 'bank' }, store: 'file' }]);
+  expect(JSON.stringify([asArgument, twoLines, set])).not.toContain('hunter2');
+});

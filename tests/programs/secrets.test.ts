@@ -33,13 +33,9 @@ test('secrets go from a real keyring into a page, and come back from no route, f
     expect(stdout).toContain('Secret Service');
   }
 
-  const inAddressBar = await page.attempt(
-    { do: 'key', keys: 'ctrl+l' },
-    { do: 'type', secret: 'token', label: 'Address' },
-  );
+  const inAddressBar = await page.attempt({ do: 'type', secret: 'token', label: 'Address' });
   expect(inAddressBar.body.error).toContain("a browser's own bars");
   const typed = await page.act(
-    { do: 'key', keys: 'escape' },
     { do: 'type', label: 'Password', secret: 'password' },
     { do: 'type', label: 'Token', secret: 'token' },
     { do: 'click', label: 'Show' },
@@ -47,7 +43,7 @@ test('secrets go from a real keyring into a page, and come back from no route, f
     { do: 'read' },
   );
   expect(await page.evaluate('({ password: password.value, token: token.value })')).toEqual(VALUES);
-  expect(typed.steps[2].outcome).toBe('confirmed');
+  expect(typed.steps[1].outcome).toBe('confirmed');
 
   const trace = await api.get('/api/trace');
   const steps: Body[] = trace.entries.flatMap((entry: Body) => entry.steps ?? []);
@@ -62,7 +58,7 @@ test('secrets go from a real keyring into a page, and come back from no route, f
   // The file's own server must outlive the test, so the next one gets a copy of its folder.
   await cp(server.dataDir, folder, { recursive: true, filter: (path) => !/held-|runtime/.test(path) });
   const next = await forThisTest(startServer({ env, dataDir: folder }));
-  const { text } = await new Driver(next.api, page.hwnd).look();
-  expect(text).toContain('You wrote [secret] there');
-  expect(text).not.toMatch(LEAK);
+  const again = new Driver(next.api, page.hwnd);
+  await again.act({ do: 'wait', condition: 'text', label: 'You wrote [secret] there' });
+  expect((await again.look()).text).not.toMatch(LEAK);
 });

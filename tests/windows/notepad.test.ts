@@ -3,9 +3,10 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import type { ListedWindow } from '../support/api.js';
+import { MAIN } from '../support/server.js';
 import { withLongTimeouts } from '../support/steps.js';
 import { until } from '../support/wait.js';
-import { UNDER_WINE } from './machine.js';
+import { lacking, outputOf, UNDER_WINE } from './machine.js';
 import { shareMachine } from './shared-machine.js';
 
 const shared = shareMachine();
@@ -71,6 +72,27 @@ test('a document opens in its usual program, and OCR reads what is typed there',
   const read = async (): Promise<string> => (await shared.api.get(`/api/window/capture?hwnd=${hwnd}&ocr=1`)).text;
   await expect.poll(read).toMatch(/Quarterly\s*report\s*4271/);
 });
+
+test.skipIf(lacking(!UNDER_WINE, "a test must not use the tester's own Credential Manager"))(
+  'a secret goes from the Credential Manager into Notepad, and reads back blanked',
+  async () => {
+    const { api, machine, server } = shared;
+    const notepad = await openNotepad();
+    const secrets = (args: string[], input = '') => {
+      const command = machine.spawn(MAIN, ['secrets', ...args, '--data-dir', machine.path(server.dataDir)]);
+      command.stdin?.end(input);
+      return outputOf(command);
+    };
+    const { stdout, stderr } = await secrets(['set', 'pin', '--for', 'notepad'], 'Şifre-2718 x\r\n');
+    expect(stdout, stderr).toContain('Credential Manager');
+    const steps = [{ do: 'type', secret: 'pin' }, { do: 'read' }];
+    const reply = await api.post('/api/act', { hwnd: notepad.hwnd, steps, reply: 'none' });
+    expect(reply.steps[1].value).toBe('[secret]');
+    await notepad.save();
+    await expect.poll(notepad.contents).toBe('Şifre-2718 x');
+    expect(await secrets(['remove', 'pin'])).toMatchObject({ status: 0 });
+  },
+);
 
 test('a program starts by its name in the Start menu, but a shell does not', async () => {
   const { api, machine } = shared;

@@ -13,6 +13,8 @@ const RUN = 12;
 const ELLIPSIS = /^(…|\.\.\.)/;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const GAP = '[\\s\\u00ad\\u200b]*';
+/** A whole reading has each field in brackets, and a code may have a field for each character. */
+const BETWEEN_BOXES = '(?:\\][^[\\]]{0,3}\\[)?';
 
 const literal = (text: string): string => text.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');
 
@@ -61,7 +63,8 @@ export class Needle {
 
   constructor(value: string) {
     this.value = value.trim();
-    this.whole = new RegExp([...this.value].map(spellingsOf).join(this.value.length >= LONG ? GAP : ''), 'g');
+    const between = BETWEEN_BOXES + (this.value.length >= LONG ? GAP : '');
+    this.whole = new RegExp([...this.value].map(spellingsOf).join(between), 'g');
     for (let at = 0; at + RUN <= this.value.length; at++) this.runs.add(this.value.slice(at, at + RUN));
   }
 

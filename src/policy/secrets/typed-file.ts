@@ -27,6 +27,8 @@ const Typing = z.strictObject({
   wasShown: z.boolean(),
   /** The shortest start of it that was left showing, as typing stopped or a field took no more. */
   cutAt: z.int().optional(),
+  /** A field has changed it, or left some of it out. */
+  wasAltered: z.boolean().optional(),
   places: z.array(Place),
 });
 export type Typing = z.output<typeof Typing>;

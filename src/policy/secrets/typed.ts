@@ -4,6 +4,7 @@ import type { TextRange } from '../../platform/document.js';
 import { hasCode, messageOf, type ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
 import { ignore, Mutex, withDeadline } from '../../util/async.js';
 import type { Logger } from '../../util/log.js';
+import { isSubsequence } from '../../util/subsequence.js';
 import { type Fingerprint, findFingerprint } from './fingerprint.js';
 import { findMisread } from './misread.js';
 import { expectationOf, IN_ITS_FIELD, Needle, SHORT, standsOut } from './needle.js';
@@ -98,8 +99,11 @@ export class TypedSecrets {
   }
 
   /** The field holds `text` for it: a part, or another layout. */
-  noteRemains(account: string, node: string, text: string): void {
-    if (text.trim() !== '') this.entries.get(account)?.remains.set(node, new Needle(text));
+  noteRemains(account: string, node: string, text: string): Promise<void> {
+    const entry = this.entries.get(account) as Entry;
+    if (text.trim() !== '') entry.remains.set(node, new Needle(text));
+    entry.typing = { ...entry.typing, wasAltered: true };
+    return this.save();
   }
 
   readonly find = (text: string, node?: string): TextRange[] => {
@@ -108,7 +112,7 @@ export class TypedSecrets {
       const isOwn = isIn(entry, node);
       const found = needle?.find(text, isOwn ? IN_ITS_FIELD : expectationOf(typing.wasShown, typing.cutAt)) ?? [];
       const left = [...remains].filter(([field, { value }]) => field === node || value.length >= SHORT);
-      const whole = isOwn && needle && isRemnant(text, needle.value) ? [{ start: 0, end: text.length }] : [];
+      const whole = isOwn && needle && isRemnant(text, needle.value, typing) ? [{ start: 0, end: text.length }] : [];
       return [...found, ...left.flatMap(([, each]) => each.findWhole(text)), ...whole];
     });
     const retired = this.retired.flatMap((fingerprint) => findFingerprint(text, fingerprint));
@@ -140,13 +144,14 @@ export class TypedSecrets {
   /** If it is not known which were typed, all may have been. */
   private readEarlier(): Typing[] {
     try {
-      this.retired = this.store.retired();
       this.saved = this.store.typed.read().typed;
-      return this.saved;
+      this.retired = this.store.retired();
     } catch (error) {
       this.log.warn({}, messageOf(error));
-      return (this.accounts() ?? []).map((account) => ({ account, wasShown: true, places: [] }));
+      const accounts = this.accounts();
+      if (accounts) return accounts.map((account) => ({ account, wasShown: true, places: [] }));
     }
+    return this.saved;
   }
 
   private accounts(): string[] | undefined {
@@ -209,8 +214,9 @@ export class TypedSecrets {
 const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
 
 /** All of a field's value is the secret's start, or a stretch of it in another case or layout. */
-function isRemnant(text: string, value: string): boolean {
+function isRemnant(text: string, value: string, { wasAltered }: Typing): boolean {
   const part = bare(text);
+  if (wasAltered && part !== '' && isSubsequence(part, bare(value))) return true;
   return part.length >= SHORT ? bare(value).includes(part) : text !== '' && value.startsWith(text);
 }
 

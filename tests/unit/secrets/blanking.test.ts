@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { TextLimits } from '../../../src/platform/document.js';
 import { blankPassages } from '../../../src/policy/secrets/blank.js';
+import type { Body } from '../../support/api.js';
 import { Picture } from '../../support/picture.js';
 import { node, ocrLine } from '../agent/scene.js';
 import { VALUE, withSecret } from './support.js';
@@ -65,6 +66,13 @@ test('titles, the clipboard, misread words and pieces of a sentence are blanked'
   expect(JSON.stringify(read)).not.toContain('ub4');
   shown.nodes = [node('a', 'text', VALUE.slice(0, 5)), node('b', 'text', VALUE.slice(5))];
   expect((await look()).text).not.toMatch(/Tr0u|4dor/);
+});
+
+test('a code with a box for each digit is blanked in the boxes, and in a whole reading', async () => {
+  const { shown, look, seen } = await typed({ value: '493817' });
+  shown.nodes = [...'493817'].map((value) => node(value, 'textbox', '', { value }));
+  expect((await look()).elements.map(({ value }: Body) => value)).toEqual(Array(6).fill('[secret]'));
+  expect(await seen('[4] [9] [3] - [8] [1] [7]')).toBe('[[secret]]');
 });
 
 test('no part of a long reading begins or ends within it, and none is lost', async () => {
@@ -146,6 +154,13 @@ test.each(['locked', 'silent'] as const)(
     expect((await look()).text).toContain('Window 2');
   },
 );
+
+test('a broken list of secrets does not end the blanking', async () => {
+  const { dataDir, look, restart } = await typed();
+  writeFileSync(join(dataDir, 'secrets.json'), '{');
+  restart();
+  expect((await look()).error).toContain('secrets.json: it is not JSON');
+});
 
 test('text is read again once the keychain is unlocked', async () => {
   const { keychain, look, restart } = await typed();

@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import { RoutineStore } from '../../../src/agent/routines/store.js';
 import { TracePictures } from '../../../src/agent/trace/pictures.js';
 import type { AccessibleNode } from '../../../src/platform/accessibility.js';
 import { keychainUnavailable, type Vault } from '../../../src/platform/keychain.js';
@@ -68,6 +69,7 @@ export async function withSecret({ value = VALUE, rule = { for: 'bank' }, field:
   };
   const program = { name: 'bank', parent: 1, system: false };
   const host = { os: 'linux', process: async (pid: number) => ({ ...program, pid }) };
+  services.routines = new RoutineStore(dataDir, async () => {});
   const { ocr } = services;
   /** What a server does as it starts. */
   const restart = (): void => {

@@ -92,10 +92,11 @@ test.each([
   ['its digits', (typed: string) => typed.replace(/\D/g, ''), 'took only a part'],
   ['it in capitals', (typed: string) => typed.toUpperCase(), 'does not hold'],
 ])('a field that takes %s fails, and shows nothing of that', async (_what, takes, problem) => {
-  const { type, look } = await withSecret({ takes });
+  const { type, look, restart } = await withSecret({ takes });
   const reply = await type();
   expect(reply).toMatchObject({ code: 'INPUT_FAILED', error: expect.stringContaining(problem) });
   expect(reply.text).toContain('"[secret]"');
+  restart();
   expect((await look()).elements[0].value).toBe('[secret]');
 });
 
@@ -136,4 +137,16 @@ test('a keychain that never answers does not hold up a stop', async () => {
   keychain.onAsked = () => void send('POST /api/pause', {});
   expect(await type()).toMatchObject({ code: 'CANCELLED' });
   expect(desktop.events).toEqual([]);
+});
+
+test('a routine keeps its name, and types the value that it has by then', async () => {
+  const { desktop, store, type, send } = await withSecret({ field: { states: ['focused', 'password'] } });
+  await type({ label: 'Code' });
+  const { routine } = await send('POST /api/routines', { name: 'sign-in', last: 1, preview: true });
+  expect(routine.steps).toEqual([{ do: 'type', label: 'Code', secret: 'pin', replace: true }]);
+  expect(JSON.stringify(routine)).not.toContain('Tr0u');
+  await store.set('pin', { for: 'bank' }, 'new-value');
+  desktop.events.length = 0;
+  await send('POST /api/act', { routine });
+  expect(desktop.typed).toBe('new-value');
 });

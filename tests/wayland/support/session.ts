@@ -25,6 +25,8 @@ async function choosePortals(folder: string, forKde: boolean): Promise<string> {
   const chosen = join(folder, 'portals');
   await mkdir(chosen);
   for (const name of await readdir(PORTALS).catch(() => [])) {
+    // The portal would start a keyring and wait for it, but only where one is installed.
+    if (name === 'gnome-keyring.portal') continue;
     if (name.startsWith('kde') === forKde) await symlink(join(PORTALS, name), join(chosen, name));
   }
   return chosen;

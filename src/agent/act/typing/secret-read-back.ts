@@ -1,5 +1,6 @@
 /** Reads a secret back from a field that shows it. This is the one reading that is not blanked, and no reply quotes it. */
 import type { SecretValue } from '../../../policy/secrets/index.js';
+import { SHORT } from '../../../policy/secrets/needle.js';
 import { type Element, is } from '../../see/element.js';
 import { readElement } from '../../see/view.js';
 import type { Batch } from '../batch.js';
@@ -63,10 +64,10 @@ async function noteRemains({ context }: Batch, entry: Entry, now: Element): Prom
   if (now.value === field.value || arrived.includes(secret)) return;
   // The rest of a document is not the secret.
   if (!is(field, 'multiline') || arrived.length <= 2 * secret.length) {
-    typed.noteRemains(account, field.node as string, arrived);
+    await typed.noteRemains(account, field.node as string, arrived);
   }
   const shared = sharedStart(arrived, secret);
-  if (shared > 0) await typed.noteCut(account, shared);
+  if (shared >= SHORT) await typed.noteCut(account, shared);
 }
 
 export async function confirmSecret(batch: Batch, entry: Entry): Promise<StepOutcome> {

@@ -1,5 +1,6 @@
 /** Whether a field holds what was typed into it. */
 import { withLineFeeds } from '../../../util/line-feeds.js';
+import { isSubsequence } from '../../../util/subsequence.js';
 
 /** Rich text editors keep spaces apart with no-break ones, and any field may compose accents or use CRLF. */
 export function plain(text: string): string {
@@ -46,8 +47,5 @@ export function addedTo(old: string, value: string): string | undefined {
 
 /** Whether `arrived` is `text` with some characters left out, and nothing put in. */
 export function isPartOf(arrived: string, text: string): boolean {
-  const wanted = [...plain(arrived)];
-  let found = 0;
-  for (const character of plain(text)) if (character === wanted[found]) found++;
-  return found === wanted.length;
+  return isSubsequence(plain(arrived), plain(text));
 }
