@@ -1,9 +1,10 @@
 /** The page in a browser window, for what a headless one cannot show: a real keyboard, hiding, and a shared desktop. */
 import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium, type Locator } from 'playwright-core';
 import { expect } from 'vitest';
 import { readIfExists } from '../../src/util/files.js';
+import type { Rect } from '../../src/util/geometry.js';
 import { locate, test, Ui } from '../e2e/web/ui.js';
 import { type Api, type ListedWindow, refusal } from '../support/api.js';
 import { Desktop } from '../support/desktop.js';
@@ -11,6 +12,7 @@ import { forThisTest } from '../support/fixtures.js';
 import { Person } from '../support/person.js';
 import { startServer } from '../support/server.js';
 import { until } from '../support/wait.js';
+import { NEVER } from './support.js';
 
 /** Only the person, in control, is shown the page's own window. */
 async function untilPageOpens(api: Api): Promise<ListedWindow> {
@@ -106,4 +108,32 @@ test('on the desktop that it shows, keys do not echo and the pointer stays put',
   const places = receiver.of('button').map(({ x, y }) => [x, y].map((value) => Math.round(value / 10) * 10).join());
   expect(places).toEqual(['200,200', '200,200', '200,200', '200,200', '100,100', '300,100']);
   expect(receiver.of('motion').filter(({ x }) => x < 50)).toEqual([]);
+});
+
+test('on the desktop that it shows, the click that starts a routine does not stop it, and the next one does', async ({
+  receiver,
+  desktop,
+  api,
+  person,
+  needs,
+}) => {
+  await needs('chromium');
+  const steps = [{ do: 'key', keys: 'a' }, NEVER, { do: 'key', keys: 'b' }];
+  await api.post('/api/routines', { name: 'letters', steps });
+  const ui = await openWindow(desktop, api);
+  const clickAsPerson = async (button: Locator): Promise<void> => {
+    await button.scrollIntoViewIfNeeded();
+    const { x, y, width, height } = (await button.boundingBox()) as Rect;
+    const top = await ui.page.evaluate<number>('screenY + outerHeight - innerHeight');
+    await person.moveMouse({ x: Math.round(x + width / 2), y: Math.round(top + y + height / 2) });
+    await person.click();
+  };
+  const panel = await ui.panel('Routines');
+  await ui.button('Run…').click();
+  await panel.getByLabel('Run in').selectOption({ label: receiver.title });
+  await clickAsPerson(ui.button('Run'));
+  await ui.shows('Step 2 of 3', panel);
+  await clickAsPerson(ui.button('Stop', panel));
+  await ui.shows('stopped at step 2 of 3', panel);
+  expect((await receiver.settle()).text).toBe('a');
 });

@@ -5,6 +5,8 @@ import type { Ui } from '../e2e/web/ui.js';
 import type { Api } from '../support/api.js';
 
 export const NOTES = new URL('notes.py', import.meta.url);
+/** A step that runs until it is stopped. */
+export const NEVER = { do: 'wait', condition: 'window', label: 'Never', timeout: 100 };
 
 export async function rectOf(api: Api, title: string): Promise<Rect> {
   const [x, y, right, bottom] = (await api.window(title)).rect;

@@ -1,9 +1,8 @@
 import { inControl } from './control/queue.js';
-import { resume, stop, stopping } from './control/session.js';
+import { stopping } from './control/session.js';
 import { type ConnectionState, connection, type HeldState, held, info } from './server/state.js';
-import { settled } from './settled.js';
 import { useStore } from './store.js';
-import { Icon } from './ui/Icon.js';
+import { ResumeButton, StopButton } from './ui/PauseButtons.js';
 
 const STOPPING = { tone: 'warning', text: 'Stopping…', more: 'Waiting for the server' };
 
@@ -23,7 +22,6 @@ export function Header() {
   const isStopping = useStore(stopping) !== undefined;
   const status = statusOf(connectionState, state, useStore(inControl));
   const { tone, text, more } = isStopping && connectionState === 'live' ? STOPPING : status;
-  const canResume = useStore(settled) && state?.paused && connectionState === 'live' && !isStopping;
   return (
     <header class="header">
       <img src="/icon.svg" alt="" width="28" height="28" />
@@ -40,20 +38,8 @@ export function Header() {
         <span class="more">{more}</span>
       </div>
       {/* Two buttons that never swap, so that a second click on Stop cannot resume. */}
-      <button type="button" class="large" disabled={!canResume} onClick={resume}>
-        <Icon name="play" />
-        Resume
-      </button>
-      <button
-        type="button"
-        class="large danger"
-        data-repeats
-        title="Pause the agent and release all keys"
-        onClick={stop}
-      >
-        <Icon name="stop" />
-        Stop
-      </button>
+      <ResumeButton size="large" />
+      <StopButton size="large" />
     </header>
   );
 }

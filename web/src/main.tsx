@@ -17,6 +17,7 @@ import './styles/layout.css';
 import './styles/viewer.css';
 import './styles/panels.css';
 import './styles/activity.css';
+import './styles/routines.css';
 
 function Workspace() {
   return (

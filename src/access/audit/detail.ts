@@ -10,6 +10,9 @@ import type { RequestEnd } from './request-end.js';
 
 export type Fields = Record<string, unknown>;
 
+/** The detail of a routine that was only shown, and not saved. */
+export const PREVIEW = 'a preview';
+
 const LONGEST_DETAIL = 2000;
 export type Forms = Record<string, AuditForm | undefined>;
 

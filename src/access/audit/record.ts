@@ -7,7 +7,7 @@ import type { AuditEntry } from '../../protocol/operations/access.js';
 import type { StepResult } from '../../protocol/operations/agent.js';
 import type { Caller } from '../caller.js';
 import { CredentialRefused } from '../credentials.js';
-import { characters, describeInput, describeVendorCall, type Fields, routineOf } from './detail.js';
+import { characters, describeInput, describeVendorCall, type Fields, PREVIEW, routineOf } from './detail.js';
 import type { AuditLog, NewEntry } from './log.js';
 import type { RequestEnd } from './request-end.js';
 
@@ -34,7 +34,7 @@ function endOf(error: ScreenControlError | undefined): Pick<NewEntry, 'outcome' 
 
 function detailOf({ operation, input: given = {}, result, error }: RequestEnd): string {
   // Its steps are not run, and may not have been checked.
-  if (operation?.name === 'saveRoutine') return given.preview ? 'a preview' : '';
+  if (operation?.name === 'saveRoutine') return given.preview ? PREVIEW : '';
   const { steps } = (result ?? error?.details ?? {}) as { steps?: StepResult[] };
   const keyName = operation?.route === 'POST /api/keys' && ((result as { name?: string })?.name ?? given.name);
   const sent = error?.details.sent;

@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events';
 import type { AuditEntry } from '../../protocol/operations/access.js';
 import type { TraceEntry, TraceNews } from '../../protocol/operations/trace.js';
+import { PREVIEW } from '../audit/detail.js';
 import { inWords, isLiveInput } from './words.js';
 
 /** An entry stays while it is among the newest of a group, so that no flood of one kind pushes out another. */
@@ -12,6 +13,12 @@ const GROUPS: { most: number; holds(entry: AuditEntry): boolean }[] = [
 ];
 /** The person's keys and clicks are one entry, until they rest for this long. */
 const REST_MS = 60_000;
+
+/** What the page asks for by itself, to fill its Connect and Routines panels. */
+function isPanelsReading({ takeover, action, detail }: AuditEntry): boolean {
+  const isPreview = action === 'saveRoutine' && detail === PREVIEW;
+  return takeover === true && (isPreview || action === 'mcpConfig' || action === 'routine');
+}
 
 export class TraceLog extends EventEmitter<{ change: [] }> {
   /** Grows with each change. */
@@ -30,8 +37,7 @@ export class TraceLog extends EventEmitter<{ change: [] }> {
   }
 
   add(entry: AuditEntry): void {
-    // The page asks for this whenever its Connect panel is open.
-    if (entry.action === 'mcpConfig' && entry.takeover) return;
+    if (isPanelsReading(entry)) return;
     const { last } = this;
     this.last = entry;
     if (last && isLiveInput(last) && isLiveInput(entry) && Date.parse(entry.time) - Date.parse(last.time) < REST_MS)

@@ -2,7 +2,7 @@ import { look } from '../../agent/look.js';
 import { type PreparedAct, prepareAct, runPrepared } from '../../agent/routines/run.js';
 import { vendorSteps } from '../../agent/vendors/as-steps.js';
 import { runVendorCall } from '../../agent/vendors/index.js';
-import { toScreenControlError } from '../../protocol/errors.js';
+import { invalidArgument, toScreenControlError } from '../../protocol/errors.js';
 import type { StepResult } from '../../protocol/operations/agent.js';
 import { type Context, defineHandlers, Media } from '../handler.js';
 
@@ -18,6 +18,9 @@ export const agentHandlers = defineHandlers({
     givesWayItself: true,
     parse: (input, { routines }) => prepareAct(input, routines),
     async run(input, context) {
+      if (input.routine && context.call.takeover) {
+        throw invalidArgument('X-Takeover', "a routine is never the person's own input", 'Send it without the header.');
+      }
       const reply = await runPrepared(input as PreparedAct, context).catch((error: unknown) => {
         // The steps before the one that stopped the batch did happen.
         logSteps(toScreenControlError(error).details.steps as StepResult[] | undefined, context);

@@ -7,10 +7,11 @@ import { Game } from './Game.js';
 import { Keyboard } from './Keyboard.js';
 import { Motion } from './Motion.js';
 import { openPanel, PANEL_NAMES, type PanelName } from './open-panel.js';
+import { Routines } from './routines/Routines.js';
 import { Text } from './Text.js';
 import { Windows } from './Windows.js';
 
-const PANELS: Record<PanelName, ComponentType> = { Activity, Keyboard, Windows, Text, Motion, Game, Connect };
+const PANELS: Record<PanelName, ComponentType> = { Activity, Routines, Keyboard, Windows, Text, Motion, Game, Connect };
 
 function onArrowKey(event: TargetedKeyboardEvent<HTMLElement>): void {
   const now = PANEL_NAMES.indexOf(openPanel.value);

@@ -13,6 +13,8 @@ export class ApiError extends Error {
     readonly code: ErrorCode,
     message: string,
     readonly remediation?: string,
+    /** The server's own words, and its other fields. */
+    readonly body?: ErrorBody,
   ) {
     super(message);
   }
@@ -28,6 +30,8 @@ export interface CallOptions {
   lease?: string | undefined;
   /** The window that `hwnd` stands for. The server refuses another that has since got that number. */
   window?: { instance: string } | undefined;
+  /** It is not the person's own input, so it gives way to them, and a pause refuses it. */
+  asAgent?: boolean;
 }
 
 /** Kept only here, never in storage. */
@@ -45,7 +49,7 @@ async function refusalOf(response: Response): Promise<ApiError> {
   const body: ErrorBody | undefined = await response.json().catch(ignore);
   if (body?.code) {
     const { message, next } = adviceOn(body);
-    return new ApiError(body.code, message, next);
+    return new ApiError(body.code, message, next, body);
   }
   return new ApiError('SERVER_UNREACHABLE', `The server answered ${response.status}.`, 'Check that it is running.');
 }
@@ -58,24 +62,33 @@ async function fetchToken(signal: AbortSignal | undefined): Promise<void> {
   setToken((await response.json()).token);
 }
 
-function send(name: OperationName, fields: object, { signal, lease, window }: CallOptions): Promise<Response> {
+/** A field goes where the path names it, and otherwise into the query. */
+function addressOf(path: string, fields: object): string {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const query = new URLSearchParams(given.map(([field, value]) => [field, String(value)]));
+  const filled = path.replace(/:(\w+)/g, (_whole, field: string) => {
+    const value = query.get(field) ?? '';
+    query.delete(field);
+    return encodeURIComponent(value);
+  });
+  return String(query) ? `${filled}?${query}` : filled;
+}
+
+function send(name: OperationName, fields: object, { signal, lease, window, asAgent }: CallOptions): Promise<Response> {
   const { route, action } = ROUTES[name];
   const [method, path = ''] = route.split(' ');
   const headers = {
     'Content-Type': 'application/json',
     'X-Auth-Token': token,
     // It lets input through a pause, and tells the person's requests from an agent's in the audit log.
-    'X-Takeover': '1',
+    ...(!asAgent && { 'X-Takeover': '1' }),
     ...(serverRun && { 'X-Server-Run': serverRun }),
     ...(lease && { 'X-Lease': lease }),
     ...(window && { 'X-Window-Instance': window.instance }),
   };
   const init = { method, signal, headers };
   if (method === 'POST') return fetch(path, { ...init, body: JSON.stringify({ action, ...fields }) });
-  const query = Object.entries(fields).flatMap(([field, value]) =>
-    value === undefined ? [] : [[field, String(value)]],
-  );
-  return fetch(query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path, init);
+  return fetch(addressOf(path, fields), init);
 }
 
 /** Gives a successful response, with its body unread. */

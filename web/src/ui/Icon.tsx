@@ -15,6 +15,7 @@ const PATHS = {
   plus: 'M12 5v14M5 12h14',
   pointer: 'm5 4 15 6-6.5 2.5L11 19z',
   region: 'M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5',
+  routines: 'M4 12v-1a4 4 0 0 1 4-4h12M17 4l3 3-3 3M20 12v1a4 4 0 0 1-4 4H4M7 14l-3 3 3 3',
   screen: 'M3 5h18v11H3zM9 20h6M12 16v4',
   stop: 'M6 6h12v12H6z',
   text: 'M5 7V5h14v2M12 5v14M9 19h6',

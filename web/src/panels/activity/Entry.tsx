@@ -1,6 +1,7 @@
 import type { TraceEntry, TraceStep } from '../../../../src/protocol/operations/trace.js';
 import { clockTime } from '../../ui/format.js';
 import { Icon } from '../../ui/Icon.js';
+import { beginSaving } from '../routines/saving.js';
 import { Pictures } from './Pictures.js';
 
 const STEP_TONES: Record<TraceStep['outcome'], string> = {
@@ -47,7 +48,7 @@ function Step({ step, time }: { step: TraceStep; time: string }) {
 }
 
 export function Entry({ entry }: { entry: TraceEntry }) {
-  const { time, who, what, outcome, code, reason, particulars, steps = [], changes = [] } = entry;
+  const { time, who, what, outcome, code, reason, particulars, routine, batch, steps = [], changes = [] } = entry;
   return (
     <li data-tone={toneOf(entry)}>
       <span>
@@ -67,6 +68,11 @@ export function Entry({ entry }: { entry: TraceEntry }) {
         )}
         {steps.length === 0 && particulars && <p class="hint">{particulars}</p>}
         {steps.length === 0 && <Window title={entry.window} />}
+        {steps.length > 0 && routine && (
+          <p class="hint">
+            routine “<bdi>{routine}</bdi>”
+          </p>
+        )}
         {steps.length > 0 && (
           <ol class="steps" aria-label="Steps">
             {steps.map((step) => (
@@ -81,6 +87,12 @@ export function Entry({ entry }: { entry: TraceEntry }) {
           </details>
         )}
         <Pictures effect={entry} title={`${clockTime(time)} · ${who} ${what}`} />
+        {batch !== undefined && (
+          <button type="button" class="small save" onClick={() => beginSaving(entry)}>
+            <Icon name="routines" />
+            Save as routine
+          </button>
+        )}
       </div>
     </li>
   );
