@@ -70,16 +70,28 @@ function typeOf(schema: Schema): string {
   return SIMPLE_TYPES[String(schema.type)] ?? nameOfObject(schema);
 }
 
+/** A field such as `as` is a word of Python's own, which a class cannot have as a name. */
+const KEYWORDS = ['as', 'with', 'from', 'in', 'is', 'for', 'if', 'class', 'not'];
+
+function optionalClass(name: string, fields: [string, Schema][]): string {
+  if (!fields.some(([field]) => KEYWORDS.includes(field)))
+    return `class ${name}(TypedDict, total=False):\n${bodyOf(fields)}`;
+  const members = fields.map(([field, type]) => `        "${field}": ${typeOf(type)},\n`).join('');
+  return `${name} = TypedDict(\n    "${name}",\n    {\n${members}    },\n    total=False,\n)\n`;
+}
+
+function bodyOf(fields: [string, Schema][]): string {
+  return fields.map(([field, type]) => `    ${field}: ${typeOf(type)}\n`).join('');
+}
+
 /** Python 3.10 has no `NotRequired`, so the optional fields are in a base class. */
 function classesOf(name: string, schema: Schema): string[] {
-  const body = (isRequired: boolean): string =>
-    fieldsOf(schema)
-      .filter(([field]) => (schema.required ?? []).includes(field) === isRequired)
-      .map(([field, type]) => `    ${field}: ${typeOf(type)}\n`)
-      .join('');
-  if (body(false) === '') return [`class ${name}(TypedDict):\n${body(true)}`];
+  const isRequired = ([field]: [string, Schema]): boolean => (schema.required ?? []).includes(field);
+  const body = bodyOf(fieldsOf(schema).filter(isRequired));
+  const optional = fieldsOf(schema).filter((field) => !isRequired(field));
+  if (optional.length === 0) return [`class ${name}(TypedDict):\n${body}`];
   const base = `_${name}Optional`;
-  return [`class ${base}(TypedDict, total=False):\n${body(false)}`, `class ${name}(${base}):\n${body(true)}`];
+  return [optionalClass(base, optional), `class ${name}(${base}):\n${body}`];
 }
 
 function classNameOf(step: Schema): string {

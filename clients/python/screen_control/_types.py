@@ -263,19 +263,24 @@ class MoveStep(_MoveStepOptional):
     do: Literal["move"]
 
 
-class _ReadStepOptional(TypedDict, total=False):
-    ref: str
-    label: str
-    role: str
-    near: str
-    nth: int
-    x: int
-    y: int
-    frame: str
-    timeout: float
-    source: Literal["clipboard"]
-    as: str
-    offset: int
+_ReadStepOptional = TypedDict(
+    "_ReadStepOptional",
+    {
+        "ref": str,
+        "label": str,
+        "role": str,
+        "near": str,
+        "nth": int,
+        "x": int,
+        "y": int,
+        "frame": str,
+        "timeout": float,
+        "source": Literal["clipboard"],
+        "as": str,
+        "offset": int,
+    },
+    total=False,
+)
 
 
 class ReadStep(_ReadStepOptional):
