@@ -78,10 +78,12 @@ export class Rig {
     const refOf = (role: string, name: string): string =>
       elements.find((each: Body) => each.role === role && each.name === name).ref;
     const pairs = Object.entries(order);
-    const steps = [
-      ...pairs.map(([name, text]) => ({ do: 'type', ref: refOf('textbox', name), text, replace: true })),
-      pairs.length === 1 ? { do: 'key', keys: 'enter' } : { do: 'click', ref: refOf('button', 'Save') },
-    ];
+    const typing = pairs.map(([name, text]) => ({ do: 'type', ref: refOf('textbox', name), text, replace: true }));
+    // The quickest row, for the long run: the form is empty, and Enter saves it.
+    const steps =
+      pairs.length === 1
+        ? typing.map(({ ref, text }) => ({ do: 'type', ref, text: `${text}\n` }))
+        : [...typing, { do: 'click', ref: refOf('button', 'Save') }];
     await this.ask('act', JSON.stringify(steps));
     const params = pairs.flatMap(([name, text]) => ['--param', `${name.toLowerCase()}=${text}`]);
     await this.ask('routines', 'save', 'order', ...params);

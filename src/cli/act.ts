@@ -4,7 +4,7 @@ import { invalidArgument, messageOf } from '../protocol/errors.js';
 import { connect } from './connect.js';
 import { readGivenFile, textOf } from './given-file.js';
 import { interruptible } from './interruption.js';
-import { sendBatch } from './send-batch.js';
+import { type Ending, sendBatch } from './send-batch.js';
 import { type ReplyFlags, showFailure, showingFailure, showReply } from './show-reply.js';
 
 export interface WindowFlags extends ReplyFlags {
@@ -50,18 +50,11 @@ export function windowFields({ title, hwnd, background }: WindowFlags): Fields {
   return Object.fromEntries(Object.entries({ title, hwnd, background }).filter(([, value]) => value !== undefined));
 }
 
-/** `afterwards` gets the reply of a batch that ran to its end. */
-export function sendAndShow(
-  endpoint: Endpoint,
-  request: Fields,
-  flags: ReplyFlags,
-  afterwards?: (reply: Fields) => Promise<void>,
-): Promise<void> {
+export function sendAndShow(endpoint: Endpoint, request: Fields, flags: ReplyFlags): Promise<Ending> {
   return interruptible(async (signal) => {
-    const { reply, error } = await sendBatch(endpoint, request, signal);
-    if (error) return showFailure(error, flags);
-    await showReply(reply, flags);
-    await afterwards?.(reply);
+    const ending = await sendBatch(endpoint, request, signal);
+    await (ending.error ? showFailure(ending.error, flags) : showReply(ending.reply, flags));
+    return ending;
   });
 }
 

@@ -5,7 +5,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const INTERRUPTED_STATUS = 130;
 
 /** The first Ctrl+C aborts `signal`, so that `work` can still say how far it got. A second ends the process. */
-export async function interruptible(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const stopListening = (): void => {
     for (const name of SIGNALS) process.off(name, interrupt);
@@ -16,7 +16,7 @@ export async function interruptible(work: (signal: AbortSignal) => Promise<void>
   };
   for (const name of SIGNALS) process.on(name, interrupt);
   try {
-    await work(controller.signal);
+    return await work(controller.signal);
   } finally {
     stopListening();
     if (controller.signal.aborted && process.exitCode) process.exitCode = INTERRUPTED_STATUS;

@@ -6,7 +6,7 @@ import { type ScreenControlError, toScreenControlError } from '../protocol/error
 import { dataFolder } from '../util/data-folder.js';
 import { writeAtomically } from '../util/files.js';
 import type { BackendFlags } from './options.js';
-import { harmless, print } from './output.js';
+import { describeFailure, harmless, print } from './output.js';
 
 const PICTURES_KEPT = 10;
 
@@ -38,8 +38,8 @@ export async function showReply(body: Fields, flags: ReplyFlags): Promise<void> 
 /** A batch that stopped has a text, which says how far it got. */
 export async function showFailure(error: ScreenControlError, flags: ReplyFlags): Promise<void> {
   process.exitCode = 1;
-  if (!flags.json && !error.details.text) throw error;
-  await showReply(error.toBody(), flags);
+  if (flags.json || error.details.text) await showReply(error.toBody(), flags);
+  else process.stderr.write(describeFailure(error));
 }
 
 /** With `--json`, standard output has JSON whatever goes wrong. */

@@ -25,20 +25,27 @@ test('from a shell, a Qt form gets each row once, through a kill and an error bo
   ];
   await succeed('act', JSON.stringify(steps));
   await succeed('routines', 'save', 'order', '--param', 'name=Ada');
-  await writeFile(path('rows.csv'), 'Name\r\n007\r\nÇağrı\r\nrefuse\r\n');
-  const run = ['run', 'order', '--each', path('rows.csv'), '--out', path('out.csv'), '--json'];
+  await writeFile(path('rows.csv'), 'Name\r\n007\r\nÇağrı\r\nBo\r\n');
+  const each = ['--each', path('rows.csv'), '--json'];
+  const run = ['run', 'order', ...each, '--out', path('out.csv')];
 
   const { child } = new Command(run, env);
   await until('the first row', async () => (await names()).length > 1);
   await endProcess(child, 'SIGKILL');
-  const { status, stdout } = await shell(...run);
+  const { in_doubt: doubts } = JSON.parse((await shell(...run)).stdout);
+  // Wherever the kill fell, at most its own row is left to settle, by looking in the program.
+  expect(doubts.length).toBeLessThan(2);
+  for (const { row } of doubts) {
+    const isStored = (await names()).includes(['007', 'Çağrı', 'Bo'][row - 2]);
+    await succeed(...run, isStored ? '--done' : '--again', String(row));
+  }
+  expect((await names()).sort()).toEqual(['007', 'Ada', 'Bo', 'Çağrı']);
+  expect((await readFile(path('out.csv'), 'utf8')).match(/,done,/g)).toHaveLength(3);
 
-  // Wherever the kill fell, a row is either stored once or named.
-  const { in_doubt: doubts, stopped, text } = JSON.parse(stdout);
-  const isInDoubt = (row: number): boolean => doubts.some((doubt: { row: number }) => doubt.row === row);
-  const stored = await names();
-  expect(stored).toEqual(['Ada', '007', ...(isInDoubt(3) ? stored.slice(2, 3) : ['Çağrı'])]);
-  expect({ status, isLastInDoubt: isInDoubt(4) }).toEqual({ status: 1, isLastInDoubt: true });
-  if (stopped) expect(text).toMatch(/Stopped at row 4.*That customer is blocked/s);
-  expect(await readFile(path('out.csv'), 'utf8')).toContain('refuse,in doubt');
+  const careless = [{ do: 'type', label: 'Name', text: '{{name}}', replace: true }, steps[1]];
+  await writeFile(path('careless.json'), JSON.stringify({ title: ORDERS_TITLE, steps: careless }));
+  await writeFile(path('rows.csv'), 'Name\nrefuse\n');
+  const { status, stdout } = await shell('run', path('careless.json'), ...each);
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout).text).toMatch(/^Stopped at row 2: .* stayed open.*"Not saved"/s);
 });

@@ -14,7 +14,6 @@ import { reportCheck, reportEnd, reportStart } from './report.js';
 import { Results, refuseToOverwrite, truePath } from './results.js';
 import { RowRunner } from './row-runner.js';
 import { columnsFor, type Row, readTable, type Table } from './table.js';
-import { checksItsEnd } from './verdict.js';
 
 /** A first reading by OCR loads its models. */
 const LOOK_MS = 30_000;
@@ -75,8 +74,7 @@ async function enterRows(endpoint: Endpoint, job: Job, runner: RowRunner, plan: 
     const stop = await runner.run(signal);
     const failure = await runner.writeResults().catch((error: unknown) => error);
     const screen = stop && !signal.aborted ? await lookAfterStop(endpoint, job) : undefined;
-    const isUnchecked = runner.hasUncleared && !checksItsEnd(job.routine.steps);
-    reportEnd(plan, { entered: runner.entered, stop, screen, isUnchecked, failure }, flags);
+    reportEnd(plan, { entered: runner.entered, stop, screen, isUnchecked: runner.hasUnchecked, failure }, flags);
   });
 }
 

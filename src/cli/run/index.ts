@@ -8,25 +8,29 @@ import { print } from '../output.js';
 import { printJson, showingFailure } from '../show-reply.js';
 import { runEach } from './each.js';
 import { type Job, loadJob, type RunFlags } from './job.js';
-import type { Outputs } from './journal.js';
-import { Results, refuseToOverwrite } from './results.js';
+import { Results, refuseToOverwrite, truePath } from './results.js';
+import { UNHEARD, verdictOn } from './verdict.js';
 
 const ONLY_WITH_EACH = ['done', 'again', 'afresh', 'encoding', 'separator'] as const;
 
+/** The values of `--with` are left out, as one may be a password. */
+async function singleResult(out: string, { outputs }: Job): Promise<Results> {
+  const table = { separator: ',', header: [], rows: [{ number: 2, cells: [], values: {} }] };
+  const results = new Results(await truePath(out), table, outputs);
+  await refuseToOverwrite(results.path, undefined, await results.hasSameColumns());
+  return results;
+}
+
 /** It keeps no journal: to run it again is to ask for it again. */
 async function runOnce(job: Job, flags: RunFlags, server: () => Promise<Endpoint>): Promise<void> {
-  const { name, routine, given, window, outputs } = job;
+  const { name, routine, given, window } = job;
   fillRoutine(routine, given);
-  if (flags.out !== undefined) await refuseToOverwrite(flags.out, undefined, false);
+  const results = flags.out === undefined ? undefined : await singleResult(flags.out, job);
   if (flags.check) return flags.json ? printJson({ ok: true }) : print('It can be run. Nothing was typed.');
   const endpoint = await server();
-  // The values of --with are left out, as one may be a password.
-  const table = { separator: ',', header: [], rows: [{ number: 2, cells: [], values: {} }] };
-  const results = flags.out === undefined ? undefined : new Results(flags.out, table, outputs);
-  await results?.write([{ state: 'doubt', why: 'it did not finish' }]);
-  await sendAndShow(endpoint, { routine: { ...routine, name }, with: given, ...window }, flags, async (reply) =>
-    results?.write([{ state: 'done', outputs: reply.outputs as Outputs | undefined }]),
-  );
+  await results?.write([{ state: 'doubt', why: UNHEARD }]);
+  const ending = await sendAndShow(endpoint, { routine: { ...routine, name }, with: given, ...window }, flags);
+  await results?.write([verdictOn(ending, { steps: routine.steps, clears: false, unsent: { state: 'pending' } }).fate]);
 }
 
 export function run(nameOrFile: string, flags: RunFlags): Promise<void> {

@@ -20,7 +20,7 @@ export type Fate =
   | { state: 'sending'; key: string; isWanted?: true }
   | { state: 'doubt'; why: string; outputs?: Outputs }
   /** `isKept`: the form still held its values afterwards. */
-  | { state: 'done'; outputs?: Outputs; isKept?: true };
+  | { state: 'done'; outputs?: Outputs; note?: string; isKept?: true };
 
 export type Outputs = Record<string, string>;
 
@@ -41,6 +41,7 @@ export interface List {
   at: string;
   /** The files that its results were written to. */
   outs: string[];
+  /** It was begun with `--afresh`, and no run has finished it since. */
   isAfresh?: boolean;
   /** These rows have been taken out of the file. */
   isRest?: boolean;
@@ -57,7 +58,17 @@ export interface History {
   lists: List[];
 }
 
-type Change = { index: number; fate: Fate } | { clearsAfter: string | null };
+export type Change = { index: number; fate: Fate } | { clearsAfter: string | null };
+
+export const isUnfinished = ({ entries, isRest }: List): boolean =>
+  !isRest && entries.some(({ fate }) => fate.state !== 'done');
+
+/** Or at least begun. */
+export const isEntered = ({ fate }: Entry): boolean => fate.state !== 'pending';
+
+export function outputsOf(fate: Fate): Outputs | undefined {
+  return 'outputs' in fate ? fate.outputs : undefined;
+}
 
 export function hashOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 12);

@@ -1,10 +1,11 @@
 /** Finds the rows of an earlier list in a file that may have been sorted, added to, corrected or saved again. */
 import { caseless } from '../../util/caseless.js';
-import { type Entry, hashOf, type List } from './journal.js';
+import { type Entry, hashOf, isEntered, isUnfinished, type List } from './journal.js';
 import type { Row } from './table.js';
 
 /** A value that more rows than this share tells none of them from another. */
 const COMMON = 50;
+const ALIKE = 0.5;
 
 export interface Pair {
   old: Entry;
@@ -42,68 +43,108 @@ function groupBy(entries: Iterable<Entry>, keysOf: (entry: Entry) => string[]): 
   return groups;
 }
 
-/** For both lists, the cells that can be compared. A mended routine may have other blanks, or other names for them. */
-function comparable(before: string[], after: string[]): ((entry: Entry) => string[])[] {
-  const shared = before.filter((column) => after.includes(column));
-  return [before, after].map((columns) =>
-    shared.length > 0
-      ? ({ cells }) => shared.map((column) => `${column}=${cells[columns.indexOf(column)]}`)
-      : ({ cells }) => cells.toSorted(),
-  );
+/** The cells that can be compared. A mended routine may have other blanks, or other names for them. */
+function comparable(own: string[], other: string[]): (entry: Entry) => string[] {
+  const shared = own.filter((column) => other.includes(column)).sort();
+  if (shared.length === 0) return ({ cells }) => cells.toSorted();
+  return ({ cells }) => shared.map((column) => `${column}=${cells[own.indexOf(column)]}`);
 }
 
-/**
- * Pairs the rows of `old` that were touched with those of `free`, each at most once, so identical rows count singly.
- * With `findsChanged`, one that is gone is paired with the new row that is most like it.
- */
-export function pairRows(old: List, columns: string[], free: Entry[], findsChanged: boolean): Pair[] {
-  type Cells = (entry: Entry) => string[];
-  const [oldCells, newCells] = comparable(old.columns, columns) as [Cells, Cells];
-  const isUntouched = ({ fate }: Entry): boolean => fate.state === 'pending' && !fate.isWanted;
-  const left = new Set(old.entries);
-  const open = new Set(free);
-  const pairs: Pair[] = [];
-  const pair = (entry: Entry, now: Entry | undefined, isChanged: boolean): void => {
+/** Each row is paired at most once, so identical rows count singly. */
+class Pairing {
+  readonly pairs: Pair[] = [];
+  private readonly left: Set<Entry>;
+  private readonly open: Set<Entry>;
+  private readonly oldCells: (entry: Entry) => string[];
+  private readonly newCells: (entry: Entry) => string[];
+
+  constructor(
+    private readonly old: List,
+    columns: string[],
+    free: Entry[],
+  ) {
+    // Of two identical rows, the one that stays is taken for the one that was entered.
+    this.left = new Set([...old.entries.filter(isEntered), ...old.entries]);
+    this.open = new Set(free);
+    this.oldCells = comparable(old.columns, columns);
+    this.newCells = comparable(columns, old.columns);
+  }
+
+  pairSame(): void {
+    this.pairEqual(this.missing, ({ number, exact }) => `${number} ${exact}`);
+    this.pairEqual([...this.left], ({ exact }) => exact);
+    this.pairEqual(
+      [...this.left],
+      (entry) => this.oldCells(entry).join(),
+      (entry) => this.newCells(entry).join(),
+    );
+  }
+
+  /** Each row that is gone, with the new row that has most of its values and a telling one among them. */
+  pairAlike(): void {
+    const [before, now] = [groupBy(this.old.entries, this.oldCells), groupBy(this.open, this.newCells)];
+    const most = Math.min(COMMON, Math.ceil(this.old.entries.length / 2));
+    const isTelling = (cell: string): boolean =>
+      Number(before.get(cell)?.length) <= most && Number(now.get(cell)?.length) <= COMMON;
+    for (const entry of this.missing) {
+      const distance = (other: Entry): number => Math.abs(other.number - entry.number);
+      const [best] = this.oldCells(entry)
+        .filter(isTelling)
+        .flatMap((cell) => now.get(cell) ?? [])
+        .filter((other) => this.open.has(other) && this.likeness(entry, other) >= ALIKE)
+        .sort((a, b) => this.likeness(entry, b) - this.likeness(entry, a) || distance(a) - distance(b));
+      this.pair(entry, best, true);
+    }
+  }
+
+  /** Where the values tell nothing, a new row in the place of one that is gone may still be its correction. */
+  pairByPlace(): void {
+    const { missing, open, pairs } = this;
+    const byNumber = new Map([...open].map((entry) => [entry.number, entry]));
+    const only = missing.length === 1 && open.size === 1 ? [...open][0] : undefined;
+    const goesOn = pairs.length > 0 || isUnfinished(this.old);
+    const haveStayed = pairs.every(({ old, now }) => old.number === now.number);
+    for (const entry of missing) {
+      // A row in doubt is the one most likely to be rewritten.
+      const isDone = entry.fate.state === 'done';
+      const now = only ?? (haveStayed || !isDone ? byNumber.get(entry.number) : undefined);
+      if (!now || !open.has(now)) continue;
+      const isSingle = entry.cells.length === 1;
+      if (!isDone || (goesOn && (isSingle || this.likeness(entry, now) >= ALIKE))) this.pair(entry, now, true);
+    }
+  }
+
+  /** The rows that were entered or begun, and have not been found. */
+  private get missing(): Entry[] {
+    return [...this.left].filter(isEntered);
+  }
+
+  /** The share of their values that two rows have in common. */
+  private likeness(old: Entry, now: Entry): number {
+    const cells = this.oldCells(old);
+    return this.newCells(now).filter((cell) => cells.includes(cell)).length / cells.length;
+  }
+
+  private pairEqual(entries: Entry[], oldKey: (entry: Entry) => string, newKey = oldKey): void {
+    const groups = groupBy([...this.open].reverse(), (entry) => [newKey(entry)]);
+    for (const entry of entries) this.pair(entry, groups.get(oldKey(entry))?.pop(), false);
+  }
+
+  private pair(old: Entry, now: Entry | undefined, isChanged: boolean): void {
     if (!now) return;
-    left.delete(entry);
-    open.delete(now);
-    if (!isUntouched(entry)) pairs.push({ old: entry, now, isChanged });
-  };
-  const pairEqual = (entries: Entry[], oldKey: (entry: Entry) => string, newKey = oldKey): void => {
-    const groups = groupBy([...open].reverse(), (entry) => [newKey(entry)]);
-    for (const entry of entries) if (left.has(entry)) pair(entry, groups.get(oldKey(entry))?.pop(), false);
-  };
-
-  // Of two identical rows, the one that stays is taken for the one that was entered.
-  const isEntered = ({ fate }: Entry): boolean => fate.state !== 'pending';
-  const ordered = [...old.entries.filter(isEntered), ...old.entries.filter((entry) => !isEntered(entry))];
-  const entered = ordered.filter(isEntered);
-  pairEqual(entered, ({ number, exact }) => `${number} ${exact}`);
-  pairEqual(ordered, ({ exact }) => exact);
-  pairEqual(
-    ordered,
-    (entry) => oldCells(entry).join(),
-    (entry) => newCells(entry).join(),
-  );
-  if (!findsChanged) return pairs;
-
-  const holders = groupBy(open, newCells);
-  for (const entry of entered.filter((each) => left.has(each))) {
-    const cells = oldCells(entry);
-    const shared = (other: Entry): number => newCells(other).filter((cell) => cells.includes(cell)).length;
-    const alike = cells
-      .flatMap((cell) => (Number(holders.get(cell)?.length) <= COMMON ? (holders.get(cell) ?? []) : []))
-      .filter((other) => open.has(other) && shared(other) * 2 >= cells.length);
-    const distance = (other: Entry): number => Math.abs(other.number - entry.number);
-    pair(entry, alike.sort((a, b) => shared(b) - shared(a) || distance(a) - distance(b))[0], true);
+    this.left.delete(old);
+    this.open.delete(now);
+    this.pairs.push({ old, now, isChanged });
   }
-  // A row in doubt is the one most likely to be rewritten, and a single value leaves nothing to compare.
-  const byNumber = new Map([...open].map((entry) => [entry.number, entry]));
-  const mayBeRewritten = ({ fate }: Entry): boolean =>
-    fate.state !== 'done' || (columns.length === 1 && pairs.length > 0);
-  for (const entry of entered.filter((each) => left.has(each) && mayBeRewritten(each))) {
-    const now = byNumber.get(entry.number) ?? (open.size === 1 ? [...open][0] : undefined);
-    if (now && open.has(now)) pair(entry, now, true);
+}
+
+/** Pairs the rows of `old` that were entered, begun or asked for with those of `free`, which have these columns. */
+export function pairRows(old: List, columns: string[], free: Entry[], findsChanged: boolean): Pair[] {
+  const pairing = new Pairing(old, columns, free);
+  pairing.pairSame();
+  if (findsChanged) {
+    pairing.pairAlike();
+    pairing.pairByPlace();
   }
-  return pairs;
+  return pairing.pairs.filter(({ old: { fate } }) => fate.state !== 'pending' || fate.isWanted);
 }

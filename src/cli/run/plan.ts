@@ -1,11 +1,22 @@
 /** What a run will do with each row, from the journal and the user's flags. Nothing is written here. */
 import { invalidArgument } from '../../protocol/errors.js';
 import type { Job, Ranges, RunFlags } from './job.js';
-import { type Entry, type History, hashOf, type List, otherHistories, readHistory } from './journal.js';
+import {
+  type Entry,
+  type History,
+  hashOf,
+  isUnfinished,
+  type List,
+  otherHistories,
+  outputsOf,
+  readHistory,
+} from './journal.js';
 import { entryOf } from './pair-rows.js';
-import { isUnfinished, recognise } from './recognise.js';
+import { recognise } from './recognise.js';
 import { truePath } from './results.js';
 import type { Table } from './table.js';
+
+const COUNTED = 'counted with --done';
 
 export interface Plan {
   history: History;
@@ -13,6 +24,8 @@ export interface Plan {
   list: List;
   /** When that was last run. */
   lastRun: string | undefined;
+  /** The rows that `--done` has kept from being run, though they were in no doubt. */
+  skipped: number[];
 }
 
 /** A routine that was copied, or mended under a new name, has entered rows under its old one. */
@@ -35,17 +48,22 @@ function chosenBy(flag: string, ranges: Ranges = [], entries: Entry[]): Entry[] 
   });
 }
 
-function settle({ entries }: List, flags: RunFlags): void {
+/** Gives the numbers of the rows that it skips. */
+function settle({ entries }: List, flags: RunFlags): number[] {
   const [done, again] = [chosenBy('--done', flags.done, entries), chosenBy('--again', flags.again, entries)];
   const both = again.find((entry) => done.includes(entry));
   if (both) throw invalidArgument('--again', `row ${both.number} is also given to --done`);
   // Otherwise a command that is repeated as it was would enter the row once more each time.
-  const entered = again.find(({ fate }) => fate.state === 'done');
+  const entered = again.find(({ fate }) => fate.state === 'done' && fate.note !== COUNTED);
   if (entered) throw invalidArgument('--again', `row ${entered.number} is done, and not in doubt`, 'Leave it out.');
+  const skipped = done.filter(({ fate }) => fate.state === 'pending').map(({ number }) => number);
   for (const entry of done) {
-    entry.fate = { state: 'done', outputs: 'outputs' in entry.fate ? entry.fate.outputs : undefined };
+    const { fate } = entry;
+    const note = fate.state === 'done' ? fate.note : COUNTED;
+    entry.fate = { state: 'done', outputs: outputsOf(fate), note };
   }
   for (const entry of again) entry.fate = { state: 'pending', isWanted: true };
+  return skipped;
 }
 
 function startAfresh(list: List, path: string): void {
@@ -68,6 +86,6 @@ export async function planRun(job: Job, file: string, table: Table, path: string
   const { lists, continued } = recognise(fresh, earlier?.lists ?? [], await listsOfKin(path, history));
   const [list] = lists;
   if (flags.afresh) startAfresh(list, path);
-  settle(list, flags);
-  return { history: { ...history, lists }, list, lastRun: continued?.at };
+  const skipped = settle(list, flags);
+  return { history: { ...history, lists }, list, lastRun: continued?.at, skipped };
 }

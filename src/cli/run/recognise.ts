@@ -1,5 +1,5 @@
 /** Decides, for each row of a file, what earlier runs did with it. Where that is not certain, the row is in doubt. */
-import type { Entry, Fate, List } from './journal.js';
+import { type Entry, type Fate, isEntered, isUnfinished, type List } from './journal.js';
 import { type Pair, pairRows } from './pair-rows.js';
 
 const KEPT_MS = 90 * 24 * 3600 * 1000;
@@ -10,11 +10,6 @@ export interface Recognised {
   /** The list that it continues, as that was. */
   continued: List | undefined;
 }
-
-export const isUnfinished = ({ entries, isRest }: List): boolean =>
-  !isRest && entries.some(({ fate }) => fate.state !== 'done');
-
-const isEntered = ({ fate }: Entry): boolean => fate.state !== 'pending';
 
 function mayHaveChanged(old: List, list: List): boolean {
   return !old.isRest && (old.file === list.file || isUnfinished(old));
@@ -68,6 +63,7 @@ export function recognise(list: List, own: List[], foreign: List[]): Recognised 
     }
   }
   const continued = same.find(({ isRest }) => !isRest);
-  const current = { ...list, outs: [...new Set(same.flatMap(({ outs }) => outs))], isAfresh: continued?.isAfresh };
+  const isAfresh = continued?.isAfresh && isUnfinished(continued);
+  const current = { ...list, outs: [...new Set(same.flatMap(({ outs }) => outs))], isAfresh };
   return { lists: [current, ...rests.filter(({ entries }) => entries.length > 0), ...others], continued };
 }

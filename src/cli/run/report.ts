@@ -65,17 +65,25 @@ function settleLines({ in_doubt: doubts }: Tally): string[] {
   ];
 }
 
-function startLines(tally: Tally, lastRun: string | undefined): string[] {
+function skipLines({ skipped }: Plan): string[] {
+  const rows = ranges(skipped);
+  return rows ? [`Counted as done, though never run: ${rows}. If that is a mistake, add --again ${rows}.`] : [];
+}
+
+function startLines(plan: Plan): string[] {
+  const { list, lastRun } = plan;
+  const tally = tallyOf(list);
   const when = lastRun ? ` (last run ${new Date(lastRun).toLocaleString('sv').slice(0, 16)})` : '';
   const before = tally.done > 0 ? `, ${tally.done} done before${when}` : '';
-  return [`${rowCount(tally.rows)}${before}, ${tally.not_run} to enter.`, ...doubtLines(tally)];
+  return [`${rowCount(tally.rows)}${before}, ${tally.not_run} to enter.`, ...skipLines(plan), ...doubtLines(tally)];
 }
 
-export function reportStart({ list, lastRun }: Plan): void {
-  tell(harmless(startLines(tallyOf(list), lastRun).join('\n')));
+export function reportStart(plan: Plan): void {
+  tell(harmless(startLines(plan).join('\n')));
 }
 
-export function reportCheck({ list, lastRun }: Plan, { rows }: Table, { json }: RunFlags): void {
+export function reportCheck(plan: Plan, { rows }: Table, { json }: RunFlags): void {
+  const { list } = plan;
   const tally = tallyOf(list);
   const next = rows.filter((_, index) => list.entries[index]?.fate.state === 'pending');
   const toEnter = next.map(({ number, values }) => ({ row: number, values }));
@@ -84,7 +92,7 @@ export function reportCheck({ list, lastRun }: Plan, { rows }: Table, { json }: 
     return `The first is row ${row}: ${pairs.join(' ')}`;
   });
   if (json) printJson({ ok: true, ...tally, to_enter: toEnter });
-  else print(harmless([...startLines(tally, lastRun), ...first, 'Nothing was typed.'].join('\n')));
+  else print(harmless([...startLines(plan), ...first, 'Nothing was typed.'].join('\n')));
 }
 
 function stopLines({ row, why, detail, isInDoubt }: Stop, screen: string | undefined): string[] {
@@ -108,8 +116,8 @@ function summary({ rows, done, not_run, in_doubt }: Tally, entered: number, flag
   return `${parts.filter(Boolean).join(', ')}.`;
 }
 
-function goOnLine({ afresh, again }: RunFlags): string {
-  const spent = [afresh && '--afresh', again && '--again'].filter(Boolean).join(' and ');
+function goOnLine({ afresh, again, done }: RunFlags): string {
+  const spent = [afresh && '--afresh', again && '--again', done && '--done'].filter(Boolean).join(' and ');
   return `To go on, put the program back as the routine expects it, and run the same command${spent && ` without ${spent}`}.`;
 }
 

@@ -7,7 +7,7 @@ import { caseless } from '../../util/caseless.js';
 import { errnoOf, removeDrafts, writeAtomically } from '../../util/files.js';
 import { badFile } from '../given-file.js';
 import { guarded, STATE_COLUMN } from './cell-guard.js';
-import type { Fate } from './journal.js';
+import { type Fate, outputsOf } from './journal.js';
 import type { Table } from './table.js';
 import { UNHEARD } from './verdict.js';
 
@@ -39,6 +39,11 @@ export async function refuseToOverwrite(path: string, input: string | undefined,
   throw badFile(path, 'it exists, and does not hold the results of these rows.', remediation);
 }
 
+function noteOn(fate: Fate): string {
+  if (fate.state === 'sending') return UNHEARD;
+  return (fate.state === 'doubt' && fate.why) || (fate.state === 'done' && fate.note) || '';
+}
+
 export class Results {
   private readonly head: string;
   /** The input's part of each line. */
@@ -60,6 +65,11 @@ export class Results {
     this.starts = rows.map(({ cells }) => this.fields([...kept(cells), '']));
   }
 
+  async hasSameColumns(): Promise<boolean> {
+    const present = await readFile(this.path, 'utf8').catch(ignore);
+    return present?.startsWith(`${BYTE_ORDER_MARK}${this.head}\r\n`) === true;
+  }
+
   async removeDrafts(): Promise<void> {
     await removeDrafts(this.path).catch(ignore);
   }
@@ -75,9 +85,8 @@ export class Results {
   }
 
   private ending(fate: Fate): string {
-    const read = this.outputs.map((name) => ('outputs' in fate && fate.outputs?.[name]) || '');
-    const note = fate.state === 'doubt' ? fate.why : fate.state === 'sending' ? UNHEARD : '';
-    return this.fields([...read, STATES[fate.state], note]);
+    const read = this.outputs.map((name) => outputsOf(fate)?.[name] ?? '');
+    return this.fields([...read, STATES[fate.state], noteOn(fate)]);
   }
 
   /** Quoted wherever any spreadsheet might split, since a formula could begin there. */

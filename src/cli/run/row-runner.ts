@@ -6,14 +6,15 @@ import type { AnyStep } from '../../protocol/operations/agent.js';
 import { ignore } from '../../util/async.js';
 import { type Ending, recallBatch, sendBatch } from '../send-batch.js';
 import type { Job } from './job.js';
-import type { Entry, Fate, Journal } from './journal.js';
+import { type Change, type Entry, type Fate, type Journal, outputsOf } from './journal.js';
 import { Progress } from './progress.js';
 import type { Results } from './results.js';
 import type { Row } from './table.js';
-import { awaitsCleared, type Surprise, UNHEARD, verdictOn } from './verdict.js';
+import { awaitsCleared, checksItsEnd, type Surprise, UNHEARD, verdictOn } from './verdict.js';
 
 const AWAIT_CLEARED: AnyStep = { do: 'wait', condition: 'cleared' };
 const KEPT_EARLIER = 'the form kept its values, but cleared after a later row';
+const WINDOW_AFTER = 'nothing checked that the program accepted it, and a window came up just after it';
 
 export interface Stop extends Surprise {
   row: number;
@@ -23,8 +24,10 @@ export interface Stop extends Surprise {
 export class RowRunner {
   /** The rows that this run has entered. */
   entered = 0;
-  /** Whether one of them ended with no sign, in the form, that the program had taken it. */
-  hasUncleared = false;
+  /** Whether one of them ended with no sign that the program had accepted it. */
+  hasUnchecked = false;
+  /** The index of the last row, if it was such a one. */
+  private lastUnchecked: number | undefined;
   private readonly entries: Entry[];
 
   constructor(
@@ -75,9 +78,14 @@ export class RowRunner {
     await this.writeResults().catch(ignore);
     const ending = await sendBatch(this.endpoint, this.requestFor(index), signal, key);
     const surprise = await this.noteEnding(index, ending);
+    if (surprise?.isWindow && this.lastUnchecked !== undefined) {
+      await this.journal.note(this.doubted(this.lastUnchecked, WINDOW_AFTER));
+    }
     if (surprise) return { ...surprise, row: entry.number, isInDoubt: entry.fate.state === 'doubt' };
     this.entered += 1;
-    this.hasUncleared ||= ending.reply?.form !== 'cleared';
+    const isChecked = ending.reply?.form === 'cleared' || checksItsEnd(this.job.routine.steps);
+    this.lastUnchecked = isChecked ? undefined : index;
+    this.hasUnchecked ||= !isChecked;
     return undefined;
   }
 
@@ -115,11 +123,14 @@ export class RowRunner {
     return surprise;
   }
 
-  private doubtKeptRows(): { index: number; fate: Fate }[] {
+  private doubtKeptRows(): Change[] {
     return this.entries.flatMap(({ fate }, index) =>
-      fate.state === 'done' && fate.isKept
-        ? [{ index, fate: { state: 'doubt', why: KEPT_EARLIER, outputs: fate.outputs } }]
-        : [],
+      fate.state === 'done' && fate.isKept ? [this.doubted(index, KEPT_EARLIER)] : [],
     );
+  }
+
+  private doubted(index: number, why: string): Change {
+    const { fate } = this.entries[index] as Entry;
+    return { index, fate: { state: 'doubt', why, outputs: outputsOf(fate) } };
   }
 }

@@ -12,6 +12,7 @@ const SEPARATORS = [',', ';', '\t', '|'];
 /** An export may have a title and notes above its header. */
 const HEADER_WITHIN = 20;
 const ENCODING_ADVICE = 'Save it as "CSV UTF-8", or name its encoding, as in --encoding windows-1252.';
+const TOTAL = /^(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal|toplam|итого|合計|合计):?$/iu;
 const AS_WRITTEN: Options = { record_delimiter: '\n', relax_column_count: true, relax_quotes: true };
 
 export interface Row {
@@ -109,6 +110,22 @@ function shapeProblem(cells: string[], width: number, separator: string): string
   return `has ${widthOf(cells)} columns, and the header ${width}. A value that holds ${quoted(separator)} needs quotes.`;
 }
 
+/** A report may have units below its header and sums at its end, which would be entered as if they were data. */
+function reportLines(rows: Row[]): string[] {
+  const [first, last, between] = [rows[0], rows.at(-1), rows.slice(1, -1)];
+  if (!first || !last || between.length === 0) return [];
+  const allHave = (pattern: RegExp, column: number): boolean =>
+    between.every(({ cells }) => pattern.test(cells[column] ?? ''));
+  const hasGap = ({ cells }: Row): boolean => cells.some((cell, column) => isEmpty(cell) && allHave(/\S/, column));
+  const isUnit = (cell: string, column: number): boolean => !/\d/.test(cell) && allHave(/\d/, column);
+  const isUnits = hasGap(first) && first.cells.every((cell, column) => isEmpty(cell) || isUnit(cell, column));
+  const isTotal = hasGap(last) && TOTAL.test(last.cells.find((cell) => !isEmpty(cell))?.trim() ?? '');
+  return [
+    ...(isUnits ? [`Row ${first.number} seems to hold units. Remove it, or move it down if it is to be entered.`] : []),
+    ...(isTotal ? [`Row ${last.number} seems to be a total. Remove it, or move it up if it is to be entered.`] : []),
+  ];
+}
+
 function refuseRows(path: string, problems: string[]): never {
   const more = problems.length > MOST_PROBLEMS ? [`and ${problems.length - MOST_PROBLEMS} more`] : [];
   const lines = [...problems.slice(0, MOST_PROBLEMS), ...more].map((line) => `\n  ${line}`);
@@ -135,6 +152,7 @@ function tableOf(path: string, records: string[][], found: Header, { blanks, pro
     if (problem) problems.push(`Row ${at + 1} ${problem}`);
     rows.push({ number: at + 1, cells, values });
   }
+  problems.push(...reportLines(rows));
   if (problems.length > 0) refuseRows(path, problems);
   if (rows.length === 0) throw badFile(path, 'it has no rows below its header.');
   if (rows.length > MOST_ROWS)

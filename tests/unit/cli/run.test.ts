@@ -58,6 +58,16 @@ describe('a row is not done', () => {
     expect(form.stored).toEqual(['Ada', 'Bo']);
   });
 
+  test('if nothing checked it, and a window comes up during the next', async () => {
+    const { form, desktop, names, run } = await shell();
+    await names(['Ada', 'Bo', 'Cy']);
+    form.clears = false;
+    const windows = [...desktop.windows, memoryWindow(3, { owner: 1 })];
+    form.onText = (value) => value === 'Cy' && Object.assign(desktop, { windows, focused: 3 });
+
+    expect(JSON.parse((await run('--json')).stdout)).toMatchObject({ done: 1, in_doubt: [{ row: 3 }, { row: 4 }] });
+  });
+
   test('if the form kept it, and cleared after a later one', async () => {
     const { form, names, run } = await shell();
     await names(['bad', 'Bo']);
@@ -80,6 +90,15 @@ describe('a row is not done', () => {
     await write('order.json', JSON.stringify(READING));
     expect((await run('--again', '3')).stdout).toContain('but the form kept its values');
   });
+});
+
+test('a row that was counted as done by mistake is named, and can still be entered', async () => {
+  const { form, names, run } = await shell();
+  await names(['Ada']);
+  expect((await run('--done', '2')).stderr).toContain('never run: 2');
+  expect(form.stored).toEqual([]);
+  await run('--again', '2');
+  expect(form.stored).toEqual(['Ada']);
 });
 
 test('the summary says when nothing checked the rows', async () => {

@@ -50,6 +50,7 @@ test.for([
   ['name,zip_code,note\n,,total', 'Row 2 has no value for any blank'],
   ['name,zip_code\nAda,1\n"Bo,2\nCy,3', 'row 3 has a quote that is not closed'],
   ['name,zip_code\n"Bo,2\n"Cy,3', 'row 2 has a quote that is not closed'],
+  ['name,zip_code,sum\n,,(EUR)\nAda,1,5\nTotal,,5', /Row 2 seems to hold units.*\n.*Row 4 seems to be a total/],
   ['name,zip_code\n', 'no rows below its header'],
   ['', 'no header'],
   ['PK\u0003\u0004', 'is a workbook'],
