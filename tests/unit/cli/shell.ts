@@ -71,7 +71,9 @@ function orderForm() {
     code.value = `00${form.stored.push(value)}`;
     if (form.clears) name.value = '';
   };
-  desktop.paint = () => (desktop.events.length * 0x474747) & 0xffffff;
+  // Every event shows. Painting pixel by pixel would take most of a test's time.
+  desktop.backend.screen.grab = async (rect, use) =>
+    use({ rect, stride: rect.width * 4, data: Buffer.alloc(rect.width * rect.height * 4, desktop.events.length * 71) });
   desktop.onEvent = (event) => {
     const text = event === 'down Backspace' ? '' : /^text (.*)/s.exec(event)?.[1];
     if (event === 'down KeyA') isSelected = true;
