@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { ScreenControlError } from '../protocol/errors.js';
 import { poll } from '../util/async.js';
 import type { Runtime } from '../util/data-folder.js';
-import { OUTPUT_FILE, runningServer, SERVER_LOCK, START_LOCK, START_MS } from '../util/data-folder.js';
-import { readIfExists } from '../util/files.js';
+import { OUTPUT_FILE, RUNTIME_FILE, runningServer, SERVER_LOCK, START_LOCK, START_MS } from '../util/data-folder.js';
+import { readIfExists, removeIfExists } from '../util/files.js';
 import { isLocked, tryLock } from '../util/lock.js';
 import { spawnApart } from './spawn-apart.js';
 
@@ -23,6 +23,8 @@ function startFailed(reason: string): ScreenControlError {
 
 /** Undefined if another server took the folder first, as one does whose starter was killed a moment ago. */
 async function spawnServer(dataDir: string, args: string[]): Promise<Runtime | undefined> {
+  // A server that was killed has left its address, which would pass for the new one's as soon as that has the lock.
+  removeIfExists(join(dataDir, RUNTIME_FILE));
   const outputPath = join(dataDir, OUTPUT_FILE);
   const output = openSync(outputPath, 'w', 0o600);
   const main = fileURLToPath(new URL('../cli/main.js', import.meta.url));
