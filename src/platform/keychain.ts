@@ -1,5 +1,6 @@
 /** The system's keychain. Each call runs in a process of its own, as a locked keychain waits for the person for good. */
 import { fork } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { abortable, ignore, withDeadline } from '../util/async.js';
 
@@ -56,9 +57,17 @@ async function environmentOfKeychain(env: NodeJS.ProcessEnv): Promise<NodeJS.Pro
   });
 }
 
-/** Undefined only on a machine that has none. One that is locked or broken fails when it is used. */
+function hasLibrary(): boolean {
+  try {
+    return !!createRequire(import.meta.url).resolve('@napi-rs/keyring');
+  } catch {
+    return false;
+  }
+}
+
+/** Undefined if the machine has none, or the install lacks its library. One that is locked or broken fails when it is used. */
 export async function findKeychain(given: NodeJS.ProcessEnv = process.env): Promise<Vault | undefined> {
-  const env = await environmentOfKeychain(given);
+  const env = hasLibrary() && (await environmentOfKeychain(given));
   if (!env) return undefined;
   return {
     place: NAMES[process.platform] ?? "the desktop's keyring (Secret Service)",

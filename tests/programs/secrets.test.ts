@@ -54,11 +54,11 @@ test('secrets go from a real keyring into a page, and come back from no route, f
   expect(JSON.stringify(replies)).not.toMatch(LEAK);
   expect(await allFiles(server.dataDir)).not.toMatch(LEAK);
 
-  expect(await secrets(['remove', 'token'])).toMatchObject({ status: 0 });
   // The file's own server must outlive the test, so the next one gets a copy of its folder.
   await cp(server.dataDir, folder, { recursive: true, filter: (path) => !/held-|runtime/.test(path) });
   const next = await forThisTest(startServer({ env, dataDir: folder }));
   const again = new Driver(next.api, page.hwnd);
   await again.act({ do: 'wait', condition: 'text', label: 'You wrote [secret] there' });
   expect((await again.look()).text).not.toMatch(LEAK);
+  expect(await secrets(['remove', 'token'])).toMatchObject({ status: 0 });
 });

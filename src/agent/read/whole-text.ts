@@ -14,7 +14,7 @@ const READ_MS = 20_000;
 const LEAST_SHARE = { document: 0.2, textArea: 0.5 };
 
 /** `tree` is for a reading from a tree that was cut short, `ocr` for one from pixels, and `drawn` for one that ends so. */
-export type Lack = Gap | 'tree' | 'ocr' | 'drawn';
+export type Lack = Gap | 'tree' | 'ocr' | 'drawn' | 'secret';
 
 /** The gravest first. */
 const LACKS: Record<Lack, string | undefined> = {
@@ -23,6 +23,7 @@ const LACKS: Record<Lack, string | undefined> = {
   unloaded: 'a list may have more rows than were read, as it makes them when they come into view',
   ocr: 'only what is in view was read, by OCR, which confuses look-alikes such as 0 and O',
   drawn: 'the last lines are from a picture, and were read by OCR',
+  secret: '[secret] stands for a stored secret, which is never shown',
   slides: 'only the slide that shows was read',
   sheets: 'other sheets were not read',
   margins: 'headers, footnotes and frames were read only where in view',

@@ -3,6 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { centerOf, contains, type Rect } from '../../util/geometry.js';
 import {
   CONTROLS,
+  closest,
   type Element,
   FIELDS,
   guessOf,
@@ -14,6 +15,8 @@ import {
   isInPopup,
   isInSentence,
   isInside,
+  isOrIsIn,
+  TYPABLE,
 } from './element.js';
 import { ELLIPSIS, fold, holdsWords } from './fold.js';
 import { FIT, type Fit, fitsByOcr } from './ocr-labels.js';
@@ -109,6 +112,18 @@ function withoutFrame<T extends Match & Fit>(matches: T[]): T[] {
   return matches.filter(({ element }) => isFromOcr(element) || isIn(element, 'document', 'dialog', 'alert'));
 }
 
+/**
+ * After a sign-in, a browser offers to save it in a bubble that stays over the next pages. Its "Username" and "Password"
+ * are not those of the page, even of one that has yet to load. A prompt that is meant to be filled in takes the focus.
+ */
+function withoutBubble<T extends Match>(matches: T[], elements: readonly Element[]): T[] {
+  const bubbles = matches
+    .flatMap(({ element, whole }) => (whole && TYPABLE.has(element.role) && closest(element, 'alert')) || [])
+    .filter((bubble) => !isIn(bubble, 'document') && elements.some(({ frame }) => frame))
+    .filter((bubble) => !elements.some((each) => is(each, 'focused') && isInside(each, bubble)));
+  return matches.filter(({ element }) => !bubbles.some((bubble) => isOrIsIn(element, bubble)));
+}
+
 /** Words above a table stand for it, unless they are pressed: they may be a command, and its middle is just any row. */
 function wordsOrGrid<T extends Match>(matches: T[], wanted: string, isPressed: boolean): T[] {
   const isOnlyBelow = ({ element }: T): boolean => isGrid(element) && fold(element.caption ?? '') === wanted;
@@ -126,7 +141,7 @@ export function matchLabel(
   { prefers, isPressed = false }: MatchOptions = {},
 ): Match[] {
   const wanted = fold(label);
-  const all = elements
+  const named = elements
     .filter(({ parent, role }) => role !== 'window' && role !== 'document' && (parent || role !== 'dialog'))
     .flatMap((element) =>
       fitsOf(element, label.trim(), wanted, isPressed).map(({ fit, rect }) => ({
@@ -137,6 +152,7 @@ export function matchLabel(
       })),
     )
     .filter(({ element, whole }) => whole || !isOwnTab(element, elements));
+  const all = withoutBubble(named, elements);
   // An icon that is listed by a guess is meant too, rather than a word of a sentence.
   const listed = all.some(({ fit }) => fit === FIT.guess) ? standingAlone(all) : all;
   let matches = preferring(listed, ({ whole }) => whole);

@@ -9,7 +9,7 @@ import { abortable, ignore } from '../../util/async.js';
 import { centerOf, contains, intersect, type Rect, union } from '../../util/geometry.js';
 import { crop } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
-import { asOneReading, type Element, isInside } from './element.js';
+import { asOneReading, type Element, isFromOcr, isInside } from './element.js';
 import { withGaps } from './gaps.js';
 import { glance } from './glance.js';
 import { elementsOfOcr } from './ocr-text.js';
@@ -94,9 +94,14 @@ export async function deepen(context: AgentContext, view: View, depth: Depth): P
   const drawings = await glance(context, tree).catch(ignore);
   context.signal.throwIfAborted();
   tree.elements.push(...(drawings ?? []));
-  if (spots?.length === 0) return { ...tree, depth: reached };
   try {
-    return { ...(await readPixels(context, tree, spots, popups)), depth: reached };
+    const seen = spots?.length === 0 ? tree : await readPixels(context, tree, spots, popups);
+    // With its place hidden, the window may not have been read at all.
+    if (seen.window && (seen !== tree || spots?.length === 0)) {
+      const holdsSecret = seen.elements.some((each) => isFromOcr(each) && context.secrets.isMarkedIn(each.name));
+      context.secrets.showing.noteDrawn(seen.window, holdsSecret);
+    }
+    return { ...seen, depth: reached };
   } catch (error) {
     if (!(error instanceof ScreenControlError) || !READ_FAILURES.includes(error.code)) throw error;
     return { ...tree, depth: reached, unread: error };

@@ -89,7 +89,7 @@ export default defineStep({
   summary:
     "Gives a field's whole value, a list's selection, a table's rows, other text, or the clipboard. With no target, the window's whole page, document, sheet or terminal. Never a password.",
   checkSummary:
-    'That the value is whole, and came from the program or the clipboard. It is `sent`, with the reason, if OCR read it or a part is missing.',
+    'That the value is whole, and came from the program or the clipboard. It is `sent`, with the reason, if OCR read it, or a part is missing or is a secret.',
   help: 'target or source, else the whole document; offset',
   fields: STEP_FIELDS,
   audit: {},
@@ -108,7 +108,8 @@ export default defineStep({
       throw invalidArgument('offset', `is beyond the text, which has ${[...text].length} characters`);
     }
     const part = offset === undefined ? { value: text } : partOf(text, offset);
-    const detail = lackNote(lacks);
-    return { outcome: isWhole(lacks) ? 'confirmed' : 'sent', ...part, ...(detail && { detail }) };
+    const all = batch.context.secrets.isMarkedIn(part.value) ? [...lacks, 'secret' as const] : lacks;
+    const detail = lackNote(all);
+    return { outcome: isWhole(all) ? 'confirmed' : 'sent', ...part, ...(detail && { detail }) };
   },
 });

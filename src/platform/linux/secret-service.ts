@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { BUS_DAEMON, Bus, sessionSocket } from './dbus.js';
+import { BUS_DAEMON, Bus, isUnanswered, sessionSocket } from './dbus.js';
 import { findLogin, PRIVATE_DESKTOP } from './login.js';
 
 const SERVICE = 'org.freedesktop.secrets';
@@ -13,6 +13,22 @@ async function withBusAddress(given: NodeJS.ProcessEnv): Promise<NodeJS.ProcessE
   return { ...env, DBUS_SESSION_BUS_ADDRESS: `unix:path=${folder}/bus` };
 }
 
+async function isOffered(bus: Bus, env: NodeJS.ProcessEnv): Promise<boolean> {
+  if (await bus.call<boolean>(BUS_DAEMON, 'NameHasOwner', 's', [SERVICE])) return true;
+  // One that a private desktop's bus started would open the keyrings of the user's own login.
+  return !env[PRIVATE_DESKTOP] && (await bus.call<string[]>(BUS_DAEMON, 'ListActivatableNames')).includes(SERVICE);
+}
+
+/** Where nobody has ever logged in at a desktop, the service has nowhere to keep anything. A locked keyring counts. */
+async function hasKeyring(bus: Bus): Promise<boolean> {
+  const service = {
+    destination: SERVICE,
+    path: '/org/freedesktop/secrets',
+    interface: 'org.freedesktop.Secret.Service',
+  };
+  return (await bus.call<string>(service, 'ReadAlias', 's', ['default'])) !== '/';
+}
+
 /** The variables that lead to the user's Secret Service. Undefined if there is none. */
 export async function findSecretService(given: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv | undefined> {
   const env = await withBusAddress(given);
@@ -20,10 +36,11 @@ export async function findSecretService(given: NodeJS.ProcessEnv): Promise<NodeJ
   if (!env?.DBUS_SESSION_BUS_ADDRESS?.includes('unix:')) return undefined;
   const bus = new Bus({ socket: sessionSocket(env) });
   try {
-    if (await bus.call<boolean>(BUS_DAEMON, 'NameHasOwner', 's', [SERVICE])) return env;
-    // One that a private desktop's bus started would open the keyrings of the user's own login.
-    if (env[PRIVATE_DESKTOP]) return undefined;
-    return (await bus.call<string[]>(BUS_DAEMON, 'ListActivatableNames')).includes(SERVICE) ? env : undefined;
+    return (await isOffered(bus, env)) && (await hasKeyring(bus)) ? env : undefined;
+  } catch (error) {
+    // An address that has outlived its bus, as in tmux, or a service that cannot start without a desktop.
+    if (bus.closed || !isUnanswered(error)) return undefined;
+    throw error;
   } finally {
     bus.close();
   }

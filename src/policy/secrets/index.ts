@@ -8,7 +8,7 @@ import { ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import type { Logger } from '../../util/log.js';
 import { quoted } from '../../util/quoted.js';
-import { blanked } from './blank.js';
+import { blanked, MARK } from './blank.js';
 import { blankError, blankFields } from './last-net.js';
 import { describeRule, ruleAllows } from './rule.js';
 import { Showing } from './showing.js';
@@ -88,6 +88,11 @@ export class Secrets {
   /** A text as it would be read from the screen. */
   blank(text: string, node?: string): string {
     return blanked(text, this.typed.find(text, node));
+  }
+
+  /** Whether a secret has been blanked in a text from the screen. */
+  isMarkedIn(text: string): boolean {
+    return !this.typed.isEmpty && text.includes(MARK);
   }
 
   blankReply<T>(reply: T): T {

@@ -43,6 +43,12 @@ function stretchesOf(units: string[]): string[][] {
   return starts.map((start) => units.slice(start, start + STRETCH));
 }
 
+/** Many a password is a word and a number. That word is also in labels, such as the "Password:" that asks for it. */
+function isBareWord(found: string, value: string): boolean {
+  const word = /^\p{L}\p{Ll}{3,}(?=\P{L}+$)/u.exec(value)?.[0].toLowerCase();
+  return !!word && !/\d/.test(found) && found.toLowerCase().startsWith(word.slice(0, found.length));
+}
+
 export function findMisread(text: string, value: string): TextRange[] {
   const secret = outlineOf(value).units;
   if (secret.length < LEAST_LENGTH) return [];
@@ -52,7 +58,9 @@ export function findMisread(text: string, value: string): TextRange[] {
     return fitsOf(units, wanted).flatMap(({ mistakes, start }, at, fits) => {
       // Beside the best fit are worse ones, which take in a neighbouring word.
       const isBest = [fits[at - 1], fits[at + 1]].every((other) => !other || other.mistakes >= mistakes);
-      return mistakes <= most && isBest ? { start: places[start] as number, end: (places[at] as number) + 1 } : [];
+      if (mistakes > most || !isBest) return [];
+      const range = { start: places[start] as number, end: (places[at] as number) + 1 };
+      return mistakes > 0 && isBareWord(text.slice(range.start, range.end), value) ? [] : range;
     });
   });
 }

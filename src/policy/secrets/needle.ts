@@ -12,6 +12,7 @@ const LONG = 8;
 const RUN = 12;
 const ELLIPSIS = /^(…|\.\.\.)/;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+const PIN = /^\d{4,7}$/;
 const GAP = '[\\s\\u00ad\\u200b]*';
 /** A whole reading has each field in brackets, and a code may have a field for each character. */
 const BETWEEN_BOXES = '(?:\\][^[\\]]{0,3}\\[)?';
@@ -34,9 +35,11 @@ function placesOf(text: string, part: string): number[] {
   return places;
 }
 
-/** A short secret counts only as a word of its own. */
-export function standsOut(text: string, { start, end }: TextRange): boolean {
-  return end - start >= SHORT || ![text[start - 1], text[end]].some((each) => each && WORD_CHARACTER.test(each));
+/** A short secret counts only as a word of its own, and a PIN that no field showed only as a number of its own. */
+function standsOut(text: string, { start, end }: TextRange, { isHidden }: Expectation): boolean {
+  const beside = (text[start - 1] ?? '') + (text[end] ?? '');
+  if (end - start < SHORT) return !WORD_CHARACTER.test(beside);
+  return !(isHidden && PIN.test(text.slice(start, end)) && /\d/.test(beside));
 }
 
 export interface Expectation {
@@ -46,10 +49,17 @@ export interface Expectation {
   end: number;
   /** The shortest start or end that counts beside an ellipsis. */
   cut: number;
+  /** It has only gone into password fields. */
+  isHidden?: boolean;
 }
 
 export function expectationOf(wasShown: boolean, cutAt = Number.POSITIVE_INFINITY): Expectation {
-  return { start: Math.max(SHORT, cutAt), end: Number.POSITIVE_INFINITY, cut: wasShown ? SHORT : LONG };
+  return {
+    start: Math.max(SHORT, cutAt),
+    end: Number.POSITIVE_INFINITY,
+    cut: wasShown ? SHORT : LONG,
+    isHidden: !wasShown,
+  };
 }
 
 /** In the field that it was typed into, whatever an edit has left. */
@@ -74,7 +84,9 @@ export class Needle {
 
   /** The ranges may overlap. */
   find(text: string, expected: Expectation): TextRange[] {
-    const wholes = this.findWhole(text).filter((range) => expected === IN_ITS_FIELD || standsOut(text, range));
+    const wholes = this.findWhole(text).filter(
+      (range) => expected === IN_ITS_FIELD || standsOut(text, range, expected),
+    );
     if (this.value.length <= SHORT) return wholes;
     return [...wholes, ...this.findRuns(text), ...this.findStarts(text, expected), ...this.findEnds(text, expected)];
   }

@@ -8,7 +8,7 @@ import { isWindowOfPlace, type Place, windowOfPlace } from './typed-file.js';
 
 /** These are named after a title, and do not draw their name where they are. */
 const TITLED: Role[] = ['window', 'dialog', 'document', 'group'];
-/** Stands for a field that no tree tells of, so that nothing shows when it is rid of the secret. */
+/** Stands for a field that no tree tells of, of which only OCR can say whether it shows the secret. */
 const UNTOLD = '';
 
 interface Watch {
@@ -66,6 +66,18 @@ export class Showing extends EventEmitter<{ found: [] }> {
     if (!watch && holders.length > 0) this.emit('found');
   }
 
+  /** For a reading that has OCR of all that the window's tree leaves out. */
+  noteDrawn(window: WindowInfo, holdsSecret: boolean): void {
+    const watch = this.watches.get(window.id);
+    if (holdsSecret) {
+      if (!watch?.nodes.has(UNTOLD)) this.expect({ window: windowOfPlace(window) });
+      if (!watch) this.emit('found');
+    } else if (watch && !this.isTyping) {
+      watch.nodes.delete(UNTOLD);
+      if (watch.nodes.size === 0) this.watches.delete(window.id);
+    }
+  }
+
   async isOnScreen(): Promise<boolean> {
     return (await this.shown()).length > 0;
   }
@@ -98,5 +110,5 @@ export class Showing extends EventEmitter<{ found: [] }> {
 
 /** A password field, or one that does not tell what it holds. */
 function hidesText({ role, value, states }: AccessibleNode): boolean {
-  return states.includes('password') || (value === undefined && ['textbox', 'terminal', 'canvas'].includes(role));
+  return states.includes('password') || (value === undefined && role === 'textbox');
 }

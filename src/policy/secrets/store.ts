@@ -7,7 +7,6 @@ import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
 import { ignore, poll } from '../../util/async.js';
 import { tryLock } from '../../util/lock.js';
 import { fileVault } from './file-vault.js';
-import { Fingerprint, fingerprintOf, isCurrent } from './fingerprint.js';
 import { JsonFile, type Restrict } from './json-file.js';
 import { describeRule, SecretRule } from './rule.js';
 import { type TypedFile, typedFile } from './typed-file.js';
@@ -27,7 +26,7 @@ const Secret = z.strictObject({
 });
 export type Secret = z.output<typeof Secret>;
 
-const Contents = z.strictObject({ secrets: z.array(Secret).default([]), retired: z.array(Fingerprint).default([]) });
+const Contents = z.strictObject({ secrets: z.array(Secret).default([]) });
 
 export interface StoreOptions {
   restrict?: Restrict;
@@ -63,10 +62,6 @@ export class SecretStore {
 
   list(): Secret[] {
     return this.index.read().secrets;
-  }
-
-  retired(): Fingerprint[] {
-    return this.index.read().retired.filter(isCurrent);
   }
 
   /** The error does not repeat `name`, which may be a password given by mistake. */
@@ -106,7 +101,7 @@ export class SecretStore {
       const old = this.list().find((each) => each.name === name);
       await vault.set(account, value);
       try {
-        await this.replace(name, secret, old && (await this.fingerprintIfTyped(old).catch(ignore)));
+        await this.replace(name, secret);
       } catch (error) {
         await vault.delete(account).catch(ignore);
         throw error;
@@ -120,17 +115,15 @@ export class SecretStore {
   remove(name: string, { leavesValue = false } = {}): Promise<void> {
     return this.locked(async () => {
       const secret = this.named(name);
-      if (leavesValue && secret.store === 'keychain') return this.replace(name);
-      const fingerprint = await this.fingerprintIfTyped(secret);
-      await this.deleteValue(secret);
-      await this.replace(name, undefined, fingerprint);
+      if (!leavesValue) await this.deleteValue(secret);
+      await this.replace(name);
     });
   }
 
   private async vaultOf({ store }: Secret): Promise<Vault> {
     const vault = store === 'file' ? this.file : await this.keychain();
     if (vault) return vault;
-    throw keychainUnavailable('none runs in this session').with({
+    throw keychainUnavailable('none runs in this session, or its optional package is not installed').with({
       remediation: 'Ask the person to log in to their desktop, which starts it, or to set the secret again.',
       forPerson: 'Do this in your desktop session.',
     });
@@ -140,17 +133,10 @@ export class SecretStore {
     await (await this.vaultOf(secret)).delete(secret.account);
   }
 
-  /** It may still be on the screen when the next server starts. */
-  private async fingerprintIfTyped(secret: Secret): Promise<Fingerprint | undefined> {
-    if (!this.typed.read().typed.some(({ account }) => account === secret.account)) return undefined;
-    const value = await (await this.vaultOf(secret)).get(secret.account);
-    return value ? fingerprintOf(value) : undefined;
-  }
-
-  private replace(name: string, secret?: Secret, fingerprint?: Fingerprint): Promise<void> {
+  private replace(name: string, secret?: Secret): Promise<void> {
     const secrets = [...this.list().filter((each) => each.name !== name), ...(secret ? [secret] : [])];
     secrets.sort((a, b) => a.name.localeCompare(b.name));
-    return this.index.write({ secrets, retired: [...this.retired(), ...(fingerprint ? [fingerprint] : [])] });
+    return this.index.write({ secrets });
   }
 
   private async locked<T>(work: () => Promise<T>): Promise<T> {

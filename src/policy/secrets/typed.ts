@@ -1,13 +1,13 @@
 /** The secrets that have been typed, by this server or an earlier one, and so are blanked. */
 import { isDeepStrictEqual } from 'node:util';
+import type { AccessibleNode } from '../../platform/accessibility.js';
 import type { TextRange } from '../../platform/document.js';
 import { hasCode, messageOf, type ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
 import { ignore, Mutex, withDeadline } from '../../util/async.js';
 import type { Logger } from '../../util/log.js';
 import { isSubsequence } from '../../util/subsequence.js';
-import { type Fingerprint, findFingerprint } from './fingerprint.js';
 import { findMisread } from './misread.js';
-import { expectationOf, IN_ITS_FIELD, Needle, SHORT, standsOut } from './needle.js';
+import { expectationOf, IN_ITS_FIELD, Needle, SHORT } from './needle.js';
 import type { SecretStore } from './store.js';
 import type { Place, Typing } from './typed-file.js';
 
@@ -19,18 +19,17 @@ interface Entry {
   typing: Typing;
   /** Absent until the keychain has given the value. */
   needle?: Needle;
-  /** What a field has made of it, by the field. */
-  remains: Map<string, Needle>;
+  /** What the last field that changed it has made of it. */
+  remains?: Needle;
 }
 
 const isIn = ({ typing }: Entry, node: string | undefined): boolean =>
-  node !== undefined && typing.places.some((place) => place.node === node);
+  node !== undefined && typing.places.some((place) => place.isOwn && place.node === node);
 
 export class TypedSecrets {
   /** Why the value of a typed secret is not known. */
   private failure: ScreenControlError | undefined;
   private readonly entries = new Map<string, Entry>();
-  private retired: Fingerprint[] = [];
   private saved: Typing[] = [];
   private readonly saving = new Mutex();
   private readonly closing = new AbortController();
@@ -41,12 +40,12 @@ export class TypedSecrets {
     private readonly store: SecretStore,
     private readonly log: Logger,
   ) {
-    for (const typing of this.readEarlier()) this.entries.set(typing.account, { typing, remains: new Map() });
+    for (const typing of this.readEarlier()) this.entries.set(typing.account, { typing });
     this.load();
   }
 
   get isEmpty(): boolean {
-    return this.entries.size === 0 && this.retired.length === 0;
+    return this.entries.size === 0;
   }
 
   get places(): Place[] {
@@ -76,17 +75,13 @@ export class TypedSecrets {
 
   /** Call it before the first key. It has reached the disk when it resolves. */
   add(account: string, value: string, place: Place, isShown: boolean): Promise<void> {
-    const entry: Entry = this.entries.get(account) ?? {
-      typing: { account, wasShown: false, places: [] },
-      remains: new Map(),
-    };
+    const entry: Entry = this.entries.get(account) ?? { typing: { account, wasShown: false, places: [] } };
     const others = entry.typing.places.filter(
       ({ window, node }) => window.id !== place.window.id || node !== place.node,
     );
     const places = [...others, place].slice(-MOST_PLACES);
     entry.typing = { ...entry.typing, wasShown: entry.typing.wasShown || isShown, places };
     entry.needle ??= new Needle(value);
-    for (const node of entry.remains.keys()) if (!isIn(entry, node)) entry.remains.delete(node);
     this.entries.set(account, entry);
     return this.save();
   }
@@ -98,31 +93,34 @@ export class TypedSecrets {
     return this.save();
   }
 
-  /** The field holds `text` for it: a part, or another layout. */
-  noteRemains(account: string, node: string, text: string): Promise<void> {
+  /** A field holds `text` for it: a part, or another layout. */
+  noteRemains(account: string, text: string): Promise<void> {
     const entry = this.entries.get(account) as Entry;
-    if (text.trim() !== '') entry.remains.set(node, new Needle(text));
+    if (text.trim().length >= SHORT) entry.remains = new Needle(text);
     entry.typing = { ...entry.typing, wasAltered: true };
     return this.save();
   }
 
-  readonly find = (text: string, node?: string): TextRange[] => {
-    const known = [...this.entries.values()].flatMap((entry) => {
+  /** These were seen with nothing of a secret in them, so what they get from now on is ordinary text. */
+  noteRid(nodes: AccessibleNode[]): void {
+    const rid = new Set(nodes.map(({ id }) => id));
+    for (const place of this.places) if (place.node !== undefined && rid.has(place.node)) place.isOwn = false;
+  }
+
+  readonly find = (text: string, node?: string): TextRange[] =>
+    [...this.entries.values()].flatMap((entry) => {
       const { needle, typing, remains } = entry;
+      if (!needle) return [];
       const isOwn = isIn(entry, node);
-      const found = needle?.find(text, isOwn ? IN_ITS_FIELD : expectationOf(typing.wasShown, typing.cutAt)) ?? [];
-      const left = [...remains].filter(([field, { value }]) => field === node || value.length >= SHORT);
-      const whole = isOwn && needle && isRemnant(text, needle.value, typing) ? [{ start: 0, end: text.length }] : [];
-      return [...found, ...left.flatMap(([, each]) => each.findWhole(text)), ...whole];
+      if (isOwn && isRemnant(text, needle.value, typing)) return [{ start: 0, end: text.length }];
+      const expected = isOwn ? IN_ITS_FIELD : expectationOf(typing.wasShown, typing.cutAt);
+      return [...needle.find(text, expected), ...(remains?.findWhole(text) ?? [])];
     });
-    const retired = this.retired.flatMap((fingerprint) => findFingerprint(text, fingerprint));
-    return [...known, ...retired.filter((range) => standsOut(text, range))];
-  };
 
   readonly findInOcr = (text: string): TextRange[] => {
     const values = [...this.entries.values()].flatMap(({ needle, typing, remains }) => {
       const start = typing.cutAt === undefined ? [] : [needle?.value.slice(0, typing.cutAt)];
-      return [needle?.value, ...start, ...[...remains.values()].map(({ value }) => value)];
+      return [needle?.value, ...start, remains?.value];
     });
     return [...this.find(text), ...values.flatMap((value) => (value ? findMisread(text, value) : []))];
   };
@@ -145,13 +143,12 @@ export class TypedSecrets {
   private readEarlier(): Typing[] {
     try {
       this.saved = this.store.typed.read().typed;
-      this.retired = this.store.retired();
     } catch (error) {
       this.log.warn({}, messageOf(error));
       const accounts = this.accounts();
       if (accounts) return accounts.map((account) => ({ account, wasShown: true, places: [] }));
     }
-    return this.saved;
+    return structuredClone(this.saved);
   }
 
   private accounts(): string[] | undefined {
@@ -179,7 +176,7 @@ export class TypedSecrets {
       const { account } = entry.typing;
       try {
         const secret = this.store.list().find((each) => each.account === account);
-        if (!secret) this.forget(account);
+        if (!secret) this.entries.delete(account);
         else if (secret.store === 'file' || !isRefused) {
           entry.needle = new Needle(await this.store.valueOf(secret, this.closing.signal));
         }
@@ -192,12 +189,6 @@ export class TypedSecrets {
     }
   }
 
-  /** It has been removed or changed, which has left its fingerprint. */
-  private forget(account: string): void {
-    this.retired = this.store.retired();
-    this.entries.delete(account);
-  }
-
   private save(): Promise<void> {
     return this.saving.run(async () => {
       const accounts = this.accounts();
@@ -206,7 +197,7 @@ export class TypedSecrets {
         .filter(({ account }) => accounts?.includes(account) ?? true);
       if (isDeepStrictEqual(typed, this.saved)) return;
       await this.store.typed.write({ typed });
-      this.saved = typed;
+      this.saved = structuredClone(typed);
     });
   }
 }

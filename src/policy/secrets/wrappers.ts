@@ -1,13 +1,14 @@
 /** Blanks typed secrets in all text that comes from the desktop, by standing in for the backend and for OCR. */
 import type { Ocr } from '../../ocr/types.js';
-import type { Accessibility } from '../../platform/accessibility.js';
+import type { Accessibility, AccessibleNode } from '../../platform/accessibility.js';
 import type { DocumentText } from '../../platform/document.js';
-import type { Backend, Background, Clipboard, Windows } from '../../platform/types.js';
+import type { Backend, Background, Clipboard, WindowInfo, Windows } from '../../platform/types.js';
 import { UNCHANGED, wrap } from '../privacy/wrap.js';
 import { blanked, blankNodes, blankOcr, blankPassages, MARK } from './blank.js';
 import type { Showing } from './showing.js';
 import { LONGEST_SECRET } from './store.js';
 import type { TypedSecrets } from './typed.js';
+import { isWindowOfPlace } from './typed-file.js';
 
 export interface Blanker {
   typed: TypedSecrets;
@@ -16,15 +17,16 @@ export interface Blanker {
   requireKnown(): Promise<void>;
 }
 
-function blankWindows(windows: Windows, { typed }: Blanker): Windows {
+function blankWindows(windows: Windows, { typed, requireKnown }: Blanker): Windows {
   /** The list of windows is needed to stop input too, so it is never refused. */
-  const withTitles = async <T extends { id: number; title: string }>(all: T[]): Promise<T[]> => {
+  const withTitles = async (all: WindowInfo[]): Promise<WindowInfo[]> => {
     if (typed.isEmpty) return all;
     await typed.loaded();
-    const unknown = typed.unknownPlaces.map(({ window }) => window.id);
+    const isUnknown = (each: WindowInfo): boolean =>
+      typed.unknownPlaces.some(({ window }) => isWindowOfPlace(window, each));
     return all.map((each) => ({
       ...each,
-      title: unknown.includes(each.id) ? MARK : blanked(each.title, typed.find(each.title)),
+      title: isUnknown(each) ? MARK : blanked(each.title, typed.find(each.title)),
     }));
   };
   return wrap(windows, {
@@ -42,7 +44,11 @@ function blankWindows(windows: Windows, { typed }: Blanker): Windows {
     capture: UNCHANGED,
     outlines: undefined,
     list: async () => withTitles(await windows.list()),
-    children: async (id) => withTitles(await windows.children(id)),
+    async children(id) {
+      const children = await windows.children(id);
+      await requireKnown();
+      return children.map((each) => ({ ...each, title: blanked(each.title, typed.find(each.title)) }));
+    },
     async get(id) {
       const window = await windows.get(id);
       return window && (await withTitles([window]))[0];
@@ -70,6 +76,9 @@ function blankAccessibility(accessibility: Accessibility, blanker: Blanker, wind
       await requireKnown();
       const nodes = blankNodes(tree.nodes, typed.find);
       const holders = nodes.filter((node, index) => node !== tree.nodes[index]);
+      const isRid = (node: AccessibleNode, index: number): boolean =>
+        node === tree.nodes[index] && node.value !== undefined && !node.states.includes('password');
+      if (!showing.isTyping) typed.noteRid(nodes.filter(isRid));
       showing.noteReading(window, nodes, holders, !limits.only && !tree.truncated && nodes.length > 0);
       return holders.length === 0 ? tree : { nodes, truncated: tree.truncated };
     },

@@ -34,6 +34,21 @@ test('an exact name wins over one that differs in case or accents, and two equal
   expect(inTree('Open', node('a', 'button', 'Open'), node('b', 'button', 'Open'))).toEqual(['a', 'b']);
 });
 
+test("the fields of a browser's offer to save a password are not the page's, but those of its prompt are found", () => {
+  const browser = (...states: AccessibleNode['states']) => [
+    node('bar', 'toolbar', ''),
+    node('address', 'textbox', 'Address', { parent: 'bar' }),
+    node('page', 'document', '', { web: true, rect: { x: 20, y: 40, width: 40, height: 40 } }),
+    node('bubble', 'alert', 'Save password?'),
+    node('caption', 'text', 'Password', { parent: 'bubble' }),
+    node('list', 'combobox', 'Password', { parent: 'bubble' }),
+    node('offered', 'textbox', 'Password', { parent: 'list', states }),
+  ];
+  expect(inTree('Password', ...browser(), node('own', 'textbox', 'Password', { parent: 'page' }))).toEqual(['own']);
+  expect(inTree('Password', ...browser())).toEqual([]);
+  expect(inTree('Password', ...browser('focused'))).toEqual(['offered']);
+});
+
 test('a command is never taken by a part of its name, though a check box is', () => {
   const caption = node('caption', 'text', "Don't Save", { parent: 'a' });
   expect(inTree('Save', node('a', 'button', "Don't Save"), caption, node('b', 'menuitem', 'Save All'))).toEqual([]);

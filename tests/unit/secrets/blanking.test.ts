@@ -120,6 +120,42 @@ test('plain text that happens to hold it is still confirmed', async () => {
   expect(field.value).toBe('Order 12345');
 });
 
+test('a value that has been blanked is not given as confirmed', async () => {
+  const { field, act } = await typed();
+  const read = async () => (await act([{ do: 'read', label: 'Code' }])).steps[0];
+  expect(await read()).toMatchObject({ outcome: 'sent', detail: expect.stringContaining('a stored secret') });
+  field.value = 'Ada';
+  expect(await read()).toEqual({ do: 'read', outcome: 'confirmed', value: 'Ada' });
+});
+
+test('words that begin like it are typed and read as they are, in its document and once its field is rid of it', async () => {
+  const value = 'walrus_83kvx';
+  const editor = await typed({ value, field: { states: ['focused', 'multiline'] } });
+  for (const text of [' ', 'wal', 'rus']) {
+    expect((await editor.act([{ do: 'type', text }])).steps[0].outcome).toBe('confirmed');
+  }
+  expect((await editor.look()).elements[0].value).toBe('[secret] walrus');
+
+  const { field, look } = await typed({ value });
+  for (const held of ['', 'walrus']) {
+    field.value = held;
+    expect((await look()).elements[0].value).toBe(held);
+  }
+});
+
+test('a PIN leaves longer numbers alone', async () => {
+  const { seen } = await typed({ value: '2718', field: PASSWORD });
+  expect(await seen('pin2718, invoice 527180')).toBe('pin[secret], invoice 527180');
+});
+
+test('the word in a password is not taken for a misreading of it', async () => {
+  const { shown, send } = await typed({ value: 'Password1' });
+  shown.lines = ['Password:', 'Forgot password? No', 'Passwordl', 'Pasword1'].map((text, row) =>
+    ocrLine(text, 0, row * 20),
+  );
+  expect((await send('POST /api/ocr', {})).text).toBe('Password:\nForgot password? No\n[secret]\n[secret]');
+});
+
 test("a caller's own words are not echoed with it", async () => {
   const { act } = await typed({ value: 'hunter-2718' });
   const reply = await act([{ do: 'click', label: 'hunter-2718', timeout: 1 }]);
@@ -128,13 +164,13 @@ test("a caller's own words are not echoed with it", async () => {
 });
 
 test.each(['removed', 'changed'])(
-  'once %s it stays blanked, also by the next server, and is kept nowhere',
+  'once %s it stays blanked by this server, and nothing of it is kept for the next',
   async (how) => {
     const { store, keychain, dataDir, seen, restart } = await typed({ value: 'hunter-2718' });
     await (how === 'removed' ? store.remove('pin') : store.set('pin', { for: 'bank' }, 'not-typed-yet'));
     expect(await seen('is hunter-2718.')).toBe('is [secret].');
     restart();
-    expect(await seen('is hunter-2718, not-typed-yet')).toBe('is [secret], not-typed-yet');
+    expect(await seen('is not-typed-yet')).toBe('is not-typed-yet');
     const files = readdirSync(dataDir).map((name) => readFileSync(join(dataDir, name), 'utf8'));
     expect([...files, ...keychain.values.values()].join()).not.toContain('hunter');
   },
@@ -143,15 +179,16 @@ test.each(['removed', 'changed'])(
 test.each(['locked', 'silent'] as const)(
   'after a restart with a %s keychain, no text is read while the window that got it is open',
   async (state) => {
-    const { desktop, keychain, look, act, restart } = await typed();
+    const { desktop, keychain, field, look, act, restart } = await typed();
     keychain.state = state;
     restart();
     desktop.clipboard = VALUE;
     expect(await act([{ do: 'read', source: 'clipboard' }])).toMatchObject({ code: 'KEYCHAIN_UNAVAILABLE' });
     expect(await look()).toMatchObject({ code: 'KEYCHAIN_UNAVAILABLE' });
-    desktop.windows.shift();
-    desktop.focused = 2;
-    expect((await look()).text).toContain('Window 2');
+    // Another program's window may be given the same number.
+    Object.assign(desktop.windows[0] ?? {}, { pid: 77 });
+    field.value = '';
+    expect((await look()).text).toContain('Window 1');
   },
 );
 
@@ -195,4 +232,21 @@ test('a password field counts as showing it until it has gone, and has no cover'
   expect([await showing.isOnScreen(), await showing.covers()]).toEqual([true, []]);
   await seen('Welcome');
   expect(await showing.isOnScreen()).toBe(false);
+});
+
+test('a window with no tree counts as showing it only while OCR finds it there', async () => {
+  const { services, shown, type, look } = await withSecret({ value: 'hunter-2718' });
+  const { showing } = services.secrets;
+  shown.nodes = [];
+  await type({}, { reply: 'none' });
+  expect(await showing.isOnScreen()).toBe(true);
+  for (const [text, isShown] of [
+    ['Welcome', false],
+    ['hunter-2718', true],
+    ['Goodbye', false],
+  ] as const) {
+    shown.lines = [ocrLine(text, 0, 0)];
+    await look();
+    expect(await showing.isOnScreen(), text).toBe(isShown);
+  }
 });

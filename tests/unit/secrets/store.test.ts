@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findKeychain } from '../../../src/platform/keychain.js';
+import { PRIVATE_DESKTOP } from '../../../src/platform/linux/login.js';
 import { ruleAllows } from '../../../src/policy/secrets/rule.js';
 import { MemoryKeychain, newStore, VALUE } from './support.js';
 
@@ -31,6 +33,12 @@ test('with none it is in an owner-only file until it is removed, and commands at
   await store.remove('a');
   expect(allFiles(dataDir)).not.toContain('a-value');
   expect(await store.valueOf(store.named('b'))).toBe('b-value');
+});
+
+test.runIf(process.platform === 'linux')('an address that has outlived its bus leads to no keychain', async () => {
+  const { dataDir } = await newStore();
+  const env = { [PRIVATE_DESKTOP]: '1', DBUS_SESSION_BUS_ADDRESS: `unix:path=${dataDir}/bus` };
+  expect(await findKeychain(env)).toBeUndefined();
 });
 
 test('a locked keychain changes nothing, and is not taken for none', async () => {

@@ -129,12 +129,13 @@ class SecretEntry {
     const window = this.batch.window as WindowInfo;
     const { account, value } = await this.allowed();
     const isShown = !field || !is(field, 'password');
-    const isField = field && !SURFACES.includes(field.role);
+    // A terminal that asks for a password does not show it, and would be blacked out for nothing.
+    const isField = field && ![...SURFACES, 'terminal'].includes(field.role);
     const place = {
       window: windowOfPlace(window),
       node: isField ? field.node : undefined,
-      // A terminal that asks for a password does not show it, and would be blacked out for nothing.
-      rect: isField && isShown && field.role !== 'terminal' ? fromCorner(field.rect, window) : undefined,
+      isOwn: isField && !is(field, 'multiline') && !isParagraph(field),
+      rect: isField && isShown ? fromCorner(field.rect, window) : undefined,
     };
     secrets.showing.expect(place);
     await secrets.typed.add(account, value, place, isShown);

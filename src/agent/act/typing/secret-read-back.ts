@@ -64,7 +64,7 @@ async function noteRemains({ context }: Batch, entry: Entry, now: Element): Prom
   if (now.value === field.value || arrived.includes(secret)) return;
   // The rest of a document is not the secret.
   if (!is(field, 'multiline') || arrived.length <= 2 * secret.length) {
-    await typed.noteRemains(account, field.node as string, arrived);
+    await typed.noteRemains(account, arrived);
   }
   const shared = sharedStart(arrived, secret);
   if (shared >= SHORT) await typed.noteCut(account, shared);

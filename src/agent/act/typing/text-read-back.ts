@@ -124,7 +124,10 @@ export function rivalsOf(field: Element): Element[] {
 
 export async function readEntry(batch: Batch, given: Entry): Promise<Reading> {
   // A text that happens to hold a secret reads back blanked.
-  const entry = { ...given, text: batch.context.secrets.blank(given.text, given.field.node) };
+  const entry = {
+    ...given,
+    text: batch.context.secrets.blank(given.text, given.replace ? given.field.node : undefined),
+  };
   for (const rival of rivalsOf(entry.field)) {
     const { isRight } = await readBack(batch, rival, ({ value }) => value !== rival.value, 0);
     if (isRight) return readField(batch, { ...entry, field: rival });
