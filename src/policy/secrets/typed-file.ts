@@ -9,7 +9,7 @@ const Place = z.strictObject({
   window: z.strictObject({ id: z.number(), instance: z.string().optional(), pid: z.number() }),
   /** The field, if a tree told of it. */
   node: z.string().optional(),
-  /** A field of one line that has not been seen without it since. Even a small part of it counts there. */
+  /** Even a small part of it counts in the field, until that is seen without it, or a document has all of it. */
   isOwn: z.boolean().optional(),
   /** Where the field showed it, from the window's corner. */
   rect: z.strictObject({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }).optional(),

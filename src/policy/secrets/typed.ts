@@ -1,6 +1,5 @@
 /** The secrets that have been typed, by this server or an earlier one, and so are blanked. */
 import { isDeepStrictEqual } from 'node:util';
-import type { AccessibleNode } from '../../platform/accessibility.js';
 import type { TextRange } from '../../platform/document.js';
 import { hasCode, messageOf, type ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
 import { ignore, Mutex, withDeadline } from '../../util/async.js';
@@ -101,10 +100,11 @@ export class TypedSecrets {
     return this.save();
   }
 
-  /** These were seen with nothing of a secret in them, so what they get from now on is ordinary text. */
-  noteRid(nodes: AccessibleNode[]): void {
-    const rid = new Set(nodes.map(({ id }) => id));
-    for (const place of this.places) if (place.node !== undefined && rid.has(place.node)) place.isOwn = false;
+  /** From now on, a small part of a secret in these fields is taken for ordinary text. */
+  async disown(nodes: string[]): Promise<void> {
+    const own = this.places.filter(({ isOwn, node }) => isOwn && nodes.includes(node as string));
+    for (const place of own) place.isOwn = false;
+    if (own.length > 0) await this.save().catch(ignore);
   }
 
   readonly find = (text: string, node?: string): TextRange[] =>

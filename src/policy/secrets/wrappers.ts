@@ -78,7 +78,7 @@ function blankAccessibility(accessibility: Accessibility, blanker: Blanker, wind
       const holders = nodes.filter((node, index) => node !== tree.nodes[index]);
       const isRid = (node: AccessibleNode, index: number): boolean =>
         node === tree.nodes[index] && node.value !== undefined && !node.states.includes('password');
-      if (!showing.isTyping) typed.noteRid(nodes.filter(isRid));
+      if (!showing.isTyping) await typed.disown(nodes.filter(isRid).map(({ id }) => id));
       showing.noteReading(window, nodes, holders, !limits.only && !tree.truncated && nodes.length > 0);
       return holders.length === 0 ? tree : { nodes, truncated: tree.truncated };
     },

@@ -143,6 +143,14 @@ test('words that begin like it are typed and read as they are, in its document a
   }
 });
 
+test('its start is blanked in a document while the rest is still being typed', async () => {
+  const { services, desktop, type } = await withSecret({ field: { states: ['focused', 'multiline'] } });
+  const seen = new Set<string>();
+  desktop.onEvent = () => void seen.add(services.secrets.blank(`key: ${desktop.typed}`, 'code'));
+  await type();
+  expect([...seen]).toEqual(['key: [secret]']);
+});
+
 test('a PIN leaves longer numbers alone', async () => {
   const { seen } = await typed({ value: '2718', field: PASSWORD });
   expect(await seen('pin2718, invoice 527180')).toBe('pin[secret], invoice 527180');

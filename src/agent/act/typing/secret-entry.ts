@@ -110,14 +110,18 @@ class SecretEntry {
 
   private async deliver(field: Element | undefined, send: () => Promise<boolean>): Promise<StepOutcome | undefined> {
     const { batch, step } = this;
-    const { showing } = batch.context.secrets;
+    const { showing, typed } = batch.context.secrets;
     const unreadable = whyUnreadable(field);
     const before = field && !unreadable ? await readUnblanked(batch, field) : undefined;
     showing.isTyping = true;
     try {
       if (!(await send()) || !this.typing) return undefined;
-      if (before) return await confirmSecret(batch, { field: before, replace: step.replace, ...this.typing });
-      return { ...(await batch.effect(SURE_EFFECT_MS)), detail: unreadable ?? 'not read back' };
+      const done = before
+        ? await confirmSecret(batch, { field: before, replace: step.replace, ...this.typing })
+        : { ...(await batch.effect(SURE_EFFECT_MS)), detail: unreadable ?? 'not read back' };
+      // It is there whole, and the rest of a document is ordinary text.
+      if (field?.node && (is(field, 'multiline') || isParagraph(field))) await typed.disown([field.node]);
+      return done;
     } finally {
       showing.isTyping = false;
     }
@@ -134,7 +138,7 @@ class SecretEntry {
     const place = {
       window: windowOfPlace(window),
       node: isField ? field.node : undefined,
-      isOwn: isField && !is(field, 'multiline') && !isParagraph(field),
+      isOwn: isField,
       rect: isField && isShown ? fromCorner(field.rect, window) : undefined,
     };
     secrets.showing.expect(place);
