@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { RoutineStore } from '../../../src/agent/routines/store.js';
 import { TracePictures } from '../../../src/agent/trace/pictures.js';
@@ -61,6 +62,8 @@ export async function withSecret({ value = VALUE, rule = { for: 'bank' }, field:
   const keychain = new MemoryKeychain();
   const { dataDir, store } = await newStore(keychain);
   await store.set('pin', rule, value);
+  // Time passes as fast as it is waited for, so a step that waited for the disk could run out of it.
+  store.typed.write = async (contents) => writeFileSync(store.typed.path, JSON.stringify({ version: 1, ...contents }));
   const field = node('code', 'textbox', 'Code', { value: '', states: ['focused'], ...more });
   const world = scene([field]);
   const { desktop, services } = world;
