@@ -9,7 +9,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -31,7 +31,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -69,7 +69,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -141,7 +141,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -161,7 +161,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -181,7 +181,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -207,7 +207,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -232,7 +232,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -256,7 +256,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -281,7 +281,7 @@ export type Step =
       ref?: string | undefined;
       /** Visible text or accessible name */
       label?: string | undefined;
-      /** Narrows a label to elements of this role */
+      /** Narrows a label to this role. Alone, it names the only field of its kind */
       role?: string | undefined;
       /** Narrows a label, or a role alone, to the same row, group or dialog as this text */
       near?: string | undefined;
@@ -302,7 +302,7 @@ export type Step =
       /** Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus. */
       do: 'wait';
       condition: 'text' | 'text_gone' | 'window' | 'window_gone' | 'change' | 'stable' | 'cleared';
-      /** The text, or a part of the window's title */
+      /** The text, a part of the window's title, or the field to be cleared */
       label?: string | undefined;
       timeout?: number | undefined;
       /** For `stable`: how long nothing may change, 0.5 if absent */

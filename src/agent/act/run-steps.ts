@@ -9,7 +9,7 @@ import { recordOf } from './all-steps.js';
 import type { Batch } from './batch.js';
 import type { ChangeLog } from './changes.js';
 import { Dialogs } from './dialogs.js';
-import { enterWindowOf } from './find.js';
+import { enterWindowOf, nameOf, type Query } from './find.js';
 import type { StepOutcome } from './outcome.js';
 import type { Stop } from './report.js';
 import type { BatchWatcher } from './watcher.js';
@@ -108,7 +108,7 @@ export class StepRunner {
     const outcome = await ((batch.context.isBackground && record.runInBackground) || record.run)(batch, step);
     if (batch.acts > acts && !record.onlyWatches) this.dialogs.noteStep(window, known);
     this.watcher.afterStep(batch, index, window);
-    batch.filled.noteEnd(step);
+    batch.filled.noteEnd(step, batch.found.get(nameOf(step as Query))?.element);
     return outcome;
   }
 }

@@ -2,11 +2,13 @@
 
 import type { z } from 'zod';
 import { pointOf } from '../../desktop/pointer-fields.js';
+import type { Role } from '../../platform/accessibility.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import * as field from '../../protocol/fields.js';
 import type { Point } from '../../util/geometry.js';
 import { toMs } from '../../util/time.js';
 import type { AgentContext } from '../context.js';
+import { TYPABLE } from '../see/element.js';
 import { atMostOne, exactlyOne, givenFields } from './field-rules.js';
 import { staleRef } from './target-errors.js';
 
@@ -15,7 +17,7 @@ const TARGET_SECONDS = 5;
 export const TARGET_FIELDS = {
   ref: field.ref.optional().describe('An element that a reply has shown'),
   label: field.words.optional().describe('Visible text or accessible name'),
-  role: field.name.optional().describe('Narrows a label to elements of this role'),
+  role: field.name.optional().describe('Narrows a label to this role. Alone, it names the only field of its kind'),
   near: field.words
     .optional()
     .describe('Narrows a label, or a role alone, to the same row, group or dialog as this text'),
@@ -28,8 +30,8 @@ export const TARGET_FIELDS = {
 
 export type Target = z.output<z.ZodObject<typeof TARGET_FIELDS>>;
 
-export function hasTarget({ ref, label, near, x }: Target): boolean {
-  return ref !== undefined || label !== undefined || near !== undefined || x !== undefined;
+export function hasTarget({ ref, label, role, near, x }: Target): boolean {
+  return [ref, label, role, near, x].some((each) => each !== undefined);
 }
 
 /** The fields that name an element, without a step's others. */
@@ -64,7 +66,9 @@ export async function validateTarget(target: Target, context: AgentContext): Pro
   const point = pointOf(target.x, target.y);
   atMostOne(target, ['ref', 'label', 'x']);
   const [narrowing] = givenFields(target, ['role', 'near', 'nth']);
-  const isByRole = target.role && target.near && target.ref === undefined && !point;
+  // A command is never pressed for being the only one, but an editor's text often has no name and no caption.
+  const isTold = target.near !== undefined || TYPABLE.has(target.role?.toLowerCase() as Role);
+  const isByRole = target.role && isTold && target.ref === undefined && !point;
   if (narrowing && target.label === undefined && !isByRole) {
     throw invalidArgument(narrowing, 'goes only with label', 'For an element with no name, give role and near.');
   }

@@ -6,6 +6,7 @@ import { quoted } from '../../util/quoted.js';
 import { readForm } from '../act/await-cleared.js';
 import type { Batch } from '../act/batch.js';
 import { type FormReading, fateOf, givesCommand, isCleared } from '../act/filled-fields.js';
+import { isDatePart } from '../act/typing/date-parts.js';
 import type { Verdict } from '../act/watcher.js';
 import { type Element, is, TYPABLE } from '../see/element.js';
 import { holdsText } from '../see/labels.js';
@@ -24,7 +25,7 @@ export function leftoverCheck(template: AnyStep, batch: Batch): ((field: Element
     const isOneLine = TYPABLE.has(field.role) && field.role !== 'terminal' && !is(field, 'multiline');
     const isOwn = !batch.filled.areSent && batch.filled.latest.some(({ before }) => before.id === field.id);
     // A mask shows its separators while it is empty.
-    if (!isOneLine || isOwn || !/[\p{L}\p{N}]/u.test(field.value ?? '')) return;
+    if (!isOneLine || isOwn || isDatePart(field) || !/[\p{L}\p{N}]/u.test(field.value ?? '')) return;
     const message = `${called(field)} already holds ${quoted(field.value ?? '', 80)}, so nothing was typed in it.`;
     throw surprise(message, 'Give the step "replace":true, or "replace":false to add to what is there.');
   };

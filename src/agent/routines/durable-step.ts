@@ -8,7 +8,7 @@ import { quoted } from '../../util/quoted.js';
 import { recordOf } from '../act/all-steps.js';
 import type { Batch } from '../act/batch.js';
 import { nameOf, type Query } from '../act/find.js';
-import { tickStateOf } from '../see/element.js';
+import { TOGGLES, tickStateOf } from '../see/element.js';
 import { durableTarget } from './durable-target.js';
 import { requireLasting } from './format.js';
 import { lastingTitle } from './titles.js';
@@ -26,7 +26,7 @@ function targetFor(step: AnyStep, field: 'ref' | 'to_ref' | 'nth', { found }: Si
   const target = durableTarget(element, view, { isRead: step.do === 'read', takesRole: field !== 'to_ref' });
   if (target) return target;
   const what = [element.role, element.name && quoted(element.name, 60)].filter(Boolean).join(' ');
-  const advice = 'Reach it by keys or a menu. If its order is what you mean, save steps with label and nth.';
+  const advice = 'Reach it by keys or a menu. If its order is what you mean, give steps in place of last, with nth.';
   throw invalidArgument(field, `no label or nearby text tells the ${what} from the rest`, advice);
 }
 
@@ -53,8 +53,10 @@ function asCheck(step: AnyStep, { found }: Sightings): AnyStep {
   const { element } = found.get(nameOf(step as Query)) ?? {};
   const { do: kind, button, clicks, modifiers, ...target } = step;
   const isPlain = kind === 'click' && button === 'left' && clicks === 1 && modifiers === undefined;
-  const state = element && ['checkbox', 'switch'].includes(element.role) ? tickStateOf(element) : undefined;
-  return isPlain && state && state !== 'mixed' ? { do: 'check', ...target, checked: state === 'unchecked' } : step;
+  if (!isPlain || !element || !TOGGLES.has(element.role)) return step;
+  const state = tickStateOf(element);
+  if (!state || state === 'mixed') return step;
+  return { do: 'check', ...target, checked: state === 'unchecked' || element.role === 'radio' };
 }
 
 /** `checked` stays, as a reader should not have to know its default. */

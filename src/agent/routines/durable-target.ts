@@ -1,7 +1,8 @@
 /** Names an element by what it says and what it stands beside, so that it is found again whatever its ref and place. */
 import type { Role } from '../../platform/accessibility.js';
 import { matchesIn, type Query } from '../act/find.js';
-import { ancestorsOf, type Element, FIELDS, isFromOcr } from '../see/element.js';
+import { isSheetCell } from '../act/typing/sheet-entry.js';
+import { ancestorsOf, type Element, FIELDS, isFromOcr, TYPABLE } from '../see/element.js';
 import { isWording, ROWS, tellingText } from '../see/near.js';
 import { isLevel, sharesColumn } from '../see/near-place.js';
 import { rowDataOf } from '../see/row-data.js';
@@ -18,13 +19,15 @@ export interface TargetUse {
 
 const LONGEST_LABEL = 200;
 const MOST_NEIGHBOURS = 4;
+const TEXTS: Role[] = ['text', 'heading', 'cell', 'link', 'status', 'alert'];
 
 /** Never its value, nor what its pixels seem to show, which another theme would change. */
-function labelsOf({ name, alias, caption, hint, value, role }: Element, { isRead }: TargetUse): string[] {
-  const showsContent =
-    (isRead && ['text', 'heading', 'cell', 'link', 'status', 'alert'].includes(role)) || name === value;
+function labelsOf(element: Element, { isRead }: TargetUse): string[] {
+  const { name, alias, caption, hint, value, role } = element;
+  const isContent = name === value || (isRead && TEXTS.includes(role) && !isSheetCell(element));
+  const own = !isContent && name;
   // Many toolkits name a drop-down list after its choice.
-  const labels = role === 'combobox' && caption ? [caption, name] : [!showsContent && name, alias, caption, hint];
+  const labels = role === 'combobox' && caption ? [caption, own] : [own, alias, caption, hint];
   return labels.filter((each): each is string => !!each && each.trim() !== '' && each.length <= LONGEST_LABEL);
 }
 
@@ -43,10 +46,11 @@ function textsBefore(element: Element, { elements }: View): string[] {
   return nearest.map(({ name }) => name).filter((name) => name !== element.name && name.length <= LONGEST_LABEL);
 }
 
-/** Of a message such as "Order 1042 was saved", the words beside its number. */
+/** Of a message such as "Order 1042 was saved", the words beside its number, the longest run first. */
 function fixedWords({ name }: Element): string[] {
   const runs = name.split(/\S*\d\S*/).map((run) => run.trim());
-  return runs.length > 1 ? runs.filter((run) => /\p{L}{3}/u.test(run) && run.length <= LONGEST_LABEL) : [];
+  const wordy = runs.filter((run) => /\p{L}{3}/u.test(run) && run.length <= LONGEST_LABEL);
+  return runs.length > 1 ? wordy.sort((a, b) => b.length - a.length) : [];
 }
 
 function headersOver({ rect }: Element, { elements }: View): string[] {
@@ -57,10 +61,11 @@ function headersOver({ rect }: Element, { elements }: View): string[] {
 function* byLabel(element: Element, view: View, label: string, role: Role | undefined): Generator<DurableTarget> {
   const row = rowDataOf(element)?.title;
   const isInRow = ancestorsOf(element).some((each) => ROWS.has(each.role) || each.role === 'cell');
-  // A row's button may be the only one today. Without its row, it would fit whichever row is there next time.
-  if (row && row !== label && isInRow && !FIELDS.has(element.role)) yield { label, role, near: row };
-  yield { label, role };
   const rivals = matchesIn(view, { label, role });
+  // A row's button may be the only one today. Without its row, it would fit whichever row is there next time.
+  const needsRow = isInRow && (rivals.length > 1 || !FIELDS.has(element.role));
+  if (row && row !== label && needsRow) yield { label, role, near: row };
+  yield { label, role };
   const own = rivals.find((match) => match.element === element);
   const near = own && tellingText(own, rivals, view.elements);
   if (near) yield { label, role, near };
@@ -78,6 +83,9 @@ function* candidatesFor(element: Element, view: View, use: TargetUse): Generator
   }
   if (use.isRead) for (const label of fixedWords(element)) yield { label, role };
   if (role) for (const near of textsBefore(element, view)) yield { role, near };
+  // A message may tell of a value, which saving then turns into a blank.
+  if (use.isRead && /^\D{2,100} \D{2,100}$/.test(element.name)) yield { label: element.name, role };
+  if (role && TYPABLE.has(role) && !row) yield { role };
 }
 
 /** Undefined if only its place or its order tells the element from others. */

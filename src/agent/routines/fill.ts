@@ -29,8 +29,10 @@ function asTyped(value: string): string {
   return value.trim() === '' ? '' : withInertBreaks(value.replace(/^[\r\n\t]+|[\r\n\t]+$/g, ''));
 }
 
+export const tickOf = (value: string): string | undefined => TICKS.get(value.trim().toLowerCase());
+
 function asTick(value: string, blank: string): string {
-  const tick = TICKS.get(value.trim().toLowerCase());
+  const tick = tickOf(value);
   if (tick === undefined) throw unusable(blank, `${quote(value)} is neither yes nor no`);
   return tick;
 }

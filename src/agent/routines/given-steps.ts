@@ -12,14 +12,14 @@ import type { View } from '../see/view-types.js';
 import { BLANKABLE, mapTexts, templateOf } from './blanks.js';
 import { durableStep, type Sightings } from './durable-step.js';
 import { parseSample } from './format.js';
-import { type Draft, NOT_SAVED } from './join.js';
+import { type Draft, emptyDraft, NOT_SAVED } from './join.js';
 import { usesBatchWindow } from './notes.js';
 import { lastingTitle } from './titles.js';
 
 export const titleOf = ({ title }: WindowInfo): string => templateOf([lastingTitle([title])]);
 
 class GivenSteps {
-  readonly draft: Draft = { steps: [], passwords: new Map() };
+  readonly draft = emptyDraft();
   private readonly views = new Map<string, View>();
 
   constructor(

@@ -1,53 +1,33 @@
 /** Makes one routine of the batches that have run, and says in steps what went without saying between them. */
-import { invalidArgument } from '../../protocol/errors.js';
+import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
 import type { AnyStep, Routine } from '../../protocol/routine.js';
-import { type Fate, fateOf, givesCommand } from '../act/filled-fields.js';
+import type { Fate } from '../act/filled-fields.js';
 import { mistakeInStep } from '../act/validate.js';
 import { templateOf } from './blanks.js';
+import type { Ending } from './ending.js';
 import type { DoneBatch, DoneStep, KnownWindow } from './history.js';
 import { lastingTitle } from './titles.js';
+import { typedSteps } from './typed-steps.js';
 
 export const NOT_SAVED = 'Nothing was saved.';
 
 export interface Draft extends Pick<Routine, 'title' | 'steps'> {
   /** The steps whose text went into a password field, each with that field's name. */
   passwords: Map<number, string>;
-  /** Whether its last command was seen to empty or close the form. */
-  endsCleared?: boolean;
+  /** The texts of the row of each step whose `near` was chosen in saving. */
+  rows: Map<number, string[]>;
+  /** What is to follow its last command. */
+  waits: AnyStep[];
 }
 
-/** Straight after the last command, so that a `read` which follows does not get what the run before has left. */
-export function withClearedWait(steps: readonly AnyStep[]): AnyStep[] {
-  const after = steps.findLastIndex(givesCommand) + 1;
-  const hasOne = steps.slice(after).some(({ condition }) => condition === 'cleared');
-  return after === 0 || hasOne ? [...steps] : steps.toSpliced(after, 0, { do: 'wait', condition: 'cleared' });
-}
-
-/** What the last command did to each of the fields that had been filled before it, by their ids. */
-function fatesOf(batches: readonly DoneBatch[]): Map<string, Fate> {
-  const steps = batches.flatMap((batch) => batch.steps.map(({ step }) => step));
-  const isSent = steps.findLastIndex(givesCommand) >= steps.findLastIndex((step) => step.do === 'type');
-  const filled = batches.findLast((batch) => batch.filled.length > 0)?.filled ?? [];
-  const form = batches.at(-1)?.form;
-  return new Map(isSent && form ? filled.map((each) => [each.before.id, fateOf(each, form)]) : []);
-}
-
-/**
- * A field that was empty is to hold just this text, whatever a run that stopped has left there. One of several lines
- * may be a document, whose text is safe unless the program itself clears it.
- */
-function withReplace({ step, field }: DoneStep, fates: ReadonlyMap<string, Fate>): AnyStep {
-  if (step.do !== 'type' || step.replace || !field) return step;
-  if (field.kind === 'filled line') return { ...step, replace: false };
-  return field.kind !== 'empty lines' || fates.get(field.id) === 'emptied' ? { ...step, replace: true } : step;
-}
+export const emptyDraft = (): Draft => ({ steps: [], passwords: new Map(), rows: new Map(), waits: [] });
 
 const has = (windows: KnownWindow[] | undefined, { id }: KnownWindow): boolean =>
   !!windows?.some((each) => each.id === id);
 const isDialog = ({ owner, isDialog }: KnownWindow): boolean => owner !== null || isDialog === true;
 
 class Joiner {
-  readonly draft: Draft = { steps: [], passwords: new Map() };
+  readonly draft = emptyDraft();
   private current: KnownWindow | undefined;
   private readonly visited: KnownWindow[] = [];
 
@@ -58,11 +38,14 @@ class Joiner {
 
   add(batch: DoneBatch, done: DoneStep): void {
     const { draft } = this;
-    const { ranIn, wasPlaced, field } = done;
-    if (done.problem) throw done.problem;
+    const { ranIn, wasPlaced, problem, rowTexts } = done;
+    if (problem) throw ScreenControlError.fromBody(problem);
     if (ranIn && ranIn.id !== this.current?.id && wasPlaced) this.goTo(ranIn, batch, done);
-    if (field?.kind === 'password' && done.step.text !== undefined) draft.passwords.set(draft.steps.length, field.name);
-    draft.steps.push(withReplace(done, this.fates));
+    if (rowTexts && done.step.near !== undefined) draft.rows.set(draft.steps.length, rowTexts);
+    for (const { step, password } of typedSteps(done, this.fates)) {
+      if (password !== undefined) draft.passwords.set(draft.steps.length, password);
+      draft.steps.push(step);
+    }
     // Any other step leaves the routine where it was, whichever window its own batch happened to be in.
     if (ranIn || this.movesOn(done)) this.current = done.endedIn;
     if (this.current) this.visited.push(this.current);
@@ -92,12 +75,11 @@ class Joiner {
   }
 }
 
-export function joinBatches(batches: readonly DoneBatch[]): Draft {
+export function joinBatches(batches: readonly DoneBatch[], { fates, waits }: Ending): Draft {
   if (batches.at(-1)?.hasStopped) {
     const advice = 'Finish the work with another batch, and count that one too.';
     throw invalidArgument('last', 'the last batch stopped before its end, so nothing was saved', advice);
   }
-  const fates = fatesOf(batches);
   const joiner = new Joiner(batches, fates);
   const all = batches.flatMap((batch) => batch.steps.map((done) => ({ batch, done })));
   for (const [index, { batch, done }] of all.entries()) {
@@ -107,5 +89,5 @@ export function joinBatches(batches: readonly DoneBatch[]): Draft {
       throw mistakeInStep(index, cause, NOT_SAVED);
     }
   }
-  return { ...joiner.draft, endsCleared: [...fates.values()].some((fate) => fate !== 'kept') };
+  return { ...joiner.draft, waits };
 }

@@ -4,10 +4,16 @@ import { toScreenControlError } from '../../protocol/errors.js';
 import type { AnyStep } from '../../protocol/routine.js';
 import { recordOf } from '../act/all-steps.js';
 import type { Batch } from '../act/batch.js';
+import { nameOf, type Query } from '../act/find.js';
+import { hasTarget, type Target } from '../act/target.js';
+import { isDatePart } from '../act/typing/date-parts.js';
 import { type Element, is, TYPABLE } from '../see/element.js';
+import { rowDataOf } from '../see/row-data.js';
+import type { View } from '../see/view-types.js';
 import { mapTexts, templateOf } from './blanks.js';
 import { durableStep } from './durable-step.js';
-import type { DoneStep, FieldKind, KnownWindow } from './history.js';
+import { durableTarget } from './durable-target.js';
+import type { DoneStep, FieldKind, KnownWindow, TypedField } from './history.js';
 
 export function knownWindow({ id, title, owner, isDialog }: WindowInfo): KnownWindow {
   return { id, title, owner, isDialog };
@@ -21,25 +27,45 @@ export function usesBatchWindow(step: AnyStep): boolean {
 
 function kindOf(field: Element): FieldKind | undefined {
   if (is(field, 'password')) return 'password';
-  if (!TYPABLE.has(field.role) || field.role === 'terminal' || field.value === undefined) return undefined;
+  if (!TYPABLE.has(field.role) || field.role === 'terminal' || field.value === undefined || isDatePart(field))
+    return undefined;
   if (is(field, 'multiline')) return field.value.trim() === '' ? 'empty lines' : undefined;
   return field.value === '' ? 'empty line' : 'filled line';
 }
 
-/** Text that passed through several fields is told of only if one was a password. */
-function fieldOf({ filled }: Batch): DoneStep['field'] {
-  const fields = [...new Map(filled.ofStep.map((each) => [each.id, each])).values()];
-  const field = fields.find((each) => is(each, 'password')) ?? (fields.length === 1 ? fields[0] : undefined);
-  const kind = field && kindOf(field);
-  return field && kind && { id: field.id, kind, name: field.caption ?? field.name };
+/** A field that needs its neighbours to be named may be a cell's editor, which is there only for the moment. */
+function ownLabelOf(field: Element, { window }: Batch): TypedField['target'] {
+  if (field.role !== 'textbox' || !field.reading) return undefined;
+  const view: View = { window, elements: [...field.reading], depth: 'tree', truncated: false };
+  const { label, role, near } = durableTarget(field, view, { takesRole: true }) ?? {};
+  return label !== undefined && near === undefined ? { label: templateOf([label]), role } : undefined;
 }
 
-function inRoutineForm(step: AnyStep, batch: Batch): Pick<DoneStep, 'step' | 'problem'> {
+function fieldsOf(batch: Batch, step: AnyStep): TypedField[] {
+  const { ofStep } = batch.filled;
+  const fields = ofStep.filter(({ id }, index) => id !== ofStep[index - 1]?.id);
+  return fields.map((field, index) => ({
+    id: field.id,
+    name: field.caption ?? field.name,
+    kind: kindOf(field),
+    target: index > 0 || !hasTarget(step as Target) ? ownLabelOf(field, batch) : undefined,
+  }));
+}
+
+/** For a row that saving has named, and not the caller. */
+function rowTextsOf({ found }: Batch, step: AnyStep): string[] | undefined {
+  const element = step.near === undefined ? found.get(nameOf(step as Query))?.element : undefined;
+  return element && (step.ref ?? step.nth) !== undefined ? rowDataOf(element)?.own : undefined;
+}
+
+function inRoutineForm(step: AnyStep, batch: Batch): Pick<DoneStep, 'step' | 'problem' | 'fields' | 'rowTexts'> {
   try {
     const durable = durableStep(step, { found: batch.found, windows: [...batch.visited, ...batch.windowsBefore] });
-    return { step: mapTexts(durable, (text) => templateOf([text])) };
+    const plain = mapTexts(durable, (text) => templateOf([text]));
+    return { step: plain, fields: fieldsOf(batch, step), rowTexts: rowTextsOf(batch, step) };
   } catch (cause) {
-    return { step, problem: toScreenControlError(cause) };
+    // An error's stack would keep the whole batch alive, with its pixels.
+    return { step, problem: toScreenControlError(cause).toBody() };
   }
 }
 
@@ -51,7 +77,7 @@ export function noteStep(
   { isFirst, template }: { isFirst: boolean; template: AnyStep | undefined },
 ): DoneStep {
   return {
-    ...(template ? { step: template } : { ...inRoutineForm(step, batch), field: fieldOf(batch) }),
+    ...(template ? { step: template } : inRoutineForm(step, batch)),
     ranIn: ranIn && usesBatchWindow(step) ? knownWindow(ranIn) : undefined,
     endedIn: batch.window && knownWindow(batch.window),
     wasPlaced: isFirst || step.ref !== undefined,

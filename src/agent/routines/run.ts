@@ -70,8 +70,9 @@ class Watcher implements BatchWatcher {
     const open = await listWindows(batch.context).catch(ignore);
     const view = isSettled ? batch.scene.views?.tree : undefined;
     const isJudged = routine !== undefined && !stop;
-    const form =
-      (view && open && formReading(view, open)) ?? (isJudged ? await readForm(batch).catch(ignore) : undefined);
+    const atHand = view && open && formReading(view, open);
+    const isOfForm = atHand && batch.filled.latest.every(({ hwnd }) => hwnd === atHand.hwnd);
+    const form = isJudged && !isOfForm ? await readForm(batch).catch(ignore) : atHand;
     const verdict = isJudged && form ? judgeEnd(batch, steps, results, form) : {};
     this.remember(batch, open, form, !!(stop ?? verdict.stop));
     return isJudged && isSettled && open

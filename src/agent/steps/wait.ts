@@ -20,7 +20,7 @@ const NEW_WINDOW_MS = 1500;
 
 const STEP_FIELDS = {
   condition: field.choice(['text', 'text_gone', 'window', 'window_gone', 'change', 'stable', 'cleared']),
-  label: field.words.optional().describe("The text, or a part of the window's title"),
+  label: field.words.optional().describe("The text, a part of the window's title, or the field to be cleared"),
   timeout: field.seconds.default(10),
   seconds: field.seconds
     .optional()
@@ -85,7 +85,7 @@ const change: Wait = async (batch, _step, timeoutMs) => {
 const stable: Wait = async (batch, { seconds = STABLE_SECONDS }, timeoutMs) =>
   (await awaitQuiet(batch.context, batch.window, toMs(seconds), timeoutMs)) ? CONFIRMED : undefined;
 
-const cleared: Wait = (batch, _step, timeoutMs) => awaitCleared(batch, timeoutMs);
+const cleared: Wait = (batch, { label }, timeoutMs) => awaitCleared(batch, label, timeoutMs);
 
 const WAITS: Record<Step['condition'], [wait: Wait, failure: string]> = {
   text: [text, 'The text did not show'],
@@ -98,8 +98,8 @@ const WAITS: Record<Step['condition'], [wait: Wait, failure: string]> = {
 };
 
 function validateWait({ condition, label, seconds }: Step): void {
-  const takesLabel = !['change', 'stable', 'cleared'].includes(condition);
-  if (label === undefined && takesLabel && condition !== 'window_gone') {
+  const takesLabel = !['change', 'stable'].includes(condition);
+  if (label === undefined && takesLabel && condition !== 'window_gone' && condition !== 'cleared') {
     throw invalidArgument('label', `is required to wait for ${condition}`);
   }
   if (label !== undefined && !takesLabel) throw invalidArgument('label', `has no meaning with ${condition}`);
@@ -113,7 +113,7 @@ export default defineStep({
   summary:
     'Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus.',
   checkSummary:
-    'That the condition holds. Text counts also out of view. `text_gone` is `sent` if the program shows only some of its rows or slides. `cleared` holds once a field that the batch has just filled is empty again, or gone.',
+    'That the condition holds. Text counts also out of view. `text_gone` is `sent` if the program shows only some of its rows or slides. `cleared` holds once a field that the batch has just filled is empty again, or gone. With a `label` it must be that field, and still be there.',
   help: 'condition, label (text or title). Later steps go to an awaited window',
   fields: STEP_FIELDS,
   audit: { condition: 'value' },

@@ -90,3 +90,4 @@ export async function form(extra: AccessibleNode[] = []) {
 export const type = (label: string, text: string, more: object = {}) => ({ do: 'type', label, text, ...more });
 export const SEND = { do: 'click', label: 'Send' };
 export const CLEARED = { do: 'wait', condition: 'cleared' };
+export const cleared = (...labels: string[]) => labels.map((label) => ({ ...CLEARED, label }));

@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { Batch } from '../../../src/agent/act/batch.js';
+import { FilledFields } from '../../../src/agent/act/filled-fields.js';
 import { piecesOf, templateOf } from '../../../src/agent/routines/blanks.js';
+import { leftoverCheck } from '../../../src/agent/routines/checks.js';
 import { fillRoutine } from '../../../src/agent/routines/fill.js';
+import type { Element } from '../../../src/agent/see/element.js';
 import { CLEARED, cell, form, SEND, type } from './form.js';
 
 const ENTRY = [type('Name', '{{name}}', { replace: true }), type('City', '{{city}}', { replace: true }), SEND];
@@ -113,6 +117,13 @@ test('a value is not added to what an earlier run has left, unless the step says
   await save({ steps: [type('Name', '{{name}}', { replace: false }), SEND] });
   await run({ name: 'am' });
   expect(stored).toEqual([{ name: 'Adam', city: '' }]);
+});
+
+test('a date that is there is no leftover, as its parts are always replaced', () => {
+  const check = leftoverCheck(type('Day', '{{day}}'), { filled: new FilledFields() } as Batch);
+  const part = { role: 'spinbutton', name: 'Month', value: '12', states: [] } as unknown as Element;
+  expect(() => check?.(part)).toThrow('already holds');
+  expect(() => check?.({ ...part, parent: { ...part, role: 'textbox' } })).not.toThrow();
 });
 
 test('a routine is refused while the agent is paused', async () => {

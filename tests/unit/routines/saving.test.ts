@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { lastingTitle } from '../../../src/agent/routines/titles.js';
 import { memoryWindow } from '../core/memory-backend.js';
 import { SESSION } from '../core/memory-server.js';
-import { CLEARED, cell, form, SEND, type } from './form.js';
+import { cell, cleared, form, SEND, type } from './form.js';
 
 test('batches with refs become a routine that runs after the program has been built anew', async () => {
   const { act, refs, save, run, shown, stored, desktop } = await form([
@@ -28,7 +28,7 @@ test('batches with refs become a routine that runs after the program has been bu
       type('City', 'York', { role: 'textbox', replace: true }),
       { do: 'check', label: 'Gift', role: 'checkbox', checked: true },
       { ...SEND, role: 'button' },
-      CLEARED,
+      ...cleared('Name', 'City'),
     ],
   });
 
@@ -54,7 +54,7 @@ test("a row's button is saved with its row, even while it is the only one", asyn
 
 test.each([
   ['R-17', { role: 'text', near: 'Receipt' }],
-  ['Order 17 was saved', { label: 'Order', role: 'text' }],
+  ['Order 17 was saved', { label: 'was saved', role: 'text' }],
 ])('what is read, such as %s, is not sought by its own text', async (text, target) => {
   const { act, refs, save, run, byId } = await form([cell('c', 'text', 'Receipt', 9), cell('r', 'text', text, 14)]);
   await act([{ do: 'read', ref: (await refs())[text], as: 'code' }]);
@@ -100,7 +100,11 @@ test('a batch that stopped gives the steps that ran, once a later one has finish
   expect((await save()).error).toContain('stopped before its end');
   await act([{ do: 'click', label: 'Save', timeout: 0 }]);
   await act([SEND]);
-  expect((await save({ last: 2 })).routine.steps).toEqual([type('Name', 'Ada', { replace: true }), SEND, CLEARED]);
+  expect((await save({ last: 2 })).routine.steps).toEqual([
+    type('Name', 'Ada', { replace: true }),
+    SEND,
+    ...cleared('Name'),
+  ]);
   expect((await save({ last: 3 })).error).toContain('only 2');
 });
 
@@ -177,7 +181,7 @@ test('text in a document that was empty does not replace what one holds next tim
   await act([type('Text', 'Dear Ada'), type('Name', 'letter.txt'), SEND]);
   expect((await save()).routine.steps).toEqual([
     ...[type('Text', 'Dear Ada'), type('Name', 'letter.txt', { replace: true })],
-    ...[SEND, CLEARED],
+    ...[SEND, ...cleared('Name')],
   ]);
 });
 
@@ -194,5 +198,79 @@ test('a routine that was run can be a part of the next, with its blanks', async 
   await save({ steps: [type('Name', '{{who}}')] });
   await run({ who: 'Ada' });
   await act([SEND]);
-  expect((await save({ name: 'longer', last: 2 })).routine.steps).toEqual([type('Name', '{{who}}'), SEND, CLEARED]);
+  expect((await save({ name: 'longer', last: 2 })).routine.steps).toEqual([
+    type('Name', '{{who}}'),
+    SEND,
+    ...cleared('Name'),
+  ]);
+});
+
+test('text that tabs led through the fields is saved field by field, so their order may change', async () => {
+  const { act, save, run, shown, stored, desktop } = await form();
+  const { onEvent } = desktop;
+  desktop.onEvent = (event) => {
+    onEvent?.(event);
+    if (event !== 'down Tab') return;
+    const at = shown.nodes.findIndex(({ states }) => states.includes('focused'));
+    for (const [index, each] of shown.nodes.entries()) each.states = index === at + 1 ? ['focused'] : [];
+  };
+  await act([
+    { do: 'click', label: 'Name' },
+    { do: 'type', text: 'Ada\tYork\n' },
+  ]);
+  expect((await save({ params: { who: 'Ada', city: 'York' } })).routine.steps.slice(1, 3)).toEqual([
+    type('Name', '{{who}}\t', { role: 'textbox', replace: true }),
+    type('City', '{{city}}\n', { role: 'textbox', replace: true }),
+  ]);
+  shown.nodes = [cell('city', 'textbox', 'City', 0), cell('name', 'textbox', 'Name', 1), ...shown.nodes.slice(2)];
+  await run({ who: 'Bob', city: 'Bath' });
+  expect(stored.at(-1)).toEqual({ name: 'Bob', city: 'Bath' });
+});
+
+test('text with no target never replaces whatever has the focus next time', async () => {
+  const { act, save, byId } = await form();
+  Object.assign(byId('name'), { name: '', states: ['focused'] });
+  await act([{ do: 'type', text: 'Ada' }]);
+  expect((await save()).routine.steps).toEqual([{ do: 'type', text: 'Ada' }]);
+});
+
+test("an editor's text, which has no name, is saved as the only one of its kind", async () => {
+  const { act, look, save, run, shown, byId } = await form();
+  shown.nodes = [cell('text', 'textbox', '', 0, { states: ['multiline'] })];
+  await act([{ do: 'type', ref: (await look()).elements[0].ref, text: 'Ada' }]);
+  expect((await save({ params: { who: 'Ada' } })).routine.steps).toEqual([
+    { do: 'type', role: 'textbox', text: '{{who}}' },
+  ]);
+  await run({ who: 'm' });
+  expect(byId('text').value).toBe('Adam');
+  expect((await act([{ do: 'click', role: 'button' }])).error).toContain('goes only with label');
+});
+
+test('every step in a row goes by the same text of it, and by the one that is to be a blank', async () => {
+  const row = (id: string, at: number, number: string, who: string) => [
+    cell(id, 'row', '', 0, { rect: { x: 12, y: 12 + 11 * at, width: 116, height: 9 } }),
+    ...[number, who, 'Count', 'Pay'].map((name, column) =>
+      cell(`${id} ${name}`, (['text', 'text', 'textbox', 'button'] as const)[column] ?? 'text', name, 0, {
+        parent: id,
+        rect: { x: 12 + 29 * column, y: 12 + 11 * at, width: 26, height: 9 },
+      }),
+    ),
+  ];
+  const { act, refs, save, shown } = await form();
+  shown.nodes = [...row('a', 0, '1041', 'Ann'), ...row('b', 1, '1042', 'Bob')];
+  const { Count, Pay } = await refs();
+  await act([
+    { do: 'type', ref: Count, text: 'seven' },
+    { do: 'click', ref: Pay },
+  ]);
+  const nears = async (params: object) =>
+    (await save({ params })).routine.steps.map(({ near }: { near: string }) => near);
+  expect(await nears({ count: 'seven' })).toEqual(['1042', '1042']);
+  expect(await nears({ who: 'Bob' })).toEqual(['{{who}}', '{{who}}']);
+});
+
+test('a message that tells of a value is read by that value', async () => {
+  const { act, refs, save } = await form([cell('said', 'text', 'Stored Ada', 14)]);
+  await act([type('Name', 'Ada'), { do: 'read', ref: (await refs())['Stored Ada'] }]);
+  expect((await save({ params: { who: 'Ada' } })).routine.steps[1].label).toBe('Stored {{who}}');
 });

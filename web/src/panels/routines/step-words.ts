@@ -28,7 +28,7 @@ const CONDITIONS: Record<string, (label: string) => string> = {
   window_gone: (label) => `the window ${label} has closed`,
   change: () => 'something changes',
   stable: () => 'nothing changes any more',
-  cleared: () => 'the form is empty again, or closed',
+  cleared: (label) => (label ? `${label} is empty again` : 'the form is empty again, or closed'),
 };
 
 const WORDS: Record<string, (step: AnyStep) => unknown[]> = {
