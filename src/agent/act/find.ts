@@ -12,7 +12,7 @@ import { readElement } from '../see/view.js';
 import type { Depth, View } from '../see/view-types.js';
 import type { Batch } from './batch.js';
 import { refusePasteCommand } from './paste-command.js';
-import { ambiguous, notFound, notNear, onlyInPart, otherRow, staleRef, tooFew } from './target-errors.js';
+import { ambiguous, noneOfRole, notFound, notNear, onlyInPart, otherRow, staleRef, tooFew } from './target-errors.js';
 
 export interface Query extends MatchOptions {
   ref?: string | undefined;
@@ -97,6 +97,7 @@ function whyNotFound(refs: Refs, query: Query, view: View, count: number): Scree
   if (count > 0) return tooFew(subjectOf(query), nth as number, count);
   const elsewhere = near === undefined ? [] : matchesIn(view, { ...query, near: undefined });
   if (near !== undefined && anchorsOf(view.elements, near).length === 0) return notFound(refs, near, view, ' for near');
+  if (label === undefined && near === undefined) return noneOfRole(subjectOf(query));
   if (elsewhere.length > 0 || label === undefined) return notNear(refs, subjectOf(query), elsewhere, view);
   const parts = query.isPressed ? matchesIn(view, { ...query, isPressed: false }) : [];
   return parts.length > 0 ? onlyInPart(refs, label, parts) : notFound(refs, label, view, role ? ` as a ${role}` : '');

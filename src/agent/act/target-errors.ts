@@ -66,6 +66,12 @@ export function tooFew(subject: string, nth: number, count: number): ScreenContr
   });
 }
 
+export function noneOfRole(subject: string): ScreenControlError {
+  return new ScreenControlError('TARGET_NOT_FOUND', `${subject} was not found.`, {
+    remediation: 'Look at the window, which may be another than was meant.',
+  });
+}
+
 /** The text is there, but the row that shows it has no such element. */
 export function notNear(refs: Refs, subject: string, elsewhere: Match[], view: View): ScreenControlError {
   const hint = elsewhere.length > 0 ? ` Elsewhere: ${candidateLines(refs, elsewhere, view)}.` : '';

@@ -1,7 +1,6 @@
 /** Names an element by what it says and what it stands beside, so that it is found again whatever its ref and place. */
 import type { Role } from '../../platform/accessibility.js';
 import { matchesIn, type Query } from '../act/find.js';
-import { isSheetCell } from '../act/typing/sheet-entry.js';
 import { ancestorsOf, type Element, FIELDS, isFromOcr, TYPABLE } from '../see/element.js';
 import { isWording, ROWS, tellingText } from '../see/near.js';
 import { isLevel, sharesColumn } from '../see/near-place.js';
@@ -24,7 +23,9 @@ const TEXTS: Role[] = ['text', 'heading', 'cell', 'link', 'status', 'alert'];
 /** Never its value, nor what its pixels seem to show, which another theme would change. */
 function labelsOf(element: Element, { isRead }: TargetUse): string[] {
   const { name, alias, caption, hint, value, role } = element;
-  const isContent = name === value || (isRead && TEXTS.includes(role) && !isSheetCell(element));
+  // A sheet's cell is named after its address.
+  const isAddress = role === 'cell' && value !== undefined;
+  const isContent = name === value || (isRead && TEXTS.includes(role) && !isAddress);
   const own = !isContent && name;
   // Many toolkits name a drop-down list after its choice.
   const labels = role === 'combobox' && caption ? [caption, own] : [own, alias, caption, hint];

@@ -274,3 +274,9 @@ test('a message that tells of a value is read by that value', async () => {
   await act([type('Name', 'Ada'), { do: 'read', ref: (await refs())['Stored Ada'] }]);
   expect((await save({ params: { who: 'Ada' } })).routine.steps[1].label).toBe('Stored {{who}}');
 });
+
+test("a sheet's cell is read by its address", async () => {
+  const { act, refs, save } = await form([cell('b2', 'cell', 'B2', 14, { value: '24' })]);
+  await act([{ do: 'read', ref: (await refs()).B2 }]);
+  expect((await save()).routine.steps).toEqual([{ do: 'read', label: 'B2', role: 'cell' }]);
+});
