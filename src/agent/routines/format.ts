@@ -50,17 +50,19 @@ export function checkRoutine(given: unknown, lead?: string): Routine {
   const routine = parseInput(Routine, { ...given });
   if (routine.steps.length === 0) throw invalidArgument('steps', 'is empty');
   const outputs = new Set<unknown>();
-  for (const [index, step] of routine.steps.entries()) {
+  const steps = routine.steps.map((step, index) => {
     try {
       const sample = parseSample(step);
       requireLasting(sample);
       if (outputs.has(sample.as)) throw invalidArgument('as', 'is the same as in an earlier step');
       if (sample.as) outputs.add(sample.as);
+      // These may be written in any case, and decide how a value is filled in and what is checked.
+      return { ...step, do: sample.do, ...(sample.condition !== undefined && { condition: sample.condition }) };
     } catch (cause) {
       throw mistakeInStep(index, cause, lead);
     }
-  }
-  return routine;
+  });
+  return { ...routine, steps };
 }
 
 /** Undefined if there is no such file. */

@@ -29,6 +29,12 @@ test('nor where no tree tells what takes the text', async () => {
   expect(desktop.typed).toBe('echo a rm b');
 });
 
+test('nor in a step that is written with a capital', async () => {
+  const { send, stored, byId } = await form();
+  await send('POST /api/act', { routine: { steps: [type('Name', '{{a}}', { do: 'Type' })] }, with: { a: 'A\nB' } });
+  expect([stored, byId('name').value]).toEqual([[], 'A B']);
+});
+
 test('a value is made to suit its place, or is refused', () => {
   expect(fill({ do: 'launch', url: 'https://a.test/?q={{q}}' }, { q: 'a&b=#' })?.url).toBe(
     'https://a.test/?q=a%26b%3D%23',
