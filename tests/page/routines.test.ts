@@ -31,14 +31,17 @@ test('batches are saved from the trace with blanks, and the routine enters other
   const form = ui.page.getByRole('form', { name: 'Save as routine' });
   await form.getByRole('checkbox', { name: /^type “Name”/ }).check();
   await form.getByRole('checkbox', { name: 'Ada Name' }).check();
-  await form.getByRole('checkbox', { name: '2 Name 2' }).check();
-  await form.getByLabel('Name of the blank for Name 2').fill('Nights');
+  await form.getByRole('checkbox', { name: '2 Nights' }).check();
+  await form.getByLabel('Name of the blank for Nights').fill('Stay');
   await expect
     .poll(() => form.getByRole('listitem').allInnerTexts())
     .toEqual([
-      'Type “Name⇥Nights⇥2” into “Name”',
+      'Type “Name⇥” into “Name”',
+      'Type “Stay⇥” into “Nights”',
+      'Type “2” into “Beds”',
       'Click “Add”',
-      'Wait until the form is empty again, or closed',
+      'Wait until “Name” is empty again',
+      'Wait until “Beds” is empty again',
       'Read “Number” as “number”',
     ]);
   await form.getByLabel('Name', { exact: true }).fill('new guest');
@@ -51,7 +54,7 @@ test('batches are saved from the trace with blanks, and the routine enters other
 
   await ui.button('Run…').click();
   await ui.page.getByLabel('Name', { exact: true }).fill('<b>{{Bo}}');
-  await ui.page.getByLabel('Nights').fill('7');
+  await ui.page.getByLabel('Stay').fill('7');
   await ui.page.keyboard.press('Enter');
   await ui.shows('ran to its end', ownRunOf(ui));
   await ui.shows('102', ownRunOf(ui).getByRole('figure', { name: 'number' }));

@@ -82,15 +82,17 @@ function withTick(routine: Routine, blank: string, value: string, mustBeNamed: b
 
 /** The surest way first. Values that are the same are told apart only by the names of their fields. */
 function withParam(routine: Routine, blank: string, value: string, hasTwin: boolean): Routine | undefined {
+  const whereLikely = (): Routine => withBlank(routine, blank, value, (place) => isLikely(value, place));
+  // Steps that were given with this blank have said where it belongs, but for texts that tell of the value.
+  if (blanksOf(routine).includes(blank)) return hasTwin || isAnswer(value) ? routine : whereLikely();
   const ways = [
-    () => withTick(routine, blank, value, true),
-    (hasTwin || isAnswer(value)) && (() => withBlank(routine, blank, value, inOwnField(blank))),
-    !hasTwin && (() => withBlank(routine, blank, value, (place) => isLikely(value, place))),
-    !hasTwin && (() => withBlank(routine, blank, value, () => true)),
-    !hasTwin && (() => withTick(routine, blank, value, false)),
+    withTick(routine, blank, value, true),
+    ...(hasTwin || isAnswer(value) ? [withBlank(routine, blank, value, inOwnField(blank))] : []),
+    ...(hasTwin
+      ? []
+      : [whereLikely(), withBlank(routine, blank, value, () => true), withTick(routine, blank, value, false)]),
   ];
-  const changed = ways.map((way) => (way ? way() : routine)).find((each) => !isDeepStrictEqual(each, routine));
-  return changed ?? (blanksOf(routine).includes(blank) ? routine : undefined);
+  return ways.find((each) => blanksOf(each).includes(blank));
 }
 
 function sameValue(names: string[]): Error {

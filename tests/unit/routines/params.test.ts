@@ -46,3 +46,8 @@ test.each([
 ])('a value that was typed is also sought in %j', (step, expected) => {
   expect(blanked([type('Search', 'Ada King'), step], { who: 'Ada King' })[1]).toMatchObject(expected);
 });
+
+test('a blank that the steps have already is not put where its value stands by chance', () => {
+  const steps = [type('Count', '{{count}}'), type('Lunch', '{{lunch}}'), { ...YES, near: 'Room 2' }];
+  expect(blanked(steps, { count: '2', lunch: 'Yes' })).toEqual(steps);
+});
