@@ -98,7 +98,8 @@ class StepResult(_StepResultOptional):
 
 class _ActReplyOptional(TypedDict, total=False):
     outputs: Reply
-    form: Literal["cleared", "kept"]
+    form: Literal["cleared", "gone", "kept"]
+    emptied: list[str]
     left_open: list[SeenWindow]
     focus_lost: list[Reply]
     width: int

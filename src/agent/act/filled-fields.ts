@@ -1,6 +1,7 @@
 /** The fields that a batch has typed in, and whether its command has since taken their text away, as a form's does. */
 import type { Role } from '../../platform/accessibility.js';
 import type { WindowId, WindowInfo } from '../../platform/types.js';
+import type { ReplyOf } from '../../protocol/index.js';
 import type { AnyStep } from '../../protocol/operations/agent.js';
 import { closest, type Element, focusedElement, is, TOGGLES, TYPABLE } from '../see/element.js';
 import type { View } from '../see/view-types.js';
@@ -28,6 +29,8 @@ export interface FormReading {
 }
 
 export type Fate = 'kept' | 'emptied' | 'gone';
+
+export type FormFate = NonNullable<ReplyOf<'act'>['form']>;
 
 function stateOf({ id, name, caption = '', states, value = '' }: Element): FieldState {
   return { id, name: (name !== value && name) || caption, states, value: value.slice(0, VALUE_CHARACTERS).trim() };
@@ -64,8 +67,11 @@ export function fateOf({ hwnd, before, text }: FilledField, now: FormReading): F
 }
 
 /** One field is enough, since many forms keep a date or a customer for the next entry. */
-export function isCleared(filled: readonly FilledField[], now: FormReading): boolean {
-  return filled.some((each) => fateOf(each, now) !== 'kept');
+export function fateOfForm(filled: readonly FilledField[], now: FormReading): FormFate {
+  const isClosed = ({ hwnd }: FilledField): boolean => hwnd !== undefined && !now.open.includes(hwnd);
+  const fates = filled.map((each) => fateOf(each, now));
+  if (fates.includes('emptied') || filled.some(isClosed)) return 'cleared';
+  return fates.includes('gone') ? 'gone' : 'kept';
 }
 
 /** Whether it may send a form off, or take it away. A choice, or a move to a field, is a part of filling one in. */

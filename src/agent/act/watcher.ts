@@ -11,7 +11,7 @@ export interface BatchEnd {
   isSettled: boolean;
 }
 
-export type Verdict = Pick<ReplyOf<'act'>, 'form' | 'left_open'> & { stop?: Stop | undefined };
+export type Verdict = Pick<ReplyOf<'act'>, 'form' | 'emptied' | 'left_open'> & { stop?: Stop | undefined };
 
 /** Follows a batch from outside, as routines do to remember it and to check it further. */
 export interface BatchWatcher {

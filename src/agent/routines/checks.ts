@@ -5,12 +5,13 @@ import type { AnyStep } from '../../protocol/routine.js';
 import { quoted } from '../../util/quoted.js';
 import { readForm } from '../act/await-cleared.js';
 import type { Batch } from '../act/batch.js';
-import { type FormReading, fateOf, givesCommand, isCleared } from '../act/filled-fields.js';
+import { type FormReading, fateOf, fateOfForm, givesCommand } from '../act/filled-fields.js';
 import { isDatePart } from '../act/typing/date-parts.js';
 import type { Verdict } from '../act/watcher.js';
 import { type Element, is, TYPABLE } from '../see/element.js';
 import { holdsText } from '../see/labels.js';
 import { blanksIn } from './blanks.js';
+import { emptiedLabels } from './ending.js';
 
 const called = ({ name }: { name: string }): string => (name ? `The field ${quoted(name, 80)}` : 'A field');
 
@@ -52,12 +53,18 @@ export async function requireStillFilled(batch: Batch, step: AnyStep): Promise<v
 export function judgeEnd(batch: Batch, steps: readonly AnyStep[], results: StepResult[], form: FormReading): Verdict {
   const { latest, areSent } = batch.filled;
   if (!areSent) return {};
-  if (isCleared(latest, form)) return { form: 'cleared' };
+  const fate = fateOfForm(latest, form);
+  const emptied = emptiedLabels(latest, (field) => fateOf(field, form));
+  if (fate !== 'kept') return { form: fate, ...(emptied.length > 0 && { emptied }) };
   const index = steps.findLastIndex(givesCommand);
   const invalid = form.fields?.filter(({ states }) => states.includes('invalid')) ?? [];
   const refused = latest.find(({ before }) => invalid.some(({ id }) => id === before.id));
   if (!refused || steps.slice(index).some((step) => step.do === 'wait')) return { form: 'kept' };
   const error = surprise(`${called(refused.before)} is marked as invalid.`, 'Correct its value.');
   results[index] = { do: steps[index]?.do as string, outcome: 'failed', detail: error.message };
+  for (const [later, step] of steps.entries()) {
+    // What it has read was left by an earlier run.
+    if (later > index && step.do === 'read') results[later] = { do: step.do, outcome: 'skipped' };
+  }
   return { form: 'kept', stop: { index, error } };
 }

@@ -16,16 +16,27 @@ export function lastFilled(batches: readonly DoneBatch[]): FilledField[] {
   return batches.findLast(({ filled }) => filled.length > 0)?.filled ?? [];
 }
 
+/** The labels by which a later run can wait for those of `filled` that were emptied. */
+export function emptiedLabels(
+  filled: readonly FilledField[],
+  fate: (field: FilledField) => Fate | undefined,
+): string[] {
+  const emptied = filled.filter((field) => fate(field) === 'emptied').map(({ before }) => before);
+  return emptied.filter(({ name, value }) => value === '' && /^\S.{0,199}$/.test(name)).map(({ name }) => name);
+}
+
 /** Two fields are named, as a form that refuses a value may empty just that one. */
+export function waitsUntilCleared(labels: readonly string[]): AnyStep[] {
+  const ends = [...new Set([...labels.slice(0, 1), ...labels.slice(-1)])];
+  return ends.length > 0 ? ends.map((label) => ({ ...CLEARED, label: templateOf([label]) })) : [CLEARED];
+}
+
 function waitsFor(batches: readonly DoneBatch[], fates: Ending['fates']): AnyStep[] {
-  const lastFates = lastFilled(batches).map(({ before }) => fates.get(before.id) ?? 'kept');
+  const fate = ({ before }: FilledField): Fate | undefined => fates.get(before.id);
+  const lastFates = lastFilled(batches).map(fate);
   if (!lastFates.includes('emptied')) return lastFates.includes('gone') ? [CLEARED] : [];
-  const names = batches
-    .flatMap(({ filled }) => filled.map(({ before }) => before))
-    .filter(({ id, name, value }) => fates.get(id) === 'emptied' && value === '' && /^\S.{0,199}$/.test(name))
-    .map(({ name }) => templateOf([name]));
-  const ends = [...new Set([...names.slice(0, 1), ...names.slice(-1)])];
-  return ends.length > 0 ? ends.map((label) => ({ ...CLEARED, label })) : [CLEARED];
+  const filled = batches.flatMap((batch) => batch.filled);
+  return waitsUntilCleared(emptiedLabels(filled, fate));
 }
 
 /** `now` is the form as it is at saving. One that has gone by then may have been closed by the person. */

@@ -30,7 +30,7 @@ async function runOnce(job: Job, flags: RunFlags, server: () => Promise<Endpoint
   const endpoint = await server();
   await results?.write([{ state: 'doubt', why: UNHEARD }]);
   const ending = await sendAndShow(endpoint, { routine: { ...routine, name }, with: given, ...window }, flags);
-  await results?.write([verdictOn(ending, { steps: routine.steps, clears: false, unsent: { state: 'pending' } }).fate]);
+  await results?.write([verdictOn(ending, { steps: routine.steps, unsent: { state: 'pending' } }).fate]);
 }
 
 export function run(nameOrFile: string, flags: RunFlags): Promise<void> {

@@ -5,6 +5,7 @@
 import { createHash } from 'node:crypto';
 import { type FileHandle, mkdir, open, readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { FormFate } from '../../agent/act/filled-fields.js';
 import { loadHost } from '../../platform/select.js';
 import { messageOf, ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
@@ -19,8 +20,8 @@ export type Fate =
   /** On its way to the server, under this idempotency key. */
   | { state: 'sending'; key: string; isWanted?: true }
   | { state: 'doubt'; why: string; outputs?: Outputs }
-  /** `isKept`: the form still held its values afterwards. */
-  | { state: 'done'; outputs?: Outputs; note?: string; isKept?: true };
+  /** `form`: what became of it, if that may yet turn out to be how the program refuses a row. */
+  | { state: 'done'; outputs?: Outputs; note?: string; form?: FormFate };
 
 export type Outputs = Record<string, string>;
 
@@ -48,17 +49,25 @@ export interface List {
   entries: Entry[];
 }
 
+/** What the form has been seen to do after a row, and so must do after each. */
+export interface Habit {
+  /** The hash of the steps after which it did so. */
+  steps: string;
+  form: FormFate;
+  /** The labels of the fields that it emptied. */
+  emptied: string[];
+}
+
 export interface History {
   /** The hash of the routine's steps, and the title of its window. */
   steps: string;
   title: string | undefined;
-  /** The hash of the steps after which the form was seen to clear. */
-  clearsAfter?: string | undefined;
+  habit?: Habit | undefined;
   /** The newest first. */
   lists: List[];
 }
 
-export type Change = { index: number; fate: Fate } | { clearsAfter: string | null };
+export type Change = { index: number; fate: Fate } | { habit: Habit };
 
 export const isUnfinished = ({ entries, isRest }: List): boolean =>
   !isRest && entries.some(({ fate }) => fate.state !== 'done');
@@ -82,7 +91,7 @@ export function journalPath(dataDir: string, routine: string): string {
 
 function apply(history: History, change: Change): void {
   if ('index' in change) (history.lists[0]?.entries[change.index] as Entry).fate = change.fate;
-  else history.clearsAfter = change.clearsAfter ?? undefined;
+  else history.habit = change.habit;
 }
 
 function unreadable(path: string, why: string): ScreenControlError {

@@ -79,7 +79,7 @@ function startAfresh(list: List, path: string): void {
 export async function planRun(job: Job, file: string, table: Table, path: string, flags: RunFlags): Promise<Plan> {
   const earlier = await readHistory(path);
   const { steps, title } = job.routine;
-  const history: History = { steps: hashOf(steps), title, clearsAfter: earlier?.clearsAfter, lists: [] };
+  const history: History = { steps: hashOf(steps), title, habit: earlier?.habit, lists: [] };
   const columns = job.blanks.toSorted();
   const entries = table.rows.map((row) => entryOf(row, columns));
   const fresh: List = { file: await truePath(file), columns, at: new Date().toISOString(), outs: [], entries };

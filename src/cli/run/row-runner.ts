@@ -1,5 +1,7 @@
 /** Sends the rows that are still to do, and keeps the journal and the results true at every moment. */
 import { randomUUID } from 'node:crypto';
+import type { FormFate } from '../../agent/act/filled-fields.js';
+import { waitsUntilCleared, withWaits } from '../../agent/routines/ending.js';
 import type { Endpoint, Fields } from '../../client/request.js';
 import { LIMITS } from '../../protocol/limits.js';
 import type { AnyStep } from '../../protocol/operations/agent.js';
@@ -10,11 +12,13 @@ import { type Change, type Entry, type Fate, type Journal, outputsOf } from './j
 import { Progress } from './progress.js';
 import type { Results } from './results.js';
 import type { Row } from './table.js';
-import { awaitsCleared, checksItsEnd, type Surprise, UNHEARD, verdictOn } from './verdict.js';
+import { formDid, isChecked, isWeaker, type Surprise, UNHEARD, verdictOn } from './verdict.js';
 
-const AWAIT_CLEARED: AnyStep = { do: 'wait', condition: 'cleared' };
-const KEPT_EARLIER = 'the form kept its values, but cleared after a later row';
+const ADDED_WAIT = 'That wait is not in the routine. It was added because the form cleared after other rows.';
+const FORM_AFTER = `${formDid('gone')}, which may be an error, and the next row did not find its way`;
 const WINDOW_AFTER = 'nothing checked that the program accepted it, and a window came up just after it';
+/** The codes with which a row stops on a page that is not the one that the routine starts from. */
+const ASTRAY: unknown[] = ['TARGET_NOT_FOUND', 'WINDOW_NOT_FOUND', 'OPERATION_TIMEOUT'];
 
 export interface Stop extends Surprise {
   row: number;
@@ -78,23 +82,32 @@ export class RowRunner {
     await this.writeResults().catch(ignore);
     const ending = await sendBatch(this.endpoint, this.requestFor(index), signal, key);
     const surprise = await this.noteEnding(index, ending);
-    if (surprise?.isWindow && this.lastUnchecked !== undefined) {
-      await this.journal.note(this.doubted(this.lastUnchecked, WINDOW_AFTER));
+    if (surprise) {
+      await this.doubtRowBefore(surprise);
+      return { ...surprise, row: entry.number, isInDoubt: entry.fate.state === 'doubt' };
     }
-    if (surprise) return { ...surprise, row: entry.number, isInDoubt: entry.fate.state === 'doubt' };
     this.entered += 1;
-    const isChecked = ending.reply?.form === 'cleared' || checksItsEnd(this.job.routine.steps);
-    this.lastUnchecked = isChecked ? undefined : index;
-    this.hasUnchecked ||= !isChecked;
+    this.lastUnchecked = isChecked(this.job.routine.steps, ending.reply?.form) ? undefined : index;
+    this.hasUnchecked ||= this.lastUnchecked !== undefined;
     return undefined;
+  }
+
+  /** What stops a row may be the program's answer to the one before, if nothing checked that. */
+  private async doubtRowBefore({ isWindow, code }: Surprise): Promise<void> {
+    if (this.lastUnchecked === undefined) return;
+    const { fate } = this.entries[this.lastUnchecked] as Entry;
+    const isAstray = 'form' in fate && fate.form === 'gone' && ASTRAY.includes(code);
+    if (isWindow || isAstray)
+      await this.journal.note(this.doubted(this.lastUnchecked, isWindow ? WINDOW_AFTER : FORM_AFTER));
   }
 
   /** Once the form is known to clear, a row waits for that, so that one which the program refuses stops the run. */
   private get steps(): AnyStep[] {
     const { steps } = this.job.routine;
-    const { clearsAfter, steps: hash } = this.journal.history;
-    const isAdded = clearsAfter === hash && !steps.some(awaitsCleared) && steps.length < LIMITS.steps;
-    return isAdded ? [...steps, AWAIT_CLEARED] : steps;
+    const { habit, steps: hash } = this.journal.history;
+    if (habit?.steps !== hash || habit.form === 'kept') return steps;
+    const checked = withWaits(steps, waitsUntilCleared(habit.emptied));
+    return checked.length <= LIMITS.steps ? checked : steps;
   }
 
   private requestFor(index: number): Fields {
@@ -107,25 +120,34 @@ export class RowRunner {
   }
 
   private async noteEnding(index: number, ending: Ending): Promise<Surprise | undefined> {
-    const { clearsAfter, steps: hash } = this.journal.history;
+    const { steps } = this;
     const before = (this.entries[index] as Entry).fate;
     const unsent: Fate = { state: 'pending', ...('isWanted' in before && { isWanted: true }) };
-    const { fate, surprise } = verdictOn(ending, { steps: this.steps, clears: clearsAfter !== undefined, unsent });
-    const form = ending.reply?.form;
-    const isNews = form === 'cleared' && fate.state === 'done' && clearsAfter !== hash;
-    // A routine that has been mended may rightly leave the form as it is, so only its first row is doubted for that.
-    const isOutdated = form === 'kept' && clearsAfter !== undefined && clearsAfter !== hash;
-    await this.journal.note(
-      ...(isNews ? this.doubtKeptRows() : []),
-      { index, fate },
-      ...(isNews || isOutdated ? [{ clearsAfter: isNews ? hash : null }] : []),
-    );
-    return surprise;
+    const usual = this.journal.history.habit?.form;
+    const { fate, surprise } = verdictOn(ending, { steps, usual, repeats: true, unsent });
+    await this.journal.note({ index, fate }, ...this.lessonsOf(ending, fate));
+    const failed = ending.error && surprise?.step ? steps[surprise.step - 1] : undefined;
+    const isAdded = surprise?.code === 'OPERATION_TIMEOUT' && failed && !this.job.routine.steps.includes(failed);
+    return isAdded ? { ...surprise, detail: `${surprise.detail}\n${ADDED_WAIT}` } : surprise;
   }
 
-  private doubtKeptRows(): Change[] {
+  /** What the end of one row shows of the form, and so of the rows before it. */
+  private lessonsOf({ reply }: Ending, { state }: Fate): Change[] {
+    const { habit, steps } = this.journal.history;
+    const { form, emptied = [] } = reply ?? {};
+    if (!form) return [];
+    const learnt = { habit: { steps, form, emptied } };
+    if (state === 'done')
+      return habit?.steps === steps && habit.form === form ? [] : [...this.doubtWeaker(form), learnt];
+    // A routine that has been mended may rightly leave the form otherwise, so only its first row is doubted for that.
+    return habit && habit.steps !== steps && isWeaker(form, habit.form) ? [learnt] : [];
+  }
+
+  private doubtWeaker(form: FormFate): Change[] {
     return this.entries.flatMap(({ fate }, index) =>
-      fate.state === 'done' && fate.isKept ? [this.doubted(index, KEPT_EARLIER)] : [],
+      fate.state === 'done' && fate.form && isWeaker(fate.form, form)
+        ? [this.doubted(index, `${formDid(fate.form)}, as it did not after a later row`)]
+        : [],
     );
   }
 

@@ -113,9 +113,12 @@ export const agentOperations = {
       changes: z.array(Change),
       outputs: z.record(z.string(), z.string()).optional().describe('What each `read` step with `as` has read'),
       form: z
-        .enum(['cleared', 'kept'])
+        .enum(['cleared', 'gone', 'kept'])
         .optional()
-        .describe('Of a routine: whether its last command has emptied or closed the fields that it had filled'),
+        .describe(
+          'Of a routine: what its last command did to the fields that it had filled. `cleared`: emptied them, or closed their window. `gone`: that window shows something else, which may be an error',
+        ),
+      emptied: z.array(z.string()).optional().describe('With `form`: the labels of the fields that are empty again'),
       left_open: z
         .array(SeenWindow)
         .optional()

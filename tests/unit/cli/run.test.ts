@@ -3,6 +3,7 @@ import { appendFile, link, readFile, rename, stat } from 'node:fs/promises';
 import { describe, expect, test } from 'vitest';
 import { journalPath } from '../../../src/cli/run/journal.js';
 import { tryLock } from '../../../src/util/lock.js';
+import { node } from '../agent/scene.js';
 import { memoryWindow } from '../core/memory-backend.js';
 import { ROUTINE, shell } from './shell.js';
 
@@ -27,7 +28,9 @@ test('a row that the form refuses stops the run, is named, and waits to be settl
 
   const first = await run();
   expect(first.status).toBe(1);
-  expect(first.stdout).toMatch(/^Stopped at row 4: it stopped at step 3 of 3 \(wait cleared\).*textbox "Name" ="bad"/s);
+  expect(first.stdout).toMatch(
+    /^Stopped at row 4: it stopped at step 3 of 3 \(wait cleared "Name"\).*not in the routine.*textbox "Name" ="bad"/s,
+  );
 
   const second = await run();
   expect(second).toMatchObject({ status: 1, stdout: expect.stringContaining('--done 4, and if not --again 4') });
@@ -86,9 +89,47 @@ describe('a row is not done', () => {
     await run();
     form.onSubmit = () => false;
     await names(['Ada', 'Bo']);
-    expect((await run()).stdout).toContain('Stopped at row 3: it stopped at step 3 of 3 (wait cleared)');
+    expect((await run()).stdout).toContain('Stopped at row 3: it stopped at step 3 of 3 (wait cleared "Name")');
     await write('order.json', JSON.stringify(READING));
     expect((await run('--again', '3')).stdout).toContain('but the form kept its values');
+  });
+});
+
+describe('a row whose form gives way to a page of error is in doubt', () => {
+  const RETURNING = [{ do: 'key', keys: 'f5' }, ...ROUTINE.steps];
+
+  async function failing(steps: object[], rows: string[]) {
+    const stage = await shell();
+    const { form, shown, write, names, run } = stage;
+    const { nodes } = shown;
+    const goBack = () => Object.assign(shown, { nodes });
+    await write('order.json', JSON.stringify({ ...ROUTINE, steps }));
+    await names(rows);
+    form.onSubmit = (value) => {
+      if (value === 'bad') shown.nodes = [node('error', 'text', 'Internal Server Error')];
+      return value !== 'bad';
+    };
+    return { ...stage, goBack, tally: async () => JSON.parse((await run('--json')).stdout) };
+  }
+
+  test.each([
+    ['after others', ROUTINE.steps, ['Ada', 'bad'], 3],
+    ['though its own wait lets that pass', [...RETURNING, { do: 'wait', condition: 'cleared' }], ['Ada', 'bad'], 3],
+    ['as the only one', ROUTINE.steps, ['bad'], 2],
+    ['as the first, once the next finds no form', RETURNING, ['bad', 'Bo'], 2],
+  ])('%s', async (_, steps, rows, row) => {
+    const { tally } = await failing(steps, rows);
+    const { ok, done, in_doubt: doubts } = await tally();
+    expect([ok, done, doubts[0].row]).toEqual([false, row - 2, row]);
+  });
+
+  test('once the form has cleared after a later one', async () => {
+    const { tally, goBack, names, form } = await failing(RETURNING, ['bad']);
+    expect(await tally()).toMatchObject({ done: 1, unchecked: true });
+    goBack();
+    await names(['bad', 'Bo']);
+    expect(await tally()).toMatchObject({ done: 1, in_doubt: [{ row: 2 }] });
+    expect(form.stored).toEqual(['Bo']);
   });
 });
 

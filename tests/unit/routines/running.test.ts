@@ -101,10 +101,11 @@ test('a form that comes back anew with the same values has not cleared', async (
 test('a field that the program marks as invalid fails the command', async () => {
   const { save, run, program, byId } = await form();
   program.afterSend = () => void byId('city').states.push('invalid');
-  await save({ steps: ENTRY });
+  await save({ steps: [...ENTRY, { do: 'read', label: 'Name', as: 'seen' }] });
   const reply = await run({ name: 'Ada', city: 'Yrok' });
   expect(reply).toMatchObject({ code: 'EXPECTATION_FAILED', error: 'The field "City" is marked as invalid.' });
-  expect(reply.steps[2].outcome).toBe('failed');
+  expect(reply.steps.slice(2)).toMatchObject([{ outcome: 'failed' }, { outcome: 'skipped' }]);
+  expect(reply.outputs).toBeUndefined();
 });
 
 test('a form that has lost a value meanwhile is not sent', async () => {
