@@ -50,7 +50,7 @@ export interface List {
 }
 
 /** What the form has been seen to do after a row, and so must do after each. */
-export interface Habit {
+interface Habit {
   /** The hash of the steps after which it did so. */
   steps: string;
   form: FormFate;

@@ -6,12 +6,16 @@ import type { Row } from './table.js';
 /** A value that more rows than this share tells none of them from another. */
 const COMMON = 50;
 const ALIKE = 0.5;
+/** Ends the hash of a value that begins with a letter, which a spreadsheet leaves as it is. */
+const WORD = '~';
 
 export interface Pair {
   old: Entry;
   now: Entry;
   /** It is not the same row, but may be a correction of it. */
   isChanged: boolean;
+  /** If anything has changed, it is only numbers and the like. */
+  hasSameWords: boolean;
 }
 
 /** Without what a spreadsheet changes in saving: zeros around a number, the form of a date, capitals. */
@@ -29,7 +33,7 @@ function plainValue(value: string): string {
 /** A row is known by the values that it fills in. */
 export function entryOf({ number, values }: Row, columns: string[]): Entry {
   const texts = columns.map((column) => values[column] ?? '');
-  const cells = texts.map((text) => hashOf(plainValue(text)));
+  const cells = texts.map((text) => hashOf(plainValue(text)) + (/^\s*\p{L}/u.test(text) ? WORD : ''));
   return { number, exact: hashOf(texts), cells, fate: { state: 'pending' } };
 }
 
@@ -134,11 +138,13 @@ class Pairing {
     if (!now) return;
     this.left.delete(old);
     this.open.delete(now);
-    this.pairs.push({ old, now, isChanged });
+    const cells = this.newCells(now);
+    const hasSameWords = !isChanged || this.oldCells(old).every((cell) => !cell.endsWith(WORD) || cells.includes(cell));
+    this.pairs.push({ old, now, isChanged, hasSameWords });
   }
 }
 
-/** Pairs the rows of `old` that were entered, begun or asked for with those of `free`, which have these columns. */
+/** Pairs the rows of `old` with those of `free`, which have these columns. */
 export function pairRows(old: List, columns: string[], free: Entry[], findsChanged: boolean): Pair[] {
   const pairing = new Pairing(old, columns, free);
   pairing.pairSame();
@@ -146,5 +152,5 @@ export function pairRows(old: List, columns: string[], free: Entry[], findsChang
     pairing.pairAlike();
     pairing.pairByPlace();
   }
-  return pairing.pairs.filter(({ old: { fate } }) => fate.state !== 'pending' || fate.isWanted);
+  return pairing.pairs;
 }

@@ -15,17 +15,21 @@ function mayHaveChanged(old: List, list: List): boolean {
   return !old.isRest && (old.file === list.file || isUnfinished(old));
 }
 
-/** Next month's file may have the name of this month's, and some of its rows. */
+/** Next month's file may have the name of this month's, some of its rows, and others that are much like them. */
 function isSameList(old: List, list: List): boolean {
-  const pairs = pairRows(old, list.columns, list.entries, mayHaveChanged(old, list));
   const isSameFile = old.file === list.file && !old.isRest;
   if (isSameFile && isUnfinished(old)) return true;
+  const pairs = pairRows(old, list.columns, list.entries, mayHaveChanged(old, list));
   const done = old.entries.filter(({ fate }) => fate.state === 'done').length;
   const found = pairs.filter((pair) => pair.old.fate.state === 'done');
   const unchanged = found.filter(({ isChanged }) => !isChanged).length;
-  if (isSameFile) return found.length === done || unchanged * 2 >= done;
-  return found.length === done && (done > 0 || pairs.some(({ isChanged }) => !isChanged));
+  if (isSameFile && unchanged * 2 >= done) return true;
+  if (found.length < done) return false;
+  if (found.length > 0 && found.every(({ hasSameWords }) => hasSameWords)) return true;
+  return isUnfinished(old) && pairs.some(({ isChanged }) => !isChanged);
 }
+
+const hasPast = ({ old: { fate } }: Pair): boolean => fate.state !== 'pending' || !!fate.isWanted;
 
 function fateInSameList({ old, isChanged }: Pair): Fate {
   if (!isChanged) return old.fate;
@@ -51,7 +55,7 @@ export function recognise(list: List, own: List[], foreign: List[]): Recognised 
   const others = recent.filter((old) => !same.includes(old));
 
   const rests = same.map((old): List => {
-    const pairs = pairRows(old, list.columns, [...free], mayHaveChanged(old, list));
+    const pairs = pairRows(old, list.columns, [...free], mayHaveChanged(old, list)).filter(hasPast);
     for (const pair of pairs) settle(pair.now, fateInSameList(pair));
     const found = new Set(pairs.map((pair) => pair.old));
     const entries = old.entries.filter((entry) => isEntered(entry) && !found.has(entry));

@@ -60,9 +60,11 @@ function doubtLines({ in_doubt: doubts }: Tally): string[] {
 function settleLines({ in_doubt: doubts }: Tally): string[] {
   if (doubts.length === 0) return [];
   const rows = ranges(doubts.map(({ row }) => row));
-  return [
-    `A row in doubt is not entered again unasked. See whether the program has it: if so add --done ${rows}, and if not --again ${rows}.`,
-  ];
+  const advice =
+    doubts.length === 1
+      ? `See whether the program has it: if so add --done ${rows}, and if not --again ${rows}.`
+      : `Give those that the program has to --done, and the others to --again, as in --again ${rows}.`;
+  return [`A row in doubt is not entered again unasked. ${advice}`];
 }
 
 function skipLines({ skipped }: Plan): string[] {
@@ -97,8 +99,9 @@ export function reportCheck(plan: Plan, { rows }: Table, { json }: RunFlags): vo
 
 function stopLines({ row, why, detail, isInDoubt }: Stop, screen: string | undefined): string[] {
   const indented = (text: string): string => text.replace(/^/gm, '  ');
+  const unsent = ` It sent no input, and will be tried again. If you enter it by hand, add --done ${row}.`;
   return [
-    `Stopped at row ${row}: ${why}.${isInDoubt ? '' : ' It sent no input, and will be tried again.'}`,
+    `Stopped at row ${row}: ${why}.${isInDoubt ? '' : unsent}`,
     indented(detail),
     ...(screen ? ['The screen shows:', indented(screen)] : []),
   ];

@@ -40,6 +40,8 @@ test.for([
   ['of one column, all spoilt halfway', '+1234567890123 1234567890124', '1.23457E+12 1.23457E+12', '?.'],
   ['with its only telling column rewritten halfway', '+a,x +b,x c,x', 'A1,x B1,x C1,x', '??.'],
   ['replaced by new rows that share a constant', '+a,x +b,x', 'c,x d,x', '..'],
+  ['replaced by rows with the same cities and amounts', '+a,york,1 +b,bath,2', 'c,york,1 d,bath,2', '..'],
+  ['replaced by such rows and an old one', '+a,1 +b,2 +c,3', 'a,1 x,2 y,3', '?..'],
   ['replaced by new rows', '+a,1 +b,2', 'c,3 d,4', '..'],
   ['of one column, replaced by new rows', '+a +b', 'c d', '..'],
   ['replaced by new rows and an old one', '+a,1 +b,2 +c,3', 'd,4 a,1 e,5', '.?.'],
@@ -50,6 +52,8 @@ test.for([
 test.for([
   ['a copy that has been added to', '+a +b c', 'c b a d', '.++.'],
   ['a copy with the row in doubt corrected', '+a,1 ?b,2 c,3', 'a,1 b,5 c,3', '+?.'],
+  ['a copy with its only row that was begun rewritten', '?a,1 b,2', 'x,1 b,2', '?.'],
+  ['a list much like one that stopped', '+a,york,1 ?b,bath,2 c,hull,3', 'x,york,1 y,bath,2 z,hull,3', '...'],
   ['another list that shares a row', '+a,1 +b,2', 'a,1 b,3 c,4', '?..'],
   ['another list, after one that stopped at once', '?a,1 b,2', 'x,7 y,8', '..'],
 ])('%s', ([, before = '', after = '', marks]) => {
