@@ -121,7 +121,7 @@ function summary({ rows, done, not_run, in_doubt }: Tally, entered: number, flag
 
 function goOnLine({ afresh, again, done }: RunFlags): string {
   const spent = [afresh && '--afresh', again && '--again', done && '--done'].filter(Boolean).join(' and ');
-  return `To go on, put the program back as the routine expects it, and run the same command${spent && ` without ${spent}`}.`;
+  return `To go on, remove the cause, see that the program is as the routine expects it, and run the same command${spent && ` without ${spent}`}.`;
 }
 
 export function reportEnd({ list }: Plan, end: End, flags: RunFlags): void {
