@@ -26,10 +26,14 @@ async function untilPageOpens(api: Api): Promise<ListedWindow> {
 }
 
 async function openWindow(desktop: Desktop, api: Api): Promise<Ui> {
+  // The home still has the profiles of the tests before this one.
+  const earlier = await readdir(desktop.home);
   await desktop.chromium(api.url, ['--remote-debugging-port=0', '--window-position=0,0', '--window-size=480,780']);
   // Playwright's attaching can hang on a browser that is still starting.
   await untilPageOpens(api);
-  const profile = (await readdir(desktop.home)).find((name) => name.startsWith('chromium-')) as string;
+  const profile = (await readdir(desktop.home)).find(
+    (name) => name.startsWith('chromium-') && !earlier.includes(name),
+  ) as string;
   const port = await until('Chromium', () => readIfExists(join(desktop.home, profile, 'DevToolsActivePort')));
   const connecting = chromium.connectOverCDP(`http://127.0.0.1:${Number.parseInt(port, 10)}`);
   const browser = await forThisTest(connecting);
