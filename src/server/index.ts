@@ -5,12 +5,14 @@ import { Dispatcher } from '../api/dispatcher.js';
 import type { Leases } from '../api/leases.js';
 import type { Services } from '../api/services.js';
 import { Listener } from '../http/listener.js';
+import { sendError } from '../http/reply.js';
 import { createRestHandler } from '../http/rest.js';
-import { createMcpEndpoint } from '../mcp/endpoint.js';
+import type { EndpointOptions } from '../mcp/endpoint.js';
 import { RELAYED_PREFIX } from '../mcp/paths.js';
 import { loadHost } from '../platform/select.js';
 import { LivePolicy } from '../policy/live-policy.js';
 import { loadPolicy } from '../policy/policy-file.js';
+import { toScreenControlError } from '../protocol/errors.js';
 import { ignore } from '../util/async.js';
 import type { Runtime } from '../util/data-folder.js';
 import type { Logger } from '../util/log.js';
@@ -41,6 +43,18 @@ export interface RunningServer {
   stopped: Promise<void>;
   /** Unless `onPurpose` is false, relays will not start another. */
   stop(onPurpose?: boolean): Promise<void>;
+}
+
+/** MCP's library is a sixth of the time that a start takes, and clients on stdio or REST never need it here. */
+function mcpOnDemand(options: EndpointOptions): RequestListener {
+  let endpoint: Promise<RequestListener> | undefined;
+  return (request, response) => {
+    endpoint ??= import('../mcp/endpoint.js').then(({ createMcpEndpoint }) => createMcpEndpoint(options));
+    endpoint.then(
+      (serve) => serve(request, response),
+      (error: unknown) => sendError(response, toScreenControlError(error)),
+    );
+  };
 }
 
 function withRelayedMcp(rest: RequestListener, mcp: RequestListener): RequestListener {
@@ -104,7 +118,7 @@ async function assemble(
     .on('progress', (request) => recordProgress(services, request))
     .on('outcome', (outcome) => recordRequest(services, outcome))
     .on('outcome', (outcome) => logOutcome(log, outcome));
-  const mcp = createMcpEndpoint({ credentials, audit, dispatcher, tools });
+  const mcp = mcpOnDemand({ credentials, audit, dispatcher, tools });
   restPort.serve(
     withRelayedMcp(await createRestHandler({ services, dispatcher, boundToLoopback: restPort.isLoopback }), mcp),
   );
