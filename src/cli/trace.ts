@@ -4,7 +4,7 @@ import { notRunningError, ownEndpoint } from '../client/find-server.js';
 import { type Endpoint, openRequest } from '../client/request.js';
 import { hasCode, invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import type { ReplyOf } from '../protocol/index.js';
-import type { TraceEntry } from '../protocol/operations/trace.js';
+import { pictureIdsOf, type TraceEntry } from '../protocol/operations/trace.js';
 import { dataFolder, runningServer } from '../util/data-folder.js';
 import { errnoOf, writeAtomically } from '../util/files.js';
 import { ANSWER_MS, ask } from './ask.js';
@@ -14,9 +14,8 @@ import { tracePage } from './trace-page.js';
 
 /** Those that the server no longer keeps are left out. */
 async function fetchPictures(endpoint: Endpoint, entries: TraceEntry[]): Promise<Map<string, Buffer>> {
-  const effects = entries.flatMap((entry) => [entry, ...(entry.steps ?? [])]);
   const pictures = new Map<string, Buffer>();
-  for (const id of new Set(effects.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()))) {
+  for (const id of new Set(entries.flatMap(pictureIdsOf))) {
     try {
       const options = { signal: AbortSignal.timeout(ANSWER_MS) };
       pictures.set(id, await buffer(await openRequest(endpoint, 'GET /api/trace/picture', { id }, options)));

@@ -37,6 +37,7 @@ export function connectAccess({ credentials, audit, supervisor, policy, traceLog
     traceLog.forgetAnnotations();
     tracePictures.forgetAll();
   });
+  traceLog.on('unused', (ids) => tracePictures.forget(ids));
   // What cannot be lifted now stays on record, for the watchdog.
   credentials.on('ended', ({ id }) => void supervisor.releaseEverything(id).catch(ignore));
   supervisor.on('intervention', (cause) => audit.add({ caller: 'server', action: cause, outcome: 'ok' }));

@@ -1,7 +1,7 @@
 /** What was done lately, for the person: the audit log's entries with the text and pictures that no file may keep. */
 import { EventEmitter } from 'node:events';
 import type { AuditEntry } from '../../protocol/operations/access.js';
-import type { TraceEntry, TraceNews } from '../../protocol/operations/trace.js';
+import { pictureIdsOf, type TraceEntry, type TraceNews } from '../../protocol/operations/trace.js';
 import { PREVIEW } from '../audit/detail.js';
 import { inWords, isLiveInput } from './words.js';
 
@@ -20,7 +20,7 @@ function isPanelsReading({ takeover, action, detail }: AuditEntry): boolean {
   return takeover === true && (isPreview || action === 'mcpConfig' || action === 'routine');
 }
 
-export class TraceLog extends EventEmitter<{ change: [] }> {
+export class TraceLog extends EventEmitter<{ change: []; unused: [pictureIds: string[]] }> {
   /** Grows with each change. */
   revision = 0;
   private readonly kept = new Map<number, { logged: AuditEntry; entry: TraceEntry; revision: number }>();
@@ -45,7 +45,7 @@ export class TraceLog extends EventEmitter<{ change: [] }> {
     for (const { holds, seqs, most } of this.groups) {
       if (!holds(entry) || seqs.push(entry.seq) <= most) continue;
       const oldest = seqs.shift() as number;
-      if (!this.groups.some((group) => group.seqs.includes(oldest))) this.kept.delete(oldest);
+      if (!this.groups.some((group) => group.seqs.includes(oldest))) this.drop(oldest);
     }
     this.put(entry, inWords(entry));
   }
@@ -85,6 +85,16 @@ export class TraceLog extends EventEmitter<{ change: [] }> {
       kept: [...this.kept.keys()],
       running: [...this.running.values()].at(-1)?.(),
     };
+  }
+
+  /** An entry's last picture may also be the first of the next. */
+  private drop(seq: number): void {
+    const dropped = this.kept.get(seq);
+    this.kept.delete(seq);
+    const unused = new Set(dropped && pictureIdsOf(dropped.entry));
+    if (unused.size === 0) return;
+    for (const { entry } of this.kept.values()) for (const id of pictureIdsOf(entry)) unused.delete(id);
+    this.emit('unused', [...unused]);
   }
 
   private put(logged: AuditEntry, entry: TraceEntry): void {

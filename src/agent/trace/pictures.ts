@@ -79,6 +79,10 @@ export class TracePictures {
     return this.jpegs.peek(id);
   }
 
+  forget(ids: readonly string[]): void {
+    for (const id of ids) this.jpegs.delete(id);
+  }
+
   forgetAll(): void {
     void this.encoder.run(() => this.jpegs.clear());
     this.jpegs.clear();

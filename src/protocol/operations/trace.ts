@@ -38,6 +38,10 @@ const TraceEntry = AuditEntry.extend({
 });
 export type TraceEntry = z.infer<typeof TraceEntry>;
 
+export function pictureIdsOf(entry: TraceEntry): string[] {
+  return [entry, ...(entry.steps ?? [])].flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+}
+
 /** The data of a `trace` event. */
 export interface TraceNews {
   entries: TraceEntry[];
