@@ -5,7 +5,7 @@ import { type Node, type ParseError, parseTree, printParseErrorCode } from 'json
 import { parseChord } from '../input/key-names.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
 import { nearestNames, quote } from '../protocol/operation.js';
-import { EncodingError, linesOf, readBytesIfExists } from '../util/text-file.js';
+import { EncodingError, JSON_ADVICE, linesOf, readBytesIfExists } from '../util/text-file.js';
 import { DEFAULT_POLICY, type Policy, type PrivateRule } from './policy.js';
 
 export const POLICY_FILE = 'policy.json';
@@ -20,7 +20,6 @@ const SETTINGS = [
   'protected_processes',
   'launch_allow',
 ] as const;
-const SYNTAX_ADVICE = 'Put text in straight double quotes, a comma between items, and write a backslash twice.';
 
 class Mistake extends Error {
   constructor(
@@ -62,7 +61,7 @@ function textOf(node: Node): string {
   if (text === '') throw new Mistake(node, 'the text is empty');
   // An editor that opens a file in the wrong encoding saves this mark, and the rule would then match no window.
   if (text.includes('\uFFFD')) throw new Mistake(node, `${quote(text)} has lost a character`, 'Type it again.');
-  if (/\p{Cc}/u.test(text)) throw new Mistake(node, `${quote(text)} holds a control character`, SYNTAX_ADVICE);
+  if (/\p{Cc}/u.test(text)) throw new Mistake(node, `${quote(text)} holds a control character`, JSON_ADVICE);
   return text;
 }
 
@@ -109,7 +108,7 @@ function policyOf(text: string): Policy {
   const [error] = errors;
   if (error) {
     const words = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
-    throw new Mistake(error, `not valid JSON (${words.toLowerCase()})`, SYNTAX_ADVICE);
+    throw new Mistake(error, `not valid JSON (${words.toLowerCase()})`, JSON_ADVICE);
   }
   if (!root) return DEFAULT_POLICY;
   const given = membersOf(root, SETTINGS);

@@ -2,6 +2,9 @@ import { readFileSync } from 'node:fs';
 import { decodeText } from './decode.js';
 import { errnoOf } from './files.js';
 
+/** For a file of JSON that a person has typed. */
+export const JSON_ADVICE = 'Put text in straight double quotes, a comma between items, and write a backslash twice.';
+
 export class EncodingError extends Error {
   readonly advice = 'Open it in the editor that saved it, and save it as UTF-8.';
 

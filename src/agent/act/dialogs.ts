@@ -41,7 +41,7 @@ export function hintFor(pressed: Element | undefined): Batch['dialogHint'] {
   return pressed.role === 'button' ? 'closes' : undefined;
 }
 
-function isDialog(window: WindowInfo): boolean {
+export function isDialog(window: Pick<WindowInfo, 'owner' | 'isDialog'>): boolean {
   return window.owner !== null || window.isDialog === true;
 }
 

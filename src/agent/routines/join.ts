@@ -1,6 +1,7 @@
 /** Makes one routine of the batches that have run, and says in steps what went without saying between them. */
 import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
 import type { AnyStep, Routine } from '../../protocol/routine.js';
+import { isDialog } from '../act/dialogs.js';
 import type { Fate } from '../act/filled-fields.js';
 import { mistakeInStep } from '../act/validate.js';
 import { templateOf } from './blanks.js';
@@ -24,7 +25,6 @@ export const emptyDraft = (): Draft => ({ steps: [], passwords: new Map(), rows:
 
 const has = (windows: KnownWindow[] | undefined, { id }: KnownWindow): boolean =>
   !!windows?.some((each) => each.id === id);
-const isDialog = ({ owner, isDialog }: KnownWindow): boolean => owner !== null || isDialog === true;
 
 class Joiner {
   readonly draft = emptyDraft();

@@ -2,12 +2,11 @@
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { ScreenControlError } from '../../protocol/errors.js';
 import { quote } from '../../protocol/operation.js';
-
-const ADVICE = 'Put text in straight double quotes, a comma between items, and write a backslash twice.';
+import { JSON_ADVICE } from '../../util/text-file.js';
 
 function mistakeAt(text: string, offset: number, problem: string): ScreenControlError {
   const line = text.slice(0, offset).split('\n').length;
-  return new ScreenControlError('INVALID_ARGUMENT', `line ${line}: ${problem}`, { remediation: ADVICE });
+  return new ScreenControlError('INVALID_ARGUMENT', `line ${line}: ${problem}`, { remediation: JSON_ADVICE });
 }
 
 function refuseDoubledNames(text: string): void {
