@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { newCookie, writeAuthority, xvfbArguments } from '../../src/sandbox/x-server.js';
+import { newCookie, writeAuthority, xvfbArguments } from '../../src/sandbox/desktop/x-server.js';
 import { DependentProcess } from '../../src/util/dependent-process.js';
 import { commandLine, descendants } from '../../tests/support/processes.js';
 import { NO_DESKTOP, removeFolder, startServer, type TestServer, temporaryFolder } from '../../tests/support/server.js';

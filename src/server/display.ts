@@ -32,7 +32,7 @@ function existing(server: DisplayServer, env: NodeJS.ProcessEnv): OpenDisplay {
 }
 
 async function openSandbox(size: Size, env: NodeJS.ProcessEnv, log: Logger): Promise<OpenDisplay> {
-  const { startSandbox } = await import('../sandbox/index.js');
+  const { startSandbox } = await import('../sandbox/desktop/index.js');
   const sandbox = await startSandbox({ ...size, env, log });
   return {
     server: 'x11',

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { newCookie, writeAuthority, xvfbArguments } from '../../src/sandbox/x-server.js';
+import { newCookie, writeAuthority, xvfbArguments } from '../../src/sandbox/desktop/x-server.js';
 import { DependentProcess } from '../../src/util/dependent-process.js';
 import type { Size } from '../../src/util/geometry.js';
 import { refusal } from '../support/api.js';

@@ -3,7 +3,7 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { findProgram } from '../../src/platform/posix/host.js';
-import { startSandbox } from '../../src/sandbox/index.js';
+import { startSandbox } from '../../src/sandbox/desktop/index.js';
 import { DependentProcess } from '../../src/util/dependent-process.js';
 import { silentLogger } from '../../src/util/log.js';
 import { forThisTest, test } from '../support/fixtures.js';

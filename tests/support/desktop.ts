@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { type Sandbox, startSandbox } from '../../src/sandbox/index.js';
+import { type Sandbox, startSandbox } from '../../src/sandbox/desktop/index.js';
 import { DependentProcess } from '../../src/util/dependent-process.js';
 import type { Size } from '../../src/util/geometry.js';
 import { silentLogger } from '../../src/util/log.js';

@@ -3,7 +3,7 @@ import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import { newCookie, writeAuthority } from '../../../src/sandbox/x-server.js';
+import { newCookie, writeAuthority } from '../../../src/sandbox/desktop/x-server.js';
 import { poll } from '../../../src/util/async.js';
 import { type Api, refusal } from '../../support/api.js';
 import { forThisTest, test } from '../../support/fixtures.js';

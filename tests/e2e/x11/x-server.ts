@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { XConnection } from '../../../src/platform/x11/wire/connection.js';
 import { listDevices } from '../../../src/platform/x11/wire/devices.js';
-import { newCookie, writeAuthority, xvfbArguments } from '../../../src/sandbox/x-server.js';
+import { newCookie, writeAuthority, xvfbArguments } from '../../../src/sandbox/desktop/x-server.js';
 import { DependentProcess } from '../../../src/util/dependent-process.js';
 import type { Desktop } from '../../support/desktop.js';
 import { forThisTest } from '../../support/fixtures.js';

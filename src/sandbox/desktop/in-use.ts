@@ -1,8 +1,8 @@
 /** Whether ending a sandbox could lose work. The X server is asked directly, as private windows count too. */
-import { Proc } from '../platform/linux/proc.js';
-import { XConnection } from '../platform/x11/wire/connection.js';
-import { getNumbers } from '../platform/x11/wire/properties.js';
-import { ignore } from '../util/async.js';
+import { Proc } from '../../platform/linux/proc.js';
+import { XConnection } from '../../platform/x11/wire/connection.js';
+import { getNumbers } from '../../platform/x11/wire/properties.js';
+import { ignore } from '../../util/async.js';
 
 export interface FirstTerminal {
   shellPid: number;

@@ -2,7 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import type { Size } from '../util/geometry.js';
+import type { Size } from '../../util/geometry.js';
 
 const FAMILY_LOCAL = 256;
 const FAMILY_WILD = 65535;

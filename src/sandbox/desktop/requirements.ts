@@ -1,5 +1,5 @@
-import { findProgram } from '../platform/posix/host.js';
-import { ScreenControlError } from '../protocol/errors.js';
+import { findProgram } from '../../platform/posix/host.js';
+import { ScreenControlError } from '../../protocol/errors.js';
 
 const PROGRAMS = ['Xvfb', 'openbox', 'xterm', 'dbus-daemon'];
 

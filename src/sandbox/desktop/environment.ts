@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { treeVariables } from '../platform/linux/atspi/variables.js';
-import { PRIVATE_DESKTOP, SESSION_VARIABLES } from '../platform/linux/login.js';
+import { treeVariables } from '../../platform/linux/atspi/variables.js';
+import { PRIVATE_DESKTOP, SESSION_VARIABLES } from '../../platform/linux/login.js';
 
 /** Each would tie a program to the person's own session, or switch accessibility off. */
 const DROPPED = [

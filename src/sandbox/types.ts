@@ -1,0 +1,61 @@
+/** What named sandboxes have in common, on this machine and on a cluster. */
+import type { Readable } from 'node:stream';
+import type { Size } from '../util/geometry.js';
+
+export interface SandboxSettings {
+  size: Size;
+  /** Counted from each start. Without it, the sandbox lasts until it is removed. */
+  ttlSeconds?: number | undefined;
+  /** Folders of this machine, which the sandbox sees at the same paths. */
+  shares: string[];
+  network: boolean;
+}
+
+/** As `sandbox list --json` prints it. */
+export interface SandboxInfo {
+  name: string;
+  /** A `stopped` one was ended on purpose, and a `crashed` one was not. */
+  state: 'starting' | 'running' | 'stopped' | 'crashed';
+  /** Its web page and REST API, while it runs. */
+  url: string | null;
+  /** Such as `1920x1080`. */
+  size: string;
+  /** When its time is up, in ISO 8601. */
+  expires: string | null;
+  /** Why it is not running. */
+  reason?: string;
+  /** Where its files are, if they are on this machine. */
+  home?: string;
+}
+
+export interface HomeEntry {
+  /** From the path that was listed, which itself is `''`. */
+  path: string;
+  kind: 'file' | 'folder' | 'link' | 'other';
+  executable: boolean;
+}
+
+/** A sandbox's home folder. Paths are within it, and none leads through a link. */
+export interface Home {
+  /** The path and, with `deep`, all that is under it, each folder before its contents. Empty if there is no such path. */
+  list(path: string, deep: boolean): Promise<HomeEntry[]>;
+  read(path: string): Promise<Readable>;
+  /** Makes the folders on the way. The file appears whole or not at all. */
+  write(path: string, contents: Readable, executable: boolean): Promise<void>;
+  makeFolder(path: string): Promise<void>;
+}
+
+/** A place where named sandboxes run. */
+export interface Sandboxes {
+  /** Resolves once it takes requests. If it fails, nothing is left behind. */
+  create(name: string, settings: SandboxSettings): Promise<SandboxInfo>;
+  list(): Promise<SandboxInfo[]>;
+  remove(name: string): Promise<void>;
+  /** Starts it again with the same settings and an empty home. */
+  reset(name: string): Promise<SandboxInfo>;
+  /** Starts one that has stopped or crashed, with its files. */
+  start(name: string): Promise<SandboxInfo>;
+  /** Resolves once the sandbox's folder names a server that answers, as a data folder does. Throws if it is not running. */
+  reach(name: string): Promise<void>;
+  home(name: string): Promise<Home>;
+}
