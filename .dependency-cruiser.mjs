@@ -11,7 +11,13 @@ const FLOORS = [
   ['http', 'mcp', 'client', 'sdk', 'sandbox', 'tunnel'],
   ['cli', 'doctor', 'server'],
 ];
-const SAME_FLOOR = { mcp: ['http', 'client'], sdk: ['client'], doctor: ['server'], cli: ['doctor', 'server'] };
+const SAME_FLOOR = {
+  mcp: ['http', 'client'],
+  sdk: ['client'],
+  sandbox: ['http', 'mcp', 'client'],
+  doctor: ['server'],
+  cli: ['doctor', 'server'],
+};
 
 const within = (folders) => `^src/(${folders.join('|')})/`;
 const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });

@@ -66,16 +66,19 @@ function checkKey(key: StoredKey, { scope, inUrl }: PresentedCredential): void {
 
 /** Tells who is calling, and ends what a key has begun once the key itself ends. */
 export class Credentials extends EventEmitter<{ ended: [Caller] }> {
-  readonly sessionToken = newSecret();
   /** No secret. It tells this start of the server, and so its token, from another. */
   readonly run = randomUUID();
-  private readonly sessionHash = hashOf(this.sessionToken);
+  private readonly sessionHash: string;
   private readonly wrongTokenDelay = new WrongTokenDelay();
   private readonly inUse = new Map<string, { key: StoredKey; caller: Caller; end: AbortController }>();
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(readonly keys: KeyStore) {
+  constructor(
+    readonly keys: KeyStore,
+    readonly sessionToken = newSecret(),
+  ) {
     super();
+    this.sessionHash = hashOf(sessionToken);
     keys.on('revoked', () => this.review());
   }
 

@@ -29,7 +29,10 @@ const namesCommand = /^[^-]/.test(process.argv[2] ?? '');
 
 withServeFlags(program.command('serve', { isDefault: !namesCommand }))
   .description('run the server here, until Ctrl+C (the default)')
+  .option('--token-file <file>', 'take the session token from this file, instead of making a new one')
   .addOption(new Option('--leased').hideHelp())
+  .addOption(new Option('--socket <path>').hideHelp())
+  .addOption(new Option('--sandbox-name <name>').hideHelp())
   .action(async (flags) => (await import('./serve.js')).serve(flags));
 
 withDesktopFlags(program.command('mcp'))

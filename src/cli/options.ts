@@ -30,6 +30,9 @@ export interface ServeFlags extends DesktopFlags {
   mcp: boolean;
   leased?: boolean;
   apiKey?: string;
+  tokenFile?: string;
+  socket?: string;
+  sandboxName?: string;
   tunnel?: boolean;
   tunnelHours?: number;
 }

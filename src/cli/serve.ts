@@ -11,6 +11,7 @@ import type { Logger } from '../util/log.js';
 import { saveGivenKey } from './keys.js';
 import type { ServeFlags } from './options.js';
 import { describeServer, print } from './output.js';
+import { readTokenFile } from './token-file.js';
 import { describeEndpoint, requireCloudflared } from './tunnel.js';
 
 /** SIGBREAK is Windows' Ctrl+Break, and SIGHUP a closed terminal there too. */
@@ -44,9 +45,11 @@ export async function serve(flags: ServeFlags): Promise<never> {
   const log = createLogger(flags.log === true ? join(dataDir, LOG_FILE) : flags.log && resolve(flags.log));
   if (flags.tunnel) await requireCloudflared(dataDir);
   if (flags.apiKey !== undefined) await saveGivenKey(dataDir, flags.apiKey);
+  const sessionToken = flags.tokenFile === undefined ? undefined : await readTokenFile(flags.tokenFile);
   const starting = startServer({
     ...flags,
     dataDir,
+    sessionToken,
     sandbox: flags.sandbox,
     mcpPort: flags.mcp ? flags.mcpPort : undefined,
     watchdogSeconds: flags.watchdog,

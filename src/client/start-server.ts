@@ -1,12 +1,12 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { ScreenControlError } from '../protocol/errors.js';
 import { poll } from '../util/async.js';
 import type { Runtime } from '../util/data-folder.js';
 import { OUTPUT_FILE, RUNTIME_FILE, runningServer, SERVER_LOCK, START_LOCK, START_MS } from '../util/data-folder.js';
 import { readIfExists, removeIfExists } from '../util/files.js';
 import { isLocked, tryLock } from '../util/lock.js';
+import { COMMAND_LINE } from './command-line.js';
 import { spawnApart } from './spawn-apart.js';
 
 export interface Started {
@@ -22,13 +22,12 @@ function startFailed(reason: string): ScreenControlError {
 }
 
 /** Undefined if another server took the folder first, as one does whose starter was killed a moment ago. */
-async function spawnServer(dataDir: string, args: string[]): Promise<Runtime | undefined> {
+async function spawnServer(dataDir: string, nodeArgs: string[]): Promise<Runtime | undefined> {
   // A server that was killed has left its address, which would pass for the new one's as soon as that has the lock.
   removeIfExists(join(dataDir, RUNTIME_FILE));
   const outputPath = join(dataDir, OUTPUT_FILE);
   const output = openSync(outputPath, 'w', 0o600);
-  const main = fileURLToPath(new URL('../cli/main.js', import.meta.url));
-  const server = spawnApart([main, 'serve', '--data-dir', dataDir, ...args], dataDir, output);
+  const server = spawnApart(nodeArgs, dataDir, output);
   closeSync(output);
 
   const outcome = await poll(async () => (await runningServer(dataDir)) ?? server.hasEnded(), { timeoutMs: START_MS });
@@ -42,6 +41,11 @@ async function spawnServer(dataDir: string, args: string[]): Promise<Runtime | u
 /** The running server, or a new one in the background. `args` are more arguments for `serve`. */
 export async function ensureServer(dataDir: string, args: string[]): Promise<Started> {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  return ensureServed(dataDir, [COMMAND_LINE, 'serve', '--data-dir', dataDir, ...args]);
+}
+
+/** Unless a process serves the folder, starts Node with these arguments in the background, and waits until it does. */
+export async function ensureServed(dataDir: string, nodeArgs: string[]): Promise<Started> {
   const outcome = await poll(
     async (): Promise<Started | undefined> => {
       const runtime = await runningServer(dataDir);
@@ -51,7 +55,7 @@ export async function ensureServer(dataDir: string, args: string[]): Promise<Sta
       try {
         // A server that holds its lock but has no address is starting or stopping.
         if (await isLocked(dataDir, SERVER_LOCK)) return undefined;
-        const spawned = await spawnServer(dataDir, args);
+        const spawned = await spawnServer(dataDir, nodeArgs);
         return spawned && { runtime: spawned, started: true };
       } finally {
         lock.release();

@@ -12,8 +12,9 @@ import { LIMITS } from '../protocol/limits.js';
 import { nearestNames, type Route, unknownField } from '../protocol/operation.js';
 import { linkSignals } from '../util/signals.js';
 import { decodeBody, parseBody, tooLarge } from './body.js';
-import { admit, checkHost, checkTokenPeer, restartedError } from './gate.js';
+import { admit, restartedError } from './gate.js';
 import { header, isTakeover } from './headers.js';
+import { checkHost, checkTokenPeer } from './local-caller.js';
 import { addPageRoutes } from './page.js';
 import { abortOnClose, sendError, sendJson, sendResult } from './reply.js';
 

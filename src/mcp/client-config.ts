@@ -1,5 +1,5 @@
 /** The entry that each MCP client needs in its settings to start this install. */
-import { fileURLToPath } from 'node:url';
+import { COMMAND_LINE } from '../client/command-line.js';
 import { dataFolder } from '../util/data-folder.js';
 
 const NAME = 'screen-control';
@@ -54,9 +54,11 @@ export interface McpConfig {
 
 /** Absolute paths, as clients start it with no shell, their own PATH and few of the user's variables. */
 function launchOf(dataDir: string, flags: string[]): Launch {
-  const script = fileURLToPath(new URL('../cli/main.js', import.meta.url));
   const isDefault = dataDir === dataFolder(undefined, {});
-  return { command: process.execPath, args: [script, 'mcp', ...(isDefault ? [] : ['--data-dir', dataDir]), ...flags] };
+  return {
+    command: process.execPath,
+    args: [COMMAND_LINE, 'mcp', ...(isDefault ? [] : ['--data-dir', dataDir]), ...flags],
+  };
 }
 
 export function mcpConfig(client: McpClient, dataDir: string, flags: string[]): McpConfig {

@@ -25,7 +25,7 @@ export async function openAccess(
   audit.on('entry', (entry) => traceLog.add(entry));
   const keys = new KeyStore(dataDir, (path) => host.restrictToOwner(path));
   keys.on('problem', (problem) => log.warn({}, problem)).list();
-  const credentials = new Credentials(keys);
+  const credentials = new Credentials(keys, options.sessionToken);
   teardown.add(() => credentials.close());
   const tunnel = new Tunnel({ target: mcpUrl, dataDir, host, keys, audit, log });
   return { credentials, audit, traceLog, tunnel };

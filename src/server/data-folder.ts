@@ -11,7 +11,7 @@ import { moveFormerData } from './move-data.js';
 
 export const LOG_FILE = join('logs', 'screen-control.jsonl');
 const OUR_FILES =
-  /^(\.token|\.apikeys|policy\.json|secrets\.|audit\.|runtime\.json|paused$|\w+\.count$|held-|server\.log$|logs$|tunnel|cloudflared-|portal|routines$|runs$|pictures$)/;
+  /^(\.token|\.apikeys|policy\.json|secrets\.|audit\.|runtime\.json|paused$|\w+\.count$|held-|server\.log$|logs$|tunnel|cloudflared-|portal|routines$|runs$|pictures$|sandboxes$)/;
 
 async function storing<T>(path: string, work: () => Promise<T>): Promise<T> {
   try {

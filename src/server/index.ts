@@ -33,6 +33,12 @@ export interface ServerOptions extends DesktopOptions {
   mcpPort: number | undefined;
   /** Started for MCP relays: it takes any free ports, and ends after the last relay unless work would be lost. */
   leased: boolean;
+  /** By default a new one. */
+  sessionToken?: string | undefined;
+  /** A Unix socket on which REST is served too. */
+  socket?: string | undefined;
+  /** Set if it is all that runs in a named sandbox or a pod, whose home folder is then its own. */
+  sandboxName?: string | undefined;
   log: Logger;
 }
 
@@ -101,6 +107,7 @@ async function assemble(
     host,
     policy,
     mcpUrl: mcpListener?.url,
+    sessionToken: options.sessionToken,
     watchdogSeconds,
     takesPictures: options.tracePictures,
     mcpFlags: flagsToRepeat({

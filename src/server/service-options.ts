@@ -11,6 +11,8 @@ export interface ServiceOptions {
   policy: LivePolicy;
   /** The MCP port's address, if there is one. */
   mcpUrl: string | undefined;
+  /** By default a new one. */
+  sessionToken?: string | undefined;
   watchdogSeconds: number;
   takesPictures: boolean;
   /** For the settings of MCP clients. */
