@@ -11,7 +11,8 @@ A GET takes its fields in the query, and a POST in a JSON body. \`:name\` in a p
 Required fields are in bold. Every JSON reply also has
 \`ok\`, and \`?\` marks a field that a reply may lack.
 
-\`GET /token\` needs no credential, and gives the session token to a local program of the same user.`;
+\`GET /token\` needs no credential, and gives the session token to a local program of the same user.
+[\`GET /health\`](metrics.md#health) needs none either, and succeeds only while the desktop answers.`;
 
 const NEEDS = {
   view: 'Any credential',

@@ -23,7 +23,7 @@ import type { Services } from './services.js';
 type Fields = Record<string, unknown>;
 
 /** The one way in, for every transport: it authorises, validates, queues and runs a request, and reports its end. */
-export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: [RequestEnd] }> {
+export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: [RequestEnd, seconds: number] }> {
   private readonly idempotency = new Idempotency();
 
   constructor(private readonly services: Services) {
@@ -35,6 +35,7 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
     const { caller, takeover = false } = call;
     const trace: Trace = { points: [] };
     const outcome: RequestEnd = { caller, route, operation: undefined, input: undefined, takeover, trace };
+    const start = performance.now();
     let isReplay = false;
     let isRun = false;
     try {
@@ -66,7 +67,7 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
         this.services.log.error({ route, err: outcome.error.cause }, 'Request failed');
       throw isRun || call.replayOnly ? outcome.error : asUnsent(route, outcome.error);
     } finally {
-      if (!isReplay) this.emit('outcome', outcome);
+      if (!isReplay) this.emit('outcome', outcome, (performance.now() - start) / 1000);
     }
   }
 

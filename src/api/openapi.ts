@@ -56,15 +56,16 @@ const ERROR_RESPONSE = {
   },
 };
 
-const TOKEN_ROUTE = {
-  operationId: 'token',
-  summary: 'The session token, for a local peer running as the same user',
-  security: [],
-  responses: { 200: { description: 'Done' }, default: { $ref: '#/components/responses/Error' } },
-};
+function openRoute(operationId: string, summary: string): object {
+  const responses = { 200: { description: 'Done' }, default: { $ref: '#/components/responses/Error' } };
+  return { get: { operationId, summary, security: [], responses } };
+}
 
 export function openApiDocument(version: string): Record<string, unknown> {
-  const paths: Record<string, object> = { '/token': { get: TOKEN_ROUTE } };
+  const paths: Record<string, object> = {
+    '/token': openRoute('token', 'The session token, for a local peer running as the same user'),
+    '/health': openRoute('health', 'Succeeds only while the desktop answers'),
+  };
   for (const route of ROUTES.keys()) {
     const { method, path: pattern } = splitRoute(route);
     const path = pattern.replace(PATH_FIELD, '{$1}');

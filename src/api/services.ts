@@ -15,6 +15,7 @@ import type { Logger } from '../util/log.js';
 import type { MotionDetector } from '../vision/motion.js';
 import type { Streams } from '../vision/streams.js';
 import type { Leases } from './leases.js';
+import type { Metrics } from './metrics/index.js';
 
 /** The long-lived parts of one server, which handlers work with. */
 export interface Services extends DesktopServices {
@@ -28,6 +29,7 @@ export interface Services extends DesktopServices {
   tracePictures: TracePictures;
   tunnel: TunnelControl;
   leases: Leases;
+  metrics: Metrics;
   refs: Refs;
   routines: RoutineStore;
   history: BatchHistory;

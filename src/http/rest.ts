@@ -14,6 +14,7 @@ import { linkSignals } from '../util/signals.js';
 import { decodeBody, parseBody, tooLarge } from './body.js';
 import { admit, restartedError } from './gate.js';
 import { header, isTakeover } from './headers.js';
+import { addHealthRoute } from './health.js';
 import { checkHost, checkTokenPeer } from './local-caller.js';
 import { addPageRoutes } from './page.js';
 import { abortOnClose, sendError, sendJson, sendResult } from './reply.js';
@@ -40,7 +41,7 @@ type Fields = Record<string, unknown>;
 
 /** A routine's name in any script, with each of its bytes escaped. */
 const LONGEST_PATH_FIELD = 1000;
-const PATHS = [...ROUTES.keys(), 'GET /token' as Route].map(splitRoute);
+const PATHS = [...ROUTES.keys(), 'GET /token' as const, 'GET /health' as const].map(splitRoute);
 
 function fitsPath(pattern: string, path: string): boolean {
   const [wanted, given] = [pattern.split('/'), path.split('/')];
@@ -141,7 +142,10 @@ export async function createRestHandler({
     const route = `${request.method} ${request.routeOptions.url ?? '(unknown path)'}`;
     // The page always asks for the token before it asks the person.
     const isRoutine = route === 'GET /token' && error.code === 'FORBIDDEN' && isTakeover(request.raw);
-    if (!request.dispatched && !isRoutine) recordRefusal(services.audit, route, error, request.caller);
+    if (!request.dispatched && !isRoutine) {
+      recordRefusal(services.audit, route, error, request.caller);
+      services.metrics.countRefusal(route, error);
+    }
     const isUnsent = !request.dispatched && header(request.raw, 'x-replay') !== '1';
     sendError(reply.hijack().raw, isUnsent ? asUnsent(route, error) : error);
   };
@@ -174,6 +178,7 @@ export async function createRestHandler({
     await checkTokenPeer(request.raw, services.host, boundToLoopback);
     sendJson(reply.hijack().raw, 200, { ok: true, token: services.credentials.sessionToken, type: 'session' });
   });
+  addHealthRoute(app, services);
   addPageRoutes(app);
   addApiRoutes(app, dispatcher);
   await app.ready();

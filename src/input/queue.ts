@@ -20,6 +20,10 @@ export class InputQueue {
     return this.running !== undefined;
   }
 
+  get length(): number {
+    return this.waiting.size + Number(this.isBusy);
+  }
+
   run<T>(job: (signal: AbortSignal) => Promise<T>, callerSignal: AbortSignal): Promise<T> {
     if (this.waiting.size >= LIMITS.queuedInputs) {
       const message = `${LIMITS.queuedInputs} input requests are already waiting.`;

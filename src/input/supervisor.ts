@@ -91,6 +91,10 @@ export class Supervisor extends EventEmitter<Events> {
     return this.paused;
   }
 
+  get queueLength(): number {
+    return this.queue.length;
+  }
+
   state(): HeldState {
     return {
       keys: this.held.keys.map(({ key }) => displayName(key)).sort(),

@@ -12,6 +12,7 @@ import { recordRefusal } from '../access/audit/record.js';
 import type { Caller } from '../access/caller.js';
 import type { Credentials } from '../access/credentials.js';
 import type { Dispatcher } from '../api/dispatcher.js';
+import type { Metrics } from '../api/metrics/index.js';
 import { decodeBody, readBody, requireJsonType } from '../http/body.js';
 import { header, isLoopbackHost, presentedSecret } from '../http/headers.js';
 import { abortOnClose, sendError, sendJson } from '../http/reply.js';
@@ -25,6 +26,7 @@ import type { Fields, Invoke, ToolSet } from './tool.js';
 export interface EndpointOptions {
   credentials: Credentials;
   audit: AuditLog;
+  metrics: Metrics;
   dispatcher: Dispatcher;
   tools: ToolSet;
 }
@@ -153,8 +155,10 @@ export function createMcpEndpoint(options: EndpointOptions): RequestListener {
   return (request, response) => {
     endpoint.handle(request, response).catch((cause: unknown) => {
       const error = toScreenControlError(cause);
-      if (['UNAUTHORIZED', 'FORBIDDEN', 'RESOURCE_LIMIT'].includes(error.code))
+      if (['UNAUTHORIZED', 'FORBIDDEN', 'RESOURCE_LIMIT'].includes(error.code)) {
         recordRefusal(options.audit, 'MCP', error);
+        options.metrics.countRefusal('MCP', error);
+      }
       sendError(response, error);
     });
   };

@@ -120,12 +120,13 @@ async function assemble(
   });
   connectAccess(services);
   teardown.add(() => services.tunnel.close());
-  const { credentials, audit } = services;
+  const { credentials, audit, metrics } = services;
   const dispatcher = new Dispatcher(services)
     .on('progress', (request) => recordProgress(services, request))
     .on('outcome', (outcome) => recordRequest(services, outcome))
+    .on('outcome', (outcome, seconds) => metrics.countRequest(outcome, seconds))
     .on('outcome', (outcome) => logOutcome(log, outcome));
-  const mcp = mcpOnDemand({ credentials, audit, dispatcher, tools });
+  const mcp = mcpOnDemand({ credentials, audit, metrics, dispatcher, tools });
   restPort.serve(
     withRelayedMcp(await createRestHandler({ services, dispatcher, boundToLoopback: restPort.isLoopback }), mcp),
   );

@@ -4,6 +4,7 @@ import { RoutineStore } from '../agent/routines/store.js';
 import { Refs } from '../agent/see/refs.js';
 import { TracePictures } from '../agent/trace/pictures.js';
 import { Leases } from '../api/leases.js';
+import { Metrics } from '../api/metrics/index.js';
 import type { Services } from '../api/services.js';
 import { SessionLog } from '../desktop/session-log.js';
 import { Guardian, undoOldJournals } from '../input/guardian.js';
@@ -92,6 +93,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     supervisor,
     jobs: new Jobs(backend, supervisor, keyPolicy),
     leases: new Leases(supervisor),
+    metrics: new Metrics(),
     sessionLog: new SessionLog(),
     camera,
     refs: new Refs(new Counter(dataDir, 'refs')),

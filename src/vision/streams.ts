@@ -47,6 +47,10 @@ export class Streams {
     private readonly count = { viewers: 0 },
   ) {}
 
+  get viewers(): number {
+    return this.count.viewers;
+  }
+
   /** Streams from another camera, which share the limit with these, and no picture. */
   through(camera: Camera): Streams {
     return new Streams(camera, this.count);

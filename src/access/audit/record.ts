@@ -14,7 +14,7 @@ import type { RequestEnd } from './request-end.js';
 /** They show nothing of the screen, and pages ask for them all the time. Only their failures are recorded. */
 const UNRECORDED = new Set<OperationName>([
   ...(['info', 'capabilities', 'held', 'monitors', 'desktops', 'cursor', 'lease', 'openApi'] as const),
-  ...(['streamTicket', 'gameHeartbeat', 'listKeys', 'tunnel', 'audit', 'events'] as const),
+  ...(['streamTicket', 'gameHeartbeat', 'listKeys', 'tunnel', 'audit', 'events', 'metrics'] as const),
 ]);
 /** The owner's own page polls these. */
 const UNRECORDED_FOR_SESSION = new Set<OperationName>([
@@ -27,7 +27,7 @@ const REFUSING_STATUSES = [401, 403, 421, 423, 429];
 /** How many of a kind in a row get an entry each. */
 const OWN_ENTRIES = { read: 1, motion: 10, failure: 20, unknownCaller: 3 };
 
-function endOf(error: ScreenControlError | undefined): Pick<NewEntry, 'outcome' | 'code'> {
+export function endOf(error: ScreenControlError | undefined): Pick<NewEntry, 'outcome' | 'code'> {
   if (!error) return { outcome: 'ok' };
   return { outcome: REFUSING_STATUSES.includes(error.status) ? 'refused' : 'failed', code: error.code };
 }

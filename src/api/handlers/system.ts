@@ -82,5 +82,9 @@ export const systemHandlers = defineHandlers({
     },
   },
   mcpConfig: { run: (_input, { mcpConfigs }) => ({ clients: mcpConfigs() }) },
+  metrics: {
+    run: (_input, { metrics, supervisor, streams }) =>
+      metrics.scrape({ queued: supervisor.queueLength, isPaused: supervisor.isPaused, streams: streams.viewers }),
+  },
   openApi: { run: () => new Media('application/json', Buffer.from(JSON.stringify(openApiDocument(VERSION)))) },
 });

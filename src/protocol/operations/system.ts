@@ -126,6 +126,14 @@ export const systemOperations = {
       clients: z.array(z.object({ client: z.string(), name: z.string(), where: z.string(), text: z.string() })),
     }),
   }),
+  metrics: operation({
+    route: 'GET /metrics',
+    summary: "Counts of requests and steps, and the server's state, in Prometheus's text format",
+    needs: 'view',
+    input: nothing,
+    output: nothing,
+    media: 'text/plain',
+  }),
   openApi: operation({
     route: 'GET /api/openapi.json',
     summary: 'This API, as an OpenAPI 3.1 document',
