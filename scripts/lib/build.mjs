@@ -3,8 +3,18 @@ import { existsSync, readdirSync, readFileSync, rmdirSync, statSync, unlinkSync,
 import { join } from 'node:path';
 import { root, runTool, say } from './run.mjs';
 
+const JOIN_CONFIG = 'scripts/lib/join.config.mjs';
 /** The output is watched too, so that a file changed or deleted there is put right. */
-const WATCHED = ['src', 'web', 'scripts/lib/build.mjs', 'tsconfig.json', 'package.json', 'package-lock.json', 'dist'];
+const WATCHED = [
+  'src',
+  'web',
+  'scripts/lib/build.mjs',
+  JOIN_CONFIG,
+  'tsconfig.json',
+  'package.json',
+  'package-lock.json',
+  'dist',
+];
 const STAMP = join(root, 'dist', '.stamp');
 
 /** Builds dist from nothing, so that no file outlives its source. Does nothing if nothing has changed. */
@@ -13,6 +23,7 @@ export function build() {
   say('Building...');
   if (existsSync(join(root, 'dist'))) empty(join(root, 'dist'));
   runTool('tsc');
+  runTool('vite', ['build', '--config', JOIN_CONFIG, '--configLoader', 'native']);
   runTool('wat2wasm', ['src/util/pixels.wat', '--output', 'dist/util/pixels.wasm']);
   runTool('vite', ['build', 'web', '--configLoader', 'native']);
   writeFileSync(STAMP, fingerprint());

@@ -43,6 +43,13 @@ type Fields = Record<string, unknown>;
 const LONGEST_PATH_FIELD = 1000;
 const PATHS = [...ROUTES.keys(), 'GET /token' as const, 'GET /health' as const].map(splitRoute);
 
+function noCompiler(): never {
+  throw new Error('A route has no schema: the dispatcher checks the fields.');
+}
+
+/** Fastify would otherwise load its own compilers, which takes longer than all the rest of it. */
+const NO_SCHEMAS = { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } };
+
 function fitsPath(pattern: string, path: string): boolean {
   const [wanted, given] = [pattern.split('/'), path.split('/')];
   return wanted.length === given.length && wanted.every((part, at) => part === given[at] || part.startsWith(':'));
@@ -154,6 +161,7 @@ export async function createRestHandler({
     logger: false,
     exposeHeadRoutes: false,
     frameworkErrors: refuse,
+    schemaController: NO_SCHEMAS,
     routerOptions: { maxParamLength: LONGEST_PATH_FIELD },
   });
   app.decorateRequest('caller');

@@ -37,7 +37,7 @@ function isRunning(pid: number): boolean {
 async function installation(keep: (name: string) => boolean) {
   const folder = await temporaryFolder();
   onTestFinished(() => removeFolder(folder));
-  for (const part of ['dist/ocr', 'dist/util', 'dist/protocol', 'models', 'package.json']) {
+  for (const part of ['dist/ocr', 'dist/joined', 'dist/util', 'dist/protocol', 'models', 'package.json']) {
     await cp(join(ROOT, part), join(folder, part), { recursive: true });
   }
   await mkdir(join(folder, 'node_modules'));
