@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { root, run, say } from './run.mjs';
+import { condaPrefix, installFromConda } from './conda.mjs';
+import { say } from './run.mjs';
 
 /** Where conda's packages put their programs. */
 const PROGRAM_FOLDERS = ['bin', 'Scripts', join('Library', 'bin')];
@@ -16,16 +17,12 @@ const runs = (program) => spawnSync(program, ['--version']).status === 0;
  * @param {string[]} packages
  */
 export function findLinters(subject, names, packages) {
-  const prefix = join(root, '.cache', packages.join('-').replaceAll('=', ''));
+  const prefix = condaPrefix(packages);
   const pinned = () =>
     names.flatMap((name) => PROGRAM_FOLDERS.map((each) => join(prefix, each, name)).find(runs) ?? []);
   const installed = pinned();
   if (installed.length === names.length) return installed;
-  if (runs('micromamba')) {
-    say(`Installing ${names.join(' and ')} from conda-forge...`);
-    const channel = ['--override-channels', '--channel', 'conda-forge'];
-    run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages]);
-  }
+  installFromConda(names.join(' and '), packages);
   const found = [pinned(), names.filter(runs)].find(({ length }) => length === names.length);
   if (found) return found;
   const reason = `neither micromamba nor ${names.join(' with ')} is on the PATH`;
