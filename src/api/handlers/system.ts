@@ -83,8 +83,10 @@ export const systemHandlers = defineHandlers({
   },
   mcpConfig: { run: (_input, { mcpConfigs }) => ({ clients: mcpConfigs() }) },
   metrics: {
-    run: (_input, { metrics, supervisor, streams }) =>
-      metrics.scrape({ queued: supervisor.queueLength, isPaused: supervisor.isPaused, streams: streams.viewers }),
+    async run(_input, { metrics, supervisor, streams }) {
+      const levels = { queued: supervisor.queueLength, isPaused: supervisor.isPaused, streams: streams.viewers };
+      return new Media('text/plain; version=0.0.4; charset=utf-8', Buffer.from(await metrics.scrape(levels)));
+    },
   },
   openApi: { run: () => new Media('application/json', Buffer.from(JSON.stringify(openApiDocument(VERSION)))) },
 });

@@ -1,6 +1,5 @@
 /** The metrics' names, and their text in Prometheus's format. */
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { Media } from '../handler.js';
 import { type Backlog, DURATION_BUCKETS, type Levels } from './backlog.js';
 
 function addProcessMetrics(register: Registry): void {
@@ -15,7 +14,7 @@ function addProcessMetrics(register: Registry): void {
 
 export function createExporter(
   backlogs: Record<'requests' | 'durations' | 'steps', Backlog>,
-): (levels: Levels) => Promise<Media> {
+): (levels: Levels) => Promise<string> {
   const registry = new Registry();
   const named = (name: string, help: string, labelNames: string[] = []) => ({
     name: `screen_control_${name}`,
@@ -44,6 +43,6 @@ export function createExporter(
     queued.set(levels.queued);
     paused.set(Number(levels.isPaused));
     streams.set(levels.streams);
-    return new Media(registry.contentType, Buffer.from(await registry.metrics()));
+    return registry.metrics();
   };
 }

@@ -3,7 +3,6 @@ import { endOf } from '../../access/audit/record.js';
 import type { RequestEnd } from '../../access/audit/request-end.js';
 import type { ScreenControlError } from '../../protocol/errors.js';
 import type { StepResult } from '../../protocol/operations/agent.js';
-import type { Media } from '../handler.js';
 import { Backlog, DURATION_BUCKETS, type Levels } from './backlog.js';
 
 /** A vendor's call answers in the vendor's format, so its steps are taken from the trace. */
@@ -15,7 +14,7 @@ function stepsOf({ operation, result, error, recorder }: RequestEnd): StepResult
 
 export class Metrics {
   private readonly backlogs = { requests: new Backlog(), durations: new Backlog(), steps: new Backlog() };
-  private exporter: Promise<(levels: Levels) => Promise<Media>> | undefined;
+  private exporter: Promise<(levels: Levels) => Promise<string>> | undefined;
 
   countRequest(end: RequestEnd, seconds: number): void {
     const { requests, durations, steps } = this.backlogs;
@@ -33,7 +32,7 @@ export class Metrics {
   }
 
   /** Most servers are never scraped, so the library is loaded only now. */
-  async scrape(levels: Levels): Promise<Media> {
+  async scrape(levels: Levels): Promise<string> {
     this.exporter ??= import('./exporter.js').then(({ createExporter }) => createExporter(this.backlogs));
     return (await this.exporter)(levels);
   }
