@@ -1,7 +1,7 @@
 // npm start [-- ARGS]: installs, builds, and runs `screen-control ARGS` from this checkout.
 import { join } from 'node:path';
 import { build } from './lib/build.mjs';
-import { installNodeModules, installSystemPackages, SANDBOX_PACKAGES } from './lib/install.mjs';
+import { installNodeModules, installSystemPackages, NAMED_SANDBOX_PACKAGES, SANDBOX_PACKAGES } from './lib/install.mjs';
 import { main, root } from './lib/run.mjs';
 
 /** @param {string[]} args */
@@ -15,10 +15,16 @@ async function willUseSandbox(args) {
   return !(await findLogin(process.env));
 }
 
+/** @param {string[]} args */
+function willCreateSandbox([command, action, ...rest]) {
+  return command === 'sandbox' && action === 'create' && !rest.some((arg) => /^(--kube|--help|-h$)/.test(arg));
+}
+
 await main(async () => {
   installNodeModules();
   build();
   if (await willUseSandbox(process.argv.slice(2))) await installSystemPackages(SANDBOX_PACKAGES, 'the sandbox desktop');
+  if (willCreateSandbox(process.argv.slice(2))) await installSystemPackages(NAMED_SANDBOX_PACKAGES, 'sandboxes');
 });
 
 // The server runs in this very process, so that signals and the exit status need no forwarding.

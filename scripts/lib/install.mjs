@@ -14,6 +14,15 @@ export const SANDBOX_PACKAGES = [
   'fonts-wqy-microhei',
 ];
 
+export const NAMED_SANDBOX_PACKAGES = [
+  ...SANDBOX_PACKAGES,
+  'bubblewrap',
+  'slirp4netns',
+  'pcmanfm',
+  'xdg-utils',
+  'adwaita-icon-theme',
+];
+
 /** @param {string[]} path */
 const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8'));
 

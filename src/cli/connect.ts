@@ -5,10 +5,12 @@ import { requireSandbox } from '../client/require-sandbox.js';
 import { ensureServer } from '../client/start-server.js';
 import { dataFolder } from '../util/data-folder.js';
 import { ANSWER_MS } from './ask.js';
+import { reachSandbox } from './on-sandbox.js';
 import { type BackendFlags, backendArguments } from './options.js';
 
 /** A server that it starts holds no lease and so stays, with the refs that the next command will use. */
 export async function connect(flags: BackendFlags): Promise<Endpoint> {
+  if (flags.on !== undefined) return reachSandbox(flags.on, flags);
   // These commands act for whoever gives a key, so one that came out blank is refused, as in the SDK.
   const choice = { ...commandChoice(dataFolder(flags.dataDir)), token: serverChoice({}).token };
   const found = await findEndpoint(choice, AbortSignal.timeout(ANSWER_MS));

@@ -23,7 +23,7 @@ import { distinctPaths, formerFolders, runningServers } from '../util/former-fol
 import { isLocked } from '../util/lock.js';
 import { ANSWER_MS, ask } from './ask.js';
 import { type FolderFlags, type ServeFlags, serveArguments } from './options.js';
-import { describeServer, print, printable } from './output.js';
+import { describeServer, describeWindows, print } from './output.js';
 import { describeEndpoint, describeTunnel, requireCloudflared } from './tunnel.js';
 
 /** Longer than the server waits for cloudflared, so that its reason arrives. */
@@ -31,8 +31,7 @@ const TUNNEL_MS = 90_000;
 const EXIT_MS = 20_000;
 
 function describeSandbox(open: ReplyOf<'windows'> | undefined): string[] {
-  const windows = (open?.windows ?? []).map(({ title, process }) => printable(`  Window   ${title} (${process})`));
-  return [...windows, '`screen-control stop` ends the sandbox, with any unsaved work in it.'];
+  return [...describeWindows(open), '`screen-control stop` ends the sandbox, with any unsaved work in it.'];
 }
 
 async function report(dataDir: string, runtime: Runtime): Promise<void> {

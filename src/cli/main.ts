@@ -12,12 +12,15 @@ import {
   withBackendFlags,
   withDesktopFlags,
   withFolderFlag,
+  withOnFlags,
   withServeFlags,
 } from './options.js';
 import { describeFailure } from './output.js';
+import { addSandboxCommands } from './sandbox/commands.js';
 import { addShellCommands } from './shell-commands.js';
 
 const control = (): Promise<typeof import('./control.js')> => import('./control.js');
+const onSandbox = (): Promise<typeof import('./sandbox/control.js')> => import('./sandbox/control.js');
 
 program
   .name('screen-control')
@@ -35,13 +38,13 @@ withServeFlags(program.command('serve', { isDefault: !namesCommand }))
   .addOption(new Option('--sandbox-name <name>').hideHelp())
   .action(async (flags) => (await import('./serve.js')).serve(flags));
 
-withDesktopFlags(program.command('mcp'))
+withOnFlags(withDesktopFlags(program.command('mcp')))
   .description('serve MCP on stdio, and start the server if need be')
   .option('--http', 'serve MCP over HTTP instead')
   .option('--port <number>', 'the port for --http', parsePort, DEFAULT_MCP_PORT)
   .action(async (flags) => (await import('./mcp.js')).mcp(flags));
 
-withAgentFlags(program.command('mcp-config'))
+withOnFlags(withAgentFlags(program.command('mcp-config')))
   .description("print the entry for an MCP client's settings")
   .addArgument(new Argument('<client>').choices(MCP_CLIENTS))
   .action(async (client, flags) => (await import('./mcp-config.js')).printMcpConfig(client, flags));
@@ -54,27 +57,40 @@ withFolderFlag(program.command('stop'))
   .description('end the server')
   .action(async (flags) => (await control()).stop(flags));
 
-withFolderFlag(program.command('status'))
+withOnFlags(withFolderFlag(program.command('status')))
   .description('say whether the server runs, and where')
-  .action(async (flags) => (await control()).status(flags));
+  .action(async (flags) =>
+    flags.on === undefined ? (await control()).status(flags) : (await onSandbox()).status(flags.on, flags),
+  );
 
-withFolderFlag(program.command('pause'))
+withOnFlags(withFolderFlag(program.command('pause')))
   .description('stop all input, and refuse more until resumed')
-  .action(async (flags) => (await control()).setPaused(true, flags));
+  .action(async (flags) =>
+    flags.on === undefined
+      ? (await control()).setPaused(true, flags)
+      : (await onSandbox()).setPaused(true, flags.on, flags),
+  );
 
-withFolderFlag(program.command('resume'))
+withOnFlags(withFolderFlag(program.command('resume')))
   .description('accept input again')
-  .action(async (flags) => (await control()).setPaused(false, flags));
+  .action(async (flags) =>
+    flags.on === undefined
+      ? (await control()).setPaused(false, flags)
+      : (await onSandbox()).setPaused(false, flags.on, flags),
+  );
 
-withFolderFlag(program.command('token'))
+withOnFlags(withFolderFlag(program.command('token')))
   .description('print the session token')
-  .action(async (flags) => (await control()).token(flags));
+  .action(async (flags) =>
+    flags.on === undefined ? (await control()).token(flags) : (await onSandbox()).token(flags.on, flags),
+  );
 
-withFolderFlag(program.command('trace <file>'))
+withOnFlags(withFolderFlag(program.command('trace <file>')))
   .description('save what agents did lately, with pictures, as one HTML page')
   .action(async (file, flags) => (await import('./trace.js')).saveTrace(file, flags));
 
 addShellCommands(program);
+addSandboxCommands(program);
 
 const keys = program.command('keys').description('manage the keys that other programs and remote agents use');
 

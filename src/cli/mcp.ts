@@ -1,6 +1,7 @@
 import { Relay } from '../mcp/relay.js';
 import { ignore } from '../util/async.js';
-import { dataFolder, runningServer } from '../util/data-folder.js';
+import { runningServer } from '../util/data-folder.js';
+import { reachSandbox, serverFolder } from './on-sandbox.js';
 import { type DesktopFlags, desktopArguments } from './options.js';
 import { describeFailure, print } from './output.js';
 
@@ -26,8 +27,12 @@ async function overHttp(relay: Relay, dataDir: string, port: number): Promise<vo
 }
 
 export async function mcp(flags: McpFlags): Promise<void> {
-  const dataDir = dataFolder(flags.dataDir);
-  const relay = new Relay(dataDir, desktopArguments(flags));
+  const [dataDir, { on }] = [serverFolder(flags), flags];
+  const relay = new Relay(
+    dataDir,
+    desktopArguments(flags),
+    on === undefined ? undefined : () => reachSandbox(on, flags),
+  );
   if (flags.http) return overHttp(relay, dataDir, flags.port);
 
   const { relayStdio } = await import('../mcp/stdio.js');

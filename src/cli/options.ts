@@ -4,13 +4,23 @@ import { TOOL_SETS, type ToolSet } from '../mcp/tool.js';
 import { DEFAULT_MCP_PORT, DEFAULT_PORT, LIMITS, TUNNEL_KEY_HOURS } from '../protocol/limits.js';
 import { BACKEND_CHOICES, DEFAULT_SANDBOX, type DisplayOptions } from '../server/display.js';
 import { DEFAULT_WATCHDOG_SECONDS } from '../server/flags.js';
-import type { Size } from '../util/geometry.js';
+import { formatSize, type Size } from '../util/geometry.js';
 
 export interface FolderFlags {
   dataDir?: string;
 }
 
-export interface BackendFlags extends FolderFlags {
+export interface PlaceFlags extends FolderFlags {
+  /** A context of the kubeconfig, or true for the current one. */
+  kube?: string | true;
+}
+
+/** With `on`, a command is for that named sandbox, and not for the desk. */
+export interface ServerFlags extends PlaceFlags {
+  on?: string;
+}
+
+export interface BackendFlags extends ServerFlags {
   backend: DisplayOptions['backend'];
   sandbox?: Size;
 }
@@ -54,17 +64,29 @@ function parseHours(text: string): number {
   throw new InvalidArgumentError('Give a number of hours above 0, such as 8 or 0.5.');
 }
 
-function parseSize(text: string): Size {
+export function parseSize(text: string): Size {
   const [width = 0, height = 0] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
   const isSensible = Math.min(width, height) >= 100 && Math.max(width, height) <= LIMITS.regionSide;
   if (isSensible && width * height <= LIMITS.pixels) return { width, height };
   throw new InvalidArgumentError('Give a size such as 1280x720, from 100x100 to 7680x4320.');
 }
 
-const formatSize = ({ width, height }: Size): string => `${width}x${height}`;
-
 export function withFolderFlag(command: Command): Command {
   return command.option('--data-dir <folder>', 'where the token, keys, policy and logs are kept');
+}
+
+export function withKubeFlag(command: Command): Command {
+  return command.option('--kube [context]', 'on Kubernetes: the current context, or as in --kube=staging');
+}
+
+export function withOnFlags(command: Command): Command {
+  return withKubeFlag(
+    command.addOption(new Option('--on <name>', 'that sandbox, not the desk').conflicts('sandbox')),
+  ).hook('preAction', () => {
+    const { on, kube } = command.opts<ServerFlags>();
+    // Without this, input that was meant for a pod would go to the person's desktop.
+    if (kube !== undefined && on === undefined) command.error('error: --kube needs --on <name>');
+  });
 }
 
 export function withBackendFlags(command: Command): Command {

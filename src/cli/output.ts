@@ -1,4 +1,5 @@
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
+import type { ReplyOf } from '../protocol/index.js';
 import { ENDS_WITH_JOB } from '../server/job-warning.js';
 import type { Runtime } from '../util/data-folder.js';
 
@@ -31,6 +32,10 @@ export function describeServer({ pid, url, mcp_url, display, ends_with_job }: Ru
     ...(desktop ? [`  Desktop  ${desktop}`] : []),
     ...(ends_with_job ? [`It ${ENDS_WITH_JOB.effect} ${ENDS_WITH_JOB.fix}`] : []),
   ].join('\n');
+}
+
+export function describeWindows(open: ReplyOf<'windows'> | undefined): string[] {
+  return (open?.windows ?? []).map(({ title, process }) => printable(`  Window   ${title} (${process})`));
 }
 
 export function describeFailure(error: unknown): string {

@@ -64,6 +64,7 @@ export async function serve(flags: ServeFlags): Promise<never> {
   print(describeServer(server.runtime, server.services.sandbox), `  Token    ${join(dataDir, TOKEN_FILE)}`);
   void warnOfLimits(server, flags, log);
   if (flags.tunnel) await openTunnel(server, flags.tunnelHours);
-  await server.stopped;
+  const fault = await server.stopped;
+  if (fault) throw fault;
   process.exit(0);
 }

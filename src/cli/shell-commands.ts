@@ -1,6 +1,6 @@
 /** The commands by which an agent in a shell sees, acts and repeats. Their code is loaded only when they run. */
 import { type Command, InvalidArgumentError } from 'commander';
-import { withBackendFlags } from './options.js';
+import { withBackendFlags, withOnFlags } from './options.js';
 
 type Pairs = Record<string, string>;
 
@@ -22,7 +22,7 @@ function addRows(text: string, earlier: [number, number][] = []): [number, numbe
 }
 
 /** The flags that say which server. */
-const withServerFlags = withBackendFlags;
+const withServerFlags = (command: Command): Command => withOnFlags(withBackendFlags(command));
 
 function withReplyFlags(command: Command): Command {
   return withServerFlags(command.option('--json', 'print JSON'));

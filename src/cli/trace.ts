@@ -5,10 +5,11 @@ import { type Endpoint, openRequest } from '../client/request.js';
 import { hasCode, invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import type { ReplyOf } from '../protocol/index.js';
 import { pictureIdsOf, type TraceEntry } from '../protocol/operations/trace.js';
-import { dataFolder, runningServer } from '../util/data-folder.js';
+import { runningServer } from '../util/data-folder.js';
 import { errnoOf, writeAtomically } from '../util/files.js';
 import { ANSWER_MS, ask } from './ask.js';
-import type { FolderFlags } from './options.js';
+import { reachSandbox, serverFolder } from './on-sandbox.js';
+import type { ServerFlags } from './options.js';
 import { print } from './output.js';
 import { tracePage } from './trace-page.js';
 
@@ -26,10 +27,11 @@ async function fetchPictures(endpoint: Endpoint, entries: TraceEntry[]): Promise
   return pictures;
 }
 
-export async function saveTrace(file: string, flags: FolderFlags): Promise<void> {
+export async function saveTrace(file: string, flags: ServerFlags): Promise<void> {
   // So that a slip does not replace a file of another kind.
   if (!/\.html?$/i.test(file)) throw invalidArgument('file', 'must end in .html');
-  const dataDir = dataFolder(flags.dataDir);
+  if (flags.on !== undefined) await reachSandbox(flags.on, flags);
+  const dataDir = serverFolder(flags);
   const runtime = await runningServer(dataDir);
   if (!runtime) throw notRunningError(dataDir);
   const { entries } = await ask<ReplyOf<'trace'>>(dataDir, runtime, 'GET /api/trace');

@@ -1,5 +1,6 @@
 import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from 'node:http';
 import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
+import { pipeline, type Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { type ErrorBody, messageOf, ScreenControlError } from '../protocol/errors.js';
 import { PATH_FIELD, type Route } from '../protocol/operation.js';
@@ -17,6 +18,8 @@ export interface RequestOptions {
   headers?: Record<string, string>;
   /** Called once the request has its place in the server's queue. */
   onQueued?: () => void;
+  /** The body of a PUT, whose fields go in the query. */
+  upload?: Readable;
 }
 
 /** Not the global agents, which Node and other packages can point at a proxy that would then see the token. */
@@ -78,9 +81,9 @@ async function overNetwork<T>(url: string, signal: AbortSignal | undefined, work
 /** Resolves with the head of a successful reply. An error reply is thrown as the error that it carries. */
 export function openRequest(
   { url, token }: Endpoint,
-  route: Route,
+  route: Route | `PUT /${string}`,
   fields: Fields,
-  { signal, headers, onQueued }: RequestOptions = {},
+  { signal, headers, onQueued, upload }: RequestOptions = {},
 ): Promise<IncomingMessage> {
   const [method, path = ''] = route.split(' ');
   const body = method === 'POST' ? JSON.stringify(fields) : undefined;
@@ -91,7 +94,8 @@ export function openRequest(
       const target = url + (body ? path : addressOf(path, fields));
       const request = send(target, { method, headers: all, signal, agent }, resolve).on('error', reject);
       if (onQueued) request.setHeader('X-Acknowledge', '1').once('information', onQueued);
-      request.end(body);
+      if (upload) pipeline(upload, request, (error) => error && reject(error));
+      else request.end(body);
     });
     if (response.statusCode === 200) return response;
     throw ScreenControlError.fromBody((await readJson(response)) as ErrorBody, response.statusCode);
@@ -100,7 +104,7 @@ export function openRequest(
 
 export async function requestJson(
   endpoint: Endpoint,
-  route: Route,
+  route: Route | `PUT /${string}`,
   fields: Fields = {},
   options: RequestOptions = {},
 ): Promise<Fields> {

@@ -44,6 +44,12 @@ export class Listener {
     }
   }
 
+  static async openSocket(path: string): Promise<Listener> {
+    const listener = new Listener();
+    await once(listener.server.listen(path), 'listening');
+    return listener;
+  }
+
   get isLoopback(): boolean {
     return isLoopbackAddress((this.server.address() as AddressInfo).address);
   }

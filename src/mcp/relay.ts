@@ -50,6 +50,8 @@ export class Relay {
   constructor(
     private readonly dataDir: string,
     private readonly serveArgs: string[],
+    /** Finds a server that is not the desk's, and so is never started from here. */
+    private readonly findOther?: () => Promise<Endpoint>,
   ) {}
 
   connect(): Promise<Connection> {
@@ -108,6 +110,7 @@ export class Relay {
   }
 
   private async locate(): Promise<Endpoint> {
+    if (this.findOther) return this.findOther();
     const choice = commandChoice(this.dataDir);
     const found = await findEndpoint(choice);
     if (found) return found;

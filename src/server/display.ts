@@ -20,6 +20,8 @@ export interface OpenDisplay {
   sandbox: boolean;
   /** Whether closing it could lose work, which only a sandbox can. */
   isInUse?(): Promise<boolean>;
+  /** Only of a sandbox. */
+  screenEnded?: Promise<void>;
   close(): Promise<void>;
 }
 
@@ -39,6 +41,7 @@ async function openSandbox(size: Size, env: NodeJS.ProcessEnv, log: Logger): Pro
     env: sandbox.env,
     display: sandbox.display,
     sandbox: true,
+    screenEnded: sandbox.screenEnded,
     isInUse: () => sandbox.isInUse(),
     close: () => sandbox.close(),
   };

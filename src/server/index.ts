@@ -1,5 +1,6 @@
 /** Puts a server together, and takes it apart again. */
 import type { RequestListener } from 'node:http';
+import { homedir } from 'node:os';
 import type { RequestEnd } from '../access/audit/request-end.js';
 import { Dispatcher } from '../api/dispatcher.js';
 import type { Leases } from '../api/leases.js';
@@ -45,8 +46,8 @@ export interface ServerOptions extends DesktopOptions {
 export interface RunningServer {
   runtime: Runtime;
   services: Services;
-  /** Resolves once it has stopped, for whatever reason. */
-  stopped: Promise<void>;
+  /** Resolves once it has stopped, for whatever reason: to an error if that was a fault. */
+  stopped: Promise<Error | undefined>;
   /** Unless `onPurpose` is false, relays will not start another. */
   stop(onPurpose?: boolean): Promise<void>;
 }
@@ -99,6 +100,11 @@ async function assemble(
       ? undefined
       : await openPort(teardown, { host: '127.0.0.1', port: mcpPort, flag: '--mcp-port', orAny });
 
+  const socket = options.socket === undefined ? undefined : await Listener.openSocket(options.socket);
+  teardown.add(() => socket?.close());
+
+  const named = options.sandboxName === undefined ? undefined : await import('./named-sandbox.js');
+  await named?.furnishHome(homedir());
   const desktop = await openDisplay(options, log);
   teardown.add(() => desktop.close());
   const services = await createServices({
@@ -127,9 +133,12 @@ async function assemble(
     .on('outcome', (outcome, seconds) => metrics.countRequest(outcome, seconds))
     .on('outcome', (outcome) => logOutcome(log, outcome));
   const mcp = mcpOnDemand({ credentials, audit, metrics, dispatcher, tools });
-  restPort.serve(
-    withRelayedMcp(await createRestHandler({ services, dispatcher, boundToLoopback: restPort.isLoopback }), mcp),
+  const rest = withRelayedMcp(
+    await createRestHandler({ services, dispatcher, boundToLoopback: restPort.isLoopback }),
+    mcp,
   );
+  restPort.serve(named?.withHomeRoutes(services, rest) ?? rest);
+  socket?.serve(rest);
   mcpListener?.serve(mcp);
   void loadSharp().catch(ignore);
 
@@ -148,19 +157,21 @@ async function assemble(
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const teardown = new Teardown(options.log);
   let leases: Leases | undefined;
-  let beginStop: () => void = ignore;
-  const stopped = new Promise<void>((resolve) => {
+  let beginStop: (fault: Error | undefined) => void = ignore;
+  const stopped = new Promise<Error | undefined>((resolve) => {
     beginStop = resolve;
-  }).then(() => teardown.run());
-  const stop = (onPurpose = true): Promise<void> => {
+  }).finally(() => teardown.run());
+  const stop = async (onPurpose = true): Promise<void> => {
     if (onPurpose) leases?.endAllOnPurpose();
-    beginStop();
-    return stopped;
+    beginStop(undefined);
+    await stopped;
   };
   try {
     const { runtime, services, desktop } = await assemble(options, teardown, () => void stop());
     leases = services.leases;
     if (options.leased) stopWhenUnleased(services, desktop, () => void stop(false));
+    // Otherwise a sandbox that can do nothing more would be listed as running.
+    if (options.sandboxName) void desktop.screenEnded?.then(() => beginStop(new Error("The sandbox's screen ended.")));
     return { runtime, services, stopped, stop };
   } catch (error) {
     await stop();

@@ -64,3 +64,7 @@ export function around(rect: Rect, hole: Rect, leastSide: number): Rect[] {
     { ...rect, x: right, width: rect.x + rect.width - right },
   ].filter(({ width, height }) => Math.min(width, height) >= leastSide);
 }
+
+export function formatSize({ width, height }: Size): string {
+  return `${width}x${height}`;
+}

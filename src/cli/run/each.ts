@@ -3,10 +3,10 @@ import { mkdir } from 'node:fs/promises';
 import { fillRoutine } from '../../agent/routines/fill.js';
 import { type Endpoint, requestJson } from '../../client/request.js';
 import { hasCode, invalidArgument, messageOf, ScreenControlError } from '../../protocol/errors.js';
-import { dataFolder } from '../../util/data-folder.js';
 import { type Lock, tryLock } from '../../util/lock.js';
 import { badFile } from '../given-file.js';
 import { interruptible } from '../interruption.js';
+import { serverFolder } from '../on-sandbox.js';
 import type { Job, RunFlags } from './job.js';
 import { Journal, journalPath } from './journal.js';
 import { type Plan, planRun } from './plan.js';
@@ -80,7 +80,7 @@ async function enterRows(endpoint: Endpoint, job: Job, runner: RowRunner, plan: 
 
 export async function runEach(job: Job, file: string, flags: RunFlags, server: () => Promise<Endpoint>): Promise<void> {
   const table = await readRows(job, file, flags);
-  const dataDir = dataFolder(flags.dataDir);
+  const dataDir = serverFolder(flags);
   const path = journalPath(dataDir, job.name);
   const lock = flags.check ? undefined : await lockRuns(dataDir);
   let journal: Journal | undefined;

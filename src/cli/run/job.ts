@@ -1,9 +1,11 @@
 /** The routine that `run` was given, read once, so that every row meets the same steps. */
 import { basename } from 'node:path';
 import { blanksOf, outputsOf, readRoutineFile } from '../../agent/routines/format.js';
+import { RoutineStore } from '../../agent/routines/store.js';
 import type { Endpoint, Fields } from '../../client/request.js';
-import { invalidArgument } from '../../protocol/errors.js';
+import { hasCode, invalidArgument } from '../../protocol/errors.js';
 import type { Routine } from '../../protocol/routine.js';
+import { dataFolder } from '../../util/data-folder.js';
 import { type WindowFlags, windowFields } from '../act.js';
 import { fetchRoutine } from '../routines.js';
 
@@ -34,9 +36,20 @@ export interface Job {
   window: Fields;
 }
 
+/** A routine that was saved at the desk also runs in a sandbox that has none of that name. */
+async function routineNamed(name: string, flags: RunFlags, server: Endpoint): Promise<Routine> {
+  try {
+    return await fetchRoutine(server, name);
+  } catch (error) {
+    const desk = new RoutineStore(dataFolder(flags.dataDir), async () => undefined);
+    if (flags.on !== undefined && hasCode(error, 'NOT_FOUND') && desk.has(name)) return desk.read(name);
+    throw error;
+  }
+}
+
 export async function loadJob(nameOrFile: string, flags: RunFlags, server: () => Promise<Endpoint>): Promise<Job> {
   const isFile = /[/\\]|\.json$/i.test(nameOrFile);
-  const routine = isFile ? readRoutineFile(nameOrFile) : await fetchRoutine(await server(), nameOrFile);
+  const routine = isFile ? readRoutineFile(nameOrFile) : await routineNamed(nameOrFile, flags, await server());
   const given = flags.with ?? {};
   const blanks = blanksOf(routine);
   const unknown = Object.keys(given).find((name) => !blanks.includes(name));

@@ -28,6 +28,8 @@ export interface Sandbox {
   readonly env: NodeJS.ProcessEnv;
   /** Such as `:200`. */
   readonly display: string;
+  /** Resolves when its X server ends, for whatever reason. */
+  readonly screenEnded: Promise<void>;
   /** Whether anything is open, other than the first terminal at its prompt. */
   isInUse(): Promise<boolean>;
   close(): Promise<void>;
@@ -57,6 +59,7 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
 class PrivateDesktop implements Sandbox {
   readonly env: NodeJS.ProcessEnv;
   display = '';
+  screenEnded = Promise.resolve();
   private readonly programs: DependentProcess[] = [];
   private readonly sweeper;
   private terminal: FirstTerminal | undefined;
@@ -102,7 +105,9 @@ class PrivateDesktop implements Sandbox {
     await writeAuthority(authority, newCookie(), String(number));
     this.display = `:${number}`;
     try {
-      await this.run('Xvfb', xvfbArguments(this.options, authority, this.display)).firstLine();
+      const screen = this.run('Xvfb', xvfbArguments(this.options, authority, this.display));
+      this.screenEnded = screen.ended;
+      await screen.firstLine();
       this.env.DISPLAY = this.display;
     } catch (error) {
       // Another server may have taken the number since it was chosen.

@@ -10,6 +10,9 @@ const INSTALL_LINES = {
   pacman: 'pacman -S --needed xorg-server-xvfb openbox xterm dbus at-spi2-core ttf-dejavu',
 };
 
+/** What a named sandbox adds, by names that all three share: isolation, a network and a file manager. */
+const FOR_NAMED = 'bubblewrap slirp4netns pcmanfm xdg-utils adwaita-icon-theme';
+
 async function installLine(env: NodeJS.ProcessEnv): Promise<string> {
   const sudo = process.getuid?.() === 0 ? '' : 'sudo ';
   for (const [manager, line] of Object.entries(INSTALL_LINES)) {
@@ -19,16 +22,17 @@ async function installLine(env: NodeJS.ProcessEnv): Promise<string> {
 }
 
 /** Throws, with the one line that installs them all, unless the sandbox's programs are there. */
-export async function requirePrograms(env: NodeJS.ProcessEnv): Promise<void> {
+export async function requirePrograms(env: NodeJS.ProcessEnv, forNamed: string[] = []): Promise<void> {
   if (process.platform !== 'linux') {
     throw new ScreenControlError('UNSUPPORTED_PLATFORM', 'The sandbox desktop runs only on Linux.', {
       remediation: 'Start without --sandbox.',
     });
   }
-  const paths = await Promise.all(PROGRAMS.map((name) => findProgram(name, env)));
-  const missing = PROGRAMS.filter((_, index) => !paths[index]);
+  const needed = [...PROGRAMS, ...forNamed];
+  const paths = await Promise.all(needed.map((name) => findProgram(name, env)));
+  const missing = needed.filter((_, index) => !paths[index]);
   if (missing.length === 0) return;
   throw new ScreenControlError('BACKEND_UNAVAILABLE', `The sandbox desktop needs ${missing.join(', ')}.`, {
-    remediation: `Run: ${await installLine(env)}`,
+    remediation: `Run: ${await installLine(env)}${forNamed.length > 0 ? ` ${FOR_NAMED}` : ''}`,
   });
 }

@@ -1,0 +1,57 @@
+/** `sandbox cp`. */
+import { realpath } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import { invalidArgument } from '../../protocol/errors.js';
+import { type CopyEnd, copy } from '../../sandbox/files/copy.js';
+import { namesInHome } from '../../sandbox/files/home-path.js';
+import { ownFiles } from '../../sandbox/files/own-files.js';
+import { sandboxesWith } from '../../sandbox/index.js';
+import { print, printable, tell } from '../output.js';
+import { printJson, showingFailure } from '../show-reply.js';
+import { placeOf, type SandboxFlags } from './manage.js';
+
+const EXAMPLES = 'Copy in with `cp report.pdf NAME:Documents`, and out with `cp NAME:Documents/report.pdf .`';
+const MOST_NAMED = 10;
+
+interface End extends CopyEnd {
+  /** The last name in its path. */
+  name: string;
+  sandbox?: string;
+}
+
+/** As with scp, `./a:b` is a file here. So is a path with a drive's letter. */
+function splitSandbox(text: string): [name: string, path: string] | undefined {
+  const [, name, path = ''] = /^([^/\\:]+):(.*)$/s.exec(text) ?? [];
+  const isDrive = process.platform === 'win32' && name?.length === 1 && /^[/\\]/.test(path);
+  return name === undefined || isDrive ? undefined : [name, path];
+}
+
+async function endOf(shown: string, flags: SandboxFlags): Promise<End> {
+  const [sandbox, within = ''] = splitSandbox(shown) ?? [];
+  if (sandbox === undefined) {
+    if (shown === '') throw invalidArgument('path', 'is empty', EXAMPLES);
+    // A link that the person names is theirs to follow.
+    const path = await realpath(shown).catch(() => resolve(shown));
+    return { files: ownFiles, path, shown, name: basename(resolve(shown)) };
+  }
+  const names = namesInHome(within);
+  const files = await (await sandboxesWith(sandbox, placeOf(flags))).home(sandbox);
+  // From `~`, so that a first name which is itself ~ keeps its meaning.
+  return { files, path: ['~', ...names].join('/'), shown, name: names.at(-1) ?? sandbox, sandbox };
+}
+
+export function copyFiles(source: string, target: string, flags: SandboxFlags): Promise<void> {
+  return showingFailure(flags, async () => {
+    if (!splitSandbox(source) && !splitSandbox(target)) throw invalidArgument('cp', 'names no sandbox', EXAMPLES);
+    const [from, to] = [await endOf(source, flags), await endOf(target, flags)];
+    const copied = await copy(from, to, from.name);
+    if (flags.json) return printJson({ ok: true, ...copied });
+    const { path, files, left_out } = copied;
+    print(
+      printable(`Copied ${files} ${files === 1 ? 'file' : 'files'} to ${to.sandbox ? `${to.sandbox}:` : ''}${path}.`),
+    );
+    const more = left_out.length > MOST_NAMED ? ` and ${left_out.length - MOST_NAMED} more` : '';
+    if (left_out.length > 0)
+      tell(printable(`Left out, as links or special files: ${left_out.slice(0, MOST_NAMED).join(', ')}${more}.`));
+  });
+}

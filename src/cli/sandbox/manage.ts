@@ -1,0 +1,93 @@
+/** `sandbox create`, `list`, `remove`, `reset` and `start`. */
+import { findProgram } from '../../platform/posix/host.js';
+import { type Place, sandboxesAt, sandboxesWith } from '../../sandbox/index.js';
+import type { SandboxInfo } from '../../sandbox/types.js';
+import { dataFolder } from '../../util/data-folder.js';
+import type { Size } from '../../util/geometry.js';
+import type { PlaceFlags } from '../options.js';
+import { print, printable, tell } from '../output.js';
+import { printJson, showingFailure } from '../show-reply.js';
+
+export interface SandboxFlags extends PlaceFlags {
+  json?: boolean;
+}
+
+interface CreateFlags extends SandboxFlags {
+  size: Size;
+  ttl?: number;
+  share?: string[];
+  network: boolean;
+}
+
+export const placeOf = ({ dataDir, kube }: PlaceFlags): Place => ({ dataDir: dataFolder(dataDir), kube });
+
+function showRunning(sandbox: SandboxInfo, flags: SandboxFlags): void {
+  const { name, url, home, expires } = sandbox;
+  if (flags.json) printJson({ ok: true, ...sandbox });
+  else
+    print(
+      `The sandbox ${name} is running. Use it with --on ${name}.`,
+      `  Web, API ${url}`,
+      ...(home ? [`  Home     ${home}`] : []),
+      ...(expires ? [`  Ends     ${expires}, with its files`] : []),
+    );
+}
+
+export function create(name: string, flags: CreateFlags): Promise<void> {
+  const { size, ttl: ttlSeconds, share: shares = [], network } = flags;
+  return showingFailure(flags, async () => {
+    const sandboxes = await sandboxesAt(placeOf(flags));
+    showRunning(await sandboxes.create(name, { size, ttlSeconds, shares, network }), flags);
+    if (flags.kube === undefined && !(await findProgram('pcmanfm', process.env)))
+      tell('Its file manager, pcmanfm, is not installed. The sandbox has it as soon as this machine does.');
+  });
+}
+
+function table(sandboxes: SandboxInfo[]): string[] {
+  const rows = sandboxes.map(({ name, state, size, expires, url, reason }) => [
+    name,
+    state,
+    size,
+    expires ?? 'never',
+    url ?? reason ?? '',
+  ]);
+  const all = [['NAME', 'STATE', 'SIZE', 'ENDS', 'URL'], ...rows];
+  const width = (column: number): number => Math.max(...all.map((row) => row[column]?.length ?? 0));
+  return all.map((row) =>
+    printable(
+      row
+        .map((cell, column) => cell.padEnd(width(column)))
+        .join('  ')
+        .trimEnd(),
+    ),
+  );
+}
+
+export function list(flags: SandboxFlags): Promise<void> {
+  return showingFailure(flags, async () => {
+    const sandboxes = await (await sandboxesAt(placeOf(flags))).list();
+    if (flags.json) printJson({ ok: true, sandboxes });
+    else if (sandboxes.length > 0) print(...table(sandboxes));
+    else print(`There is no sandbox ${flags.kube ? 'on the cluster' : 'on this machine'}.`);
+  });
+}
+
+export function remove(name: string, flags: SandboxFlags): Promise<void> {
+  return showingFailure(flags, async () => {
+    await (await sandboxesWith(name, placeOf(flags))).remove(name);
+    if (flags.json) printJson({ ok: true, name });
+    else print(`Removed ${name}.`);
+  });
+}
+
+export function reset(name: string, flags: SandboxFlags): Promise<void> {
+  return showingFailure(flags, async () =>
+    showRunning(await (await sandboxesWith(name, placeOf(flags))).reset(name), flags),
+  );
+}
+
+export function start(name: string, flags: SandboxFlags): Promise<void> {
+  return showingFailure(flags, async () =>
+    showRunning(await (await sandboxesWith(name, placeOf(flags))).start(name), flags),
+  );
+}
