@@ -10,6 +10,7 @@ export default {
     'python3-gi',
     'gir1.2-gtk-3.0',
     'libxtst6',
+    'xdg-utils',
     'x11-utils',
     'x11-xkb-utils',
   ],

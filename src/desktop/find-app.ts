@@ -3,7 +3,9 @@ import { distance } from 'fastest-levenshtein';
 import type { FoundProgram, MenuEntry } from '../platform/host.js';
 import { checkAppName, checkAppTarget, checkConfinement, checkMenuEntry, isBareName } from '../policy/launch-rules.js';
 import { invalidArgument, type ScreenControlError } from '../protocol/errors.js';
+import type { ReplyOf } from '../protocol/index.js';
 import { quote } from '../protocol/operation.js';
+import { ignore } from '../util/async.js';
 import { caseless } from '../util/caseless.js';
 import type { DesktopContext } from './context.js';
 
@@ -34,6 +36,20 @@ function notFound(app: string, menu: MenuEntry[]): ScreenControlError {
   const titles = close.slice(0, MOST_SUGGESTIONS).map(({ names }) => quote(names[0] ?? ''));
   const remediation = titles.length > 0 ? `The menu has ${titles.join(', ')}.` : undefined;
   return invalidArgument('app', `${quote(app)} was not found on PATH or in the system's menu`, remediation);
+}
+
+/** By name. Left out is what a launch would refuse, also for a name that fits two programs. */
+export async function listPrograms({ host, env, policy }: DesktopContext): Promise<ReplyOf<'programs'>['programs']> {
+  const menu = (await host.listMenu?.(env)) ?? [];
+  const ifAllowed = async (name: string) => {
+    const entry = entryNamed(name, menu) as MenuEntry;
+    checkConfinement(entry.program, policy.current);
+    await checkMenuEntry(entry, [], policy.current.launchAllow);
+    return { name, kind: entry.kinds[0] };
+  };
+  const names = [...new Set(menu.flatMap((entry) => entry.names.slice(0, 1)))].sort((a, b) => a.localeCompare(b));
+  const programs = await Promise.all(names.map((name) => ifAllowed(name).catch(ignore)));
+  return programs.filter((program) => program !== undefined);
 }
 
 /** Throws if it is refused, and gives the error if it is only missing. */

@@ -62,6 +62,7 @@ const ACTIVE_CONTENT = [
 function notAllowed(what: string): ScreenControlError {
   return new ScreenControlError('FORBIDDEN', `${what} is not in the owner's launch_allow list.`, {
     remediation: "Ask the computer's owner to add it in policy.json.",
+    forPerson: "It must be added to that list, in the data folder's policy.json.",
   });
 }
 
@@ -86,6 +87,7 @@ export function checkConfinement(app: string | undefined, { onlyWindows, launchA
   if (app !== undefined && namesProgram(onlyWindows, { name: app })) return;
   throw new ScreenControlError('FORBIDDEN', "Only the programs in the owner's only_windows list may be launched.", {
     remediation: "Launch one of those as `app`, or ask the computer's owner to set launch_allow in policy.json.",
+    forPerson: "For others, launch_allow must be set in the data folder's policy.json.",
   });
 }
 
@@ -156,7 +158,10 @@ export function checkUrl(text: string, allow: string[] | undefined, settingsSche
   const url = URL.canParse(text) && !/\p{Cc}/u.test(text) ? new URL(text) : undefined;
   if (!url) throw invalidArgument('url', 'is not an address such as https://example.com');
   const scheme = url.protocol.slice(0, -1);
-  if (scheme === 'file') throw invalidArgument('url', 'must not be a file address', 'Pass its path as `file`.');
+  if (scheme === 'file') {
+    const forPerson = 'Type its path instead.';
+    throw invalidArgument('url', 'must not be a file address', 'Pass its path as `file`.').with({ forPerson });
+  }
   if (allow && !isListed(allow, scheme)) throw notAllowed(`The scheme ${quote(scheme)}`);
   // Nothing in an address without slashes is escaped, so it may hold only what needs no escape.
   if (scheme === settingsScheme && !/^[\w:?=&.{}%-]+$/.test(url.href)) {
@@ -198,7 +203,7 @@ export async function checkDocument(path: string, allow: string[] | undefined): 
       'file',
       'is a program, a script or a shortcut, not a document',
       'To edit it, launch an editor with it in `args`.',
-    );
+    ).with({ forPerson: 'Start a program by its name. To edit the file, open it from within an editor.' });
   }
   return real;
 }

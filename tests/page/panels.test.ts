@@ -1,6 +1,10 @@
-import { expect } from 'vitest';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { readIfExists } from '../../src/util/files.js';
 import { locate, test } from '../e2e/web/ui.js';
 import { Api, refusal } from '../support/api.js';
+import { alertOf } from './support.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
@@ -87,6 +91,50 @@ test('windows are focused, typed into, closed, and killed only once confirmed', 
   await expect.poll(current).toContain('= 4');
   await ui.button('Desktop 1').click();
   await expect.poll(current).toContain('= 0');
+});
+
+test('on an empty desktop a program starts from the menu, an address opens, and the rules hold', async ({
+  desktop,
+  server,
+  blank: ui,
+  api,
+  needs,
+}) => {
+  await needs('xdg-open');
+  const [entries, opened] = [join(desktop.home, '.local/share/applications'), join(desktop.home, 'opened')];
+  const policy = join(server.dataDir, 'policy.json');
+  const entry = (lines: string) => `[Desktop Entry]\nType=Application\n${lines}\n`;
+  await mkdir(entries, { recursive: true });
+  await writeFile(join(entries, 'jotter.desktop'), entry(`Name=${MARKUP}\nExec=xterm -title Jotter`));
+  await writeFile(join(entries, 'web.desktop'), entry(`Name=Web\nExec=${opened}.sh %u`));
+  await writeFile(`${opened}.sh`, `#!/bin/sh\nprintf %s "$1" >'${opened}'\n`, { mode: 0o755 });
+  await writeFile(join(entries, 'mimeapps.list'), '[Default Applications]\nx-scheme-handler/https=web.desktop\n');
+  onTestFinished(() => rm(policy, { force: true }));
+  await expect.poll(() => api.windows()).toEqual([]);
+  const panel = await (await ui.open(server.url)).panel('Windows');
+  const field = panel.getByLabel('Program or address');
+  expect(await ui.button(MARKUP).isDisabled()).toBe(true);
+  await ui.takeControl();
+
+  await field.fill('onerror');
+  await ui.button('Web').waitFor({ state: 'detached' });
+  await ui.button(MARKUP).click();
+  const { hwnd } = await api.window('Jotter');
+  await ui.shows(`Started ${MARKUP}.`, alertOf(ui));
+  await api.post('/api/window', { action: 'close', hwnd }, { headers: { 'x-takeover': '1' } });
+
+  await field.fill('example.test/a b');
+  await ui.button('Open').click();
+  await expect.poll(() => readIfExists(opened)).toBe('https://example.test/a%20b');
+  await ui.shows('Opened', alertOf(ui));
+
+  await writeFile(policy, JSON.stringify({ launch_allow: ['Web'] }));
+  await field.fill('xterm');
+  await field.press('Enter');
+  await ui.shows(`"xterm" is not in the owner's launch_allow list.`, alertOf(ui));
+  await ui.shows('It must be added to that list', alertOf(ui));
+  expect(await field.inputValue()).toBe('xterm');
+  await expect.poll(() => api.windows()).toEqual([]);
 });
 
 test('text in a dragged region is read and boxed, and motion is found', async ({ receiver, ui, api }) => {

@@ -18,7 +18,7 @@ const UNRECORDED = new Set<OperationName>([
 ]);
 /** The owner's own page polls these. */
 const UNRECORDED_FOR_SESSION = new Set<OperationName>([
-  ...(['windows', 'windowFront', 'stream'] as const),
+  ...(['windows', 'windowFront', 'stream', 'programs'] as const),
   ...(['trace', 'tracePicture', 'routines'] as const),
 ]);
 const MOTIONS = new Set<OperationName>(['move', 'gameMove']);

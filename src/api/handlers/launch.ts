@@ -1,4 +1,5 @@
 import { describeWindows } from '../../desktop/describe-windows.js';
+import { listPrograms } from '../../desktop/find-app.js';
 import { focusedId } from '../../desktop/find-window.js';
 import type { Launched } from '../../desktop/launch.js';
 import { launch } from '../../desktop/launch.js';
@@ -31,6 +32,7 @@ async function titledWindow(
 }
 
 export const launchHandlers = defineHandlers({
+  programs: { run: async (_input, context) => ({ programs: await listPrograms(context) }) },
   launch: {
     lane: 'input',
     async run({ expect_title: title, timeout, ...request }, context) {

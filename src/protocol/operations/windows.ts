@@ -188,6 +188,20 @@ export const windowOperations = {
     output: z.object({ created: z.int() }),
   }),
 
+  programs: operation({
+    route: 'GET /api/programs',
+    summary: "The programs in the system's menu that the owner's rules let a launch start",
+    needs: 'control',
+    input: nothing,
+    output: z.object({
+      programs: z.array(
+        z.object({
+          name: z.string().describe('For the `app` of a launch'),
+          kind: z.string().optional().describe('Such as "Text Editor"'),
+        }),
+      ),
+    }),
+  }),
   launch: operation({
     route: 'POST /api/launch',
     summary: 'Start a program, or open a web address or a document. Never through a shell',

@@ -29,7 +29,8 @@ async function menuOf(shared: Record<string, string>, rules: Partial<Policy> = {
   const env = { PATH: folder, XDG_DATA_HOME: join(folder, 'own'), XDG_DATA_DIRS: join(folder, 'shared') };
   Object.assign(services, { host: { findProgram, listMenu, process: async () => undefined }, env });
   const launch = (app: string, args?: string[]) => send('POST /api/launch', { app, args });
-  return { launch, started: () => readFile(log, 'utf8').catch(() => '') };
+  const listed = async () => (await send('GET /api/programs')).programs;
+  return { launch, listed, started: () => readFile(log, 'utf8').catch(() => '') };
 }
 
 describe.runIf(process.platform !== 'win32')('a name from the menu', () => {
@@ -69,6 +70,20 @@ describe.runIf(process.platform !== 'win32')('a name from the menu', () => {
     const { launch } = await menuOf({ quill: EDITOR, vellum: other });
     expect((await failure(launch('Text Editor'))).error).toMatch(/Quill & Ink.*Vellum Pad/);
     expect((await failure(launch('Pad'))).remediation).toContain('"Vellum Pad"');
+  });
+
+  test('is listed only if a launch by that name would start it', async () => {
+    const entries = {
+      quill: EDITOR,
+      vellum: entry('Name=Pad', 'Exec=vellum'),
+      script: entry('Name=Script', 'Exec=python3 app.py'),
+      twin: entry('Name=Twin', 'Exec=quill'),
+      other: entry('Name=Twin', 'Exec=vellum'),
+    };
+    const listedUnder = async (rules: Partial<Policy>) => (await menuOf(entries, rules)).listed();
+    expect(await listedUnder({})).toEqual([{ name: 'Pad' }, { name: 'Quill & Ink', kind: 'Text Editor' }]);
+    expect(await listedUnder({ launchAllow: ['python3'] })).toEqual([{ name: 'Script' }]);
+    expect(await listedUnder({ onlyWindows: [{ process: 'vellum' }] })).toEqual([{ name: 'Pad' }]);
   });
 
   test('is gone once the user has hidden it', async () => {

@@ -9,6 +9,7 @@ import { ControlPrompt, WhileInControl } from '../ui/WhileInControl.js';
 import { source } from '../view/source.js';
 import { Desktops } from './Desktops.js';
 import { openPanel } from './open-panel.js';
+import { StartProgram } from './programs/StartProgram.js';
 import { useSteadyRows } from './steady-rows.js';
 import { target } from './Target.js';
 
@@ -82,7 +83,9 @@ export function Windows() {
   useStore(desktops);
   return (
     <>
-      <ControlPrompt to="change windows" />
+      <ControlPrompt to="start programs and change windows" />
+      <h2>Start a program</h2>
+      <StartProgram />
       <h2>Desktops</h2>
       <Desktops />
       <h2>Windows</h2>
