@@ -40,6 +40,8 @@ export interface Services extends DesktopServices {
   /** What the person's own requests use instead. While agents are paused, these hide only `private_windows`. */
   forPerson?: Pick<Services, 'backend' | 'jobs' | 'camera' | 'streams' | 'motion'>;
   mcpConfigs(): ReplyOf<'mcpConfig'>['clients'];
+  /** Gives back what is kept only to make the next request quicker. */
+  freeMemory(): Promise<void>;
   requestShutdown(): void;
 }
 

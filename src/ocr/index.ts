@@ -15,8 +15,13 @@ export interface OcrOptions {
   silenceLimitMs?: number;
 }
 
+interface OwnOcr extends Ocr {
+  /** Ends the process, unless it has work. */
+  freeMemory(): Promise<void>;
+}
+
 /** Reads one picture at a time in a child process, which starts on first use and again after a failure. */
-export function createOcr({ log, silenceLimitMs = SILENCE_LIMIT_MS }: OcrOptions): Ocr {
+export function createOcr({ log, silenceLimitMs = SILENCE_LIMIT_MS }: OcrOptions): OwnOcr {
   const turns = new Mutex();
   const closing = new AbortController();
   let reader: ReaderProcess | undefined;
@@ -43,6 +48,10 @@ export function createOcr({ log, silenceLimitMs = SILENCE_LIMIT_MS }: OcrOptions
       requests++;
       const turn = turns.run(() => readNow(image, signal));
       return abortable(turn, signal).finally(() => requests--);
+    },
+
+    async freeMemory() {
+      if (requests === 0) await reader?.stop(new ScreenControlError('CANCELLED', 'OCR was cancelled.'));
     },
 
     async close() {

@@ -86,6 +86,8 @@ export interface Host {
   variableOf?(pid: number, name: string): Promise<string | undefined>;
   /** Whether anything still runs in the session that this process began, even if it has ended itself. */
   sessionLives?(leader: number): Promise<boolean>;
+  /** Has the C library hand the system the memory that this process has freed. */
+  trimHeap?(): Promise<void>;
   /** Lets only the owner read a folder, and the files that are in it or will be; or one file. */
   restrictToOwner(path: string): Promise<void>;
   /** False when it cannot be known. */

@@ -23,6 +23,10 @@ const HOSTS: Partial<Record<NodeJS.Platform, () => Promise<{ createHost(): Host 
   darwin: () => import('./macos/host.js'),
 };
 
+export async function preloadBackend(server: DisplayServer): Promise<void> {
+  await BACKENDS[server]();
+}
+
 export async function loadBackend(server: DisplayServer, context: BackendContext): Promise<Backend> {
   try {
     return await (await BACKENDS[server]()).createBackend(context);

@@ -46,6 +46,8 @@ export interface Screen {
   revision?(): Promise<number | undefined>;
   /** Whether a picture would first ask the person for consent. Absent where none ever does. */
   wouldAsk?(): Promise<boolean>;
+  /** Gives back the memory that it keeps for the next picture. */
+  freeMemory?(): Promise<void>;
 }
 
 /** Logical buttons: `left` is the primary one, also for the left-handed. */

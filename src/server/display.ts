@@ -33,9 +33,14 @@ function existing(server: DisplayServer, env: NodeJS.ProcessEnv): OpenDisplay {
   return { server, env, display, sandbox: false, close: async () => undefined };
 }
 
-async function openSandbox(size: Size, env: NodeJS.ProcessEnv, log: Logger): Promise<OpenDisplay> {
+async function openSandbox(
+  size: Size,
+  env: NodeJS.ProcessEnv,
+  log: Logger,
+  meanwhile?: () => void,
+): Promise<OpenDisplay> {
   const { startSandbox } = await import('../sandbox/desktop/index.js');
-  const sandbox = await startSandbox({ ...size, env, log });
+  const sandbox = await startSandbox({ ...size, env, log, meanwhile });
   return {
     server: 'x11',
     env: sandbox.env,
@@ -47,8 +52,12 @@ async function openSandbox(size: Size, env: NodeJS.ProcessEnv, log: Logger): Pro
   };
 }
 
-/** The person's own desktop. Only a Linux machine that has none gets the sandbox unasked. */
-export async function openDisplay({ backend, sandbox }: DisplayOptions, log: Logger): Promise<OpenDisplay> {
+/** The person's own desktop. Only a Linux machine that has none gets the sandbox unasked, and `meanwhile` runs as it starts. */
+export async function openDisplay(
+  { backend, sandbox }: DisplayOptions,
+  log: Logger,
+  meanwhile?: () => void,
+): Promise<OpenDisplay> {
   // Programs that we launch have no need of our credential.
   const {
     SCREEN_CONTROL_TOKEN: _token,
@@ -63,12 +72,12 @@ export async function openDisplay({ backend, sandbox }: DisplayOptions, log: Log
   if (sandbox && (native || backend === 'wayland'))
     throw invalidArgument('--sandbox', 'is an X11 desktop, for Linux only');
   if (native) return existing(native, env);
-  if (sandbox) return openSandbox(sandbox, env, log);
+  if (sandbox) return openSandbox(sandbox, env, log, meanwhile);
 
   const { findLogin } = await import('../platform/linux/login.js');
   const login = await findLogin(env);
   if (backend === 'wayland' || (backend === 'x11' && login)) return existing(backend, login?.env ?? env);
   if (login) return existing(login.server, login.env);
   log.info({}, 'This machine has no graphical login, so the server makes a sandbox desktop.');
-  return openSandbox(DEFAULT_SANDBOX, env, log);
+  return openSandbox(DEFAULT_SANDBOX, env, log, meanwhile);
 }

@@ -7,10 +7,9 @@ import type { Leases } from '../api/leases.js';
 import type { Services } from '../api/services.js';
 import { Listener } from '../http/listener.js';
 import { sendError } from '../http/reply.js';
-import { createRestHandler } from '../http/rest.js';
 import type { EndpointOptions } from '../mcp/endpoint.js';
 import { RELAYED_PREFIX } from '../mcp/paths.js';
-import { loadHost } from '../platform/select.js';
+import { loadHost, preloadBackend } from '../platform/select.js';
 import { LivePolicy } from '../policy/live-policy.js';
 import { loadPolicy } from '../policy/policy-file.js';
 import { toScreenControlError } from '../protocol/errors.js';
@@ -22,6 +21,7 @@ import { connectAccess, recordProgress, recordRequest } from './access.js';
 import { announce, claimDataFolder, prepareDataFolder, withdraw } from './data-folder.js';
 import { DEFAULT_SANDBOX, type OpenDisplay, openDisplay } from './display.js';
 import { type DesktopOptions, flagsToRepeat } from './flags.js';
+import { IdleWatch } from './idle.js';
 import { createServices } from './services.js';
 import { Teardown } from './teardown.js';
 import { stopWhenUnleased } from './unleased.js';
@@ -82,6 +82,13 @@ function logOutcome(log: Logger, { caller, route, operation, error }: RequestEnd
   log.debug({ caller: caller.name, route, action: operation?.action, code: error?.code }, 'Request');
 }
 
+/** Uses the wait for a sandbox's programs. One at a time, so that the next program can be started in between. */
+async function loadAhead(): Promise<void> {
+  await import('../http/rest.js');
+  await preloadBackend('x11');
+  await loadSharp();
+}
+
 async function assemble(
   options: ServerOptions,
   teardown: Teardown,
@@ -105,7 +112,7 @@ async function assemble(
 
   const named = options.sandboxName === undefined ? undefined : await import('./named-sandbox.js');
   await named?.furnishHome(homedir());
-  const desktop = await openDisplay(options, log);
+  const desktop = await openDisplay(options, log, () => void loadAhead().catch(ignore));
   teardown.add(() => desktop.close());
   const services = await createServices({
     dataDir,
@@ -132,7 +139,13 @@ async function assemble(
     .on('outcome', (outcome) => recordRequest(services, outcome))
     .on('outcome', (outcome, seconds) => metrics.countRequest(outcome, seconds))
     .on('outcome', (outcome) => logOutcome(log, outcome));
+  if (desktop.sandbox) {
+    const idle = new IdleWatch(services);
+    teardown.add(() => idle.close());
+    dispatcher.on('outcome', (outcome) => idle.noteRequest(outcome));
+  }
   const mcp = mcpOnDemand({ credentials, audit, metrics, dispatcher, tools });
+  const { createRestHandler } = await import('../http/rest.js');
   const rest = withRelayedMcp(
     await createRestHandler({ services, dispatcher, boundToLoopback: restPort.isLoopback }),
     mcp,

@@ -21,6 +21,7 @@ import { stopKeysHeldIntoPrivateWindows } from '../policy/privacy/held-keys.js';
 import { hidePrivateWindows } from '../policy/privacy/index.js';
 import { Secrets } from '../policy/secrets/index.js';
 import { SecretStore } from '../policy/secrets/store.js';
+import { collectGarbage } from '../util/collect-garbage.js';
 import { Counter } from '../util/counter.js';
 import { Camera } from '../vision/camera.js';
 import { Frames } from '../vision/frames.js';
@@ -32,14 +33,15 @@ import type { ServiceOptions } from './service-options.js';
 /** The backend, with the journal and the guardian that undo its work if this process dies. */
 async function guardedBackend(
   options: ServiceOptions,
-): Promise<{ backend: Backend; journal: Journal; guardian: Guardian }> {
+): Promise<{ backend: Backend; journal: Journal; guardian: Guardian | undefined }> {
   const { dataDir, desktop, host, log, teardown } = options;
   const { server, env } = desktop;
   // A sandbox's number may be that of an earlier one, whose keys went with it.
   const display = desktop.sandbox ? `sandbox ${env.XAUTHORITY}` : `${server} ${desktop.display}`;
   const journal = new Journal(dataDir, display);
-  const guardian = new Guardian({ journalPath: journal.path, server, env, log });
-  teardown.add(() => guardian.dismiss());
+  // A sandbox's desktop ends with this process, so nothing is left there to undo.
+  const guardian = desktop.sandbox ? undefined : new Guardian({ journalPath: journal.path, server, env, log });
+  teardown.add(() => guardian?.dismiss());
   teardown.add(() => journal.close());
   await host.restrictToOwner(journal.path);
   const backend = await loadBackend(server, { env, dataDir, leftovers: journal, log });
@@ -60,7 +62,8 @@ export async function createServices(options: ServiceOptions): Promise<Services>
   // The supervisor presses keys for everyone, but while it is paused only the person's input gets that far.
   const supervised = hidePrivateWindows(whole, policy, host, (): boolean => supervisor.isPaused);
   const personsBackend = secrets.blankBackend(supervised);
-  const ocr = secrets.blankOcr(createOcr({ log }));
+  const reader = createOcr({ log });
+  const ocr = secrets.blankOcr(reader);
   teardown.add(() => ocr.close());
   const supervisor = new Supervisor({
     backend: supervised,
@@ -111,7 +114,13 @@ export async function createServices(options: ServiceOptions): Promise<Services>
       streams: streams.through(personsCamera),
       motion: new MotionDetector(personsCamera),
     },
-    guardianPid: () => guardian.pid,
+    guardianPid: () => guardian?.pid,
+    async freeMemory() {
+      for (const each of [camera, personsCamera]) each.freeMemory();
+      await Promise.all([reader.freeMemory(), whole.screen.freeMemory?.()]);
+      await collectGarbage();
+      await host.trimHeap?.();
+    },
     mcpConfigs: () => MCP_CLIENTS.map((client) => mcpConfig(client, dataDir, options.mcpFlags)),
     requestShutdown,
   };

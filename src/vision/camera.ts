@@ -79,10 +79,7 @@ export class Camera {
     sizeCalculation: ({ bytes }) => clamp(bytes, CACHE_BYTES / 64, CACHE_BYTES),
   });
   private readonly spares = new Map<1 | 3, Buffer>();
-  private readonly forget = setTimeout(() => {
-    this.recent.clear();
-    this.spares.clear();
-  }, CACHE_IDLE_MS).unref();
+  private readonly forget = setTimeout(() => this.freeMemory(), CACHE_IDLE_MS).unref();
 
   constructor(
     private readonly backend: Backend,
@@ -109,6 +106,11 @@ export class Camera {
   recycle({ channels, data }: Raster): void {
     this.spares.set(channels, data);
     this.forget.refresh();
+  }
+
+  freeMemory(): void {
+    this.recent.clear();
+    this.spares.clear();
   }
 
   async jpeg(area: Area, options: JpegOptions, signal: AbortSignal): Promise<LiveJpeg> {

@@ -23,6 +23,7 @@ export function createHost(proc = new Proc()): Host {
     treeVariables,
     variableOf: async (pid, name) => (await proc.environment(pid, [name]))[name],
     sessionLives: async (leader) => (await proc.membersOfSession(leader)).length > 0,
+    trimHeap,
     restrictToOwner,
     peerIsSameUser: (connection) => peerIsSameUser(proc, connection),
   };
@@ -34,6 +35,12 @@ async function describeProcess(proc: Proc, pid: number): Promise<ProcessInfo | u
   const { name, executable = name, parent, kernelThread } = facts;
   const system = pid === 1 || kernelThread || [name, executable].some(isSystemProcess);
   return { pid, name, executable, parent, system };
+}
+
+/** Throws without koffi, which is optional, and with another C library than GNU's. */
+async function trimHeap(): Promise<void> {
+  const { default: koffi } = await import('koffi');
+  koffi.load('libc.so.6').func('int malloc_trim(size_t)')(0);
 }
 
 async function open(target: string, env: NodeJS.ProcessEnv): Promise<Opened> {

@@ -35,6 +35,7 @@ function guardScreen(screen: Screen, { privateWindows, refuse }: Guard, windows:
   return wrap(screen, {
     monitors: UNCHANGED,
     wouldAsk: UNCHANGED,
+    freeMemory: UNCHANGED,
     grab: (rect, use) => masked.grab(rect, use),
     revision: () => masked.revision(),
   });

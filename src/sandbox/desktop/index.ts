@@ -11,7 +11,7 @@ import { readIfExists } from '../../util/files.js';
 import type { Size } from '../../util/geometry.js';
 import type { Logger } from '../../util/log.js';
 import { sandboxEnvironment } from './environment.js';
-import { type FirstTerminal, isInUse } from './in-use.js';
+import type { FirstTerminal } from './in-use.js';
 import { openboxArguments } from './openbox.js';
 import { requirePrograms } from './requirements.js';
 import { freeDisplay, isDisplayTaken, newCookie, writeAuthority, xvfbArguments } from './x-server.js';
@@ -21,6 +21,8 @@ interface SandboxOptions extends Size {
   log: Logger;
   /** Whether a terminal is open at the start. Default true. */
   terminal?: boolean;
+  /** Called once the X server is on its way, for work that would have held that up. */
+  meanwhile?: (() => void) | undefined;
 }
 
 export interface Sandbox {
@@ -79,12 +81,14 @@ class PrivateDesktop implements Sandbox {
   async start(): Promise<void> {
     await this.startXServer();
     await this.startBus();
-    await Promise.all([this.switchOnAccessibility(), this.startWindowManager()]);
+    const accessibility = this.switchOnAccessibility();
+    await this.startWindowManager();
     if (this.options.terminal ?? true) await this.openTerminal();
+    await accessibility;
   }
 
-  isInUse(): Promise<boolean> {
-    return isInUse(this.env, this.terminal);
+  async isInUse(): Promise<boolean> {
+    return (await import('./in-use.js')).isInUse(this.env, this.terminal);
   }
 
   async close(): Promise<void> {
@@ -107,6 +111,7 @@ class PrivateDesktop implements Sandbox {
     try {
       const screen = this.run('Xvfb', xvfbArguments(this.options, authority, this.display));
       this.screenEnded = screen.ended;
+      this.options.meanwhile?.();
       await screen.firstLine();
       this.env.DISPLAY = this.display;
     } catch (error) {

@@ -59,3 +59,8 @@ export async function readImage<T>(x: XConnection, drawable: number, area: Rect,
     return use(toBgrx(data, area, depth, x.setup.format[depth]?.bits_per_pixel));
   });
 }
+
+/** The next picture makes it anew. */
+export async function releaseSharedMemory(x: XConnection): Promise<void> {
+  await (await turns(x)).run(async () => (await sharedMemory(x))?.release());
+}

@@ -7,7 +7,7 @@ import type { XConnection } from '../wire/connection.js';
 import { unlessRefused, XError } from '../wire/errors.js';
 import { RANDR } from '../wire/extensions.js';
 import { getText } from '../wire/properties.js';
-import { captureFailed, readImage } from './image.js';
+import { captureFailed, readImage, releaseSharedMemory } from './image.js';
 import { screenRevision } from './revision.js';
 
 const GET_MONITORS = 42;
@@ -43,6 +43,7 @@ export function createScreen(display: Display): Screen {
   return {
     monitors: async () => listMonitors(await display.connect()),
     revision: async () => screenRevision(await display.connect()),
+    freeMemory: async () => releaseSharedMemory(await display.connect()),
     async grab(rect, use) {
       const x = await display.connect();
       return readImage(x, x.root, rect, (image) => use({ rect, ...image })).catch((error) => {

@@ -100,12 +100,16 @@ class SharedMemory {
   /** Undefined if memory cannot be shared after all, as across a forwarded socket. */
   async reserve(size: number): Promise<Segment | undefined> {
     if (this.refused || (this.segment && this.segment.size >= size)) return this.segment;
-    this.segment?.detach();
-    this.segment = undefined;
+    this.release();
     const created = this.x.track<Segment>('ShmAttach', (done) => this.extension.createSegment(size, done));
     this.segment = await created.catch(unlessRefused);
     this.refused = !this.segment;
     return this.segment;
+  }
+
+  release(): void {
+    this.segment?.detach();
+    this.segment = undefined;
   }
 }
 
