@@ -6,7 +6,7 @@ import { defineConfig, normalizePath } from 'vite';
 import { root } from './run.mjs';
 
 const DIST = join(root, 'dist');
-const PROGRAMS = ['cli/main', 'ocr/reader-main', 'platform/windows/helper/main'];
+const PROGRAMS = ['cli/main', 'ocr/reader-main', 'sandbox/local/keeper-main', 'platform/windows/helper/main'];
 /** Stands for the way from a joined file to dist, until that file has its name. */
 const TO_DIST = '__TO_DIST__';
 const STEP_IMPORT = 'import(/* @vite-ignore */ new URL(file, FOLDER).href)';
