@@ -3,11 +3,20 @@ import { cpus, loadavg } from 'node:os';
 import { stolenPercent } from '../lib/measure.js';
 import { desktopCounts, screenSizes, windowCounts } from './growth.js';
 import { idle, stopping, streams } from './load.js';
+import { manySandboxes, sandboxChurn, sandboxStart } from './sandboxes.js';
 import { tracing } from './tracing.js';
 import { versus } from './versus.js';
 
-/** What computer-use-mcp needs, to type and to load its native module, and GTK for the traced form. */
-export const packages = ['xdotool', 'libxtst6', 'python3-gi', 'gir1.2-gtk-3.0'];
+/** What computer-use-mcp needs, to type and to load its native module, GTK for the traced form, and sandboxes. */
+export const packages = [
+  'xdotool',
+  'libxtst6',
+  'python3-gi',
+  'gir1.2-gtk-3.0',
+  'bubblewrap',
+  'slirp4netns',
+  'mousepad',
+];
 
 const PARTS: Record<string, () => Promise<void>> = {
   versus,
@@ -18,6 +27,9 @@ const PARTS: Record<string, () => Promise<void>> = {
   sizes: screenSizes,
   windows: windowCounts,
   desktops: desktopCounts,
+  'sandbox-start': sandboxStart,
+  sandboxes: manySandboxes,
+  'sandbox-churn': sandboxChurn,
 };
 
 export async function run(names: string[]): Promise<void> {

@@ -20,7 +20,11 @@ export const NAMED_SANDBOX_PACKAGES = [
   'slirp4netns',
   'pcmanfm',
   'xdg-utils',
+  'mousepad',
+  'file',
   'adwaita-icon-theme',
+  'libgail-common',
+  'libatk-adaptor',
 ];
 
 /** @param {string[]} path */

@@ -1,5 +1,6 @@
 /** What named sandboxes have in common, on this machine and on a cluster. */
 import type { Readable } from 'node:stream';
+import type { SandboxInfo } from '../protocol/sandbox.js';
 import type { Size } from '../util/geometry.js';
 
 export interface SandboxSettings {
@@ -11,22 +12,7 @@ export interface SandboxSettings {
   network: boolean;
 }
 
-/** As `sandbox list --json` prints it. */
-export interface SandboxInfo {
-  name: string;
-  /** A `stopped` one was ended on purpose, and a `crashed` one was not. */
-  state: 'starting' | 'running' | 'stopped' | 'crashed';
-  /** Its web page and REST API, while it runs. */
-  url: string | null;
-  /** Such as `1920x1080`. */
-  size: string;
-  /** When its time is up, in ISO 8601. */
-  expires: string | null;
-  /** Why it is not running. */
-  reason?: string;
-  /** Where its files are, if they are on this machine. */
-  home?: string;
-}
+export type { SandboxInfo };
 
 export interface HomeEntry {
   /** From the path that was listed, which itself is `''`. */

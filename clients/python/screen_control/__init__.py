@@ -2,6 +2,7 @@
 
 from ._client import ScreenControl
 from ._errors import ActError, ScreenControlError
+from ._sandbox import Sandbox
 from ._types import (
     ActReply,
     Element,
@@ -28,6 +29,7 @@ __all__ = [
     "OcrReply",
     "Region",
     "Reply",
+    "Sandbox",
     "ScreenControl",
     "ScreenControlError",
     "SeenWindow",

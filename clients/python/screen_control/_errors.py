@@ -42,7 +42,7 @@ class ActError(ScreenControlError):
         return str(self.details.get("text", ""))
 
 
-def error_from_reply(status: int, body: Reply) -> ScreenControlError:
+def error_from_reply(status: int | None, body: Reply) -> ScreenControlError:
     details = {name: value for name, value in body.items() if name not in ("ok", "error", "code", "remediation")}
     kind = ActError if "steps" in details else ScreenControlError
     return kind(str(body.get("error")), body["code"], status, body.get("remediation"), details)

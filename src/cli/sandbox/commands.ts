@@ -8,7 +8,7 @@ const SECONDS = { s: 1, m: 60, h: 3600, d: 86_400 };
 const LONGEST_TTL_DAYS = 365;
 
 /** A bare number is refused, as it could mean seconds or hours, and the sandbox's files end with it. */
-function parseTtl(text: string): number {
+export function parseTtl(text: string): number {
   const parts = [...text.toLowerCase().matchAll(/(\d+(?:\.\d+)?)([smhd])/gy)];
   const seconds = parts.reduce(
     (sum, [, count, unit]) => sum + Number(count) * SECONDS[unit as keyof typeof SECONDS],
@@ -24,8 +24,11 @@ function parseTtl(text: string): number {
 export function addSandboxCommands(program: Command): void {
   const sandbox = program.command('sandbox').description('manage named desktops that are shut off from your files');
   const load = (): Promise<typeof import('./manage.js')> => import('./manage.js');
-  const add = (usage: string, description: string): Command =>
-    withKubeFlag(withFolderFlag(sandbox.command(usage).description(description))).option('--json', 'print JSON');
+  const add = (usage: string, description: string, hidden = false): Command =>
+    withKubeFlag(withFolderFlag(sandbox.command(usage, { hidden }).description(description))).option(
+      '--json',
+      'print JSON',
+    );
 
   add('create <name>', 'start one, which lasts until it is removed or its time is up')
     .addOption(
@@ -50,6 +53,9 @@ export function addSandboxCommands(program: Command): void {
   );
   add('start <name>', 'start one that has stopped or crashed, with its files').action(async (name, flags) =>
     (await load()).start(name, flags),
+  );
+  add('connect <name>', 'print what an SDK needs to reach one', true).action(async (name, flags) =>
+    (await load()).connect(name, flags),
   );
   add('cp <from> <to>', "copy a file or folder in or out; NAME:PATH is within that sandbox's home").action(
     async (from, to, flags) => (await import('./copy.js')).copyFiles(from, to, flags),

@@ -1,6 +1,8 @@
 /** `sandbox create`, `list`, `remove`, `reset` and `start`. */
 import { findProgram } from '../../platform/posix/host.js';
-import { type Place, sandboxesAt, sandboxesWith } from '../../sandbox/index.js';
+import { installLine } from '../../sandbox/desktop/requirements.js';
+import { sandboxFolder } from '../../sandbox/folder.js';
+import { type Place, sandboxEndpoint, sandboxesAt, sandboxesWith } from '../../sandbox/index.js';
 import type { SandboxInfo } from '../../sandbox/types.js';
 import { dataFolder } from '../../util/data-folder.js';
 import type { Size } from '../../util/geometry.js';
@@ -39,7 +41,7 @@ export function create(name: string, flags: CreateFlags): Promise<void> {
     const sandboxes = await sandboxesAt(placeOf(flags));
     showRunning(await sandboxes.create(name, { size, ttlSeconds, shares, network }), flags);
     if (flags.kube === undefined && !(await findProgram('pcmanfm', process.env)))
-      tell('Its file manager, pcmanfm, is not installed. The sandbox has it as soon as this machine does.');
+      tell(`It has no file manager until you run: ${await installLine(process.env, true)}`);
   });
 }
 
@@ -90,4 +92,12 @@ export function start(name: string, flags: SandboxFlags): Promise<void> {
   return showingFailure(flags, async () =>
     showRunning(await (await sandboxesWith(name, placeOf(flags))).start(name), flags),
   );
+}
+
+/** For the SDKs. */
+export function connect(name: string, flags: SandboxFlags): Promise<void> {
+  return showingFailure(flags, async () => {
+    const place = placeOf(flags);
+    printJson({ ok: true, ...(await sandboxEndpoint(name, place)), folder: sandboxFolder(place.dataDir, name) });
+  });
 }

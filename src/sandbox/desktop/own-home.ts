@@ -22,6 +22,8 @@ const FILES: [path: string, contents: string][] = [
     `[D-BUS Service]\nName=${name}\nExec=/bin/false\n`,
   ]),
   ['.config/mimeapps.list', '[Default Applications]\ninode/directory=pcmanfm.desktop;\n'],
+  // Its view of icons is missing from the accessibility tree.
+  ['.config/pcmanfm/default/pcmanfm.conf', '[ui]\nview_mode=list\n'],
   ['.config/user-dirs.dirs', 'XDG_DOCUMENTS_DIR="$HOME/Documents"\nXDG_DOWNLOAD_DIR="$HOME/Downloads"\n'],
 ];
 

@@ -10,15 +10,18 @@ const INSTALL_LINES = {
   pacman: 'pacman -S --needed xorg-server-xvfb openbox xterm dbus at-spi2-core ttf-dejavu',
 };
 
-/** What a named sandbox adds, by names that all three share: isolation, a network and a file manager. */
-const FOR_NAMED = 'bubblewrap slirp4netns pcmanfm xdg-utils adwaita-icon-theme';
+/** What a named sandbox adds: isolation, a network, a file manager and an editor. */
+const FOR_NAMED = 'bubblewrap slirp4netns pcmanfm mousepad xdg-utils file adwaita-icon-theme';
+/** Debian's file manager uses GTK 2, which has no accessibility without these. */
+const FOR_NAMED_ON_DEBIAN = `${FOR_NAMED} libgail-common libatk-adaptor`;
 
-async function installLine(env: NodeJS.ProcessEnv): Promise<string> {
+export async function installLine(env: NodeJS.ProcessEnv, isNamed: boolean): Promise<string> {
   const sudo = process.getuid?.() === 0 ? '' : 'sudo ';
-  for (const [manager, line] of Object.entries(INSTALL_LINES)) {
-    if (await findProgram(manager, env)) return sudo + line;
-  }
-  return sudo + INSTALL_LINES['apt-get'];
+  const managers = Object.keys(INSTALL_LINES) as (keyof typeof INSTALL_LINES)[];
+  const paths = await Promise.all(managers.map((name) => findProgram(name, env)));
+  const manager = managers.find((_, index) => paths[index]) ?? 'apt-get';
+  const more = manager === 'apt-get' ? FOR_NAMED_ON_DEBIAN : FOR_NAMED;
+  return `${sudo}${INSTALL_LINES[manager]}${isNamed ? ` ${more}` : ''}`;
 }
 
 /** Throws, with the one line that installs them all, unless the sandbox's programs are there. */
@@ -33,6 +36,6 @@ export async function requirePrograms(env: NodeJS.ProcessEnv, forNamed: string[]
   const missing = needed.filter((_, index) => !paths[index]);
   if (missing.length === 0) return;
   throw new ScreenControlError('BACKEND_UNAVAILABLE', `The sandbox desktop needs ${missing.join(', ')}.`, {
-    remediation: `Run: ${await installLine(env)}${forNamed.length > 0 ? ` ${FOR_NAMED}` : ''}`,
+    remediation: `Run: ${await installLine(env, forNamed.length > 0)}`,
   });
 }

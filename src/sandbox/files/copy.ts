@@ -1,6 +1,7 @@
 /** Copies a file or a folder as `cp -r` does, but for links, which could lead anywhere at the other end. */
 import { posix } from 'node:path';
 import { ScreenControlError } from '../../protocol/errors.js';
+import type { Copied } from '../../protocol/sandbox.js';
 import type { Home, HomeEntry } from '../types.js';
 
 export interface CopyEnd {
@@ -8,14 +9,6 @@ export interface CopyEnd {
   path: string;
   /** As it was typed, for messages. */
   shown: string;
-}
-
-export interface Copied {
-  /** The path that the copy has. */
-  path: string;
-  files: number;
-  /** Links, sockets and the like within a folder. */
-  left_out: string[];
 }
 
 const refusal = (message: string): ScreenControlError => new ScreenControlError('INVALID_ARGUMENT', message);

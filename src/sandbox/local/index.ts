@@ -4,7 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf, ScreenControlError } from '../../protocol/errors.js';
 import { poll } from '../../util/async.js';
-import { runningServer, SERVER_LOCK, START_MS, TOKEN_FILE } from '../../util/data-folder.js';
+import { readToken, runningServer, SERVER_LOCK, START_MS, TOKEN_FILE } from '../../util/data-folder.js';
 import { writeAtomically } from '../../util/files.js';
 import { formatSize } from '../../util/geometry.js';
 import { isLocked } from '../../util/lock.js';
@@ -76,6 +76,7 @@ async function launch(folder: string, settings: SandboxSettings): Promise<Sandbo
   const record: SandboxRecord = { version: 1, settings, expires };
   await writeRecord(folder, record);
   for (const each of Object.values(writableFolders(folder))) await mkdir(each, { recursive: true, mode: 0o700 });
+  if (!(await readToken(folder))) await writeAtomically(join(folder, TOKEN_FILE), randomBytes(24).toString('hex'));
   await startKeeper(folder, KEEPER);
   return describe(folder, record);
 }
@@ -90,8 +91,6 @@ export class LocalSandboxes implements Sandboxes {
     return changing(folder, async () => {
       if (hasRecord(folder)) throw nameTaken(name);
       try {
-        await mkdir(folder, { recursive: true, mode: 0o700 });
-        await writeAtomically(join(folder, TOKEN_FILE), randomBytes(24).toString('hex'));
         return await launch(folder, settings);
       } catch (error) {
         await endKeeper(folder);

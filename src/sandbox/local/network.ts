@@ -19,7 +19,9 @@ export interface Network {
 
 /** It also ends when this process does, which closes its fourth pipe. */
 export async function connectNetwork(sandboxPid: number): Promise<Network> {
-  const options = ['--configure', '--mtu=65520', '--disable-host-loopback', '--enable-sandbox', '--enable-seccomp'];
+  const options = ['--configure', '--mtu=65520', '--disable-host-loopback', '--enable-seccomp'];
+  // It gives up root's powers. For another user it would need a root within the sandbox, which has none.
+  if (process.getuid?.() === 0) options.push('--enable-sandbox');
   const child = spawn('slirp4netns', [...options, '--ready-fd=3', '--exit-fd=4', String(sandboxPid), 'tap0'], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
   });

@@ -52,7 +52,7 @@ test('a picture goes to a file, and only the latest are kept', async () => {
   const now = vi.spyOn(Date, 'now');
   for (let count = 10; count < 22; count++) {
     now.mockReturnValue(count);
-    await showReply({ b64: btoa(`picture ${count}`) }, { backend: 'auto', dataDir: path('data'), json: true });
+    await showReply({ b64: btoa(`picture ${count}`) }, { dataDir: path('data'), json: true });
   }
   const printed = JSON.parse(String(write.mock.lastCall?.[0]));
   expect(printed).toEqual({ path: expect.stringMatching(/\.jpg$/) });

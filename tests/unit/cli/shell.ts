@@ -11,6 +11,7 @@ import { describeFailure } from '../../../src/cli/output.js';
 import { addShellCommands } from '../../../src/cli/shell-commands.js';
 import * as request from '../../../src/client/request.js';
 import { ScreenControlError } from '../../../src/protocol/errors.js';
+import type { Route } from '../../../src/protocol/operation.js';
 import { abortable, ignore } from '../../../src/util/async.js';
 import { removeFolder, temporaryFolder } from '../../support/server.js';
 import { node, scene } from '../agent/scene.js';
@@ -111,7 +112,7 @@ export async function shell() {
     const sent = JSON.parse(JSON.stringify(fields ?? {}));
     const body = link.isDown
       ? undefined
-      : await abortable(stage.send(route, sent, { ...call, ...(signal && { signal }) }), signal);
+      : await abortable(stage.send(route as Route, sent, { ...call, ...(signal && { signal }) }), signal);
     if (link.isDown) throw new ScreenControlError('SERVER_UNREACHABLE', 'No answer from the server.');
     if (body.ok === false) throw ScreenControlError.fromBody(body);
     return { ok: true, ...body };
