@@ -57,6 +57,8 @@ export async function serve(flags: ServeFlags): Promise<never> {
     log,
   });
   for (const signal of STOP_SIGNALS) process.on(signal, () => void starting.then((server) => server.stop(), ignore));
+  // A keeper that died as the sandbox was being set up could not take it along, but its pipe has closed.
+  if (flags.socket) process.stdin.resume().once('close', () => process.exit(1));
   // One stray promise must not end every client's work. A thrown exception still does, and the guardian cleans up.
   process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejection'));
 

@@ -79,7 +79,7 @@ export async function startIsolated(bubblewrap: string, folder: string, settings
   // Its variables are given here and not by --setenv, as the sandbox can read those of bubblewrap's own process.
   const child = spawn(bubblewrap, args, {
     env: environment(settings.shares, shell),
-    stdio: ['ignore', 1, 2, 'pipe', 'pipe', 'pipe'],
+    stdio: ['pipe', 1, 2, 'pipe', 'pipe', 'pipe'],
   });
   const ended = once(child, 'exit').then(([status]) => status as number | null);
   const [info, block, filter] = child.stdio.slice(3) as unknown as [Readable, Writable, Writable];

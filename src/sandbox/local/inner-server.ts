@@ -11,6 +11,7 @@ import { SOCKET_FILE, writableFolders } from './paths.js';
 
 /** Linux's flag to hold a file without opening it, which Node does not name. */
 const O_PATH = 0o10000000;
+const TIMING = { timeoutMs: START_MS, intervalMs: 10 };
 
 export class InnerServer {
   /** Held from the start, so that the sandbox cannot later put a link to one of the person's sockets in its place. */
@@ -26,12 +27,14 @@ export class InnerServer {
     return request({ ...outgoing, agent: this.agent, socketPath: `/proc/self/fd/${this.socket?.fd}` });
   }
 
+  async untilListening(): Promise<void> {
+    this.socket = await poll(() => open(this.socketFile, O_PATH | constants.O_NOFOLLOW).catch(ignore), TIMING);
+    if (!(await this.socket?.stat())?.isSocket()) throw new Error('Its server opened no socket.');
+  }
+
   /** The server takes requests early, and answers them once its desktop is up. */
   async untilReady(token: string): Promise<void> {
-    const timing = { timeoutMs: START_MS, intervalMs: 10 };
-    this.socket = await poll(() => open(this.socketFile, O_PATH | constants.O_NOFOLLOW).catch(ignore), timing);
-    if (!(await this.socket?.stat())?.isSocket()) throw new Error('Its server opened no socket.');
-    if (!(await poll(() => this.answers(token).catch(ignore), timing))) throw new Error('Its server does not answer.');
+    if (!(await poll(() => this.answers(token).catch(ignore), TIMING))) throw new Error('Its server does not answer.');
   }
 
   private async answers(token: string): Promise<boolean> {

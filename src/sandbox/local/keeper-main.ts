@@ -49,6 +49,8 @@ async function start(): Promise<void> {
       ? end({ state: 'stopped', reason: 'Its server was shut down.' })
       : crashed(`Its server ended with status ${status ?? 'unknown'}.`),
   );
+  // Any sooner, slirp4netns and bubblewrap could both set up the loopback, upon which bubblewrap gives up.
+  await server.untilListening();
   if (record.settings.network) network = await connectNetwork(sandbox.pid);
   void network?.ended.then(() => crashed('Its network, slirp4netns, ended.'));
   await server.untilReady(token);
