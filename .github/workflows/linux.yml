@@ -14,7 +14,8 @@ jobs:
     # The suites name Debian 12's packages, and rely on its versions of Wine and the compositors.
     container:
       image: node:20-bookworm
-      options: --init --shm-size=1g
+      # The tests of sandboxes make namespaces and network devices.
+      options: --init --shm-size=1g --privileged
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
