@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Host } from '../platform/host.js';
 import { messageOf, ScreenControlError } from '../protocol/errors.js';
@@ -23,11 +23,18 @@ async function storing<T>(path: string, work: () => Promise<T>): Promise<T> {
   }
 }
 
+/** A container's empty volume belongs to root. Only the owner, or root, may change permissions. */
+async function isSomeoneElses(folder: string): Promise<boolean> {
+  const user = process.getuid?.();
+  return Boolean(user) && (await stat(folder)).uid !== user;
+}
+
 /** A folder that holds other things too, such as a home folder, keeps its permissions. Our files in it are still private. */
 export async function prepareDataFolder(dataDir: string, host: Host): Promise<void> {
   await storing(dataDir, async () => {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    if ((await readdir(dataDir)).every((name) => OUR_FILES.test(name))) await host.restrictToOwner(dataDir);
+    const isOnlyOurs = (await readdir(dataDir)).every((name) => OUR_FILES.test(name));
+    if (isOnlyOurs && !(await isSomeoneElses(dataDir))) await host.restrictToOwner(dataDir);
     // These were opened earlier, with a mode alone, which means nothing on Windows.
     const logs = [OUTPUT_FILE, LOG_FILE].map((name) => join(dataDir, name));
     for (const path of logs.filter(existsSync)) await host.restrictToOwner(path);
