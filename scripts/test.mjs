@@ -19,7 +19,7 @@ import { loadSuites } from './lib/suites.mjs';
  */
 function choose(suites, args) {
   const quick = suites.filter((suite) => suite.quick);
-  const slow = suites.filter((suite) => !suite.quick);
+  const slow = suites.filter((suite) => !suite.quick && !suite.onlyByName);
   const groups = new Map([
     ['all', [...quick, ...slow]],
     ...suites.map((suite) => /** @type {[string, Suite[]]} */ ([suite.name, [suite]])),

@@ -24,3 +24,16 @@ jobs:
         with:
           init-shell: none
       - run: .ci/run
+
+  image:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - name: Let bubblewrap and Chromium make user namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Build the image on its default base, and test its entry point
+        run: sudo env "PATH=$PATH" CI=1 IMAGE_BASE=node:22-bookworm-slim npm run test:image

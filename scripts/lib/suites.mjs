@@ -6,6 +6,7 @@ import { basename } from 'node:path';
  *
  * @typedef {object} Suite
  * @property {boolean} [quick] Part of `npm test`. The others run with `npm run test:NAME` and `npm run test:all`.
+ * @property {boolean} [onlyByName] Too slow for `npm run test:all`.
  * @property {number} timeoutSeconds For one test or hook. It only ends a hang: no test passes or fails on speed.
  * @property {string[]} [platforms] Values of `process.platform`. Elsewhere the suite is skipped, and says so.
  * @property {string[]} [packages] Every Debian package that it needs. Recommended ones are not installed.
