@@ -119,14 +119,14 @@ test('on an empty desktop a program starts from the menu, an address opens, and 
   await field.fill('onerror');
   await ui.button('Web').waitFor({ state: 'detached' });
   await ui.button(MARKUP).click();
-  const { hwnd } = await api.window('Jotter');
   await ui.shows(`Started ${MARKUP}.`, alertOf(ui));
+  const { hwnd } = await api.window('Jotter');
   await api.post('/api/window', { action: 'close', hwnd }, { headers: { 'x-takeover': '1' } });
 
   await field.fill('example.test/a b');
   await ui.button('Open').click();
-  await expect.poll(() => readIfExists(opened)).toBe('https://example.test/a%20b');
   await ui.shows('Opened', alertOf(ui));
+  await expect.poll(() => readIfExists(opened)).toBe('https://example.test/a%20b');
 
   await writeFile(policy, JSON.stringify({ launch_allow: ['Web'] }));
   await field.fill('xterm');
