@@ -67,6 +67,7 @@ function unusedFiles(target) {
   return [
     ...others.map((other) => `node_modules/onnxruntime-node/bin/*/${other.replace('-', '/')}`),
     'node_modules/@tesseract.js-data/*/4.0.0',
+    'node_modules/@kubernetes',
     'dist/.stamp',
   ];
 }

@@ -12,7 +12,7 @@ import { sendError, sendJson } from '../http/reply.js';
 import { MCP_CLIENTS, mcpConfig } from '../mcp/client-config.js';
 import type { Host } from '../platform/host.js';
 import { loadHost } from '../platform/select.js';
-import { toScreenControlError } from '../protocol/errors.js';
+import { type ScreenControlError, toScreenControlError } from '../protocol/errors.js';
 import { ignore } from '../util/async.js';
 import { RUNTIME_FILE, type Runtime, SERVER_LOCK, TOKEN_FILE } from '../util/data-folder.js';
 import { readIfExists, removeIfExists, writeAtomically } from '../util/files.js';
@@ -36,6 +36,8 @@ export interface DoorOptions {
   token: string;
   /** Begins a request to that server. What it throws is the reply. */
   send(request: Outgoing): ClientRequest | Promise<ClientRequest>;
+  /** The error that a reply stands for, if it came from something on the way to that server. */
+  refusalOf?(reply: IncomingMessage): Promise<ScreenControlError | undefined>;
   /** Runs once this process has the folder. Clients are told of the door when it resolves. */
   start?(): Promise<void>;
 }
@@ -59,7 +61,9 @@ async function passOn(options: DoorOptions, request: IncomingMessage, response: 
   if (response.destroyed) return void outgoing.destroy();
   response.once('close', () => response.writableFinished || outgoing.destroy());
   outgoing.on('information', ({ statusCode }) => statusCode === 102 && response.writeProcessing());
-  outgoing.on('response', (reply) => {
+  outgoing.on('response', async (reply) => {
+    const refusal = await options.refusalOf?.(reply).catch(toScreenControlError);
+    if (refusal) return sendError(response, refusal);
     const { statusCode = 502 } = reply;
     if (path === '/api/mcp-config' && statusCode === 200) {
       reply.resume();
