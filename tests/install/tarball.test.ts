@@ -36,11 +36,12 @@ afterAll(() => removeFolder(scratch));
 
 test('the tarball holds the product and its manual, and nothing else', () => {
   const expected =
-    /^(dist|models|docs|skills|clients\/python)\/|^(LICENSE|CHANGELOG\.md|README\.md|package\.json|server\.json)$/;
+    /^(dist|models|docs|skills|clients\/python|deploy\/helm)\/|^(LICENSE|CHANGELOG\.md|README\.md|package\.json|server\.json)$/;
   const litter = /(^|\/)(\.|__pycache__)|\.(map|tgz)$/;
   expect(packed.files.filter((path) => !expected.test(path) || litter.test(path))).toEqual([]);
   expect(packed.files).toContain('clients/python/screen_control/py.typed');
   expect(packed.files).toContain('skills/screen-control/SKILL.md');
+  expect(packed.files).toContain('deploy/helm/screen-control/templates/_pod.tpl');
 });
 
 describe('the tarball, installed in a project by the oldest Node, whose engine every package must accept', () => {
