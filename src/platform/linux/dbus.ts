@@ -38,6 +38,17 @@ export function isUnanswered(error: unknown): boolean {
   return code === 'ETIMEDOUT' || dbusName === 'org.freedesktop.DBus.Error.NoReply';
 }
 
+/** The package records the stack of every call, which is a third of its cost, and one tree takes thousands. */
+function withoutStackTraces<T>(work: () => T): T {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = limit;
+  }
+}
+
 /** A D-Bus connection whose calls all have a deadline. Variants and dictionaries arrive as plain values. */
 export class Bus {
   closed = false;
@@ -54,7 +65,7 @@ export class Bus {
   async call<T = void>(target: Target, member: string, signature = '', body: unknown[] = []): Promise<T> {
     if (this.closed) throw new Error('the bus connection is closed');
     const message = { ...target, member, ...(signature && { signature, body }) };
-    return this.client.invoke<T>(message, { timeout: CALL_TIMEOUT_MS });
+    return withoutStackTraces(() => this.client.invoke<T>(message, { timeout: CALL_TIMEOUT_MS }));
   }
 
   /** For a method that answers with a file descriptor, which is then the caller's. Needs a transport that carries them. */

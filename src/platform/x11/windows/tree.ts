@@ -27,8 +27,12 @@ export async function clientWithin(x: XConnection, frame: number, depth = FRAME_
   const [managed, { children }] = await Promise.all([isManaged(x, frame), x.call('QueryTree', frame)]);
   if (managed) return frame;
   if (depth === 0) return undefined;
-  const found = await Promise.all(children.map((child) => clientWithin(x, child, depth - 1).catch(unlessGone)));
-  return found.findLast(Boolean);
+  const topmostIn = async (windows: number[]): Promise<number | undefined> => {
+    const found = await Promise.all(windows.map((child) => clientWithin(x, child, depth - 1).catch(unlessGone)));
+    return found.findLast(Boolean);
+  };
+  // It is nearly always the topmost child, and the decorations beneath it may be fifty windows.
+  return (await topmostIn(children.slice(-1))) ?? topmostIn(children.slice(0, -1));
 }
 
 /** Follows the point down the tree, which is far less work than searching each frame. */
