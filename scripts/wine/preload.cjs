@@ -10,3 +10,13 @@ const end = [0];
 kernel32.func('void GetCurrentThreadStackLimits(_Out_ uintptr *, _Out_ uintptr *)')([0], end);
 const commit = kernel32.func('uintptr VirtualAlloc(uintptr, size_t, uint, uint)');
 commit(end[0], PAGE_BYTES, MEM_COMMIT, PAGE_READONLY);
+
+// Node's loaders ask again and again whether a path is a file or a folder, and Wine takes a millisecond for each yes.
+const files = process.binding('fs');
+const { internalModuleStat } = files;
+const kinds = new Map();
+files.internalModuleStat = (...args) => {
+  const path = args.at(-1);
+  if (!(kinds.get(path) >= 0)) kinds.set(path, internalModuleStat.apply(files, args));
+  return kinds.get(path);
+};

@@ -162,7 +162,8 @@ export function prepareWine(name) {
     ...wineVariables(prefix(name)),
     WINEPATH: windowsPath(shimFolder),
     NODE_PATH: windowsPath(join(nativeModules(), 'node_modules')),
-    NODE_OPTIONS: `--require ${JSON.stringify(windowsPath(join(SOURCES, 'preload.cjs')))}`,
+    // Following links would cost a millisecond for each module.
+    NODE_OPTIONS: `--preserve-symlinks --require ${JSON.stringify(windowsPath(join(SOURCES, 'preload.cjs')))}`,
   };
   return { env, node: [...wineCommand(), join(shimFolder, 'pipes.exe'), windowsPath(node)], nodeFile: node };
 }

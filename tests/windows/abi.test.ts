@@ -1,6 +1,6 @@
 /** What we declare about Windows, against headers that others wrote. It covers the calls that Wine cannot run. */
 import koffi, { type TypeObject } from 'koffi';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import * as tables from '../../src/platform/windows/accessibility/tables.js';
 import { FUNCTIONAL } from '../../src/platform/windows/input/key-table.js';
 import * as constants from '../../src/platform/windows/native/constants.js';
@@ -10,7 +10,7 @@ import { GUIDS, METHODS } from '../../src/platform/windows/native/interfaces.js'
 import * as messages from '../../src/platform/windows/native/messages.js';
 import type { Parameter } from '../../src/platform/windows/native/signatures.js';
 import * as structs from '../../src/platform/windows/native/structs.js';
-import { exportsOf, falseConditions, guids, prototypesOf } from './headers.js';
+import { exportsOf, falseConditions, guids, precompileHeaders, prototypesOf } from './headers.js';
 import { UNDER_WINE } from './machine.js';
 
 /** These take one of several structs, or one that only begins with ours. */
@@ -41,6 +41,8 @@ function signatureConditions(name: string, ours: readonly (Parameter | 'void')[]
 
 // The headers come with the cross-compiler, so the Linux run checks them for both.
 describe.runIf(UNDER_WINE)('the mingw-w64 headers agree with', () => {
+  beforeAll(precompileHeaders);
+
   test('nothing that is wrong', () => {
     expect(falseConditions(['WM_CLOSE == 0x10', 'WM_CLOSE == 0x11', 'sizeof(INPUT) == 28'])).toHaveLength(2);
   });

@@ -1,6 +1,6 @@
 /** Puts questions to the mingw-w64 headers, by compiling C that is never run. */
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,13 +14,27 @@ const OUR_HEADER = fileURLToPath(new URL('graphics-capture/declarations.h', impo
 /** Where an import library is not named after the file that has its functions. */
 const IMPORT_LIBRARIES: Record<string, string> = { combase: 'runtimeobject' };
 
-function compile(source: string, ...flags: string[]) {
-  const includes = HEADERS.split(/\s+/).map((name) => `#include <${name}.h>\n`);
-  includes.push(`#include "${OUR_HEADER}"\n`);
-  const args = [...headerFlags(), ...flags, '-x', 'c', '-'];
-  const result = spawnSync(COMPILER, args, { input: includes.join('') + source, encoding: 'utf8', maxBuffer: 1 << 28 });
+const FOLDER = join(tmpdir(), `screen-control-headers-${process.pid}`);
+const ALL_HEADERS = join(FOLDER, 'all.h');
+
+function runCompiler(args: string[], input = '') {
+  const result = spawnSync(COMPILER, [...headerFlags(), ...args], { input, encoding: 'utf8', maxBuffer: 1 << 28 });
   if (result.error) throw result.error;
   return result;
+}
+
+/** Reading the headers is nearly all of each question's time, so it is done once. Gives the function that clears up. */
+export function precompileHeaders(): () => void {
+  mkdirSync(FOLDER, { recursive: true });
+  const includes = [...HEADERS.split(/\s+/).map((name) => `<${name}.h>`), `"${OUR_HEADER}"`];
+  writeFileSync(ALL_HEADERS, includes.map((file) => `#include ${file}\n`).join(''));
+  const { status, stderr } = runCompiler(['-x', 'c-header', ALL_HEADERS]);
+  if (status !== 0) throw new Error(stderr);
+  return () => rmSync(FOLDER, { recursive: true });
+}
+
+function compile(source: string, ...flags: string[]) {
+  return runCompiler(['-include', ALL_HEADERS, ...flags, '-x', 'c', '-'], source);
 }
 
 /** The compiler's complaints about those of these C conditions that are false or meaningless. */
@@ -32,12 +46,11 @@ export function falseConditions(conditions: string[]): string[] {
 
 /** For each C expression that names a function, the types of its result and of its parameters. */
 export function prototypesOf(expressions: string[]): string[][] {
-  const listing = join(tmpdir(), `screen-control-prototypes-${process.pid}`);
+  const listing = join(FOLDER, 'prototypes');
   const source = expressions.map((expression, index) => `extern __typeof__(${expression}) probe${index};`);
   const { status, stderr } = compile(source.join('\n'), '-fsyntax-only', '-aux-info', listing);
   if (status !== 0) throw new Error(stderr);
   const text = readFileSync(listing, 'utf8');
-  rmSync(listing);
   return [...text.matchAll(/extern (.*?) ?probe\d+ \((.*)\);/g)].map(([, result = '', parameters = '']) => [
     result,
     ...parameters.split(', ').filter((type) => type !== 'void'),
