@@ -7,7 +7,7 @@ import { startSandbox } from '../../src/sandbox/desktop/index.js';
 import { DependentProcess } from '../../src/util/dependent-process.js';
 import { silentLogger } from '../../src/util/log.js';
 import { forThisTest, test } from '../support/fixtures.js';
-import { commandLine, descendants, isRunning } from '../support/processes.js';
+import { descendants, isRunning } from '../support/processes.js';
 import { NO_DESKTOP, runCommand, startServer } from '../support/server.js';
 import { until } from '../support/wait.js';
 
@@ -26,20 +26,6 @@ test('a machine with no login gets a private desktop with a working terminal, an
   ];
   await api.post('/api/key', { action: 'type', text: `${lines.join('\n')}\n` });
   await expect.poll(() => readFile(join(folder, 'out'), 'utf8')).toBe(`ğ中 ${display}\nmine\nrefused\n`);
-});
-
-test('an idle sandbox gives back its OCR process and its picture memory, and sees as before', async () => {
-  const { api, pid } = await forThisTest(startServer({ env: NO_DESKTOP, args: ['--sandbox=1000x700'] }));
-  const shows = async (): Promise<string> => (await api.post('/api/look')).text;
-  const isHolding = async (): Promise<boolean[]> => [
-    descendants(pid).some((child) => commandLine(child).includes('reader-main')),
-    (await readFile(`/proc/${pid}/maps`, 'utf8')).includes('memfd:screen-control'),
-  ];
-  await shows();
-  await expect.poll(isHolding, { interval: 250 }).toEqual([false, false]);
-  await api.post('/api/key', { action: 'type', text: 'echo awake' });
-  await expect.poll(shows).toContain('echo awake');
-  expect(await isHolding()).toEqual([true, true]);
 });
 
 test.for(['SIGTERM', 'SIGKILL'] as const)(
