@@ -3,6 +3,7 @@ import { SANDBOX_PACKAGES } from '../lib/install.mjs';
 export default {
   quick: true,
   timeoutSeconds: 120,
+  sharesProcesses: true,
   // Most of its files wait half of the time. Those that run a browser do not, and are kept apart.
   workers: 3,
   longFiles: `agent/tasks agent/overlays agent/background x11/programs web/control

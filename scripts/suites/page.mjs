@@ -2,6 +2,7 @@ import { SANDBOX_PACKAGES } from '../lib/install.mjs';
 
 export default {
   timeoutSeconds: 120,
+  sharesProcesses: true,
   platforms: ['linux'],
   packages: [
     ...SANDBOX_PACKAGES,

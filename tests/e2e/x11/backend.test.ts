@@ -1,4 +1,5 @@
 /** What no route shows by itself, on the backend directly. */
+import koffi from 'koffi';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createBackend } from '../../../src/platform/x11/index.js';
 import { getNumbers, setProperty } from '../../../src/platform/x11/wire/properties.js';
@@ -8,10 +9,6 @@ import type { Desktop } from '../../support/desktop.js';
 import { forThisTest, test } from '../../support/fixtures.js';
 import { until } from '../../support/wait.js';
 import { connectTo, secondSeatDevices } from './x-server.js';
-
-vi.mock('koffi', () => {
-  throw new Error('The native addon cannot be loaded.');
-});
 
 async function start(desktop: Desktop, variables: NodeJS.ProcessEnv = {}) {
   const env = { ...desktop.env, ...variables };
@@ -29,10 +26,13 @@ async function start(desktop: Desktop, variables: NodeJS.ProcessEnv = {}) {
 }
 
 test('the screen is captured without the native addon', async ({ desktop }) => {
+  const load = vi.spyOn(koffi, 'load').mockThrow(new Error('The native addon cannot be used.'));
+  onTestFinished(() => load.mockRestore());
   const { screen, x, create } = await start(desktop);
   await x.call('MapWindow', await create({ overrideRedirect: 1, backgroundPixel: 0x112233 }));
   const pixel = await screen.grab({ x: 50, y: 50, width: 9, height: 9 }, ({ data }) => [...data.subarray(0, 3)]);
   expect(pixel).toEqual([0x33, 0x22, 0x11]);
+  expect(load).toHaveBeenCalled();
 });
 
 test('characters are asked about again when the focus has moved since the last', async ({ desktop, receiver }) => {
