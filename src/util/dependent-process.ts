@@ -2,6 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ignore, withDeadline } from './async.js';
 
 /**
@@ -52,7 +53,12 @@ export class DependentProcess {
   /** Waits for `ready`. If the program ends or hangs first, the error has its last output. */
   async until<T>(ready: Promise<T>, timeoutMs = 60_000): Promise<T> {
     const failure = (what: string): Error => new Error(`${this.program} ${what}. ${this.errors.trim()}`.trim());
-    const died = this.ended.then(() => Promise.reject(failure('ended as it was starting')));
+    const died = this.ended.then(async () => {
+      // Its last output may still be in the pipe. Between two turns of the event loop, every pipe is read.
+      await nextTurn();
+      await nextTurn();
+      throw failure('ended as it was starting');
+    });
     return withDeadline(Promise.race([ready, died]), timeoutMs, () => failure('did not start in time'));
   }
 
