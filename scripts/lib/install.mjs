@@ -32,14 +32,18 @@ const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), 'utf8
 
 /** Installs the npm packages, unless node_modules already holds the locked versions. */
 export function installNodeModules() {
-  /** @param {[string, { version: string, optional?: boolean }]} entry */
-  const isInstalled = ([path, { version, optional }]) =>
-    existsSync(join(root, path, 'package.json')) ? readJson(path, 'package.json').version === version : optional;
+  // Our own optional packages are needed too, for their types, unless they are only for some systems.
+  const ours = Object.keys(readJson('package.json').optionalDependencies).map((name) => `node_modules/${name}`);
+  /** @param {[string, { version: string, optional?: boolean, os?: string[] }]} entry */
+  const isInstalled = ([path, { version, optional, os }]) =>
+    existsSync(join(root, path, 'package.json'))
+      ? readJson(path, 'package.json').version === version
+      : optional && (os !== undefined || !ours.includes(path));
   const locked = Object.entries(readJson('package-lock.json').packages).filter(([path]) => path !== '');
   if (locked.every(isInstalled)) return;
 
   say('Installing npm packages...');
-  runNpm(['ci', '--include=dev']);
+  runNpm(['ci', '--include=dev', '--include=optional']);
 }
 
 /**
