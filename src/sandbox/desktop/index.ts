@@ -132,6 +132,8 @@ class PrivateDesktop implements Sandbox {
     try {
       await promisify(execFile)('dbus-send', SWITCH_ON_ACCESSIBILITY.split(/\s+/), { env: this.env });
     } catch (error) {
+      // The desktop has failed for another reason, and taken the bus along.
+      if (this.programs.length === 0) return;
       this.options.log.warn({ reason: messageOf(error) }, 'The sandbox has no accessibility: install at-spi2-core.');
     }
   }
