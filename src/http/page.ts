@@ -1,6 +1,7 @@
 /** Serves the web page, which the build puts in dist/web. */
 import { readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import type { ServerResponse } from 'node:http';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { FastifyInstance } from 'fastify';
@@ -54,12 +55,22 @@ function notBuilt(): never {
   });
 }
 
-/** Each file has its own route, so no path from a request reaches the disk. */
+/** The names of its files, by their paths in a request. No such path reaches the disk. */
+export function pageFiles(): Map<string, string> {
+  return new Map([INDEX, ...builtFiles()].map((name) => [name === INDEX ? '/' : `/${name}`, name]));
+}
+
+export async function sendPageFile(response: ServerResponse, name: string): Promise<void> {
+  const bytes = await readFile(join(FOLDER, name)).catch(notBuilt);
+  response.writeHead(200, { ...HEADERS, 'Content-Type': TYPES[extname(name)], 'Content-Length': bytes.length });
+  response.end(bytes);
+}
+
 export function addPageRoutes(app: FastifyInstance): void {
-  for (const name of new Set([INDEX, ...builtFiles()])) {
-    app.get(name === INDEX ? '/' : `/${name}`, { config: { open: true } }, async (_request, reply) => {
-      const bytes = await readFile(join(FOLDER, name)).catch(notBuilt);
-      return reply.headers({ ...HEADERS, 'Content-Type': TYPES[extname(name)] }).send(bytes);
+  for (const [path, name] of pageFiles()) {
+    app.get(path, { config: { open: true } }, async (_request, reply) => {
+      await sendPageFile(reply.raw, name);
+      reply.hijack();
     });
   }
 }

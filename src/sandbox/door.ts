@@ -1,13 +1,15 @@
 /**
  * A sandbox's address on this machine. The server within cannot tell who is calling, nor how this machine starts an
- * MCP relay, so the door answers those two questions, and passes all else on.
+ * MCP relay, so the door answers those two questions. It also serves the web page, as no script of the sandbox's may
+ * run in the person's browser. It passes all else on.
  */
 import { writeFileSync } from 'node:fs';
-import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders, RequestListener, ServerResponse } from 'node:http';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { Listener } from '../http/listener.js';
 import { checkHost, checkTokenPeer } from '../http/local-caller.js';
+import { pageFiles, sendPageFile } from '../http/page.js';
 import { sendError, sendJson } from '../http/reply.js';
 import { MCP_CLIENTS, mcpConfig } from '../mcp/client-config.js';
 import type { Host } from '../platform/host.js';
@@ -22,6 +24,13 @@ import { KEEPER_FILE } from './keeper.js';
 
 /** The port of its last start, so that an open web page and a saved address outlive a reset. */
 const PORT_FILE = 'port';
+/** All that a reply may tell a browser. With others it could set cookies, redirect, or let a web site read it. */
+const REPLY_HEADERS = ['allow', 'content-encoding', 'content-length', 'content-type', 'x-server-run'];
+const INERT = {
+  'cache-control': 'no-store',
+  'content-security-policy': "sandbox; default-src 'none'; img-src 'self'",
+  'x-content-type-options': 'nosniff',
+};
 
 export interface Outgoing {
   method: string | undefined;
@@ -42,10 +51,14 @@ export interface DoorOptions {
   start?(): Promise<void>;
 }
 
-/** These are about one connection, and the door has two. */
-function withoutConnectionHeaders({ headers }: IncomingMessage): OutgoingHttpHeaders {
-  const { connection: _connection, 'keep-alive': _keepAlive, expect: _expect, ...rest } = headers;
+/** Without those about one connection, as the door has two, and cookies, which are those of every port of this host. */
+function requestHeaders({ headers }: IncomingMessage): OutgoingHttpHeaders {
+  const { connection: _connection, 'keep-alive': _keepAlive, expect: _expect, cookie: _cookie, ...rest } = headers;
   return rest;
+}
+
+function replyHeaders({ headers }: IncomingMessage): OutgoingHttpHeaders {
+  return { ...Object.fromEntries(Object.entries(headers).filter(([name]) => REPLY_HEADERS.includes(name))), ...INERT };
 }
 
 function sendMcpConfigs(folder: string, response: ServerResponse): void {
@@ -56,7 +69,7 @@ function sendMcpConfigs(folder: string, response: ServerResponse): void {
 /** A connection that breaks on one side is broken on the other, which is how both learn of it. */
 async function passOn(options: DoorOptions, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { method, url: path } = request;
-  const outgoing = await options.send({ method, path, headers: withoutConnectionHeaders(request) });
+  const outgoing = await options.send({ method, path, headers: requestHeaders(request) });
   outgoing.on('error', () => response.destroy());
   if (response.destroyed) return void outgoing.destroy();
   response.once('close', () => response.writableFinished || outgoing.destroy());
@@ -65,27 +78,31 @@ async function passOn(options: DoorOptions, request: IncomingMessage, response: 
     const refusal = await options.refusalOf?.(reply).catch(toScreenControlError);
     if (refusal) return sendError(response, refusal);
     const { statusCode = 502 } = reply;
-    if (path === '/api/mcp-config' && statusCode === 200) {
+    // The person will run what this names, so no reply that a client could take for a success gets through.
+    if (path === '/api/mcp-config' && statusCode < 400) {
       reply.resume();
       return sendMcpConfigs(options.folder, response);
     }
-    response.writeHead(statusCode, withoutConnectionHeaders(reply));
+    response.writeHead(statusCode, replyHeaders(reply));
     if (!reply.headers['content-length']) response.flushHeaders();
     pipeline(reply, response, ignore);
   });
   request.pipe(outgoing);
 }
 
-async function answer(
-  options: DoorOptions,
-  host: Host,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
-  checkHost(request, true);
-  if (request.url !== '/token') return passOn(options, request, response);
-  await checkTokenPeer(request, host, true);
-  sendJson(response, 200, { ok: true, token: options.token, type: 'session' });
+export function doorHandler(options: DoorOptions, host: Host): RequestListener {
+  const page = pageFiles();
+  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    checkHost(request, true);
+    const [path = ''] = (request.url ?? '').split('?');
+    const pageFile = request.method === 'GET' && page.get(path);
+    if (pageFile) return sendPageFile(response, pageFile);
+    if (path !== '/token') return passOn(options, request, response);
+    await checkTokenPeer(request, host, true);
+    sendJson(response, 200, { ok: true, token: options.token, type: 'session' });
+  };
+  return (request, response) =>
+    void answer(request, response).catch((error) => sendError(response, toScreenControlError(error)));
 }
 
 /** It stays open until this process ends. */
@@ -97,9 +114,7 @@ export async function openDoor(options: DoorOptions): Promise<Runtime> {
   const [host] = await Promise.all([loadHost(), options.start?.()]);
   const port = Number((await readIfExists(join(folder, PORT_FILE))) ?? 0);
   const listener = await Listener.open({ host: '127.0.0.1', port, flag: '--port', orAny: true });
-  listener.serve((request, response) => {
-    answer(options, host, request, response).catch((error) => sendError(response, toScreenControlError(error)));
-  });
+  listener.serve(doorHandler(options, host));
   const runtime: Runtime = { pid: process.pid, url: listener.url, mcp_url: null, display: null };
   const restrict = (draft: string): Promise<void> => host.restrictToOwner(draft);
   writeFileSync(join(folder, PORT_FILE), new URL(runtime.url).port);

@@ -107,7 +107,7 @@ describe('a sandbox that runs', () => {
     expect(await api.tryGet('/api/info', { headers: { 'impersonate-user': 'grace' } })).toMatchObject({ status: 200 });
   });
 
-  test("the web page's files load, though the API server rewrites its links", async () => {
+  test("the web page's files load", async () => {
     const page = await api.tryGet('/');
     expect(page.headers['content-security-policy']).toContain("script-src 'self'");
     const links = [...String(page.bytes).matchAll(/(?:src|href)="([^"]+)"/g)].map(([, link]) => String(link));

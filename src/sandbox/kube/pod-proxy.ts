@@ -36,14 +36,12 @@ export async function sendToPod(
 ): Promise<ClientRequest> {
   const server = new URL(cluster.server);
   const proxy = `/api/v1/namespaces/${cluster.namespace}/pods/${pod}:${DEFAULT_PORT}/proxy`;
-  // The API server puts this before each link of the web page, so the browser then asks for those paths.
-  const inPod = path.startsWith(`${proxy}/`) ? path.slice(proxy.length) : path;
-  requirePlainPath(inPod);
+  requirePlainPath(path);
   const credentials = await cluster.credentials();
   return (server.protocol === 'http:' ? httpRequest : httpsRequest)(server, {
     ...credentials,
     method,
-    path: server.pathname.replace(/\/$/, '') + proxy + inPod,
+    path: server.pathname.replace(/\/$/, '') + proxy + path,
     headers: { ...headersForPod(headers), ...credentials.headers },
   });
 }
