@@ -18,7 +18,8 @@ export interface HomeEntry {
   /** From the path that was listed, which itself is `''`. */
   path: string;
   kind: 'file' | 'folder' | 'link' | 'other';
-  executable: boolean;
+  /** Its permissions, as in 0o644. */
+  mode: number;
 }
 
 /** A sandbox's home folder. Paths are within it, and none leads through a link. */
@@ -26,9 +27,9 @@ export interface Home {
   /** The path and, with `deep`, all that is under it, each folder before its contents. Empty if there is no such path. */
   list(path: string, deep: boolean): Promise<HomeEntry[]>;
   read(path: string): Promise<Readable>;
-  /** Makes the folders on the way. The file appears whole or not at all. */
-  write(path: string, contents: Readable, executable: boolean): Promise<void>;
-  makeFolder(path: string): Promise<void>;
+  /** Makes the folders on the way. The file appears whole or not at all. One that it replaces keeps its mode. */
+  write(path: string, contents: Readable, mode: number): Promise<void>;
+  makeFolder(path: string, mode: number): Promise<void>;
 }
 
 /** A place where named sandboxes run. */

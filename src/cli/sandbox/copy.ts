@@ -6,12 +6,15 @@ import { type CopyEnd, copy } from '../../sandbox/files/copy.js';
 import { namesInHome } from '../../sandbox/files/home-path.js';
 import { ownFiles } from '../../sandbox/files/own-files.js';
 import { sandboxesWith } from '../../sandbox/index.js';
+import { interruptible } from '../interruption.js';
 import { print, printable, tell } from '../output.js';
 import { printJson, showingFailure } from '../show-reply.js';
 import { placeOf, type SandboxFlags } from './manage.js';
 
 const EXAMPLES = 'Copy in with `cp report.pdf NAME:Documents`, and out with `cp NAME:Documents/report.pdf .`';
 const MOST_NAMED = 10;
+/** As with `cp -r`, `folder/.` stands for what is in the folder. */
+const CONTENTS_ONLY = /(^|[/\\]|^[^/\\:]+:)\.[/\\]*$/;
 
 interface End extends CopyEnd {
   /** The last name in its path. */
@@ -41,17 +44,23 @@ async function endOf(shown: string, flags: SandboxFlags): Promise<End> {
 }
 
 export function copyFiles(source: string, target: string, flags: SandboxFlags): Promise<void> {
-  return showingFailure(flags, async () => {
-    if (!splitSandbox(source) && !splitSandbox(target)) throw invalidArgument('cp', 'names no sandbox', EXAMPLES);
-    const [from, to] = [await endOf(source, flags), await endOf(target, flags)];
-    const copied = await copy(from, to, from.name);
-    if (flags.json) return printJson({ ok: true, ...copied });
-    const { path, files, left_out } = copied;
-    print(
-      printable(`Copied ${files} ${files === 1 ? 'file' : 'files'} to ${to.sandbox ? `${to.sandbox}:` : ''}${path}.`),
-    );
-    const more = left_out.length > MOST_NAMED ? ` and ${left_out.length - MOST_NAMED} more` : '';
-    if (left_out.length > 0)
-      tell(printable(`Left out, as links or special files: ${left_out.slice(0, MOST_NAMED).join(', ')}${more}.`));
-  });
+  return interruptible((signal) =>
+    showingFailure(flags, async () => {
+      if (!splitSandbox(source) && !splitSandbox(target)) throw invalidArgument('cp', 'names no sandbox', EXAMPLES);
+      const [from, to] = [await endOf(source, flags), await endOf(target, flags)];
+      const copied = await copy(from, to, CONTENTS_ONLY.test(source) ? '' : from.name, signal);
+      if (flags.json) return printJson({ ok: true, ...copied });
+      const { path, files, left_out } = copied;
+      print(
+        printable(`Copied ${files} ${files === 1 ? 'file' : 'files'} to ${to.sandbox ? `${to.sandbox}:` : ''}${path}.`),
+      );
+      const more = left_out.length > MOST_NAMED ? ` and ${left_out.length - MOST_NAMED} more` : '';
+      if (left_out.length > 0)
+        tell(
+          printable(
+            `Left out, as links, special files or names that are not UTF-8: ${left_out.slice(0, MOST_NAMED).join(', ')}${more}.`,
+          ),
+        );
+    }),
+  );
 }

@@ -9,7 +9,7 @@ import type { Readable } from 'node:stream';
 import { errnoOf } from '../../util/files.js';
 import type { Home, HomeEntry } from '../types.js';
 import { namesInHome } from './home-path.js';
-import { entryAt, explaining, readPlainFile, writeWholeFile } from './plain-files.js';
+import { entryAt, explaining, folderMode, readPlainFile, writeWholeFile } from './plain-files.js';
 
 const FOLDER_ONLY = constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW;
 
@@ -23,8 +23,8 @@ async function inFolder<T>(location: string, work: (held: string) => Promise<T>)
   }
 }
 
-async function makeUnlessThere(location: string): Promise<void> {
-  await mkdir(location).catch((error: unknown) => {
+async function makeUnlessThere(location: string, mode = 0o777): Promise<void> {
+  await mkdir(location, mode).catch((error: unknown) => {
     if (errnoOf(error) !== 'EEXIST') throw error;
   });
 }
@@ -37,14 +37,16 @@ async function descend<T>(from: string, names: string[], makes: boolean, work: (
   return inFolder(from, (held) => descend(`${held}/${next}`, rest, makes, work));
 }
 
-async function listUnder(location: string, path: string, entries: HomeEntry[]): Promise<void> {
+/** `top` is the path that was listed, and `path` leads from it to this folder. */
+async function listUnder(location: string, top: string, path: string, entries: HomeEntry[]): Promise<void> {
   await inFolder(location, async (held) => {
     for (const name of (await readdir(held)).sort()) {
       const within = posix.join(path, name);
       // Such as a name that is not UTF-8.
-      const entry = (await entryAt(`${held}/${name}`, within)) ?? { path: within, kind: 'other', executable: false };
+      const entry = (await entryAt(`${held}/${name}`, within)) ?? { path: within, kind: 'other', mode: 0 };
       entries.push(entry);
-      if (entry.kind === 'folder') await listUnder(`${held}/${name}`, within, entries);
+      if (entry.kind === 'folder')
+        await explaining(posix.join(top, within), () => listUnder(`${held}/${name}`, top, within, entries));
     }
   });
 }
@@ -56,7 +58,7 @@ export class LinkProofHome implements Home {
     const listing = async (location: string): Promise<HomeEntry[]> => {
       const top = await entryAt(location, '');
       const entries = top ? [top] : [];
-      if (deep && top?.kind === 'folder') await listUnder(location, '', entries);
+      if (deep && top?.kind === 'folder') await listUnder(location, path, '', entries);
       return entries;
     };
     const noneIfMissing = (error: unknown): Promise<HomeEntry[]> =>
@@ -68,15 +70,15 @@ export class LinkProofHome implements Home {
     return this.at(path, false, readPlainFile);
   }
 
-  write(path: string, contents: Readable, executable: boolean): Promise<void> {
+  write(path: string, contents: Readable, mode: number): Promise<void> {
     // Its draft would be made beside the home, and so outside it.
     if (namesInHome(path).length === 0) return explaining(path, () => Promise.reject({ code: 'EISDIR' }));
-    return this.at(path, true, (location) => writeWholeFile(location, contents, executable));
+    return this.at(path, true, (location) => writeWholeFile(location, contents, mode));
   }
 
-  makeFolder(path: string): Promise<void> {
+  makeFolder(path: string, mode: number): Promise<void> {
     return this.at(path, true, async (location) => {
-      await makeUnlessThere(location);
+      await makeUnlessThere(location, folderMode(mode));
       await inFolder(location, async () => undefined);
     });
   }

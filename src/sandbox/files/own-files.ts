@@ -2,13 +2,13 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import type { Home, HomeEntry } from '../types.js';
-import { entryAt, explaining, readPlainFile, writeWholeFile } from './plain-files.js';
+import { entryAt, explaining, folderMode, readPlainFile, writeWholeFile } from './plain-files.js';
 
 async function listFrom(location: string, path: string, deep: boolean): Promise<HomeEntry[]> {
   const entry = await entryAt(location, path);
-  if (!entry) return path === '' ? [] : [{ path, kind: 'other', executable: false }];
+  if (!entry) return path === '' ? [] : [{ path, kind: 'other', mode: 0 }];
   const entries = [[entry]];
-  const names = deep && entry.kind === 'folder' ? (await readdir(location)).sort() : [];
+  const names = deep && entry.kind === 'folder' ? (await explaining(location, () => readdir(location))).sort() : [];
   for (const name of names) entries.push(await listFrom(join(location, name), posix.join(path, name), deep));
   return entries.flat();
 }
@@ -16,10 +16,11 @@ async function listFrom(location: string, path: string, deep: boolean): Promise<
 export const ownFiles: Home = {
   list: (path, deep) => explaining(path, () => listFrom(path, '', deep)),
   read: (path) => explaining(path, () => readPlainFile(path)),
-  write: (path, contents, executable) =>
+  write: (path, contents, mode) =>
     explaining(path, async () => {
       await mkdir(dirname(path), { recursive: true });
-      await writeWholeFile(path, contents, executable);
+      await writeWholeFile(path, contents, mode);
     }),
-  makeFolder: (path) => explaining(path, async () => void (await mkdir(path, { recursive: true }))),
+  makeFolder: (path, mode) =>
+    explaining(path, async () => void (await mkdir(path, { recursive: true, mode: folderMode(mode) }))),
 };

@@ -6,11 +6,11 @@ export function remoteHome(endpoint: Endpoint): Home {
   return {
     list: async (path, deep) => (await requestJson(endpoint, 'GET /home/list', { path, deep })).entries as HomeEntry[],
     read: (path) => openRequest(endpoint, 'GET /home/file', { path }),
-    async write(path, contents, executable) {
-      await requestJson(endpoint, 'PUT /home/file', { path, executable }, { upload: contents });
+    async write(path, contents, mode) {
+      await requestJson(endpoint, 'PUT /home/file', { path, mode }, { upload: contents });
     },
-    async makeFolder(path) {
-      await requestJson(endpoint, 'PUT /home/folder', { path });
+    async makeFolder(path, mode) {
+      await requestJson(endpoint, 'PUT /home/folder', { path, mode });
     },
   };
 }

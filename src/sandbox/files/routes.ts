@@ -11,19 +11,19 @@ export const HOME_PREFIX = '/home/';
 export async function serveHome(home: Home, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { pathname, searchParams } = new URL(request.url ?? '', 'http://sandbox');
   const path = searchParams.get('path') ?? '';
-  const isSet = (name: string): boolean => searchParams.get(name) === 'true';
+  const mode = Number(searchParams.get('mode') ?? 0o666);
   switch (`${request.method} ${pathname.slice(HOME_PREFIX.length)}`) {
     case 'GET list':
-      return sendJson(response, 200, { ok: true, entries: await home.list(path, isSet('deep')) });
+      return sendJson(response, 200, { ok: true, entries: await home.list(path, searchParams.get('deep') === 'true') });
     case 'GET file': {
       const contents = await home.read(path);
       return pipeline(contents, response.writeHead(200, { 'Content-Type': 'application/octet-stream' }));
     }
     case 'PUT file':
-      await home.write(path, request, isSet('executable'));
+      await home.write(path, request, mode);
       return sendJson(response, 200, { ok: true });
     case 'PUT folder':
-      await home.makeFolder(path);
+      await home.makeFolder(path, mode);
       return sendJson(response, 200, { ok: true });
     default:
       throw new ScreenControlError('NOT_FOUND', 'There is no such route.');

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
 import { sendError } from '../../../src/http/reply.js';
 import { toScreenControlError } from '../../../src/protocol/errors.js';
@@ -11,6 +11,7 @@ import { ownFiles } from '../../../src/sandbox/files/own-files.js';
 import { remoteHome } from '../../../src/sandbox/files/remote-home.js';
 import { serveHome } from '../../../src/sandbox/files/routes.js';
 import type { Home } from '../../../src/sandbox/types.js';
+import { until } from '../../support/wait.js';
 import { scratchFolder } from '../access/saved.js';
 import { serveLocally } from '../core/local-port.js';
 
@@ -69,12 +70,40 @@ describe.skipIf(process.platform !== 'linux').for([
       // As if the link had been put there after the checks.
       await expect(files.read(path), path).rejects.toThrow(/link|within/);
     }
-    await expect(files.makeFolder('folder/new')).rejects.toThrow('link');
-    await expect(files.write('', Readable.from(['a']), false)).rejects.toThrow('is a folder');
-    await files.write('file', Readable.from(['changed']), false);
+    await expect(files.makeFolder('folder/new', 0o755)).rejects.toThrow('link');
+    await expect(files.write('', Readable.from(['a']), 0o644)).rejects.toThrow('is a folder');
+    await files.write('file', Readable.from(['changed']), 0o644);
     expect(readFileSync(join(mine, 'diary'), 'utf8')).toBe('private');
     expect(readdirSync(mine).sort()).toEqual(['diary', 'other']);
     expect(readdirSync(root).sort()).toEqual(['home', 'mine']);
+  });
+
+  test('what is private stays so, and a file that is replaced keeps its mode', async () => {
+    const { home, mine, inside, outside } = await setUp();
+    mkdirSync(join(mine, 'keys'), { mode: 0o700 });
+    writeFileSync(join(mine, 'keys', 'id'), 'old', { mode: 0o600 });
+    writeFileSync(join(home, 'open'), 'new', { mode: 0o755 });
+    await copy(outside('keys'), inside('~'), 'keys');
+    await copy(inside('open'), outside('keys/id'), 'open');
+    const paths = [join(home, 'keys'), join(home, 'keys', 'id'), join(mine, 'keys', 'id')];
+    expect(paths.map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600, 0o600]);
+    expect(readFileSync(join(mine, 'keys', 'id'), 'utf8')).toBe('new');
+  });
+
+  test('an interrupted copy says how far it got, and leaves no part of a file', async () => {
+    const { home, mine, inside, outside } = await setUp();
+    writeFileSync(join(mine, 'endless'), '');
+    const stop = new AbortController();
+    const endless = new PassThrough();
+    endless.write('a part');
+    const read: Home['read'] = async (path) => (path.endsWith('endless') ? endless : ownFiles.read(path));
+    const failure = copy({ ...outside(''), files: { ...ownFiles, read } }, inside('~'), '', stop.signal).catch(
+      (error) => error,
+    );
+    await until('its draft', () => existsSync(join(home, 'diary')) && readdirSync(home).length === 2);
+    stop.abort();
+    expect(await failure).toMatchObject({ code: 'CANCELLED', message: expect.stringContaining('after 1 of 2 files') });
+    await until('its draft to go', () => readdirSync(home).join() === 'diary');
   });
 
   test('a clash or a missing file is named before anything is written', async () => {
@@ -90,8 +119,8 @@ describe.skipIf(process.platform !== 'linux').for([
 test("a list that leads out of the person's folder is refused", async () => {
   const root = scratchFolder();
   const entries = [
-    { path: '', kind: 'folder', executable: false },
-    { path: '../planted', kind: 'file', executable: true },
+    { path: '', kind: 'folder', mode: 0o755 },
+    { path: '../planted', kind: 'file', mode: 0o755 },
   ] as const;
   const lying: Home = { ...ownFiles, list: async () => [...entries], read: async () => Readable.from(['a']) };
   const target = { files: ownFiles, path: join(root, 'out'), shown: 'out' };
