@@ -24,6 +24,7 @@ import { isLocked } from '../util/lock.js';
 import { ANSWER_MS, ask } from './ask.js';
 import { type FolderFlags, type ServeFlags, serveArguments } from './options.js';
 import { describeServer, describeWindows, print } from './output.js';
+import { tellOfUnpausedSandboxes } from './sandbox/unpaused.js';
 import { describeEndpoint, describeTunnel, requireCloudflared } from './tunnel.js';
 
 /** Longer than the server waits for cloudflared, so that its reason arrives. */
@@ -135,6 +136,7 @@ export async function setPaused(paused: boolean, flags: FolderFlags): Promise<vo
     : distinctPaths(formerFolders(dataDir));
   const former = folders.filter((path) => path !== dataDir).map((path) => serverChoice({ dataDir: path }, {}));
   const reached = await allTried([commandChoice(dataDir), ...former].map((choice) => sendPause(paused, choice)));
+  if (paused) await tellOfUnpausedSandboxes(dataDir);
   if (reached.includes(true))
     return print(paused ? 'Paused: no agent can send input until `screen-control resume`.' : 'Resumed.');
   print(

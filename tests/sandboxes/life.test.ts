@@ -13,8 +13,10 @@ test('removing one ends all of its processes and files, and nothing else', async
   await gone.shell(`
     setsid nohup sh -c 'trap "" TERM HUP; sleep 1000' >/dev/null 2>&1 &
     echo work > ${folder}/work; ln -s ${folder} link; mkdir -p locked/in; chmod 0 locked`);
+  await until('its program to start', async () =>
+    (await gone.processes()).map(commandLine).join().includes('sleep 1000'),
+  );
   const [ofGone, ofKept] = [await gone.processes(), await kept.processes()];
-  expect(ofGone.map(commandLine).join()).toContain('sleep 1000');
   expect(await machine.json('sandbox', 'create', 'kept')).toMatchObject({ error: expect.stringContaining('already') });
 
   expect(await machine.json('sandbox', 'remove', 'gone')).toMatchObject({ ok: true });
@@ -28,6 +30,7 @@ test('removing one ends all of its processes and files, and nothing else', async
   expect(await kept.shell('hostname')).toBe('kept');
   expect(await machine.json('look', '--on', 'gone')).toMatchObject({ code: 'NOT_FOUND' });
   expect(existsSync(join(machine.dataDir, 'runtime.json'))).toBe(false);
+  expect((await machine.run('pause')).stderr).toMatch(/does not pause sandboxes.*: kept\./);
 });
 
 test('one that crashed is listed so, keeps its files and starts again; a reset empties its home', async ({
@@ -42,7 +45,7 @@ test('one that crashed is listed so, keeps its files and starts again; a reset e
 
   process.kill(processes[0], 'SIGKILL');
   await until('its processes to end', () => !processes.some(isRunning));
-  expect(await machine.list()).toMatchObject([{ name: 'work', state: 'crashed', url: null }]);
+  await expect.poll(() => machine.list()).toMatchObject([{ name: 'work', state: 'crashed', url: null }]);
   await machine.run('sandbox', 'cp', 'work:note', folder);
   expect(await readFile(join(folder, 'note'), 'utf8')).toBe('kept\n');
   // The relay starts no server in its place, which would drive the person's desktop.
