@@ -16,6 +16,10 @@ async function example(language: string): Promise<string> {
     ?.split('```')[0] as string;
 }
 
+/** Ends an example's `launch` step, in any of its languages, so that a busy machine has time to show the text. */
+const thenWaitFor = (label: string): string =>
+  `,"timeout":45},{"do":"wait","condition":"text","label":"${label}","timeout":45}`;
+
 test('a browser with its own sandbox, the clipboard and a routine from the desk work in it', async ({
   machine,
   needs,
@@ -42,6 +46,7 @@ test('a browser with its own sandbox, the clipboard and a routine from the desk 
   expect(await machine.json('run', 'note', '--on', 'work', '--with', 'word=hello')).toMatchObject({ ok: true });
   await expect.poll(() => readFile(join(box.home, 'word'), 'utf8')).toBe('hello\n');
 
+  expect((await readFile(`${ROOT}dist/web/page.js`)).equals(await box.api.get('/page.js'))).toBe(true);
   // The web page signs in by the first, and shows the second.
   expect(await (await fetch(`${box.info.url}/token`)).json()).toMatchObject({ token: box.api.token });
   const { clients } = await box.api.get('/api/mcp-config');
@@ -64,10 +69,7 @@ test("the manual's shell example runs as printed, and the file manager shows the
 }) => {
   await needs('pcmanfm', 'xdg-open');
   await writeFile(join(folder, 'orders.csv'), 'id\n1\n');
-  const patient = (await example('sh')).replace(
-    '"}]',
-    '"},{"do":"wait","condition":"text","label":"orders.csv","timeout":45}]',
-  );
+  const patient = (await example('sh')).replace('"}]', `"${thenWaitFor('orders.csv')}]`);
   const script = `screen-control() { "${process.execPath}" "${MAIN}" "$@"; }\n${patient}`;
   const { stdout } = await run('bash', ['-ec', script], { env: machine.env, cwd: folder });
   expect(stdout).toMatch(/via=accessibility.*cell "orders.csv"/s);
@@ -83,7 +85,9 @@ test.for([
   async ({ language, program, args }, { machine, folder, needs }) => {
     await needs('mousepad', 'python3');
     await writeFile(join(folder, 'notes.txt'), 'Buy milk');
-    const code = (await example(language)).replace("from 'screen-control'", `from '${ROOT}dist/sdk/index.js'`);
+    const code = (await example(language))
+      .replace("from 'screen-control'", `from '${ROOT}dist/sdk/index.js'`)
+      .replace(/\] ?}]/, `]${thenWaitFor('Buy milk')}]`);
     // The desk's address and token are not for a sandbox.
     const desk = { SCREEN_CONTROL_URL: 'http://127.0.0.1:1', SCREEN_CONTROL_TOKEN: 'of-the-desk' };
     const env = { ...machine.env, ...pythonEnv(machine.dataDir), ...desk };
