@@ -5,6 +5,7 @@ import { DEFAULT_MCP_PORT, DEFAULT_PORT, LIMITS, TUNNEL_KEY_HOURS } from '../pro
 import { BACKEND_CHOICES, DEFAULT_SANDBOX, type DisplayOptions } from '../server/display.js';
 import { DEFAULT_WATCHDOG_SECONDS } from '../server/flags.js';
 import { formatSize, type Size } from '../util/geometry.js';
+import { keepingOperandsFromKube } from './sandbox/bare-kube.js';
 
 export interface FolderFlags {
   dataDir?: string;
@@ -76,7 +77,10 @@ export function withFolderFlag(command: Command): Command {
 }
 
 export function withKubeFlag(command: Command): Command {
-  return command.option('--kube [context]', 'on Kubernetes: the current context, or as in --kube=staging');
+  return keepingOperandsFromKube(command).option(
+    '--kube [=context]',
+    'on Kubernetes: the current context, or as in --kube=staging',
+  );
 }
 
 export function withOnFlags(command: Command): Command {

@@ -1,9 +1,10 @@
 /** The one way in which the SDK, the MCP relay and the command line find a server and its token. */
 
+import { basename, dirname } from 'node:path';
 import { invalidArgument, ScreenControlError } from '../protocol/errors.js';
 import { DEFAULT_PORT } from '../protocol/limits.js';
 import type { Runtime } from '../util/data-folder.js';
-import { dataFolder, readToken, runningServer } from '../util/data-folder.js';
+import { dataFolder, readToken, runningServer, SANDBOXES } from '../util/data-folder.js';
 import type { Endpoint } from './request.js';
 import { requestJson } from './request.js';
 
@@ -71,6 +72,11 @@ export async function findEndpoint(choice: ServerChoice, signal?: AbortSignal): 
 }
 
 export function notRunningError(dataDir: string): ScreenControlError {
+  if (basename(dirname(dataDir)) === SANDBOXES) {
+    return new ScreenControlError('SERVER_UNREACHABLE', `The sandbox ${basename(dataDir)} is not running.`, {
+      remediation: '`screen-control sandbox list` says why. One that is not listed has been removed.',
+    });
+  }
   return new ScreenControlError('SERVER_UNREACHABLE', `No server is running for the data folder ${dataDir}.`, {
     remediation: 'Start one with `screen-control start`.',
   });

@@ -7,12 +7,11 @@ import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { invalidArgument, messageOf, ScreenControlError } from '../protocol/errors.js';
 import { poll } from '../util/async.js';
-import { START_MS } from '../util/data-folder.js';
+import { SANDBOXES, START_MS } from '../util/data-folder.js';
 import { writeAtomically } from '../util/files.js';
 import { isLocked, tryLock } from '../util/lock.js';
 import type { SandboxSettings } from './types.js';
 
-const SANDBOXES = 'sandboxes';
 const RECORD_FILE = 'sandbox.json';
 /** What Kubernetes and host names allow, so that a name means the same everywhere. */
 const NAME = /^[a-z0-9]([a-z0-9-]{0,38}[a-z0-9])?$/;

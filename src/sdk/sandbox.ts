@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { isAbsolute } from 'node:path';
 import { hasCode } from '../protocol/errors.js';
+import { unknownField } from '../protocol/operation.js';
 import type { Copied, SandboxInfo } from '../protocol/sandbox.js';
 import { dataFolder } from '../util/data-folder.js';
 import { ScreenControl } from './client.js';
@@ -18,6 +19,8 @@ export interface SandboxOptions extends SandboxPlace {
   /** Default: true. */
   network?: boolean | undefined;
 }
+
+const OPTIONS: (keyof SandboxOptions)[] = ['name', 'size', 'ttl', 'share', 'network', 'kube', 'dataDir'];
 
 interface Reached {
   url: string;
@@ -44,6 +47,9 @@ export class Sandbox extends ScreenControl {
   }
 
   static async create(options: SandboxOptions = {}): Promise<Sandbox> {
+    // A misspelt one may have been meant to shut off the network, or to end it in time.
+    const unknown = Object.keys(options).find((key) => !OPTIONS.some((known) => known === key));
+    if (unknown !== undefined) throw unknownField(unknown, OPTIONS);
     const { name = `sandbox-${randomBytes(4).toString('hex')}`, size, ttl, share = [], network = true } = options;
     const shares = [share].flat().flatMap((folder) => flag('share', folder));
     const flags = [...flag('size', size), ...flag('ttl', ttl), ...shares, ...flag('no-network', !network)];

@@ -6,6 +6,8 @@ import { isLocked } from './lock.js';
 
 export const TOKEN_FILE = '.token';
 export const RUNTIME_FILE = 'runtime.json';
+/** Holds a folder for each named sandbox. */
+export const SANDBOXES = 'sandboxes';
 /** What a server in the background prints. */
 export const OUTPUT_FILE = 'server.log';
 export const SERVER_LOCK = 'server';

@@ -66,6 +66,10 @@ class Discovery:
         url = self._given_url or self._announced_url() or self._last_resort
         if url:
             return url
+        if self._folder.parent.name == "sandboxes":
+            why = "`screen-control sandbox list` says why. One that is not listed has been removed."
+            message = f"The sandbox {self._folder.name} is not running."
+            raise ScreenControlError(message, "SERVER_UNREACHABLE", None, why)
         message = f"No server is running for the data folder {self._folder}."
         raise ScreenControlError(message, "SERVER_UNREACHABLE", None, START_IT)
 

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { invalidArgument } from '../../protocol/errors.js';
+import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
 import { dataFolder } from '../../util/data-folder.js';
 import { INSIDE, isWithin } from './paths.js';
 
@@ -50,6 +50,9 @@ export function checkShare(given: string, dataDir: string): string {
 
 /** Before each start, as another sandbox with a share above this one could have put a link in its place. */
 export function recheckShare(path: string, dataDir: string): void {
-  if (checkShare(path, dataDir) === path) return;
-  throw invalidArgument('--share', `${path} has become a link to another folder`, 'Put the folder back.');
+  const problem = truePath(path) === path ? objection(path, dataDir) : 'has become a link to another folder';
+  if (!problem) return;
+  throw new ScreenControlError('OPERATION_FAILED', `The sandbox's shared folder ${path} ${problem}.`, {
+    remediation: 'Put the folder back, or copy out what you need and create another sandbox.',
+  });
 }

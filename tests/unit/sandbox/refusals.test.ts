@@ -1,16 +1,44 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { Command } from 'commander';
 import { describe, expect, test } from 'vitest';
+import { withKubeFlag } from '../../../src/cli/options.js';
 import { parseTtl } from '../../../src/cli/sandbox/commands.js';
+import { notRunningError } from '../../../src/client/find-server.js';
 import { sandboxFolder } from '../../../src/sandbox/folder.js';
 import { LocalSandboxes } from '../../../src/sandbox/local/index.js';
 import { isolationFix } from '../../../src/sandbox/local/requirements.js';
 import { checkShare, recheckShare } from '../../../src/sandbox/local/shares.js';
+import { Sandbox } from '../../../src/sdk/sandbox.js';
 import { scratchFolder } from '../access/saved.js';
 
 test.for(['', '..', 'a/b', 'Job', '-a', 'a b', 'a\n', 'a'.repeat(41)])('%j names no sandbox', (name) => {
   expect(() => sandboxFolder('data', name)).toThrow('cannot name a sandbox');
+});
+
+test.for([
+  [['--kube', 'job'], true, 'job'],
+  [['job', '--kube'], true, 'job'],
+  [['--kube=staging', 'job'], 'staging', 'job'],
+  [['--', '--kube'], undefined, '--kube'],
+] as const)('%j has the context %s and the name %s', ([args, kube, name]) => {
+  const program = new Command().exitOverride();
+  const create = withKubeFlag(program.command('create <name>'));
+  program.parse(['create', ...args], { from: 'user' });
+  expect([create.opts().kube, create.args]).toEqual([kube, [name]]);
+});
+
+test('a misspelt option is refused, as it may have been meant to shut something off', async () => {
+  const options = { dataDir: scratchFolder(), noNetwork: true };
+  await expect(Sandbox.create(options)).rejects.toThrow('noNetwork');
+});
+
+test("a client of a sandbox that has ended is not told to start the desk's server", () => {
+  expect(notRunningError(sandboxFolder('data', 'job'))).toMatchObject({
+    message: 'The sandbox job is not running.',
+    remediation: expect.stringContaining('sandbox list'),
+  });
 });
 
 test('a time needs its unit', () => {
@@ -41,6 +69,7 @@ describe.skipIf(process.platform !== 'linux')('on Linux', () => {
     expect(checkShare(`${work}/`, data)).toBe(work);
     symlinkSync(work, join(root, 'swapped'));
     expect(() => recheckShare(join(root, 'swapped'), data)).toThrow('has become a link');
+    expect(() => recheckShare(join(root, 'gone'), data)).toThrow(/shared folder .* does not exist/);
   });
 
   test.for([
