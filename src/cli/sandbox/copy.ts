@@ -2,6 +2,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { invalidArgument } from '../../protocol/errors.js';
+import type { Copied } from '../../protocol/sandbox.js';
 import { type CopyEnd, copy } from '../../sandbox/files/copy.js';
 import { namesInHome } from '../../sandbox/files/home-path.js';
 import { ownFiles } from '../../sandbox/files/own-files.js';
@@ -43,24 +44,22 @@ async function endOf(shown: string, flags: SandboxFlags): Promise<End> {
   return { files, path: ['~', ...names].join('/'), shown, name: names.at(-1) ?? sandbox, sandbox };
 }
 
+function showCopied({ path, files, left_out }: Copied, { sandbox }: End): void {
+  print(printable(`Copied ${files} ${files === 1 ? 'file' : 'files'} to ${sandbox ? `${sandbox}:` : ''}${path}.`));
+  if (left_out.length === 0) return;
+  const more = left_out.length > MOST_NAMED ? ` and ${left_out.length - MOST_NAMED} more` : '';
+  const names = left_out.slice(0, MOST_NAMED).join(', ');
+  tell(printable(`Left out, as links, special files or names that are not UTF-8: ${names}${more}.`));
+}
+
 export function copyFiles(source: string, target: string, flags: SandboxFlags): Promise<void> {
   return interruptible((signal) =>
     showingFailure(flags, async () => {
       if (!splitSandbox(source) && !splitSandbox(target)) throw invalidArgument('cp', 'names no sandbox', EXAMPLES);
       const [from, to] = [await endOf(source, flags), await endOf(target, flags)];
       const copied = await copy(from, to, CONTENTS_ONLY.test(source) ? '' : from.name, signal);
-      if (flags.json) return printJson({ ok: true, ...copied });
-      const { path, files, left_out } = copied;
-      print(
-        printable(`Copied ${files} ${files === 1 ? 'file' : 'files'} to ${to.sandbox ? `${to.sandbox}:` : ''}${path}.`),
-      );
-      const more = left_out.length > MOST_NAMED ? ` and ${left_out.length - MOST_NAMED} more` : '';
-      if (left_out.length > 0)
-        tell(
-          printable(
-            `Left out, as links, special files or names that are not UTF-8: ${left_out.slice(0, MOST_NAMED).join(', ')}${more}.`,
-          ),
-        );
+      if (flags.json) printJson({ ok: true, ...copied });
+      else showCopied(copied, to);
     }),
   );
 }
