@@ -20,6 +20,7 @@ import type { Metrics } from './metrics/index.js';
 /** The long-lived parts of one server, which handlers work with. */
 export interface Services extends DesktopServices {
   sandbox: boolean;
+  sandboxName?: string | undefined;
   dataDir: string;
   log: Logger;
   credentials: Credentials;

@@ -6,6 +6,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { invalidArgument, messageOf, ScreenControlError } from '../protocol/errors.js';
+import { storing } from '../protocol/storing.js';
 import { poll } from '../util/async.js';
 import { SANDBOXES, START_MS } from '../util/data-folder.js';
 import { writeAtomically } from '../util/files.js';
@@ -81,8 +82,10 @@ export async function readRecord(folder: string): Promise<SandboxRecord | undefi
 
 /** Makes the folder if need be. */
 export async function writeRecord(folder: string, record: SandboxRecord): Promise<void> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeAtomically(join(folder, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
+  await storing(folder, async () => {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await writeAtomically(join(folder, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
+  });
 }
 
 export async function removeFolder(folder: string): Promise<void> {
@@ -97,7 +100,7 @@ export function isChanging(folder: string): Promise<boolean> {
 /** Such commands take turns on one name. */
 export async function changing<T>(folder: string, work: () => Promise<T>): Promise<T> {
   const parent = dirname(folder);
-  await mkdir(parent, { recursive: true, mode: 0o700 });
+  await storing(parent, () => mkdir(parent, { recursive: true, mode: 0o700 }));
   const lock = await poll(() => tryLock(parent, basename(folder)), { timeoutMs: START_MS });
   if (!lock) throw new ScreenControlError('OPERATION_TIMEOUT', 'Another command is still at work on this sandbox.');
   try {

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Host } from '../platform/host.js';
-import { messageOf, ScreenControlError } from '../protocol/errors.js';
+import { ScreenControlError } from '../protocol/errors.js';
+import { storing } from '../protocol/storing.js';
 import { OUTPUT_FILE, RUNTIME_FILE, type Runtime, readRuntime, SERVER_LOCK, TOKEN_FILE } from '../util/data-folder.js';
 import { writeAtomically } from '../util/files.js';
 import { formerFolders } from '../util/former-folders.js';
@@ -12,16 +13,6 @@ import { moveFormerData } from './move-data.js';
 export const LOG_FILE = join('logs', 'screen-control.jsonl');
 const OUR_FILES =
   /^(\.token|\.apikeys|policy\.json|secrets\.|audit\.|runtime\.json|paused$|\w+\.count$|held-|server\.log$|logs$|tunnel|cloudflared-|portal|routines$|runs$|pictures$|sandboxes$)/;
-
-async function storing<T>(path: string, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    throw new ScreenControlError('STORAGE_FAILED', `Cannot write to ${path}: ${messageOf(error)}`, {
-      remediation: 'Free some space or fix its permissions, or choose another folder with --data-dir.',
-    });
-  }
-}
 
 /** A container's empty volume belongs to root. Only the owner, or root, may change permissions. */
 async function isSomeoneElses(folder: string): Promise<boolean> {

@@ -121,6 +121,7 @@ async function assemble(
     policy,
     mcpUrl: mcpListener?.url,
     sessionToken: options.sessionToken,
+    sandboxName: options.sandboxName,
     watchdogSeconds,
     takesPictures: options.tracePictures,
     mcpFlags: flagsToRepeat({

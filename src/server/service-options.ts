@@ -13,6 +13,7 @@ export interface ServiceOptions {
   mcpUrl: string | undefined;
   /** By default a new one. */
   sessionToken?: string | undefined;
+  sandboxName?: string | undefined;
   watchdogSeconds: number;
   takesPictures: boolean;
   /** For the settings of MCP clients. */

@@ -87,6 +87,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     host,
     env: desktop.env,
     sandbox: desktop.sandbox,
+    sandboxName: options.sandboxName,
     dataDir,
     log,
     ...access,

@@ -9,7 +9,10 @@ import { until } from '../support/wait.js';
 import { test } from './support.js';
 
 test('removing one ends all of its processes and files, and nothing else', async ({ machine, folder }) => {
-  const [gone, kept] = await Promise.all([machine.create('gone', '--share', folder), machine.create('kept')]);
+  const [gone, kept] = await Promise.all([
+    machine.create('gone', '--share', folder),
+    machine.create('kept', '--size=640x480'),
+  ]);
   await gone.shell(`
     setsid nohup sh -c 'trap "" TERM HUP; sleep 1000' >/dev/null 2>&1 &
     echo work > ${folder}/work; ln -s ${folder} link; mkdir -p locked/in; chmod 0 locked`);
@@ -28,6 +31,9 @@ test('removing one ends all of its processes and files, and nothing else', async
   expect(await readdir(folder)).toEqual(['work']);
   expect(isRunning(ofKept[0])).toBe(true);
   expect(await kept.shell('hostname')).toBe('kept');
+  expect(await kept.api.get('/api/info')).toMatchObject({ sandbox_name: 'kept', width: 640 });
+  const [, , right, bottom] = (await kept.api.window('Terminal')).rect;
+  expect([right <= 640, bottom <= 480], 'the terminal fits the screen').toEqual([true, true]);
   expect(await machine.json('look', '--on', 'gone')).toMatchObject({ code: 'NOT_FOUND' });
   expect(existsSync(join(machine.dataDir, 'runtime.json'))).toBe(false);
   expect((await machine.run('pause')).stderr).toMatch(/does not pause sandboxes.*: kept\./);

@@ -18,6 +18,7 @@ function statusOf(connectionState: ConnectionState, state: HeldState | undefined
 
 export function Header() {
   const state = useStore(held);
+  const server = useStore(info);
   const connectionState = useStore(connection);
   const isStopping = useStore(stopping) !== undefined;
   const status = statusOf(connectionState, state, useStore(inControl));
@@ -26,9 +27,9 @@ export function Header() {
     <header class="header">
       <img src="/icon.svg" alt="" width="28" height="28" />
       <h1>Screen Control</h1>
-      {useStore(info)?.sandbox && (
+      {server?.sandbox && (
         <span class="badge sandbox" title="A private virtual desktop, not your own">
-          Sandbox
+          {server.sandbox_name ? `Sandbox ${server.sandbox_name}` : 'Sandbox'}
         </span>
       )}
       <div class="status" role="status" aria-label="State">

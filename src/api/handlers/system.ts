@@ -13,7 +13,7 @@ function backendName({ name }: Backend): string {
 
 export const systemHandlers = defineHandlers({
   info: {
-    async run(_input, { backend, supervisor, ocr, sandbox }) {
+    async run(_input, { backend, supervisor, ocr, sandbox, sandboxName }) {
       const monitors = await listMonitors(backend);
       return {
         width: monitors[0]?.width ?? 0,
@@ -28,6 +28,7 @@ export const systemHandlers = defineHandlers({
         game_mode: supervisor.game.isOn,
         paused: supervisor.isPaused,
         sandbox,
+        ...(sandboxName && { sandbox_name: sandboxName }),
         version: VERSION,
       };
     },

@@ -41,6 +41,7 @@ export const systemOperations = {
       game_mode: z.boolean(),
       paused: z.boolean(),
       sandbox: z.boolean(),
+      sandbox_name: z.string().optional(),
       version: z.string(),
     }),
   }),

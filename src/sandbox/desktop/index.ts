@@ -38,11 +38,23 @@ export interface Sandbox {
 }
 
 /** The locale is named because the user's own may not be installed, and xterm then falls back to Latin-1. */
-const TERMINAL = 'env LC_ALL=C.UTF-8 xterm -u8 -fa Monospace -fs 11 -geometry 100x30 -title Terminal';
+const TERMINAL = 'env LC_ALL=C.UTF-8 xterm -u8 -fa Monospace -fs 11 -title Terminal';
+/** In pixels: a character of that font, and what the window's frame and title add. */
+const [CELL, FRAME] = [
+  { width: 9, height: 18 },
+  { width: 10, height: 30 },
+];
 const SWITCH_ON_ACCESSIBILITY = `--session --print-reply --dest=org.a11y.Bus /org/a11y/bus
   org.freedesktop.DBus.Properties.Set string:org.a11y.Status string:IsEnabled variant:boolean:true`;
 /** Removes the folder if we die. The pause lets the programs that write there end first. */
 const REMOVE_ON_EXIT = 'read -r _; sleep 1; exec rm -rf -- "$1"';
+
+/** 100 by 30 characters, or what fits on the screen. */
+function terminalCommand({ width, height }: Size): string {
+  const columns = Math.min(100, Math.floor((width - FRAME.width) / CELL.width));
+  const rows = Math.min(30, Math.floor((height - FRAME.height) / CELL.height));
+  return `${TERMINAL} -geometry ${columns}x${rows}`;
+}
 
 export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
   await requirePrograms(options.env);
@@ -139,13 +151,13 @@ class PrivateDesktop implements Sandbox {
   }
 
   private async startWindowManager(): Promise<void> {
-    await this.run('openbox', await openboxArguments(this.folder, TERMINAL)).firstLine();
+    await this.run('openbox', await openboxArguments(this.folder, terminalCommand(this.options))).firstLine();
   }
 
   /** With `-wf` the shell starts only once the window shows, so the pid that it writes means "ready for keys". */
   private async openTerminal(): Promise<void> {
     const ready = join(this.folder, 'terminal-ready');
-    const [program = '', ...args] = TERMINAL.split(' ');
+    const [program = '', ...args] = terminalCommand(this.options).split(' ');
     const shell = this.env.SHELL || '/bin/sh';
     const command = ['/bin/sh', '-c', 'echo $$ >"$1"; exec "$2"', 'sh', ready, shell];
     const terminal = this.run(program, [...args, '-wf', '-e', ...command]);

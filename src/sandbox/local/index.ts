@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf, ScreenControlError } from '../../protocol/errors.js';
+import { storing } from '../../protocol/storing.js';
 import { poll } from '../../util/async.js';
 import { readToken, runningServer, SERVER_LOCK, START_MS, TOKEN_FILE } from '../../util/data-folder.js';
 import { writeAtomically } from '../../util/files.js';
@@ -75,8 +76,10 @@ async function launch(folder: string, settings: SandboxSettings): Promise<Sandbo
   const expires = ttlSeconds === undefined ? undefined : new Date(Date.now() + ttlSeconds * 1000).toISOString();
   const record: SandboxRecord = { version: 1, settings, expires };
   await writeRecord(folder, record);
-  for (const each of Object.values(writableFolders(folder))) await mkdir(each, { recursive: true, mode: 0o700 });
-  if (!(await readToken(folder))) await writeAtomically(join(folder, TOKEN_FILE), randomBytes(24).toString('hex'));
+  await storing(folder, async () => {
+    for (const each of Object.values(writableFolders(folder))) await mkdir(each, { recursive: true, mode: 0o700 });
+    if (!(await readToken(folder))) await writeAtomically(join(folder, TOKEN_FILE), randomBytes(24).toString('hex'));
+  });
   await startKeeper(folder, KEEPER);
   return describe(folder, record);
 }

@@ -63,7 +63,10 @@ async function untilExpired(expires: number): Promise<void> {
 }
 
 for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
-  process.on(signal, () => void end({ state: 'stopped', reason: `It was ended by ${signal}, as at a shutdown.` }));
+  process.on(
+    signal,
+    () => void end({ state: 'stopped', reason: `It was asked to end (${signal}), by a shutdown or a command.` }),
+  );
 process.stderr.on('error', ignore);
 
 try {
