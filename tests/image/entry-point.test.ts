@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { test as base, expect } from 'vitest';
 import { ignore } from '../../src/util/async.js';
 import { refusal } from '../support/api.js';
@@ -13,8 +13,11 @@ const PAGE = `<!doctype html><meta charset="utf-8"><title>Form</title>
   <label>Name <input></label><button onclick="document.title = 'Sent ' + document.querySelector('input').value">Send</button>`;
 
 async function prepare(outside: (path: string) => string): Promise<void> {
-  const files = { '/tmp/token': TOKEN, [`${HOME}/form.html`]: PAGE };
-  for (const [path, text] of Object.entries(files)) await writeFile(outside(path), text);
+  await writeFile(outside(`${HOME}/form.html`), PAGE);
+  // As a Secret is mounted: behind a link, and root's, for the pod's group to read.
+  await mkdir(outside('/tmp/..data'));
+  await writeFile(outside('/tmp/..data/token'), TOKEN, { mode: 0o440 });
+  await symlink('..data/token', outside('/tmp/token'));
 }
 
 const act = ({ api }: Unpacked, ...steps: object[]) => api.post('/api/act', { steps: withLongTimeouts(steps) });
@@ -56,6 +59,7 @@ test('it takes the given size and token, gives no token away, and lacks nothing'
   expect((await pod.api.get('/api/capabilities')).limits).toEqual({});
   expect(await pod.api.tryGet('/token')).toMatchObject(refusal(403, 'FORBIDDEN'));
   expect(String(await pod.api.get('/metrics'))).toContain('screen_control_paused 0');
+  expect(await pod.exec('find', '/opt/screen-control/node_modules', '-path', '*/@kubernetes/*')).toBe('');
 });
 
 test('the terminal runs as the user of the image, who cannot write to the system', async ({ pod }) => {

@@ -2,7 +2,7 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { chmod, mkdir } from 'node:fs/promises';
+import { chmod, chown, mkdir } from 'node:fs/promises';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -53,13 +53,14 @@ function bubblewrapArguments(folder: string, { args = SETTINGS.Cmd, userNamespac
   ];
 }
 
-/** As Kubernetes makes an emptyDir: it belongs to root, and anyone may write there. */
+/** As Kubernetes makes an emptyDir with `fsGroup`: it belongs to root, anyone may write there, and it hands its group on. */
 async function makeMounts(): Promise<string> {
   const folder = await temporaryFolder();
   await chmod(folder, 0o755);
   for (const path of WRITABLE) {
     await mkdir(join(folder, path), { recursive: true });
-    await chmod(join(folder, path), 0o777);
+    await chown(join(folder, path), 0, Number(GID));
+    await chmod(join(folder, path), 0o2777);
   }
   return folder;
 }
