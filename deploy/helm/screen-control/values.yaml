@@ -20,7 +20,9 @@ runtimeClassName: ""
 nodeSelector: {}
 tolerations: []
 podLabels: {}
-podAnnotations: {}
+podAnnotations:
+  # Karpenter would evict a sandbox, and so end its files, to save a node.
+  karpenter.sh/do-not-disrupt: "true"
 
 # How long `sandbox create` waits before it gives up and removes what it made.
 wait:
@@ -36,13 +38,9 @@ networkPolicy:
   # Who may connect to a sandbox's port, which asks for its key. Empty means anyone, because the API server must be
   # let in, and its address differs from cluster to cluster.
   ingressFrom: []
-  dns:
-    - namespaceSelector:
-        matchLabels:
-          kubernetes.io/metadata.name: kube-system
-      podSelector:
-        matchLabels:
-          k8s-app: kube-dns
+  # Where a sandbox may connect to port 53. Empty means anywhere, because no selector finds a resolver that runs on the
+  # node, as NodeLocal DNSCache does.
+  dnsTo: []
   # A sandbox reaches every IPv4 address but these. They must cover the cluster's pods, services and nodes.
   blockedRanges:
     - 10.0.0.0/8

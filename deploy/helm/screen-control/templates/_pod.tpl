@@ -51,8 +51,6 @@ spec:
       image: {{ required "Name the sandbox's image with --set image=REGISTRY/screen-control:TAG" .Values.image | quote }}
       imagePullPolicy: {{ .Values.imagePullPolicy }}
       args:
-        # An emptyDir belongs to root, and the server must own its data folder to make it private.
-        - --data-dir=/var/lib/screen-control/data
         {{- range .args }}
         - {{ quote . }}
         {{- end }}

@@ -29,12 +29,12 @@ spec:
       screen-control/network: internet
   policyTypes: [Egress]
   egress:
-    {{- with .Values.networkPolicy.dns }}
-    - to: {{- toYaml . | nindent 8 }}
-      ports:
+    - ports:
         - { protocol: UDP, port: 53 }
         - { protocol: TCP, port: 53 }
-    {{- end }}
+      {{- with .Values.networkPolicy.dnsTo }}
+      to: {{- toYaml . | nindent 8 }}
+      {{- end }}
     # No IPv6: there, a cluster's own addresses cannot be told from the internet's.
     - to:
         - ipBlock:
