@@ -8,6 +8,8 @@ import { isLoopbackAddress } from './headers.js';
 
 /** Longer than clients keep an idle connection, so that none sends input down one that is being closed. */
 const KEEP_ALIVE_MS = 120_000;
+/** Node would break off an upload after five minutes, and without that limit it drops the one on headers too. */
+const TIMEOUTS = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: 0, headersTimeout: 60_000 };
 const LAST_REPLIES_MS = 300;
 
 export interface Address {
@@ -23,9 +25,7 @@ export interface Address {
 export class Listener {
   private readonly early: [IncomingMessage, ServerResponse][] = [];
   private handler: RequestListener = (request, response) => void this.early.push([request, response]);
-  private readonly server: Server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
-    this.handler(request, response),
-  );
+  private readonly server: Server = createServer(TIMEOUTS, (request, response) => this.handler(request, response));
 
   static async open({ host, port, flag, orAny }: Address): Promise<Listener> {
     const listener = new Listener();
