@@ -17,13 +17,20 @@ const RECORD_FILE = 'sandbox.json';
 /** What Kubernetes and host names allow, so that a name means the same everywhere. */
 const NAME = /^[a-z0-9]([a-z0-9-]{0,38}[a-z0-9])?$/;
 
+export interface KubePlace {
+  context: string;
+  /** The API server's address, as many kubeconfigs give their contexts the same name. */
+  server: string;
+  namespace: string;
+}
+
 export interface SandboxRecord {
   version: 1;
   settings: SandboxSettings;
   /** When its time is up, in ISO 8601. */
   expires?: string | undefined;
   /** Set if it is a pod. */
-  kube?: { context: string; namespace: string };
+  kube?: KubePlace;
   /** Written by a keeper that saw it end. */
   ended?: { state: 'stopped' | 'crashed'; reason: string } | undefined;
 }

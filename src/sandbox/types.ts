@@ -35,7 +35,7 @@ export interface Home {
 /** A place where named sandboxes run. */
 export interface Sandboxes {
   /** Resolves once it takes requests. If it fails, nothing is left behind. */
-  create(name: string, settings: SandboxSettings): Promise<SandboxInfo>;
+  create(name: string, settings: SandboxSettings, signal?: AbortSignal): Promise<SandboxInfo>;
   list(): Promise<SandboxInfo[]>;
   remove(name: string): Promise<void>;
   /** Starts it again with the same settings and an empty home. */

@@ -2,23 +2,24 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { loadAllYaml } from '@kubernetes/client-node';
 import { describe, expect } from 'vitest';
 import { openRequest } from '../../src/client/request.js';
 import { toScreenControlError } from '../../src/protocol/errors.js';
-import { sandboxNames, writeRecord } from '../../src/sandbox/folder.js';
+import { readRecord, sandboxNames, writeRecord } from '../../src/sandbox/folder.js';
 import { endKeeper } from '../../src/sandbox/keeper.js';
+import { kubeSandboxes } from '../../src/sandbox/kube/index.js';
 import type { SandboxSettings } from '../../src/sandbox/types.js';
 import { type Api, type Body, refusal } from '../support/api.js';
 import { isRunning } from '../support/processes.js';
-import { apiOf, readRuntime } from '../support/server.js';
-import { until } from '../support/wait.js';
+import { apiOf, Command, readRuntime } from '../support/server.js';
+import { hasEnded, until } from '../support/wait.js';
 import { CHART, type User } from './support/control-plane.js';
 import { IMAGE, type Machine, NAMESPACE, type TestCluster, test } from './support/fixtures.js';
-import { SUBNET } from './support/network.js';
+import { NODE_ADDRESS } from './support/network.js';
 
 const NOTHING = { jobs: [], pods: [], secrets: [] };
 const CORE = `/api/v1/namespaces/${NAMESPACE}`;
@@ -67,6 +68,23 @@ describe('a sandbox that runs', () => {
     expect(mounted).toMatchObject([{ secret: { secretName: secrets[0].metadata.name } }]);
   });
 
+  test('a second one runs beside it, and neither takes the key of the other', async ({ cluster }) => {
+    const flags = ['--kube', '--size', '640x480', '--ttl', '1h', '--no-network'];
+    expect(await desk.json('sandbox', 'create', 'two', ...flags)).toMatchObject({ ok: true });
+    expect((await cluster.objects('two')).pods[0].metadata.labels['screen-control/network']).toBe('none');
+    const second = await apiOf(desk.folderOf('two'));
+    await Promise.all([api.post('/api/clipboard', { text: 'one' }), second.post('/api/clipboard', { text: 'two' })]);
+    for (const [own, other, text, width] of [
+      [api, second, 'one', 800],
+      [second, api, 'two', 640],
+    ] as const) {
+      expect(await own.get('/api/clipboard')).toMatchObject({ text });
+      expect(await own.get('/api/info')).toMatchObject({ width });
+      const headers = { 'x-auth-token': other.token };
+      expect(await own.tryGet('/api/info', { headers })).toMatchObject(refusal(401, 'UNAUTHORIZED'));
+    }
+  });
+
   test('act and look reach it with --on alone', async ({ cluster }) => {
     const steps = [
       { do: 'launch', app: 'xterm', timeout: 60 },
@@ -76,6 +94,7 @@ describe('a sandbox that runs', () => {
     await expect.poll(() => readFile(join(homeOf(cluster, 'one'), 'typed'), 'utf8')).toBe('arrived\n');
     const looked = await desk.run('look', '--on', 'one');
     expect(looked).toMatchObject({ status: 0, stdout: expect.stringContaining('xterm') });
+    expect(await readdir(homeOf(cluster, 'two'))).not.toContain('typed');
   });
 
   test('cp carries files both ways unchanged, and the API server rewrites no page among them', async ({ cluster }) => {
@@ -147,6 +166,42 @@ describe('a sandbox that runs', () => {
     await expect.poll(async () => JSON.stringify(await api.get('/api/audit'))).toContain('CANCELLED');
   });
 
+  test('the cluster ends the second at its TTL with nothing left, and its door and folder follow', async ({
+    cluster,
+  }) => {
+    const keeper = await keeperOf(desk, 'two');
+    // In place of an hour's wait.
+    await cluster.plane.call('PATCH', `${JOBS}/sandbox-two`, { spec: { activeDeadlineSeconds: 1 } });
+    await expect.poll(() => cluster.objects('two')).toEqual(NOTHING);
+    await until('the door to end', () => !isRunning(keeper));
+    expect(existsSync(desk.folderOf('two'))).toBe(false);
+    expect(await cluster.objects('one')).toMatchObject({ jobs: [{}], pods: [{}], secrets: [{}] });
+  });
+
+  test('the door keeps its connection to the API server, and says when it cannot make one', async () => {
+    const before = desk.line.connections;
+    for (let count = 0; count < 20; count++) await api.get('/api/info');
+    expect(desk.line.connections - before).toBeLessThan(10);
+    desk.line.cut();
+    // A request that meets the old connection as it breaks is broken off too.
+    await expect
+      .poll(async () => (await api.tryGet('/api/info')).body)
+      .toMatchObject(failure('SERVER_UNREACHABLE', 'Cannot reach the cluster (test)'));
+    desk.line.mend();
+    expect(await api.tryGet('/api/info')).toMatchObject({ status: 200 });
+  });
+
+  test('a context of the same name that leads to another cluster neither removes it nor forgets it', async ({
+    cluster,
+  }) => {
+    const elsewhere = await cluster.machine('admin', 'default');
+    process.env.KUBECONFIG = elsewhere.kubeconfig;
+    const sandboxes = await kubeSandboxes(desk.dataDir);
+    await expect(sandboxes.remove('one')).rejects.toThrow(`now leads to https://127.0.0.1:${elsewhere.line.port}`);
+    expect(await sandboxes.list()).toEqual([]);
+    expect(await api.tryGet('/api/info')).toMatchObject({ status: 200 });
+  });
+
   test('another machine lists it, cannot take its name, and reaches it with credentials that expire', async ({
     cluster,
   }) => {
@@ -171,7 +226,10 @@ describe('a sandbox that runs', () => {
     );
     await issue(plane.tokens.grace);
     expect(await door.tryGet('/api/info')).toMatchObject({ status: 200 });
-    await endKeeper(other.folderOf('one'));
+
+    const keeper = await keeperOf(other, 'one');
+    await rm(other.folderOf('one'), { recursive: true });
+    await until('the door to end with its folder', () => !isRunning(keeper));
   });
 
   test('its door opens again at the same address, in its own namespace, after a restart of this machine', async ({
@@ -189,29 +247,15 @@ describe('a sandbox that runs', () => {
     cluster,
   }) => {
     const keeper = await keeperOf(desk, 'one');
-    cluster.plane.cut();
+    desk.line.cut();
+    desk.line.mend();
     cluster.kubelet.containers.get('one')?.process.kill('SIGKILL');
     await until('the door to end', () => !isRunning(keeper));
     const reason = expect.stringContaining('status 137');
     expect((await desk.json('sandbox', 'list', '--kube')).sandboxes).toMatchObject([
       { state: 'crashed', url: null, reason },
     ]);
-    expect(await desk.json('look', '--on', 'one')).toMatchObject(failure('SERVER_UNREACHABLE', 'status 137'));
-  });
-
-  test('the cluster ends another at its TTL with nothing left, and its door and folder follow', async ({ cluster }) => {
-    expect(await desk.json('sandbox', 'create', 'two', '--kube', '--ttl', '1h', '--no-network')).toMatchObject({
-      ok: true,
-    });
-    expect((await apiOf(desk.folderOf('two'))).token).not.toBe(api.token);
-    expect((await cluster.objects('two')).pods[0].metadata.labels['screen-control/network']).toBe('none');
-    const keeper = await keeperOf(desk, 'two');
-    // In place of an hour's wait.
-    await cluster.plane.call('PATCH', `${JOBS}/sandbox-two`, { spec: { activeDeadlineSeconds: 1 } });
-    await expect.poll(() => cluster.objects('two')).toEqual(NOTHING);
-    await until('the door to end', () => !isRunning(keeper));
-    expect(existsSync(desk.folderOf('two'))).toBe(false);
-    expect(await cluster.objects('one')).toMatchObject({ jobs: [{}], pods: [{}], secrets: [{}] });
+    await expect((await desk.sandboxes()).reach('one')).rejects.toThrow('status 137');
   });
 
   test('reset gives a new pod with the same settings, address and key, and an empty home', async ({ cluster }) => {
@@ -266,12 +310,37 @@ describe('a sandbox that cannot start', () => {
 
   test("its time is up first, by the cluster's own clock", async ({ cluster }) => {
     cluster.kubelet.fates.set('brief', async () => {});
-    const settings = { ...SETTINGS, ttlSeconds: 2 };
+    const settings = { ...SETTINGS, ttlSeconds: 1 };
     expect(await attempt(cluster, 'brief', { settings })).toMatchObject(failure('OPERATION_FAILED', 'Its time was up'));
   });
 
+  test('create outlasts a break in the connection, and Ctrl+C takes back what it made', async ({ cluster }) => {
+    cluster.kubelet.fates.set('unwanted', async () => {});
+    const machine = await cluster.machine();
+    const { line } = machine;
+    const command = new Command(['sandbox', 'create', 'unwanted', '--kube'], machine.env);
+    const ended = once(command.child, 'close');
+    const untilItAsksTwice = (): Promise<unknown> => {
+      const enough = line.connections + 2;
+      return until('two more calls', () => line.connections >= enough || hasEnded(command.child));
+    };
+    await until('its pod', async () => (await cluster.objects('unwanted')).pods.length);
+    await untilItAsksTwice();
+    // Had it been killed now, its name would lead to the cluster.
+    expect(await readRecord(machine.folderOf('unwanted'))).toMatchObject({ kube: { context: 'test' } });
+    line.cut();
+    await untilItAsksTwice();
+    line.mend();
+    command.child.kill('SIGINT');
+    expect([(await ended)[0], command.stdout + command.stderr]).toEqual([
+      130,
+      expect.stringContaining('Nothing of it is left'),
+    ]);
+    await expectNothingLeft(cluster, machine, 'unwanted');
+  });
+
   test('the API server cannot reach it', async ({ cluster }) => {
-    const ip = `${SUBNET}.2`;
+    const ip = NODE_ADDRESS;
     const status = { phase: 'Running', podIP: ip, podIPs: [{ ip }] };
     cluster.kubelet.fates.set('walled', (pod) =>
       cluster.kubelet.report(pod, status, { ready: true, state: { running: {} } }),
@@ -340,7 +409,11 @@ describe('a sandbox that cannot start', () => {
     });
     const sandboxes = await (await cluster.machine()).sandboxes();
     await expect(sandboxes.create('theirs', SETTINGS)).rejects.toThrow('not a sandbox');
-    await expect(sandboxes.remove('theirs')).rejects.toMatchObject({ code: 'NOT_FOUND' });
+    await expect(sandboxes.remove('theirs')).rejects.toMatchObject({
+      code: 'NOT_FOUND',
+      message: expect.stringContaining(`in the namespace ${NAMESPACE} of test`),
+      remediation: expect.stringContaining('sandbox list --kube'),
+    });
     expect(await sandboxes.list()).toEqual([]);
     expect((await cluster.objects('theirs')).jobs).toMatchObject([{ metadata: { uid: metadata.uid } }]);
   });
@@ -351,7 +424,7 @@ describe('the folder on this machine', () => {
     cluster,
   }) => {
     const machine = await cluster.machine();
-    const kube = { context: 'test', namespace: NAMESPACE };
+    const kube = { context: 'test', server: `https://127.0.0.1:${machine.line.port}`, namespace: NAMESPACE };
     await writeRecord(machine.folderOf('gone'), { version: 1, settings: SETTINGS, kube });
     await writeRecord(machine.folderOf('far'), { version: 1, settings: SETTINGS, kube: { ...kube, context: 'other' } });
     await writeRecord(machine.folderOf('local'), { version: 1, settings: SETTINGS });
@@ -387,8 +460,8 @@ describe('the chart', () => {
     });
     expect(internet.podSelector.matchLabels).toEqual(template.metadata.labels);
     const except = expect.arrayContaining(['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '169.254.0.0/16']);
-    expect(internet.egress).toMatchObject([
-      { to: [{ podSelector: { matchLabels: { 'k8s-app': 'kube-dns' } } }], ports: [{ port: 53 }, { port: 53 }] },
+    expect(internet.egress).toEqual([
+      { ports: ['UDP', 'TCP'].map((protocol) => ({ protocol, port: 53 })) },
       { to: [{ ipBlock: { cidr: '0.0.0.0/0', except } }] },
     ]);
   });
@@ -407,7 +480,8 @@ describe('the chart', () => {
       'the pod to run',
       async () => (await cluster.plane.call('GET', `${CORE}/pods/warm`)).status.phase === 'Running',
     );
-    const key = await readFile(join(homeOf(cluster, 'warm'), '../data/data/.token'), 'utf8');
+    // In the image's own data folder, where `screen-control token` looks.
+    const key = await readFile(join(homeOf(cluster, 'warm'), '../data/.token'), 'utf8');
     const reply = await cluster.plane.call('GET', `${CORE}/pods/warm:8745/proxy/api/monitors`, undefined, {
       'x-auth-token': key,
     });

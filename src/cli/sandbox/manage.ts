@@ -6,6 +6,7 @@ import { type Place, sandboxEndpoint, sandboxesAt, sandboxesWith } from '../../s
 import type { SandboxInfo } from '../../sandbox/types.js';
 import { dataFolder } from '../../util/data-folder.js';
 import type { Size } from '../../util/geometry.js';
+import { interruptible } from '../interruption.js';
 import type { PlaceFlags } from '../options.js';
 import { print, printable, tell } from '../output.js';
 import { printJson, showingFailure } from '../show-reply.js';
@@ -37,12 +38,15 @@ function showRunning(sandbox: SandboxInfo, flags: SandboxFlags): void {
 
 export function create(name: string, flags: CreateFlags): Promise<void> {
   const { size, ttl: ttlSeconds, share: shares = [], network } = flags;
-  return showingFailure(flags, async () => {
-    const sandboxes = await sandboxesAt(placeOf(flags));
-    showRunning(await sandboxes.create(name, { size, ttlSeconds, shares, network }), flags);
-    if (flags.kube === undefined && !(await findProgram('pcmanfm', process.env)))
-      tell(`It has no file manager until you run: ${await installLine(process.env, true)}`);
-  });
+  const work = (signal?: AbortSignal): Promise<void> =>
+    showingFailure(flags, async () => {
+      const sandboxes = await sandboxesAt(placeOf(flags));
+      showRunning(await sandboxes.create(name, { size, ttlSeconds, shares, network }, signal), flags);
+      if (flags.kube === undefined && !(await findProgram('pcmanfm', process.env)))
+        tell(`It has no file manager until you run: ${await installLine(process.env, true)}`);
+    });
+  // A pod can take minutes to start, and one that was given up would go on costing money.
+  return flags.kube === undefined ? work() : interruptible(work);
 }
 
 function table(sandboxes: SandboxInfo[]): string[] {

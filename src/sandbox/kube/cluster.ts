@@ -1,5 +1,5 @@
 /** The calls to one namespace of a cluster. The chart's Role allows these and no others. */
-import type { RequestOptions } from 'node:https';
+import { Agent, type RequestOptions } from 'node:https';
 import type {
   BatchV1Api,
   CoreV1Api,
@@ -11,15 +11,18 @@ import type {
   V1Secret,
 } from '@kubernetes/client-node';
 import { sleep, withDeadline } from '../../util/async.js';
+import type { KubePlace } from '../folder.js';
 import { isRefusal, refusal, unreachable } from './errors.js';
 import { readKubeconfig } from './kubeconfig.js';
 import { type Library, loadLibrary } from './library.js';
 
 /** The library would wait for ever. */
-const CALL_MS = 30_000;
+export const CALL_MS = 30_000;
 /** A watch whose connection died unseen, as while the machine slept, is given up after this. */
 const WATCH_MS = 60_000;
 const CHANGED = Symbol('changed');
+/** With the library's agent, each move of the mouse would wait for a TLS handshake. */
+const POOL = new Agent({ keepAlive: true, timeout: 5000 });
 
 export class Cluster {
   readonly context: string;
@@ -62,6 +65,10 @@ export class Cluster {
     return this.config.getCurrentCluster()?.server ?? '';
   }
 
+  get place(): KubePlace {
+    return { context: this.context, server: this.server, namespace: this.namespace };
+  }
+
   inNamespace(namespace: string): Cluster {
     return new Cluster(this.library, this.config, namespace);
   }
@@ -70,7 +77,8 @@ export class Cluster {
   async credentials(): Promise<RequestOptions> {
     const options: RequestOptions = {};
     await this.call(this.config.applyToHTTPSOptions(options));
-    return options;
+    const isDirect = this.server.startsWith('https:') && !this.config.getCurrentCluster()?.proxyUrl;
+    return isDirect ? { ...options, agent: POOL } : options;
   }
 
   podTemplate(name: string): Promise<V1PodTemplate | undefined> {

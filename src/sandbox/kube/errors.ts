@@ -1,6 +1,7 @@
 /** What the API server and the way to it can refuse, as errors of ours. */
 import { messageOf, ScreenControlError } from '../../protocol/errors.js';
 import { shorten } from '../../util/shorten.js';
+import type { KubePlace } from '../folder.js';
 
 /** The API server explains itself in a `Status`. A proxy before it may send anything. */
 function explanation(body: unknown): string {
@@ -26,12 +27,19 @@ export function refusal(context: string, status: number, body: unknown): ScreenC
       details,
     });
   }
-  const code = status >= 500 ? 'SERVER_UNREACHABLE' : 'OPERATION_FAILED';
+  const code = status >= 500 || status === 429 ? 'SERVER_UNREACHABLE' : 'OPERATION_FAILED';
   return new ScreenControlError(code, `The cluster (${context}) answered: ${said}.`, { details });
 }
 
 export function isRefusal(error: unknown, status: number): boolean {
   return error instanceof ScreenControlError && error.details.cluster_status === status;
+}
+
+export function noSuchPod(name: string, { context, namespace }: KubePlace): ScreenControlError {
+  const message = `There is no sandbox named ${name} in the namespace ${namespace} of ${context}.`;
+  return new ScreenControlError('NOT_FOUND', message, {
+    remediation: '`screen-control sandbox list --kube` shows those that exist. One whose time was up has been removed.',
+  });
 }
 
 export function unreachable(context: string, error: unknown): ScreenControlError {

@@ -1,5 +1,7 @@
 /** Named sandboxes on a cluster. The cluster has the truth: a folder here only says where one is, and holds its door. */
 import { randomBytes } from 'node:crypto';
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { ownEndpoint } from '../../client/find-server.js';
 import { type Endpoint, requestJson } from '../../client/request.js';
 import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
@@ -11,8 +13,8 @@ import {
   changing,
   hasRecord,
   isChanging,
+  type KubePlace,
   nameTaken,
-  noSuchSandbox,
   readRecord,
   removeFolder,
   sandboxFolder,
@@ -22,6 +24,7 @@ import {
 import { endKeeper, startKeeper } from '../keeper.js';
 import type { Home, Sandboxes, SandboxInfo, SandboxSettings } from '../types.js';
 import { Cluster } from './cluster.js';
+import { noSuchPod } from './errors.js';
 import { destroy, type Found, find, findAll, type Launch, launch, readChart, readKey } from './lifecycle.js';
 import { sandboxNameOf, settingsOf } from './objects.js';
 import { expiryOf, stateOf } from './state.js';
@@ -39,6 +42,10 @@ interface Target {
 
 const newToken = (): string => randomBytes(24).toString('hex');
 
+async function placeIn(folder: string): Promise<KubePlace | undefined> {
+  return (await readRecord(folder).catch(ignore))?.kube;
+}
+
 async function forget({ folder, here }: Target): Promise<void> {
   if (here === 'taken') return;
   await endKeeper(folder);
@@ -50,13 +57,20 @@ async function requireFound(target: Target): Promise<Found> {
   const found = await find(target.cluster, target.name);
   if (found) return found;
   await forget(target);
-  throw noSuchSandbox(target.name);
+  throw noSuchPod(target.name, target.cluster.place);
 }
 
 function requireFreeFolder({ name, here }: Target): void {
   if (here !== 'taken') return;
   throw new ScreenControlError('OPERATION_FAILED', `On this machine, the name ${name} is another sandbox's.`, {
     remediation: 'Remove that one, or use another --data-dir.',
+  });
+}
+
+function otherCluster(folder: string, { context, server }: KubePlace, now: Cluster): ScreenControlError {
+  const message = `The sandbox ${basename(folder)} is on ${server}, but the context ${context} now leads to ${now.server}.`;
+  return new ScreenControlError('OPERATION_FAILED', message, {
+    remediation: `Use the KUBECONFIG that it was made with. If that cluster has moved or is gone, delete ${folder}.`,
   });
 }
 
@@ -83,15 +97,17 @@ function describe({ job, pod }: Found, url: string | undefined): SandboxInfo {
 }
 
 /** Only within `changing`. */
-async function openDoorTo({ folder, cluster: { context, namespace } }: Target, { job }: Found): Promise<Endpoint> {
+async function openDoorTo({ folder, cluster }: Target, { job }: Found): Promise<Endpoint> {
   const expires = expiryOf(job) ?? undefined;
-  await writeRecord(folder, { version: 1, settings: settingsOf(job), expires, kube: { context, namespace } });
+  await writeRecord(folder, { version: 1, settings: settingsOf(job), expires, kube: cluster.place });
   return ownEndpoint(folder, await startKeeper(folder, KEEPER));
 }
 
 /** Only within `changing`. */
 async function launchWithDoor(target: Target, plan: Omit<Launch, 'name'>): Promise<SandboxInfo> {
   try {
+    // First, so that the name leads to the cluster even if this command is killed.
+    await writeRecord(target.folder, { version: 1, settings: plan.settings, kube: target.cluster.place });
     return await launch(target.cluster, { ...plan, name: target.name }, async (found) => {
       const endpoint = await openDoorTo(target, found);
       // A pod can be ready while a firewall keeps the API server from it.
@@ -110,7 +126,7 @@ class KubeSandboxes implements Sandboxes {
     private readonly cluster: Cluster,
   ) {}
 
-  async create(name: string, settings: SandboxSettings): Promise<SandboxInfo> {
+  async create(name: string, settings: SandboxSettings, signal?: AbortSignal): Promise<SandboxInfo> {
     if (settings.shares.length > 0) {
       throw invalidArgument('--share', 'a pod cannot see folders of this machine', 'Copy files with `sandbox cp`.');
     }
@@ -119,7 +135,7 @@ class KubeSandboxes implements Sandboxes {
         throw nameTaken(name);
       await forget(earlier);
       const chart = await readChart(this.cluster);
-      return launchWithDoor({ ...earlier, cluster: this.cluster }, { settings, chart, token: newToken() });
+      return launchWithDoor({ ...earlier, cluster: this.cluster }, { settings, chart, token: newToken(), signal });
     });
   }
 
@@ -127,8 +143,8 @@ class KubeSandboxes implements Sandboxes {
     const all = await findAll(this.cluster);
     const urls = new Map<string, string | undefined>();
     for (const name of await sandboxNames(this.dataDir)) {
-      const { folder, cluster, here } = await this.target(name);
-      if (here !== 'known' || cluster.namespace !== this.cluster.namespace) continue;
+      const folder = sandboxFolder(this.dataDir, name);
+      if (!isDeepStrictEqual(await placeIn(folder), this.cluster.place)) continue;
       if (all.some(({ job }) => sandboxNameOf(job) === name)) urls.set(name, (await runningServer(folder))?.url);
       // It ended while no keeper was watching, and this drops its folder.
       else if (!(await isChanging(folder))) await this.change(name, requireFound).catch(ignore);
@@ -183,8 +199,9 @@ class KubeSandboxes implements Sandboxes {
   /** A known one stays in its namespace when the context is given another. */
   private async target(name: string): Promise<Target> {
     const folder = sandboxFolder(this.dataDir, name);
-    const { kube } = (await readRecord(folder).catch(ignore)) ?? {};
+    const kube = await placeIn(folder);
     if (kube?.context === this.cluster.context) {
+      if (kube.server !== this.cluster.server) throw otherCluster(folder, kube, this.cluster);
       return { name, folder, cluster: this.cluster.inNamespace(kube.namespace), here: 'known' };
     }
     return { name, folder, cluster: this.cluster, here: hasRecord(folder) ? 'taken' : 'unknown' };

@@ -1,6 +1,6 @@
 /** Makes, finds and deletes a sandbox's objects. It knows nothing of this machine. */
 import type { V1Job, V1Pod, V1PodTemplateSpec } from '@kubernetes/client-node';
-import { messageOf, ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
+import { hasCode, messageOf, ScreenControlError, toScreenControlError } from '../../protocol/errors.js';
 import { poll } from '../../util/async.js';
 import { nameTaken } from '../folder.js';
 import type { SandboxSettings } from '../types.js';
@@ -108,7 +108,7 @@ async function tooSlow(cluster: Cluster, name: string, job: V1Job, { startMs }: 
   );
 }
 
-async function untilRunning(cluster: Cluster, name: string, job: V1Job, chart: Chart): Promise<Found> {
+async function untilRunning(cluster: Cluster, job: V1Job, { name, chart, signal }: Launch): Promise<Found> {
   const nodeDeadline = performance.now() + chart.nodeMs;
   const check = async (): Promise<Found | undefined> => {
     const pod = await podOf(cluster, job);
@@ -127,7 +127,10 @@ async function untilRunning(cluster: Cluster, name: string, job: V1Job, chart: C
       throw didNotStart(name, noNode, "If the cluster adds nodes on demand, raise the chart's wait.nodeSeconds.");
     return stateOf(job, pod).state === 'running' ? { job, pod } : undefined;
   };
-  const found = await poll(check, { timeoutMs: chart.startMs, intervalMs: POLL_MS });
+  // A pull can take minutes, and goes on while the API server is away.
+  const patiently = () =>
+    check().catch((error) => (hasCode(error, 'SERVER_UNREACHABLE') ? undefined : Promise.reject(error)));
+  const found = await poll(patiently, { timeoutMs: chart.startMs, intervalMs: POLL_MS, signal });
   if (!found) throw await tooSlow(cluster, name, job, chart);
   return found;
 }
@@ -137,25 +140,25 @@ export interface Launch {
   settings: SandboxSettings;
   chart: Chart;
   token: string;
+  signal?: AbortSignal | undefined;
 }
 
 /** Calls `use` once the pod runs. If anything fails, that included, the objects are deleted again. */
-export async function launch<T>(
-  cluster: Cluster,
-  { name, settings, chart, token }: Launch,
-  use: (found: Found) => Promise<T>,
-): Promise<T> {
+export async function launch<T>(cluster: Cluster, plan: Launch, use: (found: Found) => Promise<T>): Promise<T> {
+  const { name, settings, chart, token } = plan;
   const wanted = newJob(name, settings, chart.template);
   const job = await claimName(cluster, name, wanted);
   try {
     await cluster.createSecret(newSecret(job, token));
     await cluster.createPod(newPod(job, wanted.spec?.template ?? {}));
-    return await use(await untilRunning(cluster, name, job, chart));
+    return await use(await untilRunning(cluster, job, plan));
   } catch (error) {
     await destroy(cluster, job).catch((failure) => {
-      const remediation = `It may be left on the cluster (${messageOf(failure)}). Run \`screen-control sandbox remove ${name} --kube\`.`;
+      const remediation = `It may be left on the cluster (${messageOf(failure)}). Run \`screen-control sandbox remove ${name} --kube=${cluster.context}\`.`;
       throw toScreenControlError(error).with({ remediation });
     });
-    throw error;
+    throw hasCode(error, 'CANCELLED')
+      ? toScreenControlError(error).with({ remediation: 'Nothing of it is left.' })
+      : error;
   }
 }

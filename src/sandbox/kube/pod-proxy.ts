@@ -4,9 +4,10 @@ import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { invalidArgument, type ScreenControlError } from '../../protocol/errors.js';
 import { DEFAULT_PORT } from '../../protocol/limits.js';
+import { withDeadline } from '../../util/async.js';
 import type { Outgoing } from '../door.js';
-import type { Cluster } from './cluster.js';
-import { refusal } from './errors.js';
+import { CALL_MS, type Cluster } from './cluster.js';
+import { refusal, unreachable } from './errors.js';
 
 /** The API server, or a proxy before it, would act on these, and the request carries the user's credentials. */
 const FOR_THE_CLUSTER = /^(host|authorization|proxy-.*|cookie|upgrade|impersonate-.*|x-remote-.*)$/;
@@ -29,6 +30,16 @@ function headersForPod(headers: OutgoingHttpHeaders): OutgoingHttpHeaders {
   return { ...(bearer ? { 'x-auth-token': bearer } : {}), ...Object.fromEntries(kept) };
 }
 
+/** Until then nothing has been sent, so the caller can be told for certain that its request did not run. */
+function connected(request: ClientRequest): Promise<void> {
+  return new Promise((resolve, reject) => {
+    request.on('error', reject).once('socket', (socket) => {
+      if (socket.connecting) socket.once(request.protocol === 'https:' ? 'secureConnect' : 'connect', resolve);
+      else if (!socket.destroyed) resolve();
+    });
+  });
+}
+
 export async function sendToPod(
   cluster: Cluster,
   pod: string,
@@ -38,12 +49,19 @@ export async function sendToPod(
   const proxy = `/api/v1/namespaces/${cluster.namespace}/pods/${pod}:${DEFAULT_PORT}/proxy`;
   requirePlainPath(path);
   const credentials = await cluster.credentials();
-  return (server.protocol === 'http:' ? httpRequest : httpsRequest)(server, {
+  const request = (server.protocol === 'http:' ? httpRequest : httpsRequest)(server, {
     ...credentials,
     method,
     path: server.pathname.replace(/\/$/, '') + proxy + path,
     headers: { ...headersForPod(headers), ...credentials.headers },
   });
+  try {
+    await withDeadline(connected(request), CALL_MS, () => new Error(`no answer in ${CALL_MS / 1000} s.`));
+    return request;
+  } catch (error) {
+    request.destroy();
+    throw unreachable(cluster.context, error);
+  }
 }
 
 /** Undefined for a reply of the pod's server, which marks each of its errors as not to be stored. */

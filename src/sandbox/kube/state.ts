@@ -37,7 +37,9 @@ export function endOf(pod: V1Pod | undefined): State | undefined {
   if (!pod || pod.metadata?.deletionTimestamp) return { state: 'crashed', reason: 'Its pod was deleted or evicted.' };
   if (pod.status?.phase === 'Failed' && pod.status.reason) return { state: 'crashed', reason: sentence(pod.status) };
   const ended = desktopStatusOf(pod)?.state?.terminated;
-  if (ended?.exitCode === 0) return { state: 'stopped', reason: 'Its server was shut down.' };
+  // The kubelet's SIGTERM after failed probes leaves the same status as any other.
+  if (ended?.exitCode === 0)
+    return { state: 'stopped', reason: 'Its server was shut down, or failed its health check.' };
   if (ended?.reason === 'OOMKilled') return { state: 'crashed', reason: 'It ran out of memory (OOMKilled).' };
   if (!ended) return pod.status?.phase === 'Failed' ? { state: 'crashed', reason: 'Its pod failed.' } : undefined;
   // The sandbox wrote this.

@@ -12,7 +12,7 @@ import { KUBERNETES_PROGRAMS } from '../../../scripts/suites/cluster.mjs';
 import { ignore } from '../../../src/util/async.js';
 import type { Body } from '../../support/api.js';
 import { endProcess, hasEnded, until } from '../../support/wait.js';
-import { type Network, SUBNET } from './network.js';
+import { type Network, NODE_ADDRESS, type Published } from './network.js';
 
 export const PATH = [KUBERNETES_PROGRAMS, process.env.PATH].join(delimiter);
 export const CHART = fileURLToPath(new URL('../../../deploy/helm/screen-control', import.meta.url));
@@ -22,8 +22,6 @@ export type User = (typeof USERS)[number];
 
 export class ControlPlane {
   readonly tokens = Object.fromEntries(USERS.map((user) => [user, randomUUID()])) as Record<User, string>;
-  /** Breaks every connection to the API server from outside. */
-  cut = (): void => {};
   private url = '';
   private readonly programs = new Map<string, ChildProcess>();
 
@@ -47,7 +45,7 @@ export class ControlPlane {
       'etcd-servers': 'http://127.0.0.1:2379',
       'cert-dir': this.folder,
       'bind-address': '127.0.0.1',
-      'advertise-address': `${SUBNET}.1`,
+      'advertise-address': NODE_ADDRESS,
       'service-cluster-ip-range': '198.51.100.0/24',
       'endpoint-reconciler-type': 'none',
       'token-auth-file': await this.write('tokens.csv', lines.join('')),
@@ -57,9 +55,7 @@ export class ControlPlane {
       'service-account-key-file': key,
       'service-account-signing-key-file': key,
     });
-    const { port, cut } = await this.network.publish(6443);
-    this.url = `https://127.0.0.1:${port}`;
-    this.cut = cut;
+    this.url = `https://127.0.0.1:${(await this.newLine()).port}`;
     await this.until('the API server', () => this.call('GET', '/apis/rbac.authorization.k8s.io/v1/clusterroles/view'));
     this.run('kube-controller-manager', {
       kubeconfig: await this.kubeconfig({ token: this.tokens.admin }, 'default', 'https://127.0.0.1:6443'),
@@ -67,6 +63,11 @@ export class ControlPlane {
       'leader-elect': false,
       'secure-port': 0,
     });
+  }
+
+  /** Another way to the API server. */
+  newLine(): Promise<Published> {
+    return this.network.publish(6443);
   }
 
   /** As the administrator. A reply that is no success is thrown. */

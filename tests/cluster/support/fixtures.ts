@@ -11,7 +11,7 @@ import { removeFolder, runCommand, temporaryFolder } from '../../support/server.
 import { until } from '../../support/wait.js';
 import { CHART, ControlPlane, PATH, type User } from './control-plane.js';
 import { Kubelet } from './kubelet.js';
-import { startNetwork } from './network.js';
+import { type Published, startNetwork } from './network.js';
 
 export const NAMESPACE = 'desks';
 export const IMAGE = 'registry.invalid/screen-control:test';
@@ -21,16 +21,17 @@ export class Machine {
   constructor(
     readonly dataDir: string,
     readonly kubeconfig: string,
+    /** Its own way to the API server. */
+    readonly line: Published,
   ) {}
 
-  run(...args: string[]): ReturnType<typeof runCommand> {
+  get env(): NodeJS.ProcessEnv {
     const { dataDir, kubeconfig } = this;
-    return runCommand(args, {
-      PATH: process.env.PATH,
-      HOME: dataDir,
-      KUBECONFIG: kubeconfig,
-      SCREEN_CONTROL_DATA_DIR: dataDir,
-    });
+    return { PATH: process.env.PATH, HOME: dataDir, KUBECONFIG: kubeconfig, SCREEN_CONTROL_DATA_DIR: dataDir };
+  }
+
+  run(...args: string[]): ReturnType<typeof runCommand> {
+    return runCommand(args, this.env);
   }
 
   /** What it prints with --json, whether it succeeds or fails. */
@@ -75,8 +76,9 @@ export class TestCluster {
   /** `user` is a name, or a user's entry in a kubeconfig. */
   async machine(user: User | object = 'ada', namespace = NAMESPACE): Promise<Machine> {
     const entry = typeof user === 'string' ? { token: this.plane.tokens[user] } : user;
-    const kubeconfig = await this.plane.kubeconfig(entry, namespace);
-    const machine = new Machine(`${kubeconfig}-data`, kubeconfig);
+    const line = await this.plane.newLine();
+    const kubeconfig = await this.plane.kubeconfig(entry, namespace, `https://127.0.0.1:${line.port}`);
+    const machine = new Machine(`${kubeconfig}-data`, kubeconfig, line);
     this.machines.push(machine);
     await mkdir(machine.dataDir);
     return machine;

@@ -1,7 +1,6 @@
 /**
  * Stands in for a node. It runs the image's entry point from this checkout's build, with the pod's own arguments,
- * volumes and Secret, under bubblewrap with a read-only root, and reports the pod's status. Pods share one
- * network, and with it the server's lock, so only one can run at a time.
+ * volumes and Secret, under bubblewrap with a read-only root, and reports the pod's status.
  */
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
@@ -29,11 +28,11 @@ export interface Container {
   ended: Promise<unknown[]>;
 }
 
-/** The image's, except that it binds the pod's address alone. */
-function entryPoint(address: string): string[] {
-  const flags = ['--host', address, '--port', '8745', '--no-mcp', '--data-dir', '/var/lib/screen-control'];
-  return ['/opt/node', '/opt/screen-control/dist/cli/main.js', 'serve', ...flags];
-}
+/** The image's. */
+const ENTRY_POINT = [
+  ...['/opt/node', '/opt/screen-control/dist/cli/main.js', 'serve'],
+  ...['--host', '0.0.0.0', '--port', '8745', '--no-mcp', '--data-dir', '/var/lib/screen-control'],
+];
 
 const sandboxOf = (pod: Body): string => pod.metadata.labels?.['screen-control/sandbox'] ?? pod.metadata.name;
 const pathOf = ({ metadata }: Body): string => `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`;
@@ -66,17 +65,13 @@ export class Kubelet {
   async report(pod: Body, status: object, container?: object): Promise<void> {
     const { name, image } = pod.spec.containers[0];
     const containerStatuses = container && [{ name, image, imageID: '', ready: false, restartCount: 0, ...container }];
-    await this.retrying(() =>
-      this.plane.call('PATCH', `${pathOf(pod)}/status`, { status: { ...status, containerStatuses } }),
-    );
+    await this.call('PATCH', `${pathOf(pod)}/status`, { status: { ...status, containerStatuses } });
   }
 
-  /** A test may break the connection, and a pod may be gone. */
-  private retrying(call: () => Promise<Body>): Promise<Body> {
-    return call().catch((error) => {
-      if (/not found/.test(error.message)) return undefined;
-      if (error.code && !this.isClosed) return this.retrying(call);
-      throw error;
+  /** Undefined if the pod has gone meanwhile. */
+  private call(method: string, path: string, body?: object): Promise<Body> {
+    return this.plane.call(method, path, body).catch((error) => {
+      if (!/not found|being deleted/.test(error.message)) throw error;
     });
   }
 
@@ -93,7 +88,7 @@ export class Kubelet {
     const { uid, deletionTimestamp } = pod.metadata;
     if (deletionTimestamp) {
       await this.kill(await this.seen.get(uid));
-      await this.retrying(() => this.plane.call('DELETE', pathOf(pod), { gracePeriodSeconds: 0 }));
+      await this.call('DELETE', pathOf(pod), { gracePeriodSeconds: 0 });
     } else if (!this.seen.has(uid)) {
       const fate = this.fates.get(sandboxOf(pod));
       const started = fate ? fate(pod).then(ignore) : this.start(pod, `${SUBNET}.${this.seen.size + 10}`);
@@ -115,7 +110,7 @@ export class Kubelet {
     const { secret } = pod.spec.volumes.find((volume: Body) => volume.name === name);
     if (secret) {
       const path = `/api/v1/namespaces/${pod.metadata.namespace}/secrets/${secret.secretName}`;
-      const { data = {} } = (await this.retrying(() => this.plane.call('GET', path))) ?? {};
+      const { data = {} } = (await this.call('GET', path)) ?? {};
       for (const [key, value] of Object.entries<string>(data)) {
         await writeFile(join(folder, key), Buffer.from(value, 'base64'), { mode: secret.defaultMode });
       }
@@ -126,12 +121,13 @@ export class Kubelet {
   private async start(pod: Body, address: string): Promise<Container> {
     // A pod that has a node is deleted only when the node says that it has ended.
     const binding = { metadata: { name: pod.metadata.name }, target: { name: 'stand-in' } };
-    await this.retrying(() => this.plane.call('POST', `${pathOf(pod)}/binding`, binding));
+    await this.call('POST', `${pathOf(pod)}/binding`, binding);
     const { args, volumeMounts } = pod.spec.containers[0];
     const { runAsUser, runAsGroup } = pod.spec.securityContext;
     const mounts = await Promise.all(volumeMounts.map((each: Body) => this.mount(pod, each)));
     const bubblewrap = [
       ['bwrap', '--die-with-parent', '--unshare-pid', '--unshare-ipc', '--unshare-user'],
+      ['--unshare-uts', '--hostname', pod.metadata.name],
       ['--uid', String(runAsUser), '--gid', String(runAsGroup), '--proc', '/proc', '--dev', '/dev'],
       ...SYSTEM.map((path) => ['--ro-bind', path, path]),
       ['--ro-bind', process.execPath, '/opt/node', '--ro-bind', CHECKOUT, '/opt/screen-control'],
@@ -139,7 +135,7 @@ export class Kubelet {
       ['--remount-ro', '/', '--chdir', '/home/sandbox'],
     ].flat();
     const env = { ...ISOLATION, PATH: '/usr/bin:/bin', HOME: '/home/sandbox', LANG: 'C.UTF-8' };
-    const child = this.network.spawn([...bubblewrap, ...entryPoint(address), ...args], {
+    const child = this.network.spawnAt(address, [...bubblewrap, ...ENTRY_POINT, ...args], {
       env,
       stdio: ['ignore', 'ignore', 'pipe'],
     });

@@ -14,7 +14,12 @@ test.each<[string, V1Pod | undefined, string, string?]>([
   ['has not passed its probe', podWith({ running: {} }), 'starting'],
   ['waits for its image', podWith({ waiting: { reason: 'ImagePullBackOff' } }), 'starting', 'ImagePullBackOff.'],
   ['is ready', podWith({ running: {} }, true), 'running'],
-  ['was shut down', podWith({ terminated: { exitCode: 0 } }), 'stopped', 'Its server was shut down.'],
+  [
+    'was shut down',
+    podWith({ terminated: { exitCode: 0 } }),
+    'stopped',
+    'Its server was shut down, or failed its health check.',
+  ],
   [
     'used too much memory',
     podWith({ terminated: { exitCode: 137, reason: 'OOMKilled' } }),
