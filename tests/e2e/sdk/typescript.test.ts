@@ -118,9 +118,9 @@ test('events tell what is held and what was done', async ({ client }) => {
   expect(seen[0]).toBe('held:');
 });
 
-test('the package exports three names, and importing it loads no native code', async ({ folder }) => {
+test('the package exports four names, and importing it loads no native code', async ({ folder }) => {
   const code = `
     process.dlopen = (_module, path) => console.log('loaded', path);
     console.log(Object.keys(await import('screen-control')).join());`;
-  expect(await runNode(code, folder)).toBe('ActError,ScreenControl,ScreenControlError\n');
+  expect(await runNode(code, folder)).toBe('ActError,Sandbox,ScreenControl,ScreenControlError\n');
 });
