@@ -1,14 +1,10 @@
-/** How time and memory grow with the screen, the number of windows, and the number of desktops. */
-import { totalmem } from 'node:os';
-import { descendants } from '../../tests/support/processes.js';
-import { NO_DESKTOP, startServer, type TestServer } from '../../tests/support/server.js';
+/** How time and memory grow with the screen and the number of windows. */
 import { until } from '../../tests/support/wait.js';
-import { figure, medians, megabytes, printTable, timed } from '../lib/measure.js';
+import { medians, megabytes, printTable } from '../lib/measure.js';
 import { FULL_HD, withScene } from '../lib/scene.js';
 
 const SIZES = [FULL_HD, { width: 2560, height: 1440 }, { width: 3840, height: 2160 }, { width: 7680, height: 4320 }];
 const WINDOW_COUNTS = [10, 30, 100, 300];
-const DESKTOP_COUNTS = [1, 10, 25];
 
 export async function screenSizes(): Promise<void> {
   const rows = [];
@@ -43,35 +39,4 @@ export function windowCounts(): Promise<void> {
     }
     printTable('By number of windows', ['Windows', 'List, ms', 'Click, ms', 'Server MB'], rows);
   });
-}
-
-/** Stops adding desktops at half of the machine's memory. */
-export async function desktopCounts(): Promise<void> {
-  // Each server that is started listens for this process's exit.
-  process.setMaxListeners(0);
-  const servers: TestServer[] = [];
-  const rows = [];
-  let each = 0;
-  const turn = async ({ api }: TestServer): Promise<void> => {
-    await api.post('/api/key', { action: 'type', text: 'date\n' });
-    await api.get('/api/screenshot');
-  };
-  try {
-    for (const count of DESKTOP_COUNTS) {
-      if (each * count > totalmem() / 2 ** 21) break;
-      while (servers.length < count) servers.push(await startServer({ env: NO_DESKTOP, args: ['--sandbox'] }));
-      await Promise.all(servers.map(turn));
-      const ms = await timed(() => Promise.all(servers.map(turn)));
-      each =
-        megabytes(
-          servers.flatMap(({ pid }) => [pid, ...descendants(pid)]),
-          'Pss',
-        ) / count;
-      rows.push([String(count), each, each * count, ms]);
-    }
-  } finally {
-    await Promise.all(servers.map((server) => server.close()));
-  }
-  const title = `1080p sandbox desktops, each with its server and a terminal, in ${figure(totalmem() / 2 ** 30)} GB`;
-  printTable(title, ['Desktops', 'MB each', 'MB in all', 'All type and take a screenshot at once, ms'], rows);
 }

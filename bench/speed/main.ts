@@ -1,7 +1,7 @@
 /** npm run bench [-- PART...]. docs/benchmarks.md has the method. */
 import { cpus, loadavg } from 'node:os';
 import { stolenPercent } from '../lib/measure.js';
-import { desktopCounts, screenSizes, windowCounts } from './growth.js';
+import { screenSizes, windowCounts } from './growth.js';
 import { idle, stopping, streams } from './load.js';
 import { manySandboxes, sandboxChurn, sandboxStart } from './sandboxes.js';
 import { tracing } from './tracing.js';
@@ -26,7 +26,6 @@ const PARTS: Record<string, () => Promise<void>> = {
   tracing,
   sizes: screenSizes,
   windows: windowCounts,
-  desktops: desktopCounts,
   'sandbox-start': sandboxStart,
   sandboxes: manySandboxes,
   'sandbox-churn': sandboxChurn,

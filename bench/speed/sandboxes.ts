@@ -12,7 +12,7 @@ import { megabytes, percentile, printTable, timed } from '../lib/measure.js';
 const FULL_HD = '--size=1920x1080';
 const [STARTS, AT_ONCE, CHURN] = [11, 25, 200];
 /** Long enough for a server to have let go of what OCR used. */
-const REST_MS = 90_000;
+const REST_MS = 15_000;
 const PATIENT = { timeout: 60 };
 
 /** The word passes through the keyboard, the clipboard and a file, each of which could be another sandbox's. */
