@@ -13,7 +13,7 @@ function isNode(pid: number): boolean {
   return readlinkSync(`/proc/${pid}/exe`) === process.execPath;
 }
 
-/** The resident memory of a new server, its guardian and its reader, after it has read each picture in turn. */
+/** The resident memory of a new server and its reader, after it has read each picture in turn. */
 export async function serverMegabytesAfter(pictures: Sample[]): Promise<number[]> {
   const server = await startServer({ env: NO_DESKTOP });
   try {

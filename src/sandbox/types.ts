@@ -12,8 +12,6 @@ export interface SandboxSettings {
   network: boolean;
 }
 
-export type { SandboxInfo };
-
 export interface HomeEntry {
   /** From the path that was listed, which itself is `''`. */
   path: string;

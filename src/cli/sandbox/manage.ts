@@ -1,9 +1,9 @@
 /** `sandbox create`, `list`, `remove`, `reset` and `start`. */
 import { findProgram } from '../../platform/posix/host.js';
+import type { SandboxInfo } from '../../protocol/sandbox.js';
 import { installLine } from '../../sandbox/desktop/requirements.js';
 import { sandboxFolder } from '../../sandbox/folder.js';
 import { type Place, sandboxEndpoint, sandboxesAt, sandboxesWith } from '../../sandbox/index.js';
-import type { SandboxInfo } from '../../sandbox/types.js';
 import { dataFolder } from '../../util/data-folder.js';
 import type { Size } from '../../util/geometry.js';
 import { interruptible } from '../interruption.js';

@@ -1,10 +1,12 @@
 /** Named sandboxes on a cluster. The cluster has the truth: a folder here only says where one is, and holds its door. */
-import { randomBytes } from 'node:crypto';
+
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { newSecret } from '../../access/secrets.js';
 import { ownEndpoint } from '../../client/find-server.js';
 import { type Endpoint, requestJson } from '../../client/request.js';
 import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
+import type { SandboxInfo } from '../../protocol/sandbox.js';
 import { ignore } from '../../util/async.js';
 import { runningServer, START_MS } from '../../util/data-folder.js';
 import { formatSize } from '../../util/geometry.js';
@@ -22,7 +24,7 @@ import {
   writeRecord,
 } from '../folder.js';
 import { endKeeper, startKeeper } from '../keeper.js';
-import type { Home, Sandboxes, SandboxInfo, SandboxSettings } from '../types.js';
+import type { Home, Sandboxes, SandboxSettings } from '../types.js';
 import { Cluster } from './cluster.js';
 import { noSuchPod } from './errors.js';
 import { destroy, type Found, find, findAll, type Launch, launch, readChart, readKey } from './lifecycle.js';
@@ -39,8 +41,6 @@ interface Target {
   /** Whether the folder is this sandbox's, is not there, or belongs to one that runs somewhere else. */
   here: 'known' | 'unknown' | 'taken';
 }
-
-const newToken = (): string => randomBytes(24).toString('hex');
 
 async function placeIn(folder: string): Promise<KubePlace | undefined> {
   return (await readRecord(folder).catch(ignore))?.kube;
@@ -135,7 +135,7 @@ class KubeSandboxes implements Sandboxes {
         throw nameTaken(name);
       await forget(earlier);
       const chart = await readChart(this.cluster);
-      return launchWithDoor({ ...earlier, cluster: this.cluster }, { settings, chart, token: newToken(), signal });
+      return launchWithDoor({ ...earlier, cluster: this.cluster }, { settings, chart, token: newSecret(), signal });
     });
   }
 
@@ -166,7 +166,7 @@ class KubeSandboxes implements Sandboxes {
       requireFreeFolder(target);
       const chart = await readChart(cluster);
       // The key stays, as the door's address does, so that clients can go on.
-      const token = (await readKey(cluster, job)) ?? newToken();
+      const token = (await readKey(cluster, job)) ?? newSecret();
       await endKeeper(folder);
       await destroy(cluster, job);
       return launchWithDoor(target, { settings: settingsOf(job), chart, token });

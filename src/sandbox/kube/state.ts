@@ -1,7 +1,7 @@
 /** Reads a sandbox's state from its Job and its pod. */
 import type { V1Job, V1Pod } from '@kubernetes/client-node';
+import type { SandboxInfo } from '../../protocol/sandbox.js';
 import { quoted } from '../../util/quoted.js';
-import type { SandboxInfo } from '../types.js';
 import { desktopStatusOf } from './objects.js';
 
 export type State = Pick<SandboxInfo, 'state' | 'reason'>;

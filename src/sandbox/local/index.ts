@@ -1,8 +1,10 @@
 /** Named sandboxes on this machine. Each has a keeper, and no process serves them all. */
-import { randomBytes } from 'node:crypto';
+
 import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { newSecret } from '../../access/secrets.js';
 import { messageOf, ScreenControlError } from '../../protocol/errors.js';
+import type { SandboxInfo } from '../../protocol/sandbox.js';
 import { storing } from '../../protocol/storing.js';
 import { poll } from '../../util/async.js';
 import { readToken, runningServer, SERVER_LOCK, START_MS, TOKEN_FILE } from '../../util/data-folder.js';
@@ -23,7 +25,7 @@ import {
   writeRecord,
 } from '../folder.js';
 import { endKeeper, startKeeper } from '../keeper.js';
-import type { Home, Sandboxes, SandboxInfo, SandboxSettings } from '../types.js';
+import type { Home, Sandboxes, SandboxSettings } from '../types.js';
 import { erase, removeSandboxFolder } from './erase.js';
 import { writableFolders } from './paths.js';
 import { requireIsolation } from './requirements.js';
@@ -78,7 +80,7 @@ async function launch(folder: string, settings: SandboxSettings): Promise<Sandbo
   await writeRecord(folder, record);
   await storing(folder, async () => {
     for (const each of Object.values(writableFolders(folder))) await mkdir(each, { recursive: true, mode: 0o700 });
-    if (!(await readToken(folder))) await writeAtomically(join(folder, TOKEN_FILE), randomBytes(24).toString('hex'));
+    if (!(await readToken(folder))) await writeAtomically(join(folder, TOKEN_FILE), newSecret());
   });
   await startKeeper(folder, KEEPER);
   return describe(folder, record);
