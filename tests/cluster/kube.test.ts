@@ -5,7 +5,6 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
-import { loadAllYaml } from '@kubernetes/client-node';
 import { describe, expect } from 'vitest';
 import { openRequest } from '../../src/client/request.js';
 import { toScreenControlError } from '../../src/protocol/errors.js';
@@ -17,12 +16,11 @@ import { type Api, type Body, refusal } from '../support/api.js';
 import { isRunning } from '../support/processes.js';
 import { apiOf, Command, readRuntime } from '../support/server.js';
 import { hasEnded, until } from '../support/wait.js';
-import { CHART, type User } from './support/control-plane.js';
-import { IMAGE, type Machine, NAMESPACE, type TestCluster, test } from './support/fixtures.js';
+import type { User } from './support/control-plane.js';
+import { CORE, homeOf, IMAGE, type Machine, NAMESPACE, type TestCluster, test } from './support/fixtures.js';
 import { NODE_ADDRESS } from './support/network.js';
 
 const NOTHING = { jobs: [], pods: [], secrets: [] };
-const CORE = `/api/v1/namespaces/${NAMESPACE}`;
 const JOBS = `/apis/batch/v1/namespaces/${NAMESPACE}/jobs`;
 
 const SETTINGS: SandboxSettings = { size: { width: 800, height: 600 }, shares: [], network: true };
@@ -30,7 +28,6 @@ const SETTINGS: SandboxSettings = { size: { width: 800, height: 600 }, shares: [
 const failure = (code: string, text: string): object => ({ ok: false, code, error: expect.stringContaining(text) });
 const keeperOf = async (machine: Machine, name: string): Promise<number> =>
   Number((await readRuntime(machine.folderOf(name)))?.pid);
-const homeOf = ({ kubelet }: TestCluster, name: string): string => String(kubelet.containers.get(name)?.home);
 
 describe('a sandbox that runs', () => {
   let desk: Machine;
@@ -433,58 +430,5 @@ describe('the folder on this machine', () => {
     await expect(sandboxes.create('local', SETTINGS)).rejects.toThrow('already a sandbox');
     await expect(sandboxes.remove('local')).rejects.toMatchObject({ code: 'NOT_FOUND' });
     expect(await sandboxNames(machine.dataDir)).toEqual(['far', 'local']);
-  });
-});
-
-describe('the chart', () => {
-  const render = (cluster: TestCluster, ...flags: string[]): Promise<string> =>
-    cluster.plane.helm(NAMESPACE, ['template', CHART, ...flags]);
-
-  test('needs an image, and refuses a value that it does not know', async ({ cluster }) => {
-    await expect(render(cluster)).rejects.toThrow('--set image=');
-    await expect(render(cluster, '--set=image=x,networkPolicy.enabled=false')).rejects.toThrow('enabled');
-  });
-
-  test('shuts every sandbox in, and lets those with a network out to DNS and the internet', async ({ cluster }) => {
-    const { items } = await cluster.plane.call(
-      'GET',
-      `/apis/networking.k8s.io/v1/namespaces/${NAMESPACE}/networkpolicies`,
-    );
-    const { template } = await cluster.plane.call('GET', `${CORE}/podtemplates/screen-control`);
-    const [all, internet] = items.map(({ spec }: Body) => spec);
-    const { 'screen-control/network': _network, ...others } = template.metadata.labels;
-    expect(all).toEqual({
-      podSelector: { matchLabels: others },
-      policyTypes: ['Ingress', 'Egress'],
-      ingress: [{ ports: [{ protocol: 'TCP', port: 8745 }] }],
-    });
-    expect(internet.podSelector.matchLabels).toEqual(template.metadata.labels);
-    const except = expect.arrayContaining(['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '169.254.0.0/16']);
-    expect(internet.egress).toEqual([
-      { ports: ['UDP', 'TCP'].map((protocol) => ({ protocol, port: 53 })) },
-      { to: [{ ipBlock: { cidr: '0.0.0.0/0', except } }] },
-    ]);
-  });
-
-  test('gives agent-sandbox a pod that is restricted, and makes a key of its own', async ({ cluster }) => {
-    const text = await render(
-      cluster,
-      '--set=image=x,agentSandbox.enabled=true,agentSandbox.size=640x480',
-      '--show-only=templates/agent-sandbox.yaml',
-    );
-    const [template, pool] = loadAllYaml(text) as Body[];
-    expect(pool.spec).toEqual({ replicas: 2, sandboxTemplateRef: { name: template.metadata.name } });
-    const { metadata, spec } = template.spec.podTemplate;
-    await cluster.plane.call('POST', `${CORE}/pods`, { metadata: { ...metadata, name: 'warm' }, spec });
-    await until(
-      'the pod to run',
-      async () => (await cluster.plane.call('GET', `${CORE}/pods/warm`)).status.phase === 'Running',
-    );
-    // In the image's own data folder, where `screen-control token` looks.
-    const key = await readFile(join(homeOf(cluster, 'warm'), '../data/.token'), 'utf8');
-    const reply = await cluster.plane.call('GET', `${CORE}/pods/warm:8745/proxy/api/monitors`, undefined, {
-      'x-auth-token': key,
-    });
-    expect(reply.monitors).toMatchObject([{ width: 640, height: 480 }]);
   });
 });

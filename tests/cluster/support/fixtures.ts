@@ -141,3 +141,7 @@ export const test = base.extend<{ cluster: TestCluster }>({
     await use(await started);
   },
 });
+
+export const CORE = `/api/v1/namespaces/${NAMESPACE}`;
+
+export const homeOf = ({ kubelet }: TestCluster, name: string): string => String(kubelet.containers.get(name)?.home);
