@@ -9,7 +9,6 @@ import {
   serverChoice,
 } from '../client/find-server.js';
 import type { Endpoint } from '../client/request.js';
-import { requestJson } from '../client/request.js';
 import { requireSandbox } from '../client/require-sandbox.js';
 import { ensureServer, type Started } from '../client/start-server.js';
 import { PauseFile } from '../input/pause.js';
@@ -21,7 +20,7 @@ import { ignore, poll } from '../util/async.js';
 import { dataFolder, type Runtime, readToken, runningServer, SERVER_LOCK } from '../util/data-folder.js';
 import { distinctPaths, formerFolders, runningServers } from '../util/former-folders.js';
 import { isLocked } from '../util/lock.js';
-import { ANSWER_MS, ask } from './ask.js';
+import { ANSWER_MS, ask, askBriefly } from './ask.js';
 import { type FolderFlags, type ServeFlags, serveArguments } from './options.js';
 import { describeServer, describeWindows, print } from './output.js';
 import { tellOfUnpausedSandboxes } from './sandbox/unpaused.js';
@@ -123,7 +122,7 @@ async function sendPause(paused: boolean, choice: ServerChoice): Promise<boolean
   await poll(async () => !(await isLocked(dataDir, SERVER_LOCK)) || runningServer(dataDir), { timeoutMs: ANSWER_MS });
   const endpoint = await find();
   const route = paused ? 'POST /api/pause' : 'POST /api/resume';
-  if (endpoint) await requestJson(endpoint, route, {}, { signal: AbortSignal.timeout(ANSWER_MS) });
+  if (endpoint) await askBriefly(endpoint, route);
   return endpoint !== undefined;
 }
 

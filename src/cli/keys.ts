@@ -12,7 +12,7 @@ import { dataFolder } from '../util/data-folder.js';
 import { runningServers } from '../util/former-folders.js';
 import { ask } from './ask.js';
 import type { FolderFlags } from './options.js';
-import { print, printable, tell } from './output.js';
+import { print, tableLines, tell } from './output.js';
 
 const SHORT_KEY = 20;
 
@@ -69,12 +69,9 @@ export async function create(name: string | undefined, flags: CreateFlags): Prom
 function tableOf({ keys }: ReplyOf<'listKeys'>): string[] {
   const rows = keys.map((key) => {
     const expiry = key.expired ? 'expired' : expiryOf(key);
-    return [key.hash, key.access, key.scopes.join(','), expiry, printable(key.name)];
+    return [key.hash, key.access, key.scopes.join(','), expiry, key.name];
   });
-  const widths = [8, 7, 8, 19];
-  return [['HASH', 'ACCESS', 'SCOPES', 'EXPIRES', 'NAME'], ...rows].map((row) =>
-    row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '),
-  );
+  return tableLines([['HASH', 'ACCESS', 'SCOPES', 'EXPIRES', 'NAME'], ...rows], [8, 7, 8, 19]);
 }
 
 export async function list(flags: KeysFlags): Promise<void> {

@@ -23,6 +23,14 @@ export function harmless(text: string): string {
   return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, escaped);
 }
 
+/** Each column but the last is as wide as its longest cell, and at least as `leastWidths` says. */
+export function tableLines(rows: string[][], leastWidths: number[] = []): string[] {
+  const widths = (rows[0] ?? [])
+    .slice(0, -1)
+    .map((_head, column) => Math.max(leastWidths[column] ?? 0, ...rows.map((row) => row[column]?.length ?? 0)));
+  return rows.map((row) => printable(row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')));
+}
+
 export function describeServer({ pid, url, mcp_url, display, ends_with_job }: Runtime, sandbox: boolean): string {
   const desktop = sandbox ? `${display}, a private sandbox that ends with the server` : display;
   return [

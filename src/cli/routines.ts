@@ -1,8 +1,7 @@
 /** `routines save`, `list`, `show` and `remove`. */
-import { type Endpoint, type Fields, requestJson } from '../client/request.js';
-import type { Route } from '../protocol/operation.js';
+import type { Endpoint } from '../client/request.js';
 import type { Routine } from '../protocol/routine.js';
-import { ANSWER_MS } from './ask.js';
+import { askBriefly } from './ask.js';
 import { connect } from './connect.js';
 import { harmless, print } from './output.js';
 import { type ReplyFlags, showingFailure, showReply } from './show-reply.js';
@@ -14,26 +13,24 @@ export interface SaveFlags extends ReplyFlags {
   title?: string;
 }
 
-function request(endpoint: Endpoint, route: Route, fields: Fields = {}): Promise<Fields> {
-  return requestJson(endpoint, route, fields, { signal: AbortSignal.timeout(ANSWER_MS) });
-}
-
 export async function fetchRoutine(endpoint: Endpoint, name: string): Promise<Routine> {
-  return (await request(endpoint, 'GET /api/routines/:name', { name })).routine as Routine;
+  return (await askBriefly(endpoint, 'GET /api/routines/:name', { name })).routine as Routine;
 }
 
 export function save(name: string, flags: SaveFlags): Promise<void> {
   const { last, param: params, description, title } = flags;
   return showingFailure(flags, async () =>
     showReply(
-      await request(await connect(flags), 'POST /api/routines', { name, last, params, description, title }),
+      await askBriefly(await connect(flags), 'POST /api/routines', { name, last, params, description, title }),
       flags,
     ),
   );
 }
 
 export function list(flags: ReplyFlags): Promise<void> {
-  return showingFailure(flags, async () => showReply(await request(await connect(flags), 'GET /api/routines'), flags));
+  return showingFailure(flags, async () =>
+    showReply(await askBriefly(await connect(flags), 'GET /api/routines'), flags),
+  );
 }
 
 export async function show(name: string, flags: ReplyFlags): Promise<void> {
@@ -41,6 +38,6 @@ export async function show(name: string, flags: ReplyFlags): Promise<void> {
 }
 
 export async function remove(name: string, flags: ReplyFlags): Promise<void> {
-  await request(await connect(flags), 'DELETE /api/routines/:name', { name });
+  await askBriefly(await connect(flags), 'DELETE /api/routines/:name', { name });
   print(`Removed ${harmless(name)}.`);
 }

@@ -7,7 +7,7 @@ import { prepareDataFolder } from '../server/data-folder.js';
 import { dataFolder } from '../util/data-folder.js';
 import { readHiddenInput } from './hidden-input.js';
 import type { FolderFlags } from './options.js';
-import { print, printable, tell } from './output.js';
+import { print, tableLines, tell } from './output.js';
 
 interface SetFlags extends FolderFlags {
   for?: string;
@@ -76,10 +76,8 @@ export async function list(flags: FolderFlags & { json?: boolean }): Promise<voi
     .map(({ name, rule, store }) => ({ name, rule, store }));
   if (flags.json) return print(JSON.stringify({ ok: true, secrets }, null, 2));
   if (secrets.length === 0) return print('There are no secrets.');
-  const rows = secrets.map(({ name, rule, store }) => [name, store, printable(describeRule(rule))]);
-  const widths = [Math.max(4, ...secrets.map(({ name }) => name.length)), 8];
-  const lineOf = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
-  print(...[['NAME', 'KEPT IN', 'FOR'], ...rows].map(lineOf));
+  const rows = secrets.map(({ name, rule, store }) => [name, store, describeRule(rule)]);
+  print(...tableLines([['NAME', 'KEPT IN', 'FOR'], ...rows], [0, 8]));
 }
 
 export async function remove(name: string, flags: FolderFlags & { force?: boolean }): Promise<void> {

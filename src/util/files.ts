@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { unlinkSync } from 'node:fs';
+import { realpathSync, unlinkSync } from 'node:fs';
 import { open, readdir, readFile, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { ignore, sleep } from './async.js';
 
 export function errnoOf(error: unknown): string | undefined {
@@ -14,6 +14,16 @@ export async function readIfExists(path: string): Promise<string | undefined> {
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return undefined;
     throw error;
+  }
+}
+
+/** The same for every spelling of a path, also of one that is still to be made. */
+export function truePath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const whole = resolve(path);
+    return dirname(whole) === whole ? whole : join(truePath(dirname(whole)), basename(whole));
   }
 }
 

@@ -1,8 +1,10 @@
 /** `run --each`: a routine once for each row of a CSV file. */
+
 import { mkdir } from 'node:fs/promises';
 import { fillRoutine } from '../../agent/routines/fill.js';
 import { type Endpoint, requestJson } from '../../client/request.js';
 import { hasCode, invalidArgument, messageOf, ScreenControlError } from '../../protocol/errors.js';
+import { truePath } from '../../util/files.js';
 import { type Lock, tryLock } from '../../util/lock.js';
 import { badFile } from '../given-file.js';
 import { interruptible } from '../interruption.js';
@@ -11,7 +13,7 @@ import type { Job, RunFlags } from './job.js';
 import { Journal, journalPath } from './journal.js';
 import { type Plan, planRun } from './plan.js';
 import { reportCheck, reportEnd, reportStart } from './report.js';
-import { Results, refuseToOverwrite, truePath } from './results.js';
+import { Results, refuseToOverwrite } from './results.js';
 import { RowRunner } from './row-runner.js';
 import { columnsFor, type Row, readTable, type Table } from './table.js';
 
@@ -50,7 +52,7 @@ async function lockRuns(dataDir: string): Promise<Lock> {
 
 async function resultsFor({ list }: Plan, job: Job, table: Table, { out }: RunFlags): Promise<Results | undefined> {
   if (out === undefined) return undefined;
-  const path = await truePath(out);
+  const path = truePath(out);
   await refuseToOverwrite(path, list.file, list.outs.includes(path));
   if (!list.outs.includes(path)) list.outs.push(path);
   return new Results(path, table, job.outputs);

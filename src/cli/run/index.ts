@@ -1,14 +1,16 @@
 /** `screen-control run`. */
+
 import { fillRoutine } from '../../agent/routines/fill.js';
 import type { Endpoint } from '../../client/request.js';
 import { invalidArgument } from '../../protocol/errors.js';
+import { truePath } from '../../util/files.js';
 import { sendAndShow } from '../act.js';
 import { connect } from '../connect.js';
 import { print } from '../output.js';
 import { printJson, showingFailure } from '../show-reply.js';
 import { runEach } from './each.js';
 import { type Job, loadJob, type RunFlags } from './job.js';
-import { Results, refuseToOverwrite, truePath } from './results.js';
+import { Results, refuseToOverwrite } from './results.js';
 import { UNHEARD, verdictOn } from './verdict.js';
 
 const ONLY_WITH_EACH = ['done', 'again', 'afresh', 'encoding', 'separator'] as const;
@@ -16,7 +18,7 @@ const ONLY_WITH_EACH = ['done', 'again', 'afresh', 'encoding', 'separator'] as c
 /** The values of `--with` are left out, as one may be a password. */
 async function singleResult(out: string, { outputs }: Job): Promise<Results> {
   const table = { separator: ',', header: [], rows: [{ number: 2, cells: [], values: {} }] };
-  const results = new Results(await truePath(out), table, outputs);
+  const results = new Results(truePath(out), table, outputs);
   await refuseToOverwrite(results.path, undefined, await results.hasSameColumns());
   return results;
 }

@@ -1,5 +1,7 @@
 /** What a run will do with each row, from the journal and the user's flags. Nothing is written here. */
+
 import { invalidArgument } from '../../protocol/errors.js';
+import { truePath } from '../../util/files.js';
 import type { Job, Ranges, RunFlags } from './job.js';
 import {
   type Entry,
@@ -13,7 +15,6 @@ import {
 } from './journal.js';
 import { entryOf } from './pair-rows.js';
 import { recognise } from './recognise.js';
-import { truePath } from './results.js';
 import type { Table } from './table.js';
 
 const COUNTED = 'counted with --done';
@@ -82,7 +83,7 @@ export async function planRun(job: Job, file: string, table: Table, path: string
   const history: History = { steps: hashOf(steps), title, habit: earlier?.habit, lists: [] };
   const columns = job.blanks.toSorted();
   const entries = table.rows.map((row) => entryOf(row, columns));
-  const fresh: List = { file: await truePath(file), columns, at: new Date().toISOString(), outs: [], entries };
+  const fresh: List = { file: truePath(file), columns, at: new Date().toISOString(), outs: [], entries };
   const { lists, continued } = recognise(fresh, earlier?.lists ?? [], await listsOfKin(path, history));
   const [list] = lists;
   if (flags.afresh) startAfresh(list, path);

@@ -1,6 +1,5 @@
 /** The file of `--out`. It is replaced whole, so a kill leaves the one before. */
-import { readFile, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { readFile, stat } from 'node:fs/promises';
 import { ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
 import { caseless } from '../../util/caseless.js';
@@ -15,14 +14,6 @@ const NOTE_COLUMN = 'run_note';
 /** Without it, Excel reads UTF-8 in the system's old code page. */
 const BYTE_ORDER_MARK = '\uFEFF';
 const STATES = { pending: 'not run', sending: 'in doubt', doubt: 'in doubt', done: 'done' } as const;
-
-/** The same for every spelling of a path, also of a file that is still to be made. */
-export async function truePath(path: string): Promise<string> {
-  const inTrueFolder = async (): Promise<string> => join(await realpath(dirname(resolve(path))), basename(path));
-  return realpath(path)
-    .catch(inTrueFolder)
-    .catch(() => resolve(path));
-}
 
 async function isSameFile(one: string, other: string): Promise<boolean> {
   const [a, b] = await Promise.all([one, other].map((path) => stat(path, { bigint: true }).catch(ignore)));

@@ -8,7 +8,7 @@ import { dataFolder } from '../../util/data-folder.js';
 import type { Size } from '../../util/geometry.js';
 import { interruptible } from '../interruption.js';
 import type { PlaceFlags } from '../options.js';
-import { print, printable, tell } from '../output.js';
+import { print, tableLines, tell } from '../output.js';
 import { printJson, showingFailure } from '../show-reply.js';
 
 export interface SandboxFlags extends PlaceFlags {
@@ -57,16 +57,7 @@ function table(sandboxes: SandboxInfo[]): string[] {
     expires ?? 'never',
     url ?? reason ?? '',
   ]);
-  const all = [['NAME', 'STATE', 'SIZE', 'ENDS', 'URL'], ...rows];
-  const width = (column: number): number => Math.max(...all.map((row) => row[column]?.length ?? 0));
-  return all.map((row) =>
-    printable(
-      row
-        .map((cell, column) => cell.padEnd(width(column)))
-        .join('  ')
-        .trimEnd(),
-    ),
-  );
+  return tableLines([['NAME', 'STATE', 'SIZE', 'ENDS', 'URL'], ...rows]);
 }
 
 export function list(flags: SandboxFlags): Promise<void> {

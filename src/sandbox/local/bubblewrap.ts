@@ -6,6 +6,7 @@ import { basename } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { COMMAND_LINE } from '../../client/command-line.js';
+import { kill } from '../../platform/posix/host.js';
 import { ignore } from '../../util/async.js';
 import { formatSize } from '../../util/geometry.js';
 import type { SandboxSettings } from '../types.js';
@@ -88,14 +89,6 @@ export async function startIsolated(bubblewrap: string, folder: string, settings
   mapUser(pid);
   block.on('error', ignore).end('\n');
   // Until bubblewrap has ended, the pid is that of its child.
-  const end = (): void => void (child.exitCode === null && child.signalCode === null && killIfAlive(pid));
+  const end = (): void => void (child.exitCode === null && child.signalCode === null && kill(pid).catch(ignore));
   return { pid, ended, end };
-}
-
-function killIfAlive(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // It has just ended by itself.
-  }
 }

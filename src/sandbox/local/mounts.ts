@@ -1,14 +1,15 @@
 /** What a local sandbox sees of this machine, as arguments for bubblewrap. What is not named here is not there. */
+
 import { execFileSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { COMMAND_LINE } from '../../client/command-line.js';
 import { dataFolder, TOKEN_FILE } from '../../util/data-folder.js';
+import { truePath } from '../../util/files.js';
 import { dataFolderOf } from '../folder.js';
 import { NAME_SERVER } from './network.js';
 import { INSIDE, isWithin, writableFolders } from './paths.js';
-import { truePath } from './shares.js';
 
 /** Of /var, only what programs need to run: the rest has databases, mail and sockets. */
 export const SYSTEM_FOLDERS = `/usr /etc /opt /bin /sbin /lib /lib32 /lib64 /nix/store /sys/devices/system

@@ -1,19 +1,16 @@
 /** Which of the person's folders a sandbox may be given. */
-import { existsSync, realpathSync, statSync } from 'node:fs';
+
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { invalidArgument, ScreenControlError } from '../../protocol/errors.js';
 import { dataFolder } from '../../util/data-folder.js';
+import { truePath } from '../../util/files.js';
 import { INSIDE, isWithin } from './paths.js';
 
 const SYSTEM = ['/proc', '/sys', '/dev', '/run', '/etc', '/usr', '/boot', INSIDE.home];
 /** Removable drives, which are the person's files like any other. */
 const DRIVES = '/run/media';
-
-/** Also of a path that does not exist yet. */
-export function truePath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(truePath(dirname(path)), basename(path));
-}
 
 /** What would give a sandbox the person's desktop or a token, by what it is called in a message. */
 function guarded(dataDir: string): [name: string, path: string | undefined][] {
