@@ -1,14 +1,16 @@
 /** npm run bench [-- PART...]. docs/benchmarks.md has the method. */
 import { cpus, loadavg } from 'node:os';
 import { stolenPercent } from '../lib/measure.js';
+import { browser } from './browser.js';
 import { screenSizes, windowCounts } from './growth.js';
 import { idle, stopping, streams } from './load.js';
 import { manySandboxes, sandboxChurn, sandboxStart } from './sandboxes.js';
 import { tracing } from './tracing.js';
 import { versus } from './versus.js';
 
-/** What computer-use-mcp needs, to type and to load its native module, GTK for the traced form, and sandboxes. */
+/** The browser, what computer-use-mcp needs, to type and to load its native module, GTK for the traced form, and sandboxes. */
 export const packages = [
+  'chromium',
   'xdotool',
   'libxtst6',
   'python3-gi',
@@ -19,6 +21,7 @@ export const packages = [
 ];
 
 const PARTS: Record<string, () => Promise<void>> = {
+  browser,
   versus,
   streams,
   stopping,

@@ -21,6 +21,14 @@ function installOnce(marker: string, program: string, args: string[], advice: st
   return marker;
 }
 
+/** Gives the folder of an npm package, named as `name@version`. */
+export function installPackage(cacheName: string, pinned: string): string {
+  const prefix = join(CACHE, cacheName);
+  const folder = join(prefix, 'node_modules', pinned.slice(0, pinned.lastIndexOf('@')));
+  const args = ['install', '--ignore-scripts', '--prefix', prefix, pinned];
+  return installOnce(folder, 'npm', args, `It is needed for ${pinned}.`);
+}
+
 function findPython(): string {
   const folder = join(CACHE, 'python');
   const advice =
@@ -39,14 +47,7 @@ export interface Peer {
 }
 
 export async function startComputerUseMcp(desktop: Desktop): Promise<Peer> {
-  const folder = join(CACHE, 'peer');
-  const install = ['install', '--ignore-scripts', '--prefix', folder, PEER];
-  const main = installOnce(
-    join(folder, 'node_modules/computer-use-mcp/dist/main.js'),
-    'npm',
-    install,
-    `It is needed for ${PEER}.`,
-  );
+  const main = join(installPackage('peer', PEER), 'dist/main.js');
   const client = new McpClient({ name: 'bench', version: '1' });
   const env = { ...desktop.env, LANG: 'C.UTF-8' } as Record<string, string>;
   await client.connect(new StdioClientTransport({ command: process.execPath, args: [main], env }));
