@@ -27,7 +27,7 @@ const USUAL_ELEMENTS = 150;
 const MOST_OTHER_WINDOWS = 30;
 
 async function viewWindow(context: AgentContext, window: WindowInfo, { find }: Request): Promise<View> {
-  const view = await readView(context, window, 'normal');
+  const view = await readView(context, window, 'normal', { maySketch: find === undefined });
   const isMissing = find !== undefined && !view.elements.some((element) => holdsText(element, find));
   return isMissing ? deepen(context, view, 'thorough') : view;
 }

@@ -25,7 +25,7 @@ const NO_TREE: AccessibleTree = { nodes: [], truncated: false };
 async function readTree(
   context: AgentContext,
   window: WindowInfo | undefined,
-  part: Pick<TreeLimits, 'only' | 'withClosedMenus'> = {},
+  part: Pick<TreeLimits, 'only' | 'withClosedMenus' | 'maySketch'> = {},
 ): Promise<AccessibleTree> {
   const { backend, signal } = context;
   if (!window || !backend.accessibility) return NO_TREE;
@@ -108,8 +108,14 @@ export async function deepen(context: AgentContext, view: View, depth: Depth): P
   }
 }
 
-export async function readView(context: AgentContext, window: WindowInfo | undefined, depth: Depth): Promise<View> {
-  const { nodes, truncated } = await readTree(context, window);
+/** With `maySketch` the view is only good for telling what shows, and not for finding what a step is to act on. */
+export async function readView(
+  context: AgentContext,
+  window: WindowInfo | undefined,
+  depth: Depth,
+  hints: Pick<TreeLimits, 'maySketch'> = {},
+): Promise<View> {
+  const { nodes, truncated } = await readTree(context, window, hints);
   const elements = window ? asOneReading(elementsOfTree(nodes, window.id)) : [];
   return deepen(context, { window, elements, depth: 'tree', truncated }, depth);
 }

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { createClient, type Message, type MessageBus, messageType } from 'dbus-native';
 import { ignore } from '../../util/async.js';
 
-const CALL_TIMEOUT_MS = 5000;
+export const CALL_TIMEOUT_MS = 5000;
 const PROPERTIES = 'org.freedesktop.DBus.Properties';
 
 /** One interface of one object on a bus. */
@@ -38,24 +38,26 @@ export function isUnanswered(error: unknown): boolean {
   return code === 'ETIMEDOUT' || dbusName === 'org.freedesktop.DBus.Error.NoReply';
 }
 
-/** The package records the stack of every call, which is a third of its cost, and one tree takes thousands. */
-function withoutStackTraces<T>(work: () => T): T {
-  const limit = Error.stackTraceLimit;
-  Error.stackTraceLimit = 0;
-  try {
-    return work();
-  } finally {
-    Error.stackTraceLimit = limit;
+/** What calls methods. Variants and dictionaries arrive as plain values. */
+export abstract class Caller {
+  abstract call<T = void>(target: Target, member: string, signature?: string, body?: unknown[]): Promise<T>;
+
+  get<T>(target: Target, property: string): Promise<T> {
+    return this.call<T>({ ...target, interface: PROPERTIES }, 'Get', 'ss', [target.interface, property]);
+  }
+
+  set(target: Target, property: string, variant: [signature: string, value: unknown]): Promise<void> {
+    return this.call({ ...target, interface: PROPERTIES }, 'Set', 'ssv', [target.interface, property, variant]);
   }
 }
 
-/** A D-Bus connection whose calls all have a deadline. Variants and dictionaries arrive as plain values. */
-export class Bus {
+/** A D-Bus connection whose calls all have a deadline. */
+export class Bus extends Caller {
   closed = false;
   private readonly client: MessageBus;
 
-  /** `direct` is for a socket of one program, with no bus behind it. */
-  constructor(transport: { socket: string; direct?: boolean } | { stream: Duplex }) {
+  constructor(transport: { socket: string } | { stream: Duplex }) {
+    super();
     this.client = createClient({ ...transport, plainValues: true, authMethods: ['EXTERNAL'] });
     this.client.connection.on('error', () => this.close());
     this.client.connection.on('end', () => this.close());
@@ -65,7 +67,7 @@ export class Bus {
   async call<T = void>(target: Target, member: string, signature = '', body: unknown[] = []): Promise<T> {
     if (this.closed) throw new Error('the bus connection is closed');
     const message = { ...target, member, ...(signature && { signature, body }) };
-    return withoutStackTraces(() => this.client.invoke<T>(message, { timeout: CALL_TIMEOUT_MS }));
+    return this.client.invoke<T>(message, { timeout: CALL_TIMEOUT_MS });
   }
 
   /** For a method that answers with a file descriptor, which is then the caller's. Needs a transport that carries them. */
@@ -78,14 +80,6 @@ export class Bus {
         else resolve(fd);
       });
     });
-  }
-
-  get<T>(target: Target, property: string): Promise<T> {
-    return this.call<T>({ ...target, interface: PROPERTIES }, 'Get', 'ss', [target.interface, property]);
-  }
-
-  set(target: Target, property: string, variant: [signature: string, value: unknown]): Promise<void> {
-    return this.call({ ...target, interface: PROPERTIES }, 'Set', 'ssv', [target.interface, property, variant]);
   }
 
   /** Listens, for as long as the connection lasts, to the signals of one interface. */

@@ -137,8 +137,21 @@ test('Chromium is woken, and scrolls an element into view', async ({ desktop, sk
   expect(find(tree, 'textbox', 'Notes')?.value).toBe('one\ntwo');
   expect(JSON.stringify(tree)).not.toMatch(/hunter2|•/);
 
+  expect(find(tree, 'cell', 'Bolts')?.value).toBe('M4');
+  expect(find(tree, 'button', 'Drop')?.states).toEqual(['disabled', 'offscreen']);
+  const sketched = await reader.read({ ...ROOMY, maySketch: true });
+  const rowsOf = ({ nodes }: AccessibleTree) =>
+    nodes
+      .slice(nodes.findIndex(({ role }) => role === 'table'))
+      .map(({ id, parent, role, name }) => ({ id, parent, role, name }));
+  expect(rowsOf(sketched)).toEqual(rowsOf(tree));
+  expect(find(sketched, 'button', 'Drop')).toMatchObject({ states: ['offscreen'], rect: null });
+  expect(find(sketched, 'textbox', 'Count')?.value, 'a row with a field is read in full').toBe('12');
+
   await reader.click('button', 'Press');
   await expect.poll(() => reader.title()).toBe('Pressed');
+  const only = find(tree, 'cell', 'Order Drop')?.id;
+  await until('a row to be read anew', async () => find(await reader.read({ ...ROOMY, only }), 'button', 'Sold'));
   const [window, far] = [{} as WindowInfo, find(tree, 'button', 'Far below')?.id ?? ''];
   expect(await reader.backend.accessibility?.perform?.(window, far, { do: 'reveal' }, never)).toBe(true);
   await reader.treeWith('button', 'Far below');

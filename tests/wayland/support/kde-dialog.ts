@@ -1,6 +1,6 @@
+import type { AccessibilityBus } from '../../../src/platform/linux/atspi/bus.js';
 import type { Element } from '../../../src/platform/linux/atspi/element.js';
 import { connect, listPrograms } from '../../../src/platform/linux/atspi/registry.js';
-import type { Bus } from '../../../src/platform/linux/dbus.js';
 import { ignore } from '../../../src/util/async.js';
 import { until } from '../../support/wait.js';
 import { search } from './person.js';
@@ -8,7 +8,7 @@ import type { Session } from './session.js';
 
 /** Plasma 6's consent dialog, as the person sees it. Qt shows it to us while a server has accessibility on. */
 export class KdeDialog {
-  private constructor(private readonly accessibility: Bus) {}
+  private constructor(private readonly accessibility: AccessibilityBus) {}
 
   static async watch({ env }: Session): Promise<KdeDialog> {
     return new KdeDialog(await connect(env));

@@ -1,3 +1,4 @@
+import type { AccessibilityBus } from '../../../src/platform/linux/atspi/bus.js';
 import type { Element } from '../../../src/platform/linux/atspi/element.js';
 import { connect, listPrograms } from '../../../src/platform/linux/atspi/registry.js';
 import { Bus, sessionSocket, type Target } from '../../../src/platform/linux/dbus.js';
@@ -42,7 +43,7 @@ export class Person {
 
   private constructor(
     readonly bus: Bus,
-    private readonly accessibility: Bus,
+    private readonly accessibility: AccessibilityBus,
   ) {}
 
   static async connect({ env }: Session): Promise<Person> {

@@ -1,8 +1,7 @@
 /** Each of our actions in AT-SPI's terms, which every toolkit reads in its own way. */
 
-import { ignore } from '../../../util/async.js';
 import type { NodeAction } from '../../accessibility.js';
-import { Bus, socketOf } from '../dbus.js';
+import { connectDirectly } from './bus.js';
 import { Element } from './element.js';
 import { scrollPanesTo } from './scroll-panes.js';
 import { isBrowser, isChromium, isFirefox, isGtk, isQt } from './toolkits.js';
@@ -113,13 +112,12 @@ async function dispatch(subject: Subject, action: NodeAction): Promise<boolean> 
 export async function perform(element: Element, action: NodeAction, signal: AbortSignal): Promise<boolean> {
   const root = element.programRoot();
   const toolkit = await root.toolkit();
-  const address = isBrowser(toolkit) ? undefined : await root.directAddress();
-  const direct = address ? new Bus({ socket: socketOf(address), direct: true }) : undefined;
+  const direct = isBrowser(toolkit) ? undefined : await connectDirectly(root);
   try {
-    const own = direct && new Element(direct, element.reference);
-    // A sandboxed program's socket is out of reach.
-    const isReached = own && (await own.role().catch(ignore));
-    return await dispatch({ element: isReached ? own : element, toolkit, signal }, action);
+    return await dispatch(
+      { element: direct ? new Element(direct, element.reference) : element, toolkit, signal },
+      action,
+    );
   } finally {
     direct?.close();
   }

@@ -148,7 +148,9 @@ export async function readValue(facts: ElementFacts): Promise<string | undefined
       return progressOf(element);
     case 'cell': {
       // A spreadsheet names a cell after its address.
-      const text = ownName ? (await textOf(element))?.replaceAll(EMBEDDED, '') : undefined;
+      if (!ownName) return undefined;
+      const whole = isBrowser(toolkit) ? (await element.text(0, -1))?.slice(0, MAX_TEXT) : await textOf(element);
+      const text = whole?.replaceAll(EMBEDDED, '');
       return text && text !== ownName ? text : undefined;
     }
     default:

@@ -1,6 +1,6 @@
 import { ignore } from '../../../util/async.js';
 import type { Point, Rect } from '../../../util/geometry.js';
-import { type Bus, isUnanswered, type Target } from '../dbus.js';
+import { type Caller, isUnanswered, type Target } from '../dbus.js';
 import { roleName, type StateSet, stateSet } from './roles.js';
 
 /** How AT-SPI names an element: its program's bus name, and an object path. */
@@ -14,10 +14,18 @@ export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
 const LABELLED_BY = 2;
 const BY_CHARACTER = 0;
 const SCROLL_ANYWHERE = 6;
+const MATCH_RULE = '(aiia{ss}iaiiasib)';
+const MATCH = { all: 1, any: 2 };
+const IN_ORDER = 1;
 /** GTK puts what it has not laid out at the lowest 32-bit number. */
 const NOWHERE = -1_000_000;
 /** Firefox puts this after each character that takes two UTF-16 units, so that offsets count as they do in a page. */
 const PADDING = /(?<=[\u{10000}-\u{10ffff}])\ufeff/gu;
+
+/** `roles` has a bit for each role that matches. Any states, attributes and interfaces do. */
+function matchRule(roles: number[]): unknown[] {
+  return [[], MATCH.all, [], MATCH.all, roles, MATCH.any, [], MATCH.all, false];
+}
 
 async function rectOf(reply: Promise<number[]>): Promise<Rect | undefined> {
   const [x = 0, y = 0, width = 0, height = 0] = (await reply.catch(ignore)) ?? [];
@@ -34,13 +42,13 @@ export class Element {
   readonly id: string;
 
   constructor(
-    private readonly bus: Bus,
+    private readonly bus: Caller,
     readonly reference: Reference,
   ) {
     this.id = reference.join('');
   }
 
-  static fromId(bus: Bus, id: string): Element {
+  static fromId(bus: Caller, id: string): Element {
     const slash = id.indexOf('/');
     return new Element(bus, [id.slice(0, slash), id.slice(slash)]);
   }
@@ -71,6 +79,26 @@ export class Element {
 
   async children(): Promise<Element[]> {
     return this.all(await this.bus.call<Reference[]>(this.as('Accessible'), 'GetChildren'));
+  }
+
+  /** Itself and all that is under it, parents first, in one call. Only programs that use ATK answer. */
+  async descendants(): Promise<{ element: Element; name?: string; childCount?: number }[] | undefined> {
+    type Listed = [Reference, { Name: string; ChildCount: number }][];
+    const body = [matchRule([]), ['Name', 'ChildCount']];
+    const listed = await this.bus.call<Listed>(this.as('Collection'), 'GetTree', `${MATCH_RULE}as`, body).catch(ignore);
+    return listed?.map(([reference, { Name, ChildCount }]) => ({
+      element: new Element(this.bus, reference),
+      name: Name,
+      childCount: ChildCount,
+    }));
+  }
+
+  /** The first of all that is under it and has the role of that number. */
+  async withRole(role: number, most: number): Promise<Element[]> {
+    const roles = Array.from({ length: (role >> 5) + 1 }, (_, word) => (word === role >> 5 ? 1 << role : 0));
+    const body = [matchRule(roles), IN_ORDER, most, true];
+    const found = this.bus.call<Reference[]>(this.as('Collection'), 'GetMatches', `${MATCH_RULE}uib`, body);
+    return this.all((await found.catch(ignore)) ?? []);
   }
 
   parent(): Promise<Element | undefined> {

@@ -79,7 +79,7 @@ export class Atspi implements Accessibility {
     const end = new AbortController();
     const timer = setTimeout(() => end.abort(), limits.timeoutMs);
     const popups = async (): Promise<Rect[]> => (await this.options.popupsOf?.(window)) ?? [];
-    let walk = new TreeWalk(limits.maxNodes, end.signal, popups, limits.mayScroll);
+    let walk = new TreeWalk(limits, end.signal, popups);
 
     const readWindow = async (): Promise<void> => {
       const last = this.lastWalks.get(window.id);
@@ -100,7 +100,7 @@ export class Atspi implements Accessibility {
       const isReady = measures ? (tree: AccessibleTree) => hasPlacedText(tree) !== false : hasPage;
       if (!(woken || measures) || isReady(walk.tree())) return;
       const again = async (): Promise<boolean> => {
-        const next = new TreeWalk(limits.maxNodes, end.signal, popups, limits.mayScroll);
+        const next = new TreeWalk(limits, end.signal, popups);
         await next.run(roots, toolkit);
         walk = next;
         this.lastWalks.set(window.id, walk);
@@ -208,7 +208,7 @@ export class Atspi implements Accessibility {
     const since = this.awakeSince.get(program.root.id);
     if (since !== undefined) return performance.now() - since < WAKE_UP_MS;
     await Promise.all([program.root, element].flatMap((top) => [top.attributes(), top.labels()]));
-    await program.root.directAddress();
+    await this.bus.current?.bypassFor(program.root);
     this.awakeSince.set(program.root.id, performance.now());
     return true;
   }

@@ -1,6 +1,7 @@
 import { ignore } from '../../../util/async.js';
 import type { BackendContext } from '../../types.js';
-import { BUS_DAEMON, Bus, sessionSocket, socketOf, type Target } from '../dbus.js';
+import { BUS_DAEMON, Bus, type Caller, sessionSocket, type Target } from '../dbus.js';
+import { AccessibilityBus } from './bus.js';
 import { Element, ROOT_PATH } from './element.js';
 
 const LAUNCHER = { destination: 'org.a11y.Bus', path: '/org/a11y/bus' };
@@ -39,10 +40,10 @@ export async function switchOff({ env, leftovers }: BackendContext): Promise<voi
   leftovers.set(SWITCHED_ON, undefined);
 }
 
-export async function connect(env: NodeJS.ProcessEnv): Promise<Bus> {
+export async function connect(env: NodeJS.ProcessEnv): Promise<AccessibilityBus> {
   const address =
     env.AT_SPI_BUS_ADDRESS || (await withSessionBus(env, (bus) => bus.call<string>(ADDRESS, 'GetAddress')));
-  const bus = new Bus({ socket: socketOf(address) });
+  const bus = new AccessibilityBus(address);
   // This starts the registry. Qt programs that start while there is none never show a tree.
   await listPrograms(bus).catch((error) => {
     bus.close();
@@ -52,7 +53,7 @@ export async function connect(env: NodeJS.ProcessEnv): Promise<Bus> {
 }
 
 /** Asks only the registry and the bus itself, so a frozen program cannot hold it up. */
-export async function listPrograms(bus: Bus): Promise<Program[]> {
+export async function listPrograms(bus: Caller): Promise<Program[]> {
   const desktop = new Element(bus, ['org.a11y.atspi.Registry', ROOT_PATH]);
   const programs = (await desktop.children()).map(async (root) => {
     const pid = await bus

@@ -67,6 +67,10 @@ export function roleName(number: number): string {
   return ROLE_NAMES[number] ?? 'unknown';
 }
 
+export function roleNumber(name: string): number {
+  return ROLE_NAMES.indexOf(name);
+}
+
 export function roleOf(name: string): Role {
   return ROLES.get(name) ?? 'group';
 }

@@ -1,6 +1,7 @@
 import type { Rect } from '../../../util/geometry.js';
 import type { AccessibleNode, Role } from '../../accessibility.js';
 import type { Element } from './element.js';
+import type { KindOf, Outline } from './outline.js';
 import type { Placement } from './placement.js';
 import { roleOf, type StateSet } from './roles.js';
 import { POPOVER_CONTENT } from './toolkits.js';
@@ -28,7 +29,13 @@ export interface TreeEntry {
   hasLostPlace?: boolean;
   /** AT-SPI's own name for its role. */
   kind?: string;
+  /** What was told of it with the rest of its row. */
+  outline?: Outline | undefined;
+  /** Set inside a table whose rows are asked for in bulk. */
+  kindOf?: KindOf | undefined;
   node?: AccessibleNode;
+  /** In place of `node` and `children`, for a row of which only a sketch was wanted. */
+  sketch?: AccessibleNode[];
   children?: TreeEntry[];
   /** Its own text, by the number of children that come before each run. */
   textRuns?: Map<number, AccessibleNode>;
@@ -85,7 +92,7 @@ function withoutFalsePlaces(entry: TreeEntry, options: AccessibleNode[]): Access
 
 export function flatten(entry: TreeEntry): AccessibleNode[] {
   const { node, children = [], textRuns = new Map() } = entry;
-  if (!node) return [];
+  if (!node) return entry.sketch ?? [];
   const after = [...textRuns].flatMap(([place, run]) => (place < children.length ? [] : run));
   const below = withoutFalsePlaces(entry, [
     ...children.flatMap((child, place) => [textRuns.get(place) ?? [], flatten(child)].flat()),

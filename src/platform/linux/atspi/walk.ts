@@ -1,5 +1,5 @@
 import { intersect, type Rect } from '../../../util/geometry.js';
-import type { AccessibleTree, Role } from '../../accessibility.js';
+import type { AccessibleTree, Role, TreeLimits } from '../../accessibility.js';
 import { cluesOf, looksInvalid } from './clues.js';
 import { nameOf, readValue } from './describe.js';
 import { renewPlaces, TEXT_DOCUMENT } from './document/stale-places.js';
@@ -8,11 +8,13 @@ import { placeFrameOption } from './frame-options.js';
 import { lostPlace, notePlace } from './gtk3-places.js';
 import { dropHiddenPages } from './gtk4-stacks.js';
 import { placeInGtk410 } from './gtk410-placement.js';
+import { type KindOf, kindsIn, outlineOf, sketchOf } from './outline.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
 import { leaveRootPane, placeRootPane } from './root-pane-placement.js';
 import { nodeOfTextRun, splitId, type TextRun, textRunsOf } from './text-runs.js';
 import {
+  isBrowser,
   isChromium,
   isFirefox,
   isGtk,
@@ -51,7 +53,8 @@ const CHOICES = new Set<Role>(['combobox', 'listbox', 'table', 'tree']);
 interface PendingEntry {
   entry: TreeEntry;
   is: StateSet;
-  extents: Rect | undefined;
+  /** `unasked` until it is certain to be read. */
+  extents: Rect | undefined | 'unasked';
   offscreen: boolean;
 }
 
@@ -69,13 +72,12 @@ export class TreeWalk {
   private withinMenu: TreeEntry['within'];
 
   constructor(
-    private readonly maxNodes: number,
+    private readonly limits: Pick<TreeLimits, 'maxNodes' | 'mayScroll' | 'maySketch'>,
     private readonly signal: AbortSignal,
     /** The places of the window's open popups, as far as the desktop tells them. */
     private readonly popups: () => Promise<Rect[]>,
-    private readonly mayScroll?: () => Promise<boolean>,
   ) {
-    this.limit = maxNodes;
+    this.limit = limits.maxNodes;
   }
 
   async run(roots: { element: Element; placement: Placement }[], toolkit: string): Promise<void> {
@@ -91,7 +93,8 @@ export class TreeWalk {
     if (mayLosePlace(entry, earlier.toolkit) && !(await entry.element.extents('window'))) return false;
     this.toolkit = earlier.toolkit;
     this.withinMenu = withClosedMenus ? 'choice' : undefined;
-    await this.fill([{ ...entry, node: undefined, children: undefined, textRuns: undefined }]);
+    const unread = { node: undefined, children: undefined, textRuns: undefined, outline: undefined, kindOf: undefined };
+    await this.fill([{ ...entry, ...unread }]);
     return true;
   }
 
@@ -101,7 +104,7 @@ export class TreeWalk {
     for (const root of this.roots) await this.visit(root);
     await this.readOutOfSight('choice');
     const truncated = this.truncated;
-    this.limit = Math.min(this.maxNodes, this.count + MAX_SCROLLED_AWAY);
+    this.limit = Math.min(this.limits.maxNodes, this.count + MAX_SCROLLED_AWAY);
     await this.readOutOfSight('page');
     await this.readOutOfSight('choice');
     this.truncated = truncated;
@@ -155,8 +158,14 @@ export class TreeWalk {
   private async visit(entry: TreeEntry): Promise<void> {
     await leaveRootPane(entry);
     const { element, placement, parent, view, within } = entry;
-    const [is, own] = await Promise.all([element.states(), element.extents(placement.coordinates)]);
+    // Most of what a browser has does not show, and is dropped without its place.
+    const early = isBrowser(this.toolkit) && !entry.inCombo ? undefined : element.extents(placement.coordinates);
+    const is = await element.states();
     if (is('defunct')) return;
+    if (!early && parent && !is('showing') && !isScrolledViewport(entry, is)) {
+      return this.readLater({ entry, is, extents: 'unasked', offscreen: true });
+    }
+    const own = await (early ?? element.extents(placement.coordinates));
     const extents = own ?? (isScrolledViewport(entry, is) ? parent?.extents : await this.workOutPlace(entry, is));
     if (own && parent?.extents && mayLosePlace(entry, this.toolkit)) notePlace(element, own, parent.extents);
     const option = isChromium(this.toolkit) && (await placeFrameOption(entry, extents, this.popups));
@@ -170,11 +179,17 @@ export class TreeWalk {
       inView &&
       !(goesWithParent && parentOffscreen);
     const pending = { entry, is, extents, offscreen: parent !== undefined && !shows && !isScrolledViewport(entry, is) };
-    if (!pending.offscreen) return this.read(pending);
+    return pending.offscreen ? this.readLater(pending) : this.read(pending);
+  }
+
+  /** For what does not show. What is hidden is dropped. */
+  private async readLater(pending: PendingEntry): Promise<void> {
+    const { entry, is, extents } = pending;
+    const { parent, within } = entry;
     // Qt calls an item invisible that is only scrolled away. One that is hidden has no place.
     const isQtItem = isQt(this.toolkit) && extents && CHOICES.has(parent?.node?.role ?? 'group');
     if (!within || !(is('visible') || entry.inCombo || isQtItem)) return;
-    if (parentOffscreen) return this.read(pending);
+    if (parent?.node?.states.includes('offscreen')) return this.read(pending);
     this.outOfSight[within].push(pending);
   }
 
@@ -189,16 +204,38 @@ export class TreeWalk {
     return place;
   }
 
-  private async read({ entry, is, extents, offscreen }: PendingEntry): Promise<void> {
-    const { element } = entry;
-    if (this.seen.has(element.id) || !this.hasRoom()) return;
-    this.seen.add(element.id);
-    this.count += 1;
+  /** True if the row needs no more reading. */
+  private async sketch(entry: TreeEntry): Promise<boolean> {
+    const { outline, kindOf, parent } = entry;
+    const known: KindOf = (each) => (each === outline?.element ? 'table-row' : (kindOf?.(each) ?? each.role()));
+    const nodes = outline && (await sketchOf(outline, parent?.node?.id ?? null, known));
+    if (!nodes) return false;
+    entry.sketch = nodes.filter((_, index) => index === 0 || this.takeRoom());
+    return true;
+  }
 
-    const [kind, ownName, childCount] = await Promise.all([
-      kindOf(element, this.toolkit),
-      element.name(),
-      element.childCount(),
+  private takeRoom(): boolean {
+    const room = this.hasRoom();
+    if (room) this.count += 1;
+    return room;
+  }
+
+  private async read({ entry, is, extents: asked, offscreen }: PendingEntry): Promise<void> {
+    const { element } = entry;
+    if (this.seen.has(element.id) || !this.takeRoom()) return;
+    this.seen.add(element.id);
+
+    const asksKind = entry.kindOf?.(element) ?? kindOf(element, this.toolkit);
+    if (entry.kindOf && !entry.outline && (await asksKind) === 'table-row') {
+      entry.outline = await outlineOf(element);
+      if (offscreen && this.limits.maySketch && (await this.sketch(entry))) return;
+    }
+    const [kind, ownName, extents, childCount] = await Promise.all([
+      asksKind,
+      entry.outline?.name ?? element.name(),
+      asked === 'unasked' ? element.extents(entry.placement.coordinates) : asked,
+      // A browser's list of children costs no more than their number.
+      entry.outline?.children.length ?? (isBrowser(this.toolkit) ? undefined : element.childCount()),
     ]);
     // Firefox has no element for the body of a frame, which is where many rich text editors take their text.
     const isEditor = isFirefox(this.toolkit) && kind === 'document-web' && is('editable');
@@ -271,9 +308,7 @@ export class TreeWalk {
   private async readTextRuns(entry: TreeEntry, runs: TextRun[]): Promise<void> {
     await this.inBatches(runs, async (run) => {
       const node = await nodeOfTextRun(entry, run);
-      if (!this.hasRoom()) return;
-      this.count += 1;
-      entry.textRuns = (entry.textRuns ?? new Map()).set(run.place, node);
+      if (this.takeRoom()) entry.textRuns = (entry.textRuns ?? new Map()).set(run.place, node);
     });
   }
 
@@ -281,10 +316,15 @@ export class TreeWalk {
     entry: TreeEntry,
     role: Role,
     kind: string,
-    count: number,
+    count: number | undefined,
     shown: Rect | undefined,
   ): Promise<void> {
+    const [children, kindOf] = await Promise.all([
+      this.childrenOf(entry, role, kind, count, shown),
+      entry.kindOf ?? (kind === 'table' && isChromium(this.toolkit) ? kindsIn(entry.element, this.limit) : undefined),
+    ]);
     const inherited = {
+      kindOf,
       parent: entry,
       placement: entry.placement,
       view: entry.innerView,
@@ -292,9 +332,7 @@ export class TreeWalk {
       inCombo: entry.inCombo || role === 'combobox',
       inPopover: entry.inPopover,
     } as const;
-    if (kind === TEXT_DOCUMENT && (await this.mayScroll?.())) await renewPlaces(entry.element);
-    const children = await this.childrenOf(entry, role, count, shown);
-    entry.children = children.map((element) => ({ ...inherited, element }));
+    entry.children = children.map((element, at) => ({ ...inherited, element, outline: entry.outline?.children[at] }));
     await this.inBatches(entry.children, (child) => this.visit(child));
     if (isGtk4(this.toolkit) && !isGtk410OrLater(this.toolkit)) await dropHiddenPages(entry);
   }
@@ -305,11 +343,21 @@ export class TreeWalk {
     return role.startsWith('menu') ? this.withinMenu : entry.within;
   }
 
-  private async childrenOf(entry: TreeEntry, role: Role, count: number, shown: Rect | undefined): Promise<Element[]> {
+  private async childrenOf(
+    entry: TreeEntry,
+    role: Role,
+    kind: string,
+    known: number | undefined,
+    shown: Rect | undefined,
+  ): Promise<Element[]> {
+    const { element, outline } = entry;
+    if (outline) return outline.children.map((child) => child.element);
+    if (kind === TEXT_DOCUMENT && (await this.limits.mayScroll?.())) await renewPlaces(element);
+    const most = CHOICES.has(role) ? MAX_LISTED_CELLS : MAX_LISTED_CHILDREN;
+    const count = known ?? (CHOICES.has(role) ? await element.childCount() : 0);
     // A spreadsheet's count can overflow.
-    if (count > 0 && count <= (CHOICES.has(role) ? MAX_LISTED_CELLS : MAX_LISTED_CHILDREN)) {
-      return entry.element.children();
-    }
+    const children = count >= 0 && count <= most ? await element.children() : undefined;
+    if (children && children.length <= most) return children;
     this.truncated = true;
     entry.onlyVisibleChildren = true;
     const limits = { limit: Math.max(0, this.limit - this.count), signal: this.signal };
