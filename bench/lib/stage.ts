@@ -32,6 +32,7 @@ async function paintPage({ width, height }: Size, dark: boolean): Promise<Buffer
 export class Stage {
   clicks = 0;
   private shown = 0;
+  private touches = 0;
   private readonly pages: number[] = [];
   private readonly window: number;
   private readonly brush: number;
@@ -63,6 +64,16 @@ export class Stage {
     const page = this.pages[++this.shown % 2] as number;
     const area = u16(0, 0, 0, 0, this.size.width, this.size.height);
     await this.x.send('CopyArea', COPY_AREA, 0, [u32(page, this.window, this.brush), area]);
+  }
+
+  /** Changes a word's worth of pixels, a little further along a line each time, as typing does. */
+  async touchUp(): Promise<void> {
+    const [width, height, perLine] = [100, 24, 15];
+    const count = this.touches++;
+    const line = Math.floor(count / perLine) % (Math.floor(this.size.height / height) - 4);
+    const place = [280 + (count % perLine) * width, 82 + line * height];
+    const page = this.pages[(this.shown + 1) % 2] as number;
+    await this.x.send('CopyArea', COPY_AREA, 0, [u32(page, this.window, this.brush), u16(...place, ...place, width, height)]);
   }
 
   /** Runs `work` while the screen scrolls 60 times a second, so that no frame is like the last. */

@@ -4,6 +4,7 @@ import { stolenPercent } from '../lib/measure.js';
 import { browser } from './browser.js';
 import { screenSizes, windowCounts } from './growth.js';
 import { idle, stopping, streams } from './load.js';
+import { pictures } from './pictures.js';
 import { manySandboxes, sandboxChurn, sandboxStart } from './sandboxes.js';
 import { tracing } from './tracing.js';
 import { versus } from './versus.js';
@@ -22,6 +23,7 @@ export const packages = [
 
 const PARTS: Record<string, () => Promise<void>> = {
   browser,
+  pictures,
   versus,
   streams,
   stopping,

@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client as McpClient } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import type { Body } from '../../tests/support/api.js';
+import type { Mcp } from '../../tests/support/mcp.js';
 import type { Desktop } from '../../tests/support/desktop.js';
 import { Client } from '../lib/client.js';
+import { figure } from '../lib/measure.js';
 
 const CACHE = fileURLToPath(new URL('../../.cache/bench', import.meta.url));
 const BASELINE = fileURLToPath(new URL('baseline.py', import.meta.url));
@@ -58,4 +61,19 @@ export async function startComputerUseMcp(desktop: Desktop): Promise<Peer> {
     },
     close: () => client.close(),
   };
+}
+
+export type Tool = (name: string, args?: Record<string, unknown>) => Promise<Body>;
+
+export function toolOf(mcp: Mcp): Tool {
+  return async (name, args) => {
+    const result = await mcp.call(name, args);
+    if (result.isError) throw new Error(`The ${name} tool failed.`);
+    return result;
+  };
+}
+
+/** The cells that say how much faster we are, and whether that is enough. */
+export function verdict(theirs: number, ours: number, target: number): string[] {
+  return [`${figure(theirs / ours)}x`, `${target}x: ${theirs / ours >= target ? 'met' : 'MISSED'}`];
 }

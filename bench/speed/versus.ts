@@ -1,11 +1,11 @@
 /** The same calls on the same screen, to us and to our peers. */
 import { poll } from '../../src/util/async.js';
-import { connectMcp, type Mcp } from '../../tests/support/mcp.js';
+import { connectMcp } from '../../tests/support/mcp.js';
 import { until } from '../../tests/support/wait.js';
 import type { Client } from '../lib/client.js';
 import { figure, medians, printTable, timed } from '../lib/measure.js';
 import { FULL_HD, prose, type Scene, withScene } from '../lib/scene.js';
-import { type Peer, startComputerUseMcp, startPythonStack } from './peers.js';
+import { type Peer, startComputerUseMcp, startPythonStack, type Tool, toolOf, verdict } from './peers.js';
 
 const ROUNDS = 60;
 const PEER_ROUNDS = 5;
@@ -16,22 +16,14 @@ type Row = (string | number)[];
 interface Field extends Scene {
   python: Client;
   peer: Peer;
-  tool(name: string, args?: Record<string, unknown>): Promise<void>;
+  tool: Tool;
 }
 
-function verdict(theirs: number, ours: number, target: number): string[] {
-  return [`${figure(theirs / ours)}x`, `${target}x: ${theirs / ours >= target ? 'met' : 'MISSED'}`];
-}
-
-async function screenshots({ ours, python, peer, tool, stage }: Field, changing: boolean): Promise<Row> {
-  const before = changing ? () => stage.flip() : async () => undefined;
-  // A page twice in a row would be an unchanged screen for the server that saw it last, so the flips are odd in number.
-  const calls = [() => ours.call('/api/screenshot'), () => python.call('/api/screenshot'), async () => undefined];
-  const [http = 0, theirs = 0] = await medians(calls, { rounds: ROUNDS, before });
-  const [mcp = 0] = await medians([() => tool('screenshot', { scale: 1 })], { rounds: ROUNDS, before });
-  const [other = 0] = await medians([() => peer.call({ action: 'get_screenshot' })], { rounds: PEER_ROUNDS, before });
-  const name = changing ? '1080p JPEG, screen wholly changed' : '1080p JPEG, screen unchanged';
-  return [name, http, mcp, theirs, other, ...verdict(theirs, http, changing ? 2.5 : 10)];
+/** Ours are in pictures.ts. */
+async function peersScreenshot({ peer, stage }: Field): Promise<Row> {
+  const call = () => peer.call({ action: 'get_screenshot' });
+  const [other = 0] = await medians([call], { rounds: PEER_ROUNDS, before: () => stage.flip() });
+  return ['A shrunk PNG, screen wholly changed', '', '', '', other, '', ''];
 }
 
 async function diffs({ ours, python, tool, stage }: Field, changing: boolean): Promise<Row> {
@@ -96,12 +88,6 @@ async function typing({ ours, peer, tool, typed }: Field): Promise<Row> {
   return ['5,000 characters into xterm', http.ms, mcp.ms, '', theirs, ...verdict(other.ms, http.ms, 10)];
 }
 
-function toolOf(mcp: Mcp): Field['tool'] {
-  return async (name, args) => {
-    if ((await mcp.call(name, args)).isError) throw new Error(`The ${name} tool failed.`);
-  };
-}
-
 export function versus(): Promise<void> {
   return withScene(FULL_HD, async (scene) => {
     const { desktop, server } = scene;
@@ -111,8 +97,7 @@ export function versus(): Promise<void> {
     try {
       const field = { ...scene, python, peer, tool: toolOf(mcp) };
       const seeing = [
-        await screenshots(field, true),
-        await screenshots(field, false),
+        await peersScreenshot(field),
         await diffs(field, true),
         await diffs(field, false),
       ];

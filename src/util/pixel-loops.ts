@@ -31,19 +31,14 @@ function view(bytes: Uint8Array, start: number, length: number): Uint8Array {
   return new Uint8Array(bytes.buffer, bytes.byteOffset + start, length);
 }
 
-/** Gives a function that converts one row of `pixels` four-byte pixels, from one byte offset to another. */
-export function rowConverter(
-  source: Uint8Array,
-  target: Uint8Array,
-  pixels: number,
-  channels: 1 | 3,
-): (from: number, to: number) => void {
+/** Gives a function that converts the row of `pixels` four-byte pixels at a byte offset. It is good until the next call. */
+export function rowConverter(source: Uint8Array, pixels: number, channels: 1 | 3): (from: number) => Uint8Array {
   const convert = channels === 3 ? loops.toRgb : loops.toGray;
   const converted = view(memory, SECOND_ROW, pixels * channels);
-  return (from, to) => {
+  return (from) => {
     memory.set(view(source, from, pixels * 4), FIRST_ROW);
     convert(FIRST_ROW, SECOND_ROW, pixels);
-    target.set(converted, to);
+    return converted;
   };
 }
 

@@ -5,9 +5,9 @@ import { isSameWindow } from '../platform/window.js';
 import { invalidArgument, windowNotFound } from '../protocol/errors.js';
 import type { Region } from '../protocol/fields.js';
 import { boxOf, clamp, intersect, type Rect, union } from '../util/geometry.js';
-import { encodeJpeg } from './codec.js';
 import { type Cover, covered } from './covers.js';
-import { encodeForClients, type Jpeg, modelSize, scaledSize } from './fit.js';
+import type { Jpeg } from './fit.js';
+import { type Capture, type JpegOptions, KeptPicture } from './kept-picture.js';
 import { layersAbove, paintLayers, reachesBeyond } from './layers.js';
 import { copyPixels } from './pixels.js';
 import { type Raster, type Shot, toRaster } from './raster.js';
@@ -33,14 +33,6 @@ interface WatchedArea {
 
 export type Area = ScreenArea | WindowArea | WatchedArea;
 
-export interface JpegOptions {
-  scale?: number | undefined;
-  gray?: boolean;
-  quality: number;
-  /** Keep within what vision models and MCP clients accept. A given `scale` still sets the size. */
-  fit?: boolean;
-}
-
 export interface LiveJpeg extends Shot<Jpeg> {
   /** A menu or dialog of the watched window reaches beyond the picture. */
   isCutOff?: boolean | undefined;
@@ -59,21 +51,12 @@ interface View {
   /** The same for two views of one place. */
   place: unknown;
   isCutOff?: boolean;
-  capture<T>(use: (pixels: Pixels, rect: Rect) => T): Promise<T>;
-}
-
-interface Recent {
-  revision: number | undefined;
-  /** What the pixels that it was made from take, which is more than the JPEG does. */
-  bytes: number;
-  source?: { pixels: Buffer; layout: string };
-  jpeg: Promise<Shot<Jpeg>>;
+  capture: Capture;
 }
 
 /** Takes pictures of monitors, regions and windows. */
 export class Camera {
-  /** A JPEG is reused only if nothing was drawn since, or the pixels are those it was made from. So it is never stale. */
-  private readonly recent = new LRUCache<string, Recent>({
+  private readonly recent = new LRUCache<string, KeptPicture>({
     maxSize: CACHE_BYTES,
     // A picture larger than the whole cache is still kept, alone.
     sizeCalculation: ({ bytes }) => clamp(bytes, CACHE_BYTES / 64, CACHE_BYTES),
@@ -116,42 +99,19 @@ export class Camera {
   async jpeg(area: Area, options: JpegOptions, signal: AbortSignal): Promise<LiveJpeg> {
     const [revision, view] = await Promise.all([this.revisionOf(area), this.aimCovered(area, signal)]);
     const key = JSON.stringify([view.place, options.scale, options.gray, options.quality, options.fit]);
-    const last = this.recent.get(key);
+    const kept = this.recent.get(key) ?? new KeptPicture(options);
     this.forget.refresh();
-    if (revision !== undefined && last?.revision === revision) return last.jpeg;
-    // A region may be unchanged though something was drawn. A whole monitor seldom is, so its pixels are not kept.
-    const keepsPixels = revision === undefined || ('region' in area && area.region !== undefined);
-    const remember = (pixels: Pixels, rect: Rect): Recent => {
-      const held = this.recent.get(key);
-      const layout = JSON.stringify([rect, pixels.rect, pixels.stride]);
-      const lent = pixels.data.subarray(0, pixels.stride * pixels.rect.height);
-      if (held?.source?.layout === layout && held.source.pixels.equals(lent)) return held;
-
-      const recent: Recent = { revision: undefined, bytes: lent.length, jpeg: this.encode(pixels, rect, options) };
-      recent.jpeg.catch(() => this.recent.delete(key));
-      if (keepsPixels) recent.source = { layout, pixels: copyOf(lent, held?.source?.pixels) };
-      this.recent.set(key, recent);
-      return recent;
-    };
-    const recent = await view.capture(remember);
-    // Not sooner, as a capture may yet drop the pixels that it lent.
-    recent.revision = revision;
-    return { ...(await recent.jpeg), isCutOff: view.isCutOff };
+    if (!this.recent.has(key)) this.recent.set(key, kept);
+    const jpeg = await kept.take(revision, view.capture);
+    // The cache weighs an entry only as it comes in.
+    this.recent.delete(key);
+    this.recent.set(key, kept);
+    return { ...jpeg, isCutOff: view.isCutOff };
   }
 
   /** It is read before the pixels, so whatever is drawn in between counts as a later change. */
   private async revisionOf(area: Area): Promise<number | undefined> {
     return 'hwnd' in area || 'watched' in area ? undefined : this.backend.screen.revision?.();
-  }
-
-  private async encode(pixels: Pixels, rect: Rect, { scale, gray, quality, fit }: JpegOptions): Promise<Shot<Jpeg>> {
-    const size = fit && scale === undefined ? modelSize(rect) : scaledSize(rect, scale ?? 1);
-    const raster = this.convert(pixels, gray ? 1 : 3, rect);
-    const jpeg = fit
-      ? await encodeForClients(raster, size, quality)
-      : { ...size, bytes: await encodeJpeg(raster, size, quality) };
-    this.recycle(raster);
-    return { ...jpeg, rect };
   }
 
   private convert(pixels: Pixels, channels: 1 | 3, rect: Rect): Raster {
@@ -164,7 +124,7 @@ export class Camera {
     const [view, all] = await Promise.all([this.aim(area, signal), this.covers()]);
     const covers = all.filter(({ window }) => !('hwnd' in area) || window === area.hwnd);
     if (covers.length === 0) return view;
-    const capture: View['capture'] = (use) => view.capture((pixels, rect) => use(covered(pixels, covers), rect));
+    const capture: Capture = (use) => view.capture((pixels, rect) => use(covered(pixels, covers), rect));
     return { ...view, place: [view.place, covers], capture };
   }
 
@@ -204,12 +164,6 @@ export class Camera {
     const shown = intersect(rect, union(screens)) as Rect;
     return { place: [rect, shown], capture: (use) => screen.grab(shown, (pixels) => use(pixels, rect)) };
   }
-}
-
-function copyOf(lent: Buffer, spare: Buffer | undefined): Buffer {
-  const copy = spare?.length === lent.length ? spare : Buffer.allocUnsafeSlow(lent.length);
-  lent.copy(copy);
-  return copy;
 }
 
 export function describeScreens(screens: readonly Rect[]): string {

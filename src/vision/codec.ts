@@ -10,9 +10,11 @@ import type { Raster } from './raster.js';
 type SharpModule = typeof import('sharp').default;
 
 /** Node's pool has four threads, and one is left for the files that input reads. */
-const STRIPS = Math.min(3, availableParallelism());
+const ENCODERS = 3;
 /** Below this, starting a second encoder costs what it saves. */
 const STRIPS_FROM_PIXELS = 500_000;
+/** In rows of the smaller picture: Lanczos reaches three, and the rest is for rounding and a first, coarse shrink. */
+const RESIZE_REACH = 6;
 
 let loading: Promise<SharpModule> | undefined;
 
@@ -39,22 +41,54 @@ async function pipeline({ data, width, height, channels }: Raster, size: Size): 
   return channels === 1 ? image.toColourspace('b-w') : image;
 }
 
-async function encodeWhole(raster: Raster, size: Size, quality: number): Promise<Buffer> {
-  // Optimised Huffman tables save 3% of the bytes and nearly triple the time.
-  return (await pipeline(raster, size)).jpeg({ quality: Math.round(quality), optimiseCoding: false }).toBuffer();
+/** Some rows of a picture. `bottom` is left out. */
+export interface Strip {
+  top: number;
+  bottom: number;
 }
 
-export async function encodeJpeg(raster: Raster, size: Size, quality: number, strips = STRIPS): Promise<Buffer> {
-  const { width, height, channels, data } = raster;
-  const isPlain = channels === 3 && size.width === width && size.height === height;
-  if (!isPlain || strips < 2 || width * height < STRIPS_FROM_PIXELS) return encodeWhole(raster, size, quality);
-  const rows = stripHeight(raster, strips);
-  const parts = Array.from({ length: Math.ceil(height / rows) }, (_, index) => {
-    const part = data.subarray(index * rows * width * 3, (index + 1) * rows * width * 3);
-    const strip = { width, height: part.length / width / 3, channels, data: part };
-    return encodeWhole(strip, strip, quality);
-  });
-  return joinStrips(await Promise.all(parts), raster, rows);
+export function stripsOf({ height }: Size, rows: number): Strip[] {
+  const strip = (index: number): Strip => ({ top: index * rows, bottom: Math.min(height, (index + 1) * rows) });
+  return Array.from({ length: Math.ceil(height / rows) }, (_, index) => strip(index));
+}
+
+/** The rows of the raster that a strip of its picture depends on, and perhaps a few more. */
+export function sourceOf({ top, bottom }: Strip, raster: Size, size: Size): Strip {
+  if (size.height === raster.height) return { top, bottom };
+  const ratio = raster.height / size.height;
+  const reach = RESIZE_REACH * Math.max(1, ratio);
+  return { top: Math.max(0, Math.floor(top * ratio - reach)), bottom: Math.ceil(bottom * ratio + reach) };
+}
+
+/** libvips works out only the rows that are asked for, and gives them the pixels that they have in the whole. */
+async function stripPipeline(raster: Raster, size: Size, { top, bottom }: Strip): Promise<Sharp> {
+  const { width, channels, data } = raster;
+  const height = bottom - top;
+  if (height === size.height) return pipeline(raster, size);
+  if (size.width !== width || size.height !== raster.height)
+    return (await pipeline(raster, size)).extract({ left: 0, top, width: size.width, height });
+  const part = { width, height, channels, data: data.subarray(top * width * channels, bottom * width * channels) };
+  return pipeline(part, part);
+}
+
+/** A JPEG of each strip, where the whole has `size`. */
+export function encodeStrips(raster: Raster, size: Size, quality: number, strips: Strip[]): Promise<Buffer[]> {
+  // Optimised Huffman tables save 3% of the bytes and nearly triple the time. Strips could not share them either.
+  const options = { quality: Math.round(quality), optimiseCoding: false };
+  const encode = async (strip: Strip): Promise<Buffer> => (await stripPipeline(raster, size, strip)).jpeg(options).toBuffer();
+  const encoders = Array.from({ length: ENCODERS }, () => new Mutex());
+  return Promise.all(strips.map((strip, index) => (encoders[index % ENCODERS] as Mutex).run(() => encode(strip))));
+}
+
+/** The number of strips in which a whole picture is made soonest. */
+export function quickestStrips({ width, height }: Size): number {
+  return width * height < STRIPS_FROM_PIXELS ? 1 : Math.min(ENCODERS, availableParallelism());
+}
+
+export async function encodeJpeg(raster: Raster, size: Size, quality: number, count = quickestStrips(size)): Promise<Buffer> {
+  const whole = { ...size, channels: raster.channels };
+  const rows = stripHeight(whole, count);
+  return joinStrips(await encodeStrips(raster, size, quality, stripsOf(size, rows)), whole, rows);
 }
 
 export async function encodePng(raster: Raster): Promise<Buffer> {

@@ -33,12 +33,13 @@ export function modelSize(size: Size): Size {
   }
 }
 
-/** Gives up quality, then size, until the JPEG is small enough for MCP clients. */
-export async function encodeForClients(raster: Raster, wanted: Size, quality: number): Promise<Jpeg> {
-  let size = wanted;
-  for (let level = quality; ; level = Math.min(level, Math.max(40, level - 20))) {
-    const bytes = await encodeJpeg(raster, size, level);
-    if (bytes.length <= MOST_BYTES) return { ...size, bytes };
-    if (level <= 40) size = scaledSize(size, 0.75);
-  }
+/** Gives up quality, then size, until a JPEG of `raster` that has this `quality` is small enough for MCP clients. */
+export async function shrinkForClients(jpeg: Jpeg, raster: Raster, quality: number): Promise<Jpeg> {
+  if (jpeg.bytes.length <= MOST_BYTES) return jpeg;
+  const size = scaledSize(jpeg, quality <= 40 ? 0.75 : 1);
+  return encodeForClients(raster, size, Math.min(quality, Math.max(40, quality - 20)));
+}
+
+export async function encodeForClients(raster: Raster, size: Size, quality: number): Promise<Jpeg> {
+  return shrinkForClients({ ...size, bytes: await encodeJpeg(raster, size, quality) }, raster, quality);
 }

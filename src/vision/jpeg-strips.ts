@@ -1,18 +1,28 @@
 /**
- * One JPEG from horizontal strips that were encoded side by side on several cores. A restart marker resets the
- * decoder just as a new file would, so the strips' data can be joined as it is, provided their tables are the same.
+ * One JPEG from horizontal strips that were encoded apart: on several cores, or at different times. A restart marker
+ * resets the decoder just as a new file would, so the strips' data can be joined as it is, provided their tables are the same.
  */
 import type { Size } from '../util/geometry.js';
 
-/** The side of the blocks of a colour JPEG with halved chroma. */
+/** The side of the blocks of a colour JPEG with halved chroma. A grey one's are half that. */
 const BLOCK = 16;
 const MOST_BLOCKS_BETWEEN_RESTARTS = 0xffff;
 const Marker = { frame: 0xc0, restart: 0xd0, end: 0xd9, scan: 0xda, restartInterval: 0xdd } as const;
 
+/** The picture that the strips make up. */
+export interface Whole extends Size {
+  channels: 1 | 3;
+}
+
+function blocksIn({ width, channels }: Whole, rows: number): number {
+  const side = channels === 1 ? BLOCK / 2 : BLOCK;
+  return Math.ceil(width / side) * (rows / side);
+}
+
 /** The height of each strip but the last, for about `count` strips. */
-export function stripHeight({ width, height }: Size, count: number): number {
-  const mostRows = Math.floor(MOST_BLOCKS_BETWEEN_RESTARTS / Math.ceil(width / BLOCK));
-  return Math.min(mostRows, Math.ceil(height / BLOCK / count)) * BLOCK;
+export function stripHeight(whole: Whole, count: number): number {
+  const mostRows = Math.floor(MOST_BLOCKS_BETWEEN_RESTARTS / blocksIn(whole, BLOCK));
+  return Math.min(mostRows, Math.ceil(whole.height / BLOCK / count)) * BLOCK;
 }
 
 function segmentEnd(jpeg: Buffer, start: number): number {
@@ -25,11 +35,12 @@ function findSegment(jpeg: Buffer, marker: number): number {
   return at;
 }
 
-export function joinStrips(strips: Buffer[], { width, height }: Size, rowsInStrip: number): Buffer {
+export function joinStrips(strips: Buffer[], whole: Whole, rowsInStrip: number): Buffer {
   const first = strips[0] as Buffer;
+  if (strips.length === 1) return first;
   const scan = findSegment(first, Marker.scan);
   const interval = Buffer.of(0xff, Marker.restartInterval, 0, 4, 0, 0);
-  interval.writeUInt16BE(Math.ceil(width / BLOCK) * (rowsInStrip / BLOCK), 4);
+  interval.writeUInt16BE(blocksIn(whole, rowsInStrip), 4);
   const data = strips.flatMap((strip, index) => [
     strip.subarray(segmentEnd(strip, findSegment(strip, Marker.scan)), -2),
     Buffer.of(0xff, index === strips.length - 1 ? Marker.end : Marker.restart + (index % 8)),
@@ -40,6 +51,6 @@ export function joinStrips(strips: Buffer[], { width, height }: Size, rowsInStri
     first.subarray(scan, segmentEnd(first, scan)),
     ...data,
   ]);
-  jpeg.writeUInt16BE(height, findSegment(jpeg, Marker.frame) + 5);
+  jpeg.writeUInt16BE(whole.height, findSegment(jpeg, Marker.frame) + 5);
   return jpeg;
 }

@@ -11,19 +11,35 @@ export interface Raster extends Size {
 /** `rect` is the part of the desktop that it shows. */
 export type Shot<T> = T & { rect: Rect };
 
+/** Calls `use` with each row that the pixels share with `rect`, converted, and its offset in a raster of `rect`. */
+function eachRow(pixels: Pixels, channels: 1 | 3, rect: Rect, use: (row: Uint8Array, at: number, y: number) => void): void {
+  const part = intersect(pixels.rect, rect);
+  if (!part) return;
+  const convert = rowConverter(pixels.data, part.width, channels);
+  for (let y = part.y; y < part.y + part.height; y++) {
+    const from = (y - pixels.rect.y) * pixels.stride + (part.x - pixels.rect.x) * 4;
+    use(convert(from), ((y - rect.y) * rect.width + part.x - rect.x) * channels, y - rect.y);
+  }
+}
+
 /** Copies lent pixels into a raster of `rect`. What they do not cover is black. `spare` is used if it has the size. */
 export function toRaster(pixels: Pixels, channels: 1 | 3, rect: Rect = pixels.rect, spare?: Buffer): Raster {
   const { width, height } = rect;
   const bytes = width * height * channels;
   const data = spare?.length === bytes ? spare : Buffer.allocUnsafeSlow(bytes);
-  const part = intersect(pixels.rect, rect) ?? { ...rect, height: 0 };
-  if (part.width !== width || part.height !== height) data.fill(0);
-  const convert = rowConverter(pixels.data, data, part.width, channels);
-  for (let y = part.y; y < part.y + part.height; y++) {
-    const from = (y - pixels.rect.y) * pixels.stride + (part.x - pixels.rect.x) * 4;
-    convert(from, ((y - rect.y) * width + part.x - rect.x) * channels);
-  }
+  const part = intersect(pixels.rect, rect);
+  if (part?.width !== width || part.height !== height) data.fill(0);
+  eachRow(pixels, channels, rect, (row, at) => data.set(row, at));
   return { width, height, channels, data };
+}
+
+/** Brings a raster that `toRaster` made of the same layout up to date, and puts a 1 in `changed` for each row that was not. */
+export function updateRaster({ channels, data }: Raster, pixels: Pixels, rect: Rect, changed: Uint8Array): void {
+  eachRow(pixels, channels, rect, (row, at, y) => {
+    if (data.compare(row, 0, row.length, at, at + row.length) === 0) return;
+    data.set(row, at);
+    changed[y] = 1;
+  });
 }
 
 export function toGray(raster: Raster): Raster {

@@ -1,7 +1,8 @@
 import { ScreenControlError } from '../protocol/errors.js';
 import { LIMITS } from '../protocol/limits.js';
 import { ignore, sleep } from '../util/async.js';
-import type { Area, Camera, JpegOptions, LiveJpeg } from './camera.js';
+import type { Area, Camera, LiveJpeg } from './camera.js';
+import type { JpegOptions } from './kept-picture.js';
 
 export interface StreamRequest extends JpegOptions {
   area: Area;

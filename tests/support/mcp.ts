@@ -11,7 +11,7 @@ export type ProtocolYear = 2025 | 2026;
 
 export type McpTarget =
   /** Runs `screen-control mcp` with this environment. */
-  { env: NodeJS.ProcessEnv; dataDir: string; args?: string[] } | { url: string; token?: string };
+  { env: NodeJS.ProcessEnv; dataDir: string; args?: string[]; main?: string } | { url: string; token?: string };
 
 export interface Mcp {
   tools(): Promise<Body[]>;
@@ -60,5 +60,5 @@ function transportFor(target: McpTarget, year: ProtocolYear): Body {
   }
   const Stdio = year === 2025 ? StdioV1 : StdioClientTransport;
   const env = { ...target.env, ...ISOLATION, SCREEN_CONTROL_DATA_DIR: target.dataDir };
-  return new Stdio({ command: process.execPath, args: [MAIN, 'mcp', ...(target.args ?? [])], env, stderr: 'ignore' });
+  return new Stdio({ command: process.execPath, args: [target.main ?? MAIN, 'mcp', ...(target.args ?? [])], env, stderr: 'ignore' });
 }
