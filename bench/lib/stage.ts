@@ -73,7 +73,10 @@ export class Stage {
     const line = Math.floor(count / perLine) % (Math.floor(this.size.height / height) - 4);
     const place = [280 + (count % perLine) * width, 82 + line * height];
     const page = this.pages[(this.shown + 1) % 2] as number;
-    await this.x.send('CopyArea', COPY_AREA, 0, [u32(page, this.window, this.brush), u16(...place, ...place, width, height)]);
+    await this.x.send('CopyArea', COPY_AREA, 0, [
+      u32(page, this.window, this.brush),
+      u16(...place, ...place, width, height),
+    ]);
   }
 
   /** Runs `work` while the screen scrolls 60 times a second, so that no frame is like the last. */

@@ -9,7 +9,12 @@ const image = { type: 'image', data: readFileSync(file, 'base64'), mimeType: 'im
 const bytesOf = (/** @type {object} */ result) =>
   Buffer.from(`${JSON.stringify({ resultType: 'complete', ...result })}}\n`);
 const PICTURE = bytesOf({ content: [image] });
-const ABOUT = bytesOf({ supportedVersions: ['2026-07-28'], capabilities: { tools: {} }, ttlMs: 0, cacheScope: 'private' });
+const ABOUT = bytesOf({
+  supportedVersions: ['2026-07-28'],
+  capabilities: { tools: {} },
+  ttlMs: 0,
+  cacheScope: 'private',
+});
 
 /** @param {string} line @param {import('node:stream').Writable} output */
 function answer(line, output) {

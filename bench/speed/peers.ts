@@ -6,8 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { Client as McpClient } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Body } from '../../tests/support/api.js';
-import type { Mcp } from '../../tests/support/mcp.js';
 import type { Desktop } from '../../tests/support/desktop.js';
+import type { Mcp } from '../../tests/support/mcp.js';
 import { Client } from '../lib/client.js';
 import { figure } from '../lib/measure.js';
 

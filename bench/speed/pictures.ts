@@ -41,13 +41,22 @@ async function timesAfter({ make }: Change, calls: Call[], { stage }: Scene): Pr
 
 async function besidePython(scene: Scene, python: Client): Promise<void> {
   const shoot = (client: Client) => () => client.call('/api/screenshot');
-  const pixelsOf = async (client: Client): Promise<Buffer> => sharp(await shoot(client)()).raw().toBuffer();
+  const pixelsOf = async (client: Client): Promise<Buffer> =>
+    sharp(await shoot(client)())
+      .raw()
+      .toBuffer();
   const rows: Row[] = [];
   for (const change of changesOf(scene)) {
     const [ours = 0, theirs = 0] = await timesAfter(change, [shoot(scene.ours), shoot(python)], scene);
     assert.ok((await pixelsOf(scene.ours)).equals(await pixelsOf(python)), 'The two pictures differ.');
     const sizes = [(await shoot(scene.ours)()).length, (await shoot(python)()).length];
-    rows.push([change.name, ours, theirs, ...verdict(theirs, ours, change.target), sizes.map((size) => figure(size / 1000)).join(' and ')]);
+    rows.push([
+      change.name,
+      ours,
+      theirs,
+      ...verdict(theirs, ours, change.target),
+      sizes.map((size) => figure(size / 1000)).join(' and '),
+    ]);
   }
   printTable('A 1080p JPEG', ['Median ms', 'HTTP', 'Python stack', 'HTTP is faster by', 'Target', 'kB'], rows);
 }
@@ -63,7 +72,12 @@ async function mcpTargets({ desktop, server }: Scene, jpeg: Buffer): Promise<Mcp
   await writeFile(file, jpeg);
   const port = await desktop.launch(process.execPath, [BARE_MCP, 'mcp', file, 'http']).firstLine();
   const stdio = { env: desktop.env, dataDir: server.dataDir };
-  return [stdio, { url: server.mcp_url, token: server.api.token }, { ...stdio, main: BARE_MCP, args: [file] }, { url: `http://127.0.0.1:${port}` }];
+  return [
+    stdio,
+    { url: server.mcp_url, token: server.api.token },
+    { ...stdio, main: BARE_MCP, args: [file] },
+    { url: `http://127.0.0.1:${port}` },
+  ];
 }
 
 /** `args` go to the tool. Its picture is asked for over plain HTTP too. */
@@ -85,7 +99,11 @@ async function overMcp(scene: Scene, title: string, args: Record<string, number>
     const [http = 0, ...mcp] = await medians(calls, { rounds: ROUNDS * 3 });
     rows.push(['A call with no picture', http, ...mcp.flatMap((ms) => [ms, ms - http])]);
     const more = `More, to be under ${MOST_EXTRA_MS}`;
-    printTable(`${title} (${figure((await plain()).length / 1000)} kB)`, ['Median ms', 'HTTP', 'MCP, stdio', more, 'MCP, HTTP', more], rows);
+    printTable(
+      `${title} (${figure((await plain()).length / 1000)} kB)`,
+      ['Median ms', 'HTTP', 'MCP, stdio', more, 'MCP, HTTP', more],
+      rows,
+    );
   });
 }
 

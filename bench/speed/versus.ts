@@ -96,11 +96,7 @@ export function versus(): Promise<void> {
     const mcp = await connectMcp({ env: desktop.env, dataDir: server.dataDir });
     try {
       const field = { ...scene, python, peer, tool: toolOf(mcp) };
-      const seeing = [
-        await peersScreenshot(field),
-        await diffs(field, true),
-        await diffs(field, false),
-      ];
+      const seeing = [await peersScreenshot(field), await diffs(field, true), await diffs(field, false)];
       // Typing has no warm-up, so it goes before any peer has sent input that ours would wait for.
       const typed = await typing(field);
       printTable('Beside our peers', HEAD, [...seeing, ...(await clicks(field)), typed]);

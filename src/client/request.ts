@@ -1,7 +1,7 @@
 import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from 'node:http';
 import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
 import { type ErrorBody, messageOf, ScreenControlError } from '../protocol/errors.js';
 import { PATH_FIELD, type Route } from '../protocol/operation.js';
 import { errnoOf } from '../util/files.js';
@@ -20,6 +20,8 @@ export interface RequestOptions {
   onQueued?: () => void;
   /** The body of a PUT, whose fields go in the query. */
   upload?: Readable;
+  /** Reads a successful reply's JSON in another way than the usual. */
+  parse?: (body: Buffer) => Fields;
 }
 
 /** Not the global agents, which Node and other packages can point at a proxy that would then see the token. */
@@ -59,10 +61,14 @@ function unreachable(url: string, error: unknown): ScreenControlError {
   });
 }
 
-async function readJson(response: IncomingMessage): Promise<Fields> {
-  const body = await text(response);
+async function readJson(
+  response: IncomingMessage,
+  parse = (body: Buffer): Fields => JSON.parse(body.toString()),
+): Promise<Fields> {
+  const chunks: Buffer[] = [];
+  await finished(response.on('data', (chunk: Buffer) => chunks.push(chunk)));
   try {
-    return JSON.parse(body) as Fields;
+    return parse(Buffer.concat(chunks));
   } catch {
     throw new Error(`status ${response.statusCode} came without JSON, so this may be another program`);
   }
@@ -109,5 +115,5 @@ export async function requestJson(
   options: RequestOptions = {},
 ): Promise<Fields> {
   const response = await openRequest(endpoint, route, fields, options);
-  return overNetwork(endpoint.url, options.signal, () => readJson(response));
+  return overNetwork(endpoint.url, options.signal, () => readJson(response, options.parse));
 }

@@ -8,17 +8,32 @@ import { isTakeover } from './headers.js';
 
 const HEADERS = { 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' };
 const CLIENT_GONE = cancelledError('the client disconnected');
+const JSON_TYPE = 'application/json; charset=utf-8';
 
 function sendBytes(response: ServerResponse, status: number, type: string, body: Buffer | string): void {
   response.writeHead(status, { ...HEADERS, 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) });
-  if (response.req.complete) return void response.end(body);
+  endWith(response, body);
+}
+
+function endWith(response: ServerResponse, last: Buffer | string): void {
+  if (response.req.complete) return void response.end(last);
   // A connection that is closed while the client still sends is reset, and the client never reads the refusal.
-  response.write(body);
+  response.write(last);
   finished(response.req.resume(), () => response.end());
 }
 
 export function sendJson(response: ServerResponse, status: number, body: object): void {
-  sendBytes(response, status, 'application/json; charset=utf-8', JSON.stringify(body));
+  sendBytes(response, status, JSON_TYPE, JSON.stringify(body));
+}
+
+/** Base64 needs no escaping, and looking for it takes longer than sending. It goes last, where an MCP relay finds it. */
+function sendWithPicture(response: ServerResponse, fields: object, b64: string): void {
+  const [head, tail] = [`${JSON.stringify(fields).slice(0, -1)},"b64":"`, '"}'];
+  const length = Buffer.byteLength(head) + b64.length + tail.length;
+  response.writeHead(200, { ...HEADERS, 'Content-Type': JSON_TYPE, 'Content-Length': length });
+  response.write(head);
+  response.write(b64, 'latin1');
+  endWith(response, tail);
 }
 
 /** A takeover request is the person's own, from the web page. */
@@ -57,7 +72,11 @@ async function sendStream(
 
 /** `ended` stops a stream whose reader has stalled. */
 export async function sendResult(response: ServerResponse, result: Result, ended: AbortSignal): Promise<void> {
-  if (!(result instanceof Media)) return sendJson(response, 200, { ok: true, ...result });
+  if (!(result instanceof Media)) {
+    const { b64, ...fields } = result;
+    if (typeof b64 === 'string') return sendWithPicture(response, { ok: true, ...fields }, b64);
+    return sendJson(response, 200, { ok: true, ...result });
+  }
   if (Buffer.isBuffer(result.body)) return sendBytes(response, 200, result.type, result.body);
   // Once the head is out, a stream can only end. Its reader learns why by asking again.
   await sendStream(response, result.type, result.body, ended).catch(ignore);

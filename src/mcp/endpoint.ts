@@ -1,10 +1,11 @@
 /** MCP over streamable HTTP. This is all that a tunnel exposes, and tunnelled requests come from loopback too. */
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { toNodeHandler } from '@modelcontextprotocol/node';
+import { type NodeServerResponseLike, toNodeHandler } from '@modelcontextprotocol/node';
 import {
   createMcpHandler,
   isLegacyRequest,
+  type Server,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import type { AuditLog } from '../access/audit/log.js';
@@ -21,6 +22,7 @@ import { LIMITS } from '../protocol/limits.js';
 import { linkSignals } from '../util/signals.js';
 import { MCP_PATH } from './paths.js';
 import { createMcpServer } from './server.js';
+import { StandIns } from './stand-ins.js';
 import type { Fields, Invoke, ToolSet } from './tool.js';
 
 export interface EndpointOptions {
@@ -63,6 +65,18 @@ function parseMessages(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** The library writes each message in one piece. */
+function throughStandIns(response: ServerResponse, standIns: StandIns): NodeServerResponseLike {
+  return {
+    writeHead: (status, headers) => response.writeHead(status, headers),
+    write: (chunk) =>
+      standIns.isEmpty ? response.write(chunk) : standIns.write(response, Buffer.from(chunk).toString()),
+    end: (chunk) => response.end(chunk),
+    on: (event, listener) => response.on(event, listener),
+    destroyed: response.destroyed,
+  };
 }
 
 class Endpoint {
@@ -126,9 +140,12 @@ class Endpoint {
     };
     // Replies are plain JSON, which tunnels do not hold back, so a client need not accept event streams.
     request.headers.accept = 'application/json, text/event-stream';
+    const standIns = new StandIns();
+    const makeServer = (): Server => createMcpServer(this.options.tools, invoke, standIns);
+    const handle = toNodeHandler({ fetch: (webRequest) => this.answer(webRequest, body, makeServer) });
     this.running.add(entry);
     try {
-      await toNodeHandler({ fetch: (webRequest) => this.answer(webRequest, body, invoke) })(request, response, body);
+      await handle(request, throughStandIns(response, standIns), body);
     } finally {
       this.running.delete(entry);
     }
@@ -139,8 +156,7 @@ class Endpoint {
       if (each.key === key) each.cancel.abort(cancelledError('the client cancelled the call'));
   }
 
-  private async answer(request: Request, parsedBody: unknown, invoke: Invoke): Promise<Response> {
-    const makeServer = (): ReturnType<typeof createMcpServer> => createMcpServer(this.options.tools, invoke);
+  private async answer(request: Request, parsedBody: unknown, makeServer: () => Server): Promise<Response> {
     if (!(await isLegacyRequest(request, parsedBody))) {
       return createMcpHandler(makeServer, { legacy: 'reject' }).fetch(request, { parsedBody });
     }

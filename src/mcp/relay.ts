@@ -8,6 +8,7 @@ import { cancelledError, hasCode, ScreenControlError } from '../protocol/errors.
 import type { Route } from '../protocol/operation.js';
 import { abortable, ignore, Mutex } from '../util/async.js';
 import { type Link, linkSignals } from '../util/signals.js';
+import { parseRelayedReply } from './relayed-reply.js';
 
 /** Beyond the call's own limit, so that a server that still answers can say how far it got. */
 const SILENCE_MS = 7000;
@@ -74,7 +75,7 @@ export class Relay {
       const { endpoint, lease } = await abortable(this.connect(), link.signal);
       const secondsLeft = Math.max(1, Math.round((deadline - performance.now()) / 1000));
       const headers = { 'X-Lease': lease, 'X-Timeout': String(secondsLeft) };
-      return requestJson(endpoint, route, fields, { signal: link.signal, headers, onQueued });
+      return requestJson(endpoint, route, fields, { signal: link.signal, headers, onQueued, parse: parseRelayedReply });
     };
     // A stop must not wait behind earlier calls, nor may they arrive after it.
     if (route === 'POST /api/release_all') {

@@ -11,6 +11,7 @@ import { withoutFiller } from '../protocol/filler.js';
 import { pickOperation, ROUTES } from '../protocol/index.js';
 import { VERSION } from '../util/version.js';
 import { flatSchema } from './flat-schema.js';
+import type { StandIns } from './stand-ins.js';
 import { asText, type Fields, type Invoke, type Tool, type ToolSet } from './tool.js';
 import { TOOLS } from './tool-sets.js';
 
@@ -64,9 +65,15 @@ async function call(tool: Tool, args: Fields, invoke: Invoke, signal: AbortSigna
   }
 }
 
-/** Holds no state: over HTTP there is one for each request. */
-export function createMcpServer(toolSet: ToolSet, invoke: Invoke): Server {
+/** Holds no state: over HTTP there is one for each request. Its messages must be written through `standIns`. */
+export function createMcpServer(toolSet: ToolSet, invoke: Invoke, standIns: StandIns): Server {
   const { tools, instructions } = TOOLS[toolSet];
+  const invokeWithStandIn: Invoke = async (route, fields, signal) => {
+    const reply = await invoke(route, fields, signal);
+    // A cancelled call is never answered, so its picture would be kept for ever.
+    signal.throwIfAborted();
+    return reply.b64 ? { ...reply, b64: standIns.of(reply.b64 as string | Buffer) } : reply;
+  };
   const server = new Server(
     { name: 'screen-control', version: VERSION },
     { capabilities: { tools: {} }, instructions },
@@ -74,7 +81,7 @@ export function createMcpServer(toolSet: ToolSet, invoke: Invoke): Server {
   server.setRequestHandler('tools/list', () => ({ tools: listingsOf(toolSet) }));
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
     const tool = tools.find(({ name }) => name === params.name);
-    if (tool) return call(tool, params.arguments ?? {}, invoke, mcpReq.signal);
+    if (tool) return call(tool, params.arguments ?? {}, invokeWithStandIn, mcpReq.signal);
     const names = tools.map(({ name }) => name).join(', ');
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool. The tools are: ${names}.`);
   });

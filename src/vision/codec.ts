@@ -75,7 +75,8 @@ async function stripPipeline(raster: Raster, size: Size, { top, bottom }: Strip)
 export function encodeStrips(raster: Raster, size: Size, quality: number, strips: Strip[]): Promise<Buffer[]> {
   // Optimised Huffman tables save 3% of the bytes and nearly triple the time. Strips could not share them either.
   const options = { quality: Math.round(quality), optimiseCoding: false };
-  const encode = async (strip: Strip): Promise<Buffer> => (await stripPipeline(raster, size, strip)).jpeg(options).toBuffer();
+  const encode = async (strip: Strip): Promise<Buffer> =>
+    (await stripPipeline(raster, size, strip)).jpeg(options).toBuffer();
   const encoders = Array.from({ length: ENCODERS }, () => new Mutex());
   return Promise.all(strips.map((strip, index) => (encoders[index % ENCODERS] as Mutex).run(() => encode(strip))));
 }
@@ -85,7 +86,12 @@ export function quickestStrips({ width, height }: Size): number {
   return width * height < STRIPS_FROM_PIXELS ? 1 : Math.min(ENCODERS, availableParallelism());
 }
 
-export async function encodeJpeg(raster: Raster, size: Size, quality: number, count = quickestStrips(size)): Promise<Buffer> {
+export async function encodeJpeg(
+  raster: Raster,
+  size: Size,
+  quality: number,
+  count = quickestStrips(size),
+): Promise<Buffer> {
   const whole = { ...size, channels: raster.channels };
   const rows = stripHeight(whole, count);
   return joinStrips(await encodeStrips(raster, size, quality, stripsOf(size, rows)), whole, rows);

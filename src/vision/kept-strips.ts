@@ -28,6 +28,7 @@ export class KeptStrips {
     rect: Rect,
     private readonly whole: Whole,
     private readonly quality: number,
+    private readonly count = Math.ceil((whole.width * whole.height) / STRIP_PIXELS),
   ) {
     this.raster = toRaster(pixels, whole.channels, rect);
     this.layout = layoutOf(pixels, rect);
@@ -64,7 +65,7 @@ export class KeptStrips {
   /** All strips of a JPEG have one height. Many are best for the next small change, and few for this whole one. */
   private chooseRows(): number {
     const { whole } = this;
-    const rows = stripHeight(whole, Math.ceil((whole.width * whole.height) / STRIP_PIXELS));
+    const rows = stripHeight(whole, this.count);
     const isWhole = stripsOf(whole, rows).every((strip) => this.isOutdated(strip));
     this.wholeChanges = isWhole ? this.wholeChanges + 1 : 0;
     return this.wholeChanges > RESTLESS_FROM ? stripHeight(whole, quickestStrips(whole)) : rows;

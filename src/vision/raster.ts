@@ -12,7 +12,12 @@ export interface Raster extends Size {
 export type Shot<T> = T & { rect: Rect };
 
 /** Calls `use` with each row that the pixels share with `rect`, converted, and its offset in a raster of `rect`. */
-function eachRow(pixels: Pixels, channels: 1 | 3, rect: Rect, use: (row: Uint8Array, at: number, y: number) => void): void {
+function eachRow(
+  pixels: Pixels,
+  channels: 1 | 3,
+  rect: Rect,
+  use: (row: Uint8Array, at: number, y: number) => void,
+): void {
   const part = intersect(pixels.rect, rect);
   if (!part) return;
   const convert = rowConverter(pixels.data, part.width, channels);

@@ -60,5 +60,10 @@ function transportFor(target: McpTarget, year: ProtocolYear): Body {
   }
   const Stdio = year === 2025 ? StdioV1 : StdioClientTransport;
   const env = { ...target.env, ...ISOLATION, SCREEN_CONTROL_DATA_DIR: target.dataDir };
-  return new Stdio({ command: process.execPath, args: [target.main ?? MAIN, 'mcp', ...(target.args ?? [])], env, stderr: 'ignore' });
+  return new Stdio({
+    command: process.execPath,
+    args: [target.main ?? MAIN, 'mcp', ...(target.args ?? [])],
+    env,
+    stderr: 'ignore',
+  });
 }
