@@ -90,7 +90,7 @@ export function guessOf({ hint, pictured }: Element): string | undefined {
 
 /** A link or other part of a sentence, whose words the sentence has too. */
 export function isInSentence(element: Element): boolean {
-  return ancestorsOf(element).some(({ isSentence }) => isSentence);
+  return ancestorThat(element, ({ isSentence }) => isSentence) !== undefined;
 }
 
 /** The nearest first. */
@@ -100,9 +100,23 @@ export function ancestorsOf({ parent }: Element): Element[] {
   return ancestors;
 }
 
+/** All that holds any of these. */
+export function holdersOf(elements: readonly Element[]): Set<Element> {
+  const holders = new Set<Element>();
+  for (const { parent } of elements) {
+    for (let each = parent; each && !holders.has(each); each = each.parent) holders.add(each);
+  }
+  return holders;
+}
+
+/** The nearest ancestor that fits. */
+export function ancestorThat({ parent }: Element, fits: (ancestor: Element) => unknown): Element | undefined {
+  return !parent || fits(parent) ? parent : ancestorThat(parent, fits);
+}
+
 /** The nearest ancestor with one of these roles. */
 export function closest(element: Element, ...roles: Role[]): Element | undefined {
-  return ancestorsOf(element).find(({ role }) => roles.includes(role));
+  return ancestorThat(element, ({ role }) => roles.includes(role));
 }
 
 export function isIn(element: Element, ...roles: Role[]): boolean {
@@ -110,7 +124,7 @@ export function isIn(element: Element, ...roles: Role[]): boolean {
 }
 
 export function isInside(element: Element, container: Element): boolean {
-  return ancestorsOf(element).some(({ id }) => id === container.id);
+  return ancestorThat(element, ({ id }) => id === container.id) !== undefined;
 }
 
 export function isInDocument(element: Element): boolean {

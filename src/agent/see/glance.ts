@@ -4,7 +4,7 @@ import type { Rect } from '../../util/geometry.js';
 import type { Raster, Shot } from '../../vision/raster.js';
 import { crop } from '../../vision/raster.js';
 import type { AgentContext } from '../context.js';
-import { ancestorsOf, CONTROLS, type Element, is } from './element.js';
+import { ancestorsOf, CONTROLS, type Element, holdersOf, is } from './element.js';
 import { grabWindow, type WindowShot } from './pixels.js';
 import { drawnIn, isOneColour } from './shapes.js';
 import { strayMarks } from './stray-marks.js';
@@ -61,7 +61,7 @@ function markBlank(shot: Shot<Raster>, elements: readonly Placed[]): void {
 /** They have no lasting identity, so each goes by its place in the window. */
 function drawingsIn(shot: WindowShot, page: Placed, elements: readonly Element[]): Placed[] {
   const picture = crop(shot, { ...page.rect, width: page.rect.width - SCROLL_BAR });
-  const holders = new Set(elements.filter(({ quiet }) => !quiet).flatMap(ancestorsOf));
+  const holders = holdersOf(elements.filter(({ quiet }) => !quiet));
   const isKnown = (each: Element): boolean => {
     if (each.role === 'text') return each.name !== '';
     if (CONTROLS.has(each.role) && !ROWS.has(each.role)) return true;

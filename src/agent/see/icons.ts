@@ -1,5 +1,5 @@
 /** Finds what a person can click or tell apart, though it has no name. */
-import { ancestorsOf, CONTROLS, type Element, is } from './element.js';
+import { ancestorsOf, CONTROLS, type Element, holdersOf, is } from './element.js';
 
 /** Anything larger that takes clicks is a backdrop or a pane, and anything smaller a line or a dot. */
 const ICON_SIDE = { least: 5, most: 200 };
@@ -7,7 +7,7 @@ const ICON_SIDE = { least: 5, most: 200 };
 /** The nameless elements that are worth a line. A bare box that takes clicks becomes a button, with the hint of its picture. */
 export function findIcons(elements: readonly Element[]): Set<Element> {
   const tells = (each: Element): boolean => each.name !== '' || CONTROLS.has(each.role) || is(each, 'clickable');
-  const holders = new Set(elements.filter(tells).flatMap(ancestorsOf));
+  const holders = holdersOf(elements.filter(tells));
   const besideText = new Set(elements.filter(({ role, name }) => role === 'text' && name).map(({ parent }) => parent));
   const icons = new Set<Element>();
   for (const element of elements) {

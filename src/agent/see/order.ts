@@ -19,12 +19,14 @@ export function inReadingOrder(elements: readonly Element[]): Element[] {
     childrenOf.set(element.parent, siblings);
   }
   const hasPlace = (element: Element): boolean => element.rect !== null && !is(element, 'offscreen');
-  const walk = (element: Element, inDocument: boolean): Element[] => {
+  const ordered: Element[] = [];
+  const walk = (element: Element, inDocument: boolean): void => {
+    ordered.push(element);
     const children = childrenOf.get(element) ?? [];
     const keepsOrder = inDocument || element.role === 'document';
     const placed = keepsOrder ? [] : children.filter(hasPlace).sort(byPlace).reverse();
-    const ordered = children.map((child) => (hasPlace(child) && placed.pop()) || child);
-    return [element, ...ordered.flatMap((child) => walk(child, keepsOrder))];
+    for (const child of children) walk((hasPlace(child) && placed.pop()) || child, keepsOrder);
   };
-  return (childrenOf.get(undefined) ?? []).flatMap((root) => walk(root, false));
+  for (const root of childrenOf.get(undefined) ?? []) walk(root, false);
+  return ordered;
 }

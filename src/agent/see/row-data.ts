@@ -1,5 +1,5 @@
 /** Lists reuse their rows for other data as they scroll, sort or reload. What a row says tells whether it is the same. */
-import { ancestorsOf, type Element, is, isFromOcr, isOrIsIn, TYPABLE } from './element.js';
+import { ancestorsOf, ancestorThat, type Element, holdersOf, is, isFromOcr, isOrIsIn, TYPABLE } from './element.js';
 import { fold, outline } from './fold.js';
 import { isWording, ROWS } from './near.js';
 import { isLevel, sharesColumn } from './near-place.js';
@@ -58,13 +58,14 @@ function indexOf(reading: readonly Element[]): Index {
     isEntered(each) ? !!each.value : isWording(each) || (ROWS.has(each.role) && !!each.name);
   const saying = reading.filter(says);
   // A cell or a row is named after all that it holds.
-  const holders = new Set(saying.flatMap(ancestorsOf));
-  const texts = saying.filter((each) => isEntered(each) || (!holders.has(each) && !ancestorsOf(each).some(isEntered)));
+  const holders = holdersOf(saying);
+  const texts = saying.filter((each) => isEntered(each) || (!holders.has(each) && !ancestorThat(each, isEntered)));
   const index: Index = { textsUnder: new Map(), twins: new Map(), counts: new Map(), texts };
   for (const element of reading) add(index.twins, kindOf(element), element);
   for (const element of texts) {
     for (const holder of [element, ...ancestorsOf(element)]) add(index.textsUnder, holder, element);
-    for (const text of [textOf(element), `~${withoutNumbers(textOf(element))}`]) {
+    const own = textOf(element);
+    for (const text of [own, `~${withoutNumbers(own)}`]) {
       index.counts.set(text, (index.counts.get(text) ?? 0) + 1);
     }
   }
@@ -96,7 +97,7 @@ function extentsOf(element: Element, index: Index): Extent[] {
   if (cell) return CELL_ADDRESS.test(cell.name) ? [] : ['line'];
   const twins = (index.twins.get(kindOf(element)) ?? []).filter(({ id }) => id !== element.id);
   if (twins.length === 0) return element.role === 'checkbox' || element.role === 'radio' ? [{ levels: 0 }] : [];
-  const shared = new Set(twins.flatMap(ancestorsOf));
+  const shared = holdersOf(twins);
   const levels = line.findLastIndex((holder) => !shared.has(holder));
   if (line.slice(0, levels + 1).some(({ role }) => NOT_CARDS.includes(role)) || element.parent?.role === 'toolbar')
     return [];

@@ -14,19 +14,42 @@ interface Grid {
   rows: number;
 }
 
+/** Each is a pixel's three bytes. */
+function differs(a: number, b: number): boolean {
+  return (
+    Math.abs((a & 255) - (b & 255)) >= LEAST_CONTRAST ||
+    Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)) >= LEAST_CONTRAST ||
+    Math.abs((a >> 16) - (b >> 16)) >= LEAST_CONTRAST
+  );
+}
+
+/** Inks `cells` for the line of pixels at `start`, and `upright` only where they differ from those to their left. */
+function inkLine(pixels: DataView, start: number, width: number, cells: Uint8Array, upright: Uint8Array): void {
+  // A word that ends with the pixel never reaches past the picture.
+  let left = pixels.getUint32(start - 1, true) >>> 8;
+  for (let x = 1, at = start + 2; x < width; x++, at += 3) {
+    const pixel = pixels.getUint32(at, true) >>> 8;
+    const above = pixels.getUint32(at - width * 3, true) >>> 8;
+    if (pixel !== left && differs(pixel, left)) cells[(x / CELL) | 0] = upright[(x / CELL) | 0] = INKED;
+    else if (pixel !== above && differs(pixel, above)) cells[(x / CELL) | 0] = INKED;
+    left = pixel;
+  }
+}
+
 /** A cell is inked where a pixel differs from the one to its left or above it. */
 function gridOf({ data, width, height }: Raster): Grid {
   const [columns, rows] = [Math.ceil(width / CELL), Math.ceil(height / CELL)];
   const cells = new Uint8Array(columns * rows);
-  const differs = (a: number, b: number): boolean =>
-    Math.abs((data[a] as number) - (data[b] as number)) >= LEAST_CONTRAST ||
-    Math.abs((data[a + 2] as number) - (data[b + 2] as number)) >= LEAST_CONTRAST ||
-    Math.abs((data[a + 1] as number) - (data[b + 1] as number)) >= LEAST_CONTRAST;
+  const upright = new Uint8Array(columns);
+  const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
+  const pixels = new DataView(data.buffer, data.byteOffset, data.length);
+  const line = width * 3;
   for (let y = 1; y < height; y++) {
-    const row = Math.floor(y / CELL) * columns;
-    for (let x = 1, at = (y * width + 1) * 3; x < width; x++, at += 3) {
-      if (differs(at, at - 3) || differs(at, at - width * 3)) cells[row + Math.floor(x / CELL)] = INKED;
-    }
+    const [start, row] = [y * line, Math.floor(y / CELL) * columns];
+    // Most lines of a page are the same as the one above.
+    if (y === 1 || bytes.compare(bytes, start - line, start, start, start + line) !== 0) {
+      inkLine(pixels, start, width, cells.subarray(row, row + columns), upright.fill(EMPTY));
+    } else if (y % CELL === 0) cells.set(upright, row);
   }
   return { cells, columns, rows };
 }

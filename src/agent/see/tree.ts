@@ -48,15 +48,17 @@ function repeatedCaptions(elements: readonly Element[]): Set<Element> {
   for (const text of elements) {
     if ((text.role !== 'text' && text.role !== 'image') || !text.name || isInSentence(text)) continue;
     const key = fold(text.name);
-    texts.set(key, [...(texts.get(key) ?? []), text]);
+    const same = texts.get(key) ?? [];
+    same.push(text);
+    texts.set(key, same);
   }
   const gap = ({ rect: a }: Element, { rect: b }: Element): number =>
     a && b ? Math.abs(a.x - b.x) + ROW_WEIGHT * Math.abs(a.y - b.y) : Number.MAX_SAFE_INTEGER;
   const captions = elements
     .filter(({ role }) => CAPTIONED.has(role) || TOGGLES.has(role))
     .flatMap((field) => texts.get(fold(field.name))?.toSorted((a, b) => gap(a, field) - gap(b, field))[0] ?? []);
-  const inCaptions = elements.filter(({ parent, role }) => role === 'text' && parent && captions.includes(parent));
-  return new Set([...captions, ...inCaptions]);
+  const own = new Set<Element | undefined>(captions);
+  return new Set([...captions, ...elements.filter(({ parent, role }) => role === 'text' && own.has(parent))]);
 }
 
 /** Cells and pictures that only hold a control, which tells the same and can be used. */

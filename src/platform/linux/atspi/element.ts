@@ -1,7 +1,7 @@
 import { ignore } from '../../../util/async.js';
 import type { Point, Rect } from '../../../util/geometry.js';
 import { type Caller, isUnanswered, type Target } from '../dbus.js';
-import { roleName, type StateSet, stateSet } from './roles.js';
+import { roleName, roleNumber, STATE_BITS, type StateSet, stateSet } from './roles.js';
 
 /** How AT-SPI names an element: its program's bus name, and an object path. */
 type Reference = [program: string, path: string];
@@ -22,9 +22,11 @@ const NOWHERE = -1_000_000;
 /** Firefox puts this after each character that takes two UTF-16 units, so that offsets count as they do in a page. */
 const PADDING = /(?<=[\u{10000}-\u{10ffff}])\ufeff/gu;
 
-/** `roles` has a bit for each role that matches. Any states, attributes and interfaces do. */
-function matchRule(roles: number[]): unknown[] {
-  return [[], MATCH.all, [], MATCH.all, roles, MATCH.any, [], MATCH.all, false];
+/** Any attributes and interfaces match. */
+function matchRule({ state, role }: { state?: number; role?: number }): unknown[] {
+  const wordsWith = (bit: number | undefined): number[] =>
+    bit === undefined ? [] : [...Array(bit >> 5).fill(0), 1 << (bit & 31)];
+  return [wordsWith(state), MATCH.all, [], MATCH.all, wordsWith(role), MATCH.any, [], MATCH.all, false];
 }
 
 async function rectOf(reply: Promise<number[]>): Promise<Rect | undefined> {
@@ -84,7 +86,7 @@ export class Element {
   /** Itself and all that is under it, parents first, in one call. Only programs that use ATK answer. */
   async descendants(): Promise<{ element: Element; name?: string; childCount?: number }[] | undefined> {
     type Listed = [Reference, { Name: string; ChildCount: number }][];
-    const body = [matchRule([]), ['Name', 'ChildCount']];
+    const body = [matchRule({}), ['Name', 'ChildCount']];
     const listed = await this.bus.call<Listed>(this.as('Collection'), 'GetTree', `${MATCH_RULE}as`, body).catch(ignore);
     return listed?.map(([reference, { Name, ChildCount }]) => ({
       element: new Element(this.bus, reference),
@@ -93,12 +95,13 @@ export class Element {
     }));
   }
 
-  /** The first of all that is under it and has the role of that number. */
-  async withRole(role: number, most: number): Promise<Element[]> {
-    const roles = Array.from({ length: (role >> 5) + 1 }, (_, word) => (word === role >> 5 ? 1 << role : 0));
-    const body = [matchRule(roles), IN_ORDER, most, true];
-    const found = this.bus.call<Reference[]>(this.as('Collection'), 'GetMatches', `${MATCH_RULE}uib`, body);
-    return this.all((await found.catch(ignore)) ?? []);
+  /** The first of all that is under it and has this role. */
+  withRole(kind: string, most: number): Promise<Element[] | undefined> {
+    return this.matches([matchRule({ role: roleNumber(kind) }), IN_ORDER, most, true]);
+  }
+
+  showingChildren(): Promise<Element[] | undefined> {
+    return this.matches([matchRule({ state: STATE_BITS.showing }), IN_ORDER, 0, false]);
   }
 
   parent(): Promise<Element | undefined> {
@@ -264,6 +267,12 @@ export class Element {
   private as(name: string): Target {
     const [destination, path] = this.reference;
     return { destination, path, interface: `org.a11y.atspi.${name}` };
+  }
+
+  private async matches(body: unknown[]): Promise<Element[] | undefined> {
+    const reply = this.bus.call<Reference[]>(this.as('Collection'), 'GetMatches', `${MATCH_RULE}uib`, body);
+    const found = await reply.catch(ignore);
+    return found && this.all(found);
   }
 
   private all(references: Reference[]): Element[] {

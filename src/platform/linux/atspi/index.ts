@@ -95,7 +95,8 @@ export class Atspi implements Accessibility {
       this.lastWalks.set(window.id, walk);
       await walk.run(roots, toolkit);
       // Firefox measures text only once it has been asked for the place of some.
-      const measures = !this.askedForText.has(program.root.id) && hasPlacedText(walk.tree()) !== undefined;
+      const measures =
+        isFirefox(toolkit) && !this.askedForText.has(program.root.id) && hasPlacedText(walk.tree()) !== undefined;
       if (measures) this.askedForText.add(program.root.id);
       const isReady = measures ? (tree: AccessibleTree) => hasPlacedText(tree) !== false : hasPage;
       if (!(woken || measures) || isReady(walk.tree())) return;

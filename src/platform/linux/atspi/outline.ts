@@ -4,7 +4,7 @@
  */
 import type { AccessibleNode } from '../../accessibility.js';
 import type { Element } from './element.js';
-import { roleNumber, roleOf } from './roles.js';
+import { roleOf } from './roles.js';
 
 /** Most of what a table holds. */
 const COMMON_KINDS = ['table-cell', 'static'];
@@ -42,7 +42,7 @@ export async function outlineOf(root: Element): Promise<Outline | undefined> {
 export async function kindsIn(table: Element, most: number): Promise<KindOf> {
   const kinds = new Map<string, string>();
   const note = async (kind: string): Promise<void> => {
-    for (const { id } of await table.withRole(roleNumber(kind), most)) kinds.set(id, kind);
+    for (const { id } of (await table.withRole(kind, most)) ?? []) kinds.set(id, kind);
   };
   await Promise.all(COMMON_KINDS.map(note));
   return (element) => kinds.get(element.id) ?? element.role();

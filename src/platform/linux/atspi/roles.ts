@@ -75,7 +75,7 @@ export function roleOf(name: string): Role {
   return ROLES.get(name) ?? 'group';
 }
 
-const STATE_BITS = {
+export const STATE_BITS = {
   active: 1,
   busy: 3,
   checked: 4,

@@ -79,10 +79,9 @@ export function pageAround({ parent }: TreeEntry): TreeEntry | undefined {
 }
 
 /** Chromium opens a long list at its choice, but may place the options as if it began at the first. */
-function withoutFalsePlaces(entry: TreeEntry, options: AccessibleNode[]): AccessibleNode[] {
-  const isOpen = entry.kind === 'menu' && entry.parent?.node?.states.includes('expanded') && pageAround(entry);
+function withoutFalsePlaces(options: AccessibleNode[]): AccessibleNode[] {
   const isAway = ({ states }: AccessibleNode): boolean => states.includes('offscreen');
-  if (!isOpen || !options.some((each) => isAway(each) && each.states.includes('selected'))) return options;
+  if (!options.some((each) => isAway(each) && each.states.includes('selected'))) return options;
   return options.map((each) => ({
     ...each,
     rect: null,
@@ -90,16 +89,27 @@ function withoutFalsePlaces(entry: TreeEntry, options: AccessibleNode[]): Access
   }));
 }
 
-export function flatten(entry: TreeEntry): AccessibleNode[] {
-  const { node, children = [], textRuns = new Map() } = entry;
-  if (!node) return entry.sketch ?? [];
-  const after = [...textRuns].flatMap(([place, run]) => (place < children.length ? [] : run));
-  const below = withoutFalsePlaces(entry, [
-    ...children.flatMap((child, place) => [textRuns.get(place) ?? [], flatten(child)].flat()),
-    ...after,
-  ]);
-  if (node.role !== 'combobox' || node.value !== undefined) return [node, ...below];
-  // Chromium tells the choice only by marking its option. GTK 4 marks a nameless one, which follows the pointer.
-  const chosen = below.find(({ role, name, states }) => role === 'option' && name && states.includes('selected'));
-  return [{ ...node, value: (shownChoice(below) ?? chosen)?.name }, ...below];
+/** Chromium tells the choice only by marking its option. GTK 4 marks a nameless one, which follows the pointer. */
+function choiceAmong(parts: AccessibleNode[]): string | undefined {
+  const chosen = parts.find(({ role, name, states }) => role === 'option' && name && states.includes('selected'));
+  return (shownChoice(parts) ?? chosen)?.name;
+}
+
+/** Adds the nodes of the entry, and of all under it, to `nodes`. */
+export function flatten(entry: TreeEntry, nodes: AccessibleNode[] = []): AccessibleNode[] {
+  const { node, children = [], textRuns } = entry;
+  if (entry.sketch) nodes.push(...entry.sketch);
+  if (!node) return nodes;
+  const below = nodes.push(node);
+  for (const [place, child] of children.entries()) {
+    const run = textRuns?.get(place);
+    if (run) nodes.push(run);
+    flatten(child, nodes);
+  }
+  for (const [place, run] of textRuns ?? []) if (place >= children.length) nodes.push(run);
+  const isOpenList = entry.kind === 'menu' && entry.parent?.node?.states.includes('expanded') && pageAround(entry);
+  if (isOpenList) nodes.push(...withoutFalsePlaces(nodes.splice(below)));
+  if (node.role === 'combobox' && node.value === undefined)
+    nodes[below - 1] = { ...node, value: choiceAmong(nodes.slice(below)) };
+  return nodes;
 }

@@ -131,7 +131,7 @@ export class TreeWalk {
   /** What has been read so far. */
   tree(): AccessibleTree {
     // Chromium keeps empty pop-up windows for later use.
-    const trees = this.roots.map(flatten).filter((nodes, index) => index === 0 || nodes.length > 1);
+    const trees = this.roots.map((root) => flatten(root)).filter((nodes, index) => index === 0 || nodes.length > 1);
     return { nodes: trees.flat(), truncated: this.truncated || this.signal.aborted };
   }
 
@@ -352,6 +352,10 @@ export class TreeWalk {
   ): Promise<Element[]> {
     const { element, outline } = entry;
     if (outline) return outline.children.map((child) => child.element);
+    // Most of Chromium's own widgets are hidden, and each would cost a call.
+    const dropsHidden = isChromium(this.toolkit) && !entry.inCombo && !this.childrenAreWithin(entry, role, kind);
+    const showing = dropsHidden && (await element.showingChildren());
+    if (showing) return showing;
     if (kind === TEXT_DOCUMENT && (await this.limits.mayScroll?.())) await renewPlaces(element);
     const most = CHOICES.has(role) ? MAX_LISTED_CELLS : MAX_LISTED_CHILDREN;
     const count = known ?? (CHOICES.has(role) ? await element.childCount() : 0);
