@@ -38,13 +38,17 @@ export async function outlineOf(root: Element): Promise<Outline | undefined> {
   return next();
 }
 
-/** Asks at once for the roles of most that a table holds. The program's time grows with the square of `most`. */
-export async function kindsIn(table: Element, most: number): Promise<KindOf> {
+/**
+ * Asks at once for the roles of most that a table holds. The program's time grows with the square of `most`. Undefined
+ * for a large table with another in it, as a single row may then be too much to ask for.
+ */
+export async function kindsIn(table: Element, most: number): Promise<KindOf | undefined> {
   const kinds = new Map<string, string>();
   const note = async (kind: string): Promise<void> => {
     for (const { id } of (await table.withRole(kind, most)) ?? []) kinds.set(id, kind);
   };
   await Promise.all(COMMON_KINDS.map(note));
+  if (kinds.size >= most && (await table.withRole('table', 1))?.length !== 0) return undefined;
   return (element) => kinds.get(element.id) ?? element.role();
 }
 

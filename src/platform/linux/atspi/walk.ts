@@ -39,6 +39,7 @@ import {
   viewInside,
 } from './visibility.js';
 import { visibleCells } from './visible-cells.js';
+import { visibleRows } from './visible-rows.js';
 
 /** Siblings asked about at once: enough to hide the round trips, too few to stall their program. */
 const BATCH = 100;
@@ -234,8 +235,7 @@ export class TreeWalk {
       asksKind,
       entry.outline?.name ?? element.name(),
       asked === 'unasked' ? element.extents(entry.placement.coordinates) : asked,
-      // A browser's list of children costs no more than their number.
-      entry.outline?.children.length ?? (isBrowser(this.toolkit) ? undefined : element.childCount()),
+      entry.outline?.children.length ?? (isChromium(this.toolkit) && !entry.within ? undefined : element.childCount()),
     ]);
     // Firefox has no element for the body of a frame, which is where many rich text editors take their text.
     const isEditor = isFirefox(this.toolkit) && kind === 'document-web' && is('editable');
@@ -319,12 +319,10 @@ export class TreeWalk {
     count: number | undefined,
     shown: Rect | undefined,
   ): Promise<void> {
-    const [children, kindOf] = await Promise.all([
-      this.childrenOf(entry, role, kind, count, shown),
-      entry.kindOf ?? (kind === 'table' && isChromium(this.toolkit) ? kindsIn(entry.element, this.limit) : undefined),
-    ]);
+    const children = await this.childrenOf(entry, role, kind, count, shown);
+    const isBulky = kind === 'table' && isChromium(this.toolkit) && !entry.onlyVisibleChildren;
     const inherited = {
-      kindOf,
+      kindOf: entry.kindOf ?? (isBulky ? await kindsIn(entry.element, this.limit) : undefined),
       parent: entry,
       placement: entry.placement,
       view: entry.innerView,
@@ -357,14 +355,18 @@ export class TreeWalk {
     const showing = dropsHidden && (await element.showingChildren());
     if (showing) return showing;
     if (kind === TEXT_DOCUMENT && (await this.limits.mayScroll?.())) await renewPlaces(element);
-    const most = CHOICES.has(role) ? MAX_LISTED_CELLS : MAX_LISTED_CHILDREN;
-    const count = known ?? (CHOICES.has(role) ? await element.childCount() : 0);
+    const count = known ?? (await element.childCount());
+    if (count === 0) return [];
     // A spreadsheet's count can overflow.
-    const children = count >= 0 && count <= most ? await element.children() : undefined;
-    if (children && children.length <= most) return children;
+    if (count > 0 && count <= (CHOICES.has(role) ? MAX_LISTED_CELLS : MAX_LISTED_CHILDREN)) return element.children();
     this.truncated = true;
     entry.onlyVisibleChildren = true;
+    const { coordinates } = entry.placement;
+    // A browser first answers a hit test with a guess, and takes long over each.
+    const isPagesTable = isBrowser(this.toolkit) && role === 'table';
+    const rows = shown && isPagesTable && (await visibleRows(element, count, shown, coordinates));
+    if (rows) return rows;
     const limits = { limit: Math.max(0, this.limit - this.count), signal: this.signal };
-    return shown ? visibleCells(entry.element, shown, entry.placement.coordinates, limits) : [];
+    return shown ? visibleCells(element, shown, coordinates, limits) : [];
   }
 }
