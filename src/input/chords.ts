@@ -78,6 +78,16 @@ export async function withKeys<T>(job: Job, keys: readonly Key[], work: () => Pr
   return whileDown(job, await planChord(job, keys), work);
 }
 
+/** Runs `work` with the held modifiers lifted. They stay up if it fails, as they do after typing. */
+export async function withoutModifiers<T>({ held, policy, signal }: Job, work: () => Promise<T>): Promise<T> {
+  const modifiers = held.keys.filter(({ key, pressedFor }) => modifierOf(key) && pressedFor === undefined);
+  if (modifiers.length === 0) return work();
+  const kept = await held.liftKeeping(policy.allows(modifiers) ? modifiers : []);
+  const result = await work();
+  for (const modifier of kept) await held.pressKey(modifier, signal);
+  return result;
+}
+
 export async function tapPlan(job: Job, plan: readonly HeldKey[], holdMs = 0): Promise<void> {
   // A key that is already down could not be seen to go down. Held modifiers stay held.
   await job.held.releaseKeys(plan.filter(({ key }) => !modifierOf(key)).map(({ code }) => code));

@@ -19,12 +19,12 @@ export default defineStep({
   worksInWindow: () => true,
   validate: ({ keys }, context) => checkedAgentChord(keys, context),
   async run(batch, { keys, seconds }) {
-    await press(batch, keys, { holdMs: toMs(seconds) });
+    await press(batch, keys, { holdMs: toMs(seconds), withHeld: true });
     return { outcome: 'sent' };
   },
   whyNotInBackground: ({ keys }, context) => whyNotChord(keys, context),
   async runInBackground(batch, { keys, seconds }) {
-    await withKeysAimed(batch, keys, () => press(batch, keys, { holdMs: toMs(seconds) }));
+    await withKeysAimed(batch, keys, () => press(batch, keys, { holdMs: toMs(seconds), withHeld: true }));
     return { outcome: 'sent' };
   },
 });

@@ -16,7 +16,7 @@ function isShortcut(keys: string[], letters: string): boolean {
 }
 
 async function pressAndWatch(batch: Batch, { keys, repeat }: { keys: string[]; repeat: number }): Promise<StepOutcome> {
-  await press(batch, keys, { repeat });
+  await press(batch, keys, { repeat, withHeld: true });
   const effect = await batch.effect();
   if (parseChord(keys).some((key) => key === 'Enter' || key === 'Escape')) batch.dialogHint = 'closes';
   if (effect.outcome !== 'no_change') return effect;
