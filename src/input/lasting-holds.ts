@@ -15,7 +15,7 @@ export class LastingHolds {
     private readonly rememberMs: number,
   ) {}
 
-  noteEndOfRequest(): void {
+  noteBetweenRequests(): void {
     this.holders = this.held.owners;
   }
 

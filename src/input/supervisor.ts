@@ -114,12 +114,13 @@ export class Supervisor extends EventEmitter<Events> {
     this.watchdog.feed();
     const result = this.queue.run(async (signal) => {
       try {
+        this.lastingHolds.noteBetweenRequests();
         await this.checkFailsafe(true);
         this.refuseIfPaused(takeover);
         signal.throwIfAborted();
         return await job(signal);
       } finally {
-        this.lastingHolds.noteEndOfRequest();
+        this.lastingHolds.noteBetweenRequests();
         this.watchdog.feed();
         this.emit('change');
       }

@@ -206,6 +206,14 @@ describe('new input', () => {
     expect(desktop.events).toEqual(['down ControlLeft', 'up ControlLeft']);
     expect(await send('POST /api/key', { key: 'c' })).toEqual({});
   });
+
+  test('are not told of once the agent has let go, though the person stops a later hold', async () => {
+    const { desktop, send } = scene();
+    for (const action of ['down', 'up']) await send('POST /api/key', { action, key: 'ctrl' });
+    afterFirst(desktop, 'down', () => desktop.tapPhysically('KeyZ'));
+    expect(await send('POST /api/key', { key: 'w', hold: 5 })).toMatchObject(ACTIVE);
+    expect(await send('POST /api/key', { key: 'c' })).toEqual({});
+  });
 });
 
 describe('the person does not hold up', () => {
