@@ -18,14 +18,14 @@ export interface Scene {
 }
 
 /** A new desktop and a new server, so that no measurement inherits another's caches or memory. */
-export async function withScene<T>(size: Size, work: (scene: Scene) => Promise<T>): Promise<T> {
+export async function withScene<T>(size: Size, work: (scene: Scene) => Promise<T>, stageSize = size): Promise<T> {
   const desktop = await Desktop.start(size);
   const server = await startServer({ env: desktop.env });
   try {
     const file = join(desktop.home, 'typed.txt');
     desktop.xterm('Receiver', file);
     await server.api.post('/api/window', { action: 'focus', hwnd: (await server.api.window('Receiver')).hwnd });
-    const stage = await Stage.open(desktop.env, size);
+    const stage = await Stage.open(desktop.env, stageSize);
     const scene = {
       desktop,
       server,

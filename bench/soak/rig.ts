@@ -1,8 +1,10 @@
-/** A display, a window manager and a server, each of which can be killed and started again. */
-import { spawnSync } from 'node:child_process';
+/** A display, a window manager and a server, each of which can be killed and started again, and a bus that stays. */
+import { execFile, spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { sandboxEnvironment } from '../../src/sandbox/desktop/environment.js';
 import { newCookie, writeAuthority, xvfbArguments } from '../../src/sandbox/desktop/x-server.js';
 import { DependentProcess } from '../../src/util/dependent-process.js';
 import { commandLine, descendants } from '../../tests/support/processes.js';
@@ -18,10 +20,17 @@ export class Rig {
   manager!: DependentProcess;
   server!: TestServer;
   private terminal: DependentProcess | undefined;
+  private readonly programs: DependentProcess[] = [];
 
   private constructor(readonly folder: string) {
     const display = { DISPLAY: `:${randomInt(2000, 20_000)}`, XAUTHORITY: join(folder, 'Xauthority') };
-    this.env = { ...NO_DESKTOP, ...display, HOME: folder, LC_ALL: 'C.UTF-8' };
+    this.env = {
+      ...sandboxEnvironment(NO_DESKTOP, folder),
+      ...display,
+      HOME: folder,
+      LC_ALL: 'C.UTF-8',
+      GSETTINGS_BACKEND: 'memory',
+    };
     this.dataDir = join(folder, 'data');
   }
 
@@ -30,9 +39,21 @@ export class Rig {
     await mkdir(rig.dataDir);
     rig.hasOwnDisk = spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=16m', 'tmpfs', rig.dataDir]).status === 0;
     await writeAuthority(rig.env.XAUTHORITY, newCookie(), rig.env.DISPLAY.slice(1));
+    const bus = rig.launch('dbus-daemon', ['--session', '--nofork', '--print-address', '--address=unix:runtime=yes']);
+    rig.env.DBUS_SESSION_BUS_ADDRESS = await bus.firstLine();
     await rig.startDisplay();
     await rig.startServer();
     return rig;
+  }
+
+  launch(program: string, args: string[] = []): DependentProcess {
+    const running = new DependentProcess(program, args, { env: this.env });
+    this.programs.push(running);
+    return running;
+  }
+
+  async run(program: string, args: string[] = []): Promise<string> {
+    return (await promisify(execFile)(program, args, { env: this.env })).stdout;
   }
 
   async startDisplay(): Promise<void> {
@@ -61,7 +82,19 @@ export class Rig {
   /** Replaces the terminal with a new, focused one that writes its lines to `file`. */
   async openTerminal(title: string, file: string): Promise<void> {
     await this.terminal?.stop();
-    const args = ['-u8', '-title', title, '-e', '/bin/sh', '-c', 'exec cat >"$1"', 'sh', file];
+    const args = [
+      '-u8',
+      '-geometry',
+      '80x24+0+0',
+      '-title',
+      title,
+      '-e',
+      '/bin/sh',
+      '-c',
+      'exec cat >"$1"',
+      'sh',
+      file,
+    ];
     this.terminal = new DependentProcess('xterm', args, { env: this.env });
     const { api } = this.server;
     await api.post('/api/window', { action: 'focus', hwnd: (await api.window(title)).hwnd });
@@ -76,7 +109,8 @@ export class Rig {
 
   async close(): Promise<void> {
     await this.server.close();
-    for (const program of [this.terminal, this.manager, this.display]) await program?.stop();
+    for (const program of [this.terminal, ...this.programs.reverse(), this.manager, this.display])
+      await program?.stop();
     if (this.hasOwnDisk) spawnSync('umount', ['--lazy', this.dataDir]);
     await removeFolder(this.folder);
   }

@@ -1,11 +1,15 @@
 /** What the X server itself says, which the server under test cannot colour. */
-import { u32 } from '../../src/platform/x11/wire/bytes.js';
+import { u16, u32 } from '../../src/platform/x11/wire/bytes.js';
 import { XConnection } from '../../src/platform/x11/wire/connection.js';
-import { XRES } from '../../src/platform/x11/wire/extensions.js';
+import { XINPUT, XRES } from '../../src/platform/x11/wire/extensions.js';
 
 const QUERY_KEYMAP = 44;
 const [QUERY_CLIENTS, QUERY_CLIENT_RESOURCES] = [1, 2];
 const BUTTON_BITS = 0x1f00;
+const [XI_SELECT_EVENTS, MASTER_DEVICES] = [46, 1];
+const [RAW_KEY_PRESS, RAW_BUTTON_PRESS] = [13, 15];
+/** Xvfb's own mouse and keyboard. */
+const PERSONS_DEVICES = [6, 7];
 
 async function probing<T>(env: NodeJS.ProcessEnv, work: (x: XConnection) => Promise<T>): Promise<T> {
   const x = await XConnection.open(env);
@@ -33,5 +37,26 @@ export function countResources(env: NodeJS.ProcessEnv): Promise<number> {
       ),
     );
     return (await Promise.all(counts)).flat().reduce((sum, count) => sum + count, 0);
+  });
+}
+
+export interface Press {
+  /** In milliseconds, by the X server's clock. */
+  time: number;
+  isPersons: boolean;
+}
+
+/** Every key and button that goes down on the display, whichever window gets it. */
+export function pressesDuring(env: NodeJS.ProcessEnv, work: () => Promise<void>): Promise<Press[]> {
+  return probing(env, async (x) => {
+    const presses: Press[] = [];
+    x.on('GenericEvent', ({ rawData }) => {
+      presses.push({ time: rawData.readUInt32LE(12), isPersons: PERSONS_DEVICES.includes(rawData.readUInt16LE(20)) });
+    });
+    const mask = [u16(MASTER_DEVICES, 1), u32((1 << RAW_KEY_PRESS) | (1 << RAW_BUTTON_PRESS))];
+    await (await XINPUT.require(x)).send(XI_SELECT_EVENTS, u32(x.root), u16(1, 0), ...mask);
+    await work();
+    await x.sync();
+    return presses;
   });
 }

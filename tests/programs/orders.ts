@@ -7,7 +7,7 @@ export const ORDERS_TITLE = 'Order entry';
 
 export type Order = Record<string, string>;
 
-export function launchOrders(desktop: Desktop, store: string, fields: string[]): void {
+export function launchOrders(desktop: Pick<Desktop, 'launch'>, store: string, fields: string[]): void {
   desktop.launch('/usr/bin/python3', [fileURLToPath(new URL('orders.py', import.meta.url)), store, ...fields]);
 }
 

@@ -1,6 +1,7 @@
 """The person at an X11 desk, through Xlib rather than through anything of the server's.
 
 person.py move X Y | keys [+-]KEYSYM... | remote [+-]KEYSYM... | buttons [+-]NUMBER... | fidget X Y | state
+person.py visit X Y TEXT
 """
 
 import ctypes
@@ -52,16 +53,48 @@ def fidget(x, y):
         time.sleep(0.004)
 
 
-def state():
+def read_state():
     bits = ctypes.create_string_buffer(32)
     xlib.XQueryKeymap(display, bits)
     window, x, y, unused, mask = c_ulong(), c_int(), c_int(), c_int(), c_uint()
     xlib.XQueryPointer(display, root, *map(byref, (window, window, x, y, unused, unused, mask)))
     down = [f"key {code}" for code in range(256) if bits.raw[code // 8] >> code % 8 & 1]
     down += [f"button {button}" for button in range(1, 6) if mask.value >> (7 + button) & 1]
-    print(json.dumps({"down": down, "pointer": {"x": x.value, "y": y.value}}))
+    return {"down": down, "pointer": {"x": x.value, "y": y.value}}
 
 
-COMMANDS = {command.__name__: command for command in (move, keys, remote, buttons, fidget, state)}
+def state():
+    print(json.dumps(read_state()))
+
+
+def tap(x, y):
+    """Gives the keys that were down. X gives a press to the window in which a button is down, so it waits until none is."""
+    while True:
+        xlib.XGrabServer(display)
+        down = read_state()["down"]
+        if "button 1" not in down:
+            move(x, y)
+            buttons("+1", "-1")
+        xlib.XUngrabServer(display)
+        xlib.XSync(display, 0)
+        if "button 1" not in down:
+            return down
+        time.sleep(0.002)
+
+
+def visit(x, y, text):
+    """A click with an agent's Shift does not move the focus, so a person would click again."""
+    for _attempt in range(2):
+        keys_down = tap(x, y)
+        time.sleep(0.3)
+        if not keys_down:
+            break
+    for character in text:
+        keys(f"+{character}", f"-{character}")
+        xlib.XSync(display, 0)
+        time.sleep(0.06)
+
+
+COMMANDS = {command.__name__: command for command in (move, keys, remote, buttons, fidget, state, visit)}
 COMMANDS[sys.argv[1]](*sys.argv[2:])
 xlib.XSync(display, 0)

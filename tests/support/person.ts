@@ -6,7 +6,7 @@ const SCRIPT = fileURLToPath(new URL('person.py', import.meta.url));
 
 /** The person at an X11 desk: a mouse and a keyboard that are not the server's, and the X server's own account. */
 export class Person {
-  constructor(private readonly desktop: Desktop) {}
+  constructor(private readonly desktop: Pick<Desktop, 'launch' | 'run'>) {}
 
   async moveMouse({ x, y }: Point): Promise<void> {
     await this.run('move', String(x), String(y));
@@ -31,6 +31,11 @@ export class Person {
 
   async click(): Promise<void> {
     await this.run('buttons', '+1', '-1');
+  }
+
+  /** Clicks with no move before it, as on a touch screen, and then types letters and digits at a person's pace. */
+  async tapAndType({ x, y }: Point, text: string): Promise<void> {
+    await this.run('visit', String(x), String(y), text);
   }
 
   /** A hand that keeps pulling the pointer to one place, until it is stopped. */
