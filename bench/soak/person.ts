@@ -79,12 +79,12 @@ export class NoteTaker {
   }
 
   private checkArrival(notes: Receiver, note: string, taps: number, latePresses: number): void {
-    const { text, input } = notes;
+    const { text, input, events } = notes;
     notes.clear();
     const strays = text.length - note.length;
     assert.ok(
       text.endsWith(note) && strays <= latePresses,
-      `The person typed ${note}, and got ${JSON.stringify(text)}.`,
+      `The person typed ${note}, and got ${JSON.stringify(text)}. ${latePresses} presses of an agent followed the tap. Their window had ${JSON.stringify(events)}.`,
     );
     assert.equal(
       input.filter((event) => event === 'down mouse:left').length,

@@ -68,7 +68,7 @@ def state():
 
 
 def tap(x, y):
-    """Gives the keys that were down. X gives a press to the window in which a button is down, so it waits until none is."""
+    """Gives the keys that were down. It waits until no button is, as that button's window would get the press."""
     while True:
         xlib.XGrabServer(display)
         down = read_state()["down"]
