@@ -147,8 +147,8 @@ export type NodeAction =
   | { do: 'choose'; option: string }
   /** Opens or closes an item of a tree, or a drop-down list where an open one does not take the person's keys. */
   | { do: 'expand' | 'collapse' }
-  /** Gives it the keys that are sent to its window. */
-  | { do: 'focus' }
+  /** Gives it the keys that are sent to its window. With `isInFront`, also by a means that would raise the window. */
+  | { do: 'focus'; isInFront?: boolean }
   /** What Enter does in a field of one line. */
   | { do: 'confirm' }
   | { do: 'setText' | 'appendText'; text: string }

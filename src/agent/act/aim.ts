@@ -5,23 +5,14 @@ import type { Surface } from '../../platform/types.js';
 import { isPopupOf } from '../../platform/window.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import { ignore } from '../../util/async.js';
-import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
+import { centerOf, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
 import { quoted } from '../../util/quoted.js';
-import {
-  ancestorsOf,
-  type Element,
-  guessOf,
-  is,
-  isFoldedAway,
-  isFromOcr,
-  isInPopup,
-  isOrIsIn,
-} from '../see/element.js';
+import { ancestorsOf, type Element, guessOf, is, isFoldedAway, isFromOcr, isInPopup } from '../see/element.js';
 import type { Match, MatchOptions } from '../see/labels.js';
 import { clearPart } from '../see/panes.js';
 import type { Batch } from './batch.js';
 import { enterWindowOf, findOnce, type Query, retryUntilUsable } from './find.js';
-import { boxAroundDot, modalOver, nudge, reach, rivalAt } from './overlay.js';
+import { boxAroundDot, dialogOver, modalOver, nudge, reach, rivalAt } from './overlay.js';
 import { reveal } from './reveal.js';
 import { seeker } from './seek.js';
 import { closePageSuggestions, closeSuggestions } from './suggestions.js';
@@ -86,14 +77,6 @@ async function dialogAt(batch: Batch, element: Element, point: Point): Promise<s
   return dialog && (dialog.name ? `dialog ${quoted(dialog.name)}` : 'a dialog');
 }
 
-/** A dialog within the window that lies over the element at `point`. */
-export function dialogOver(elements: readonly Element[], element: Element, point: Point): Element | undefined {
-  const isOver = (other: Element): boolean =>
-    other.role === 'dialog' && !!other.parent && !!other.rect && !is(other, 'offscreen') && contains(other.rect, point);
-  const dialog = elements.findLast(isOver);
-  return dialog && !isOrIsIn(element, dialog) ? dialog : undefined;
-}
-
 export function matchDetail({ element, whole }: Match): string | undefined {
   if (whole) return undefined;
   return element.name
@@ -102,7 +85,7 @@ export function matchDetail({ element, whole }: Match): string | undefined {
 }
 
 /** The part of a match that is on the screen, and not under a table's header or a row's own button. */
-async function shownPart(batch: Batch, { element, rect }: Match): Promise<Rect | undefined> {
+export async function shownPart(batch: Batch, { element, rect }: Match): Promise<Rect | undefined> {
   const box = boxAroundDot(element);
   if (box) return box;
   const part = rect && !is(element, 'offscreen') && intersect(rect, await desktopRect(batch.context));

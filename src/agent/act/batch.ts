@@ -19,6 +19,7 @@ import { FilledFields } from './filled-fields.js';
 import type { StepOutcome } from './outcome.js';
 import { withoutKeys } from './panel-job.js';
 import { awaitChange, awaitQuiet, differs, digestOf, type Snapshot, snapshot } from './snapshots.js';
+import { FieldRun } from './typing/field-run.js';
 
 /** A video or a spinner never settles, so the wait for that is short. */
 const SETTLE = { quietMs: 100, timeoutMs: 1000 };
@@ -57,6 +58,7 @@ export class Batch {
   /** In the background: the control that would have the focus by now, had the steps been done in front. */
   meantFocus: Element | undefined;
   readonly filled = new FilledFields();
+  readonly fieldRun = new FieldRun();
   /** What each ref or label of the running step first led to, and in which reading. */
   readonly found = new Map<string, { element: Element; view: View }>();
   private readonly background: BackgroundInput | undefined;
@@ -65,6 +67,7 @@ export class Batch {
   private mayTakeFocus = false;
   private isSettled = true;
   private reading: Reading | undefined;
+  private givenView: View | undefined;
 
   constructor(
     readonly context: AgentContext,
@@ -81,7 +84,11 @@ export class Batch {
 
   /** What the trace needs to know of this moment. */
   get scene(): Scene {
-    return { window: this.current, isBackground: this.context.isBackground, views: this.reading?.views };
+    return { window: this.current, isBackground: this.context.isBackground, views: this.views };
+  }
+
+  private get views(): Reading['views'] | undefined {
+    return this.givenView ? { tree: this.givenView } : this.reading?.views;
   }
 
   get hasActed(): boolean {
@@ -183,7 +190,7 @@ export class Batch {
   }
 
   noteFound(name: string, element: Element): void {
-    const views = Object.values(this.reading?.views ?? {});
+    const views = Object.values(this.views ?? {});
     const view = views.find(({ elements }) => elements.includes(element));
     if (view && !this.found.has(name)) this.found.set(name, { element, view });
   }
@@ -197,7 +204,12 @@ export class Batch {
   }
 
   async settle(): Promise<void> {
-    if (!this.isSettled) await awaitQuiet(this.context, this.current, SETTLE.quietMs, SETTLE.timeoutMs);
+    if (!this.isSettled) await this.awaitQuiet(SETTLE);
+  }
+
+  /** Waits though the window has settled before. */
+  async awaitQuiet({ quietMs, timeoutMs }: typeof SETTLE): Promise<void> {
+    await awaitQuiet(this.context, this.current, quietMs, timeoutMs);
     this.isSettled = true;
   }
 
@@ -207,11 +219,20 @@ export class Batch {
 
   /** The window once it has settled. It is read again only if it looks different. */
   async view(depth: Depth): Promise<View> {
+    if (this.givenView) return this.givenView;
     await this.settle();
     const { views } = await this.read();
     const view = views[depth] ?? (await deepen(this.context, views.normal ?? views.tree, depth));
     views[depth] = view;
     return view;
+  }
+
+  /** During `work`, `view` stands for the window, which is neither waited for nor read. */
+  async withView<T>(view: View, work: () => Promise<T>): Promise<T> {
+    this.givenView = view;
+    return work().finally(() => {
+      this.givenView = undefined;
+    });
   }
 
   /** The first result of `probe`, which runs again whenever the screen changes, and at least twice. */

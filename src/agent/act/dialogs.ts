@@ -136,21 +136,32 @@ export class Dialogs {
     return [...line, window.owner].map((id) => open.find((each) => each.id === id)).find(Boolean);
   }
 
-  /** Input that is sent before a dialog shows would go into the window under it. */
-  async awaitOutcome(): Promise<void> {
+  /**
+   * Input that is sent before a dialog shows would go into the window under it. True if there was more to wait for than
+   * an idle program.
+   */
+  async awaitOutcome(): Promise<boolean> {
     const { command, batch } = this;
     const { context } = batch;
-    const { backend, signal } = context;
-    if (!command || command.isAwaited || command.window.id !== batch.window?.id) return;
+    if (!command || command.isAwaited || command.window.id !== batch.window?.id) return false;
+    const wasBusy = await this.awaitIdle(command.window);
+    const closes = command.hint === 'closes' && isDialog(command.window);
+    if (command.hint !== 'opens' && !closes) return wasBusy;
+    const hasEnded = async (): Promise<boolean> =>
+      !(await batch.isOpen()) || (await this.possibleMoves(command, await listWindows(context))).length > 0;
+    await poll(hasEnded, { timeoutMs: closes ? CLOSING_MS : ANNOUNCED_MS, signal: context.signal });
+    return true;
+  }
+
+  /** True if the window's program was busy. */
+  private async awaitIdle({ id }: WindowInfo): Promise<boolean> {
+    const { backend, signal } = this.batch.context;
     for (let round = 0; round < MOST_BUSY_ROUNDS; round++) {
       await sleep(MAPPING_MS, signal);
       const start = performance.now();
-      if (backend.windows) await abortable(backend.windows.catchUp(command.window.id, signal), signal).catch(ignore);
-      if (performance.now() - start < BUSY_MS) break;
+      if (backend.windows) await abortable(backend.windows.catchUp(id, signal), signal).catch(ignore);
+      if (performance.now() - start < BUSY_MS) return round > 0;
     }
-    const hasEnded = async (): Promise<boolean> =>
-      !(await batch.isOpen()) || (await this.possibleMoves(command, await listWindows(context))).length > 0;
-    if (command.hint === 'opens') await poll(hasEnded, { timeoutMs: ANNOUNCED_MS, signal });
-    if (command.hint === 'closes' && isDialog(command.window)) await poll(hasEnded, { timeoutMs: CLOSING_MS, signal });
+    return true;
   }
 }

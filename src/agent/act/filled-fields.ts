@@ -4,6 +4,7 @@ import type { WindowId, WindowInfo } from '../../platform/types.js';
 import type { ReplyOf } from '../../protocol/index.js';
 import type { AnyStep } from '../../protocol/operations/agent.js';
 import { closest, type Element, focusedElement, is, TOGGLES, TYPABLE } from '../see/element.js';
+import { holdsText } from '../see/labels.js';
 import type { View } from '../see/view-types.js';
 
 /** Enough to tell one value from another, and little to keep. */
@@ -48,11 +49,16 @@ export function formReading({ window, elements }: View, open: readonly WindowInf
 }
 
 /** A field may lay out what was typed: in capitals, with separators, or without a part that goes without saying. */
-function mayShow(value: string, text: string): boolean {
+export function mayShow(value: string, text: string): boolean {
   const [shown = '', typed = ''] = [value, text].map((each) => each.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
   // A default of 0 or 1 is a part of many numbers.
   if (/^\d+$/.test(shown + typed) && Number(value) !== Number(text)) return shown.includes(typed);
   return shown.includes(typed) || (shown !== '' && typed.includes(shown));
+}
+
+/** A list of tags takes the text out of its field, and shows it beside that. */
+export function showsAsTag(text: string, elements: readonly Element[]): boolean {
+  return elements.some((each) => !TYPABLE.has(each.role) && holdsText(each, text));
 }
 
 /** A form that refuses its input may be built anew with the same values, so a field that has gone is sought by name. */

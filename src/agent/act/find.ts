@@ -1,7 +1,7 @@
 /** Finds the element that a ref or a label names, in the batch's window as it is now. */
 
 import { ScreenControlError } from '../../protocol/errors.js';
-import { sleep } from '../../util/async.js';
+import { poll, sleep } from '../../util/async.js';
 import { quoted } from '../../util/quoted.js';
 import { type Element, isFoldedAway, isFromOcr } from '../see/element.js';
 import { type Match, type MatchOptions, matchLabel, placesOfText } from '../see/labels.js';
@@ -159,6 +159,8 @@ async function reread(batch: Batch, element: Element): Promise<Element | undefin
 }
 
 const READ_BACK_MS = 5000;
+/** Most programs tell of a change within a frame or two, and one element costs less to read than the screen to watch. */
+const SOON = { timeoutMs: 50, intervalMs: 4 };
 const REST_MS = 100;
 
 /** Reads an element until it is as wanted, has gone, or has had its time. `now` is the last reading. */
@@ -169,10 +171,13 @@ export async function readBack(
   timeoutMs = READ_BACK_MS,
 ): Promise<{ isRight: boolean; now: Element | undefined }> {
   let now: Element | undefined;
-  await batch.until(timeoutMs, async (attempt) => {
+  const isRight = async (): Promise<boolean> => {
     now = await reread(batch, element);
-    return (now ? isWanted(now) : attempt > 0) || undefined;
-  });
+    return now !== undefined && isWanted(now);
+  };
+  const soon = { ...SOON, timeoutMs: Math.min(timeoutMs, SOON.timeoutMs), signal: batch.context.signal };
+  const isOver = async (attempt: number) => (await isRight()) || (!now && attempt > 0) || undefined;
+  if (!(await poll(isRight, soon))) await batch.until(timeoutMs, isOver);
   return { isRight: now !== undefined && isWanted(now), now };
 }
 

@@ -11,7 +11,6 @@ import { ChangeLog } from './changes.js';
 import type { Dialogs } from './dialogs.js';
 import { reportLines } from './report.js';
 import { StepRunner } from './run-steps.js';
-import { awaitQuiet } from './snapshots.js';
 import { validateSteps } from './validate.js';
 import type { BatchWatcher } from './watcher.js';
 
@@ -33,8 +32,9 @@ async function observe(
   if (reply === 'none' && !context.isBackground) return { changes: [], lines: [] };
   try {
     context.signal.throwIfAborted();
-    await dialogs.awaitOutcome();
-    if (batch.hasActed) await awaitQuiet(context, batch.window, SETTLE.quietMs, SETTLE.timeoutMs);
+    const [hasWaited] = await Promise.all([dialogs.awaitOutcome(), batch.hasActed && batch.awaitQuiet(SETTLE)]);
+    // A program that was busy may only now begin to draw.
+    if (hasWaited) await batch.awaitQuiet(SETTLE);
     if (reply === 'none') return { changes: [], lines: [] };
     if (log) {
       const { changes, lines } = await log.collect();

@@ -1,7 +1,17 @@
 /** What a web page draws over its own elements: a bar that stays in place, a banner. A tree's boxes do not tell. */
 import { scroll } from '../../input/mouse.js';
 import { centerOf, contains, intersect, type Point, type Rect, sameRect } from '../../util/geometry.js';
-import { ancestorsOf, CONTROLS, type Element, FIELDS, is, isInPopup, isInside, TOGGLES } from '../see/element.js';
+import {
+  ancestorsOf,
+  CONTROLS,
+  type Element,
+  FIELDS,
+  is,
+  isInPopup,
+  isInside,
+  isOrIsIn,
+  TOGGLES,
+} from '../see/element.js';
 import { panesOf, shows, viewOf, withinHolders } from '../see/panes.js';
 import { type Batch, SURE_EFFECT_MS } from './batch.js';
 import { awaitRest, readBack } from './find.js';
@@ -160,6 +170,26 @@ export async function reach(batch: Batch, target: Element, rect: Rect, first: Po
   }
   if (await hasMoved(batch, target, target.rect ?? rect)) return 'moved';
   return isClipped ? 'clipped' : cover ? { cover } : unsure;
+}
+
+/** A dialog within the window that lies over the element at `point`. */
+export function dialogOver(elements: readonly Element[], element: Element, point: Point): Element | undefined {
+  const isOver = (other: Element): boolean =>
+    other.role === 'dialog' && !!other.parent && !!other.rect && !is(other, 'offscreen') && contains(other.rect, point);
+  const dialog = elements.findLast(isOver);
+  return dialog && !isOrIsIn(element, dialog) ? dialog : undefined;
+}
+
+/** Whether a click on the middle of `rect` would reach the target. It is `reach` without the search for another way. */
+export async function isInOpen(batch: Batch, target: Element, rect: Rect): Promise<boolean> {
+  const { elements } = await batch.view('tree');
+  const middle = centerOf(rect);
+  const hitAt = (point: Point): Promise<Element | undefined> => elementHit(batch, target, point, elements);
+  const hit = await hitAt(middle);
+  if (!hit) return !pageOf(target) && !dialogOver(elements, target, middle);
+  return (
+    isOrIsIn(hit, target) && !(await coverAtEnds(target, withinHolders(target, rect), middle, { elements, hitAt }))
+  );
 }
 
 /** A modal dialog takes the rest of its page out of the tree. OCR still reads that, but no click reaches it. */

@@ -12,6 +12,8 @@ import { Dialogs } from './dialogs.js';
 import { enterWindowOf, nameOf, type Query } from './find.js';
 import type { StepOutcome } from './outcome.js';
 import type { Stop } from './report.js';
+import { TextLost } from './typing/field-run.js';
+import { endFieldRun } from './typing/next-field.js';
 import type { BatchWatcher } from './watcher.js';
 
 /** Only a batch has this way out. A vendor's model, or a client with the classic tools, could not follow the advice. */
@@ -46,15 +48,21 @@ export class StepRunner {
         this.results[index] = { do: step.do, ...(await this.runInRightWindow(step, index)) };
         if (this.batch.acts > actsBefore && !recordOf(step).onlyWatches) this.lastActing = this.results[index];
       } catch (cause) {
-        const error = withAdvice(toScreenControlError(cause), this.batch);
-        const value = error.details.value as string | undefined;
-        this.results[index] = { do: step.do, outcome: 'failed', detail: error.message, value };
-        return { index, error };
+        return this.fail(index, cause);
       } finally {
         recorder?.end(this.results[index] as StepResult, this.batch.scene);
       }
     }
-    return undefined;
+    return endFieldRun(this.batch).then(ignore, (cause) => this.fail(this.steps.length - 1, cause));
+  }
+
+  private fail(running: number, cause: unknown): Stop {
+    const index = cause instanceof TextLost ? cause.stepIndex : running;
+    const error = withAdvice(toScreenControlError(cause), this.batch);
+    const value = error.details.value as string | undefined;
+    // In place, as the trace already has the result of an earlier step.
+    Object.assign(this.results[index] as StepResult, { outcome: 'failed', detail: error.message, value });
+    return { index, error };
   }
 
   /** True if the batch has moved. The step that opened a dialog says so, as later steps' results are from there. */
@@ -74,6 +82,8 @@ export class StepRunner {
     const record = recordOf(step);
     batch.context.signal.throwIfAborted();
     if (!record.onlyWatches && !batch.context.isBackground) await batch.context.giveWay?.awaitStill();
+    batch.fieldRun.stepIndex = index;
+    if (!record.mayJoinFieldRun?.(step)) await endFieldRun(batch);
     if (typeof step.ref === 'string') await enterWindowOf(batch, step.ref);
     const follows = step.ref === undefined && (record.followsDialogs ?? record.worksInWindow)(step);
     if (follows) await this.followDialog();

@@ -32,6 +32,8 @@ export interface StepRecord<Shape extends z.ZodRawShape = z.ZodRawShape> {
   followsDialogs?(step: StepOf<Shape>): boolean;
   /** Whether it gives a command. A dialog that comes after any other step is a surprise, and stops the batch. */
   mayOpenDialog?(step: StepOf<Shape>): boolean;
+  /** Whether it may go on with a run of fields. It must then end that run itself if it does not. */
+  mayJoinFieldRun?(step: StepOf<Shape>): boolean;
   /** Set if it only watches. It then neither waits for the person to be still, nor stops when they act. */
   onlyWatches?: true;
   /** Throws for fields that do not go together. It needs no desktop, so it runs before the batch is queued. */

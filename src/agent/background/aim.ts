@@ -2,10 +2,10 @@
 import { desktopPoint } from '../../desktop/pointer.js';
 import { ScreenControlError } from '../../protocol/errors.js';
 import { areaOf, centerOf, contains, type Point } from '../../util/geometry.js';
-import { dialogOver, matchDetail } from '../act/aim.js';
+import { matchDetail } from '../act/aim.js';
 import type { Batch } from '../act/batch.js';
 import { findOnce, type Query, retryUntilUsable } from '../act/find.js';
-import { modalOver, pageOf, type Reach, reach } from '../act/overlay.js';
+import { dialogOver, modalOver, pageOf, type Reach, reach } from '../act/overlay.js';
 import { reveal } from '../act/reveal.js';
 import { seeker } from '../act/seek.js';
 import { namingOf, type Target, timeoutOf } from '../act/target.js';

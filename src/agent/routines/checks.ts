@@ -5,11 +5,10 @@ import type { AnyStep } from '../../protocol/routine.js';
 import { quoted } from '../../util/quoted.js';
 import { readForm } from '../act/await-cleared.js';
 import type { Batch } from '../act/batch.js';
-import { type FormReading, fateOf, fateOfForm, givesCommand } from '../act/filled-fields.js';
+import { type FormReading, fateOf, fateOfForm, givesCommand, showsAsTag } from '../act/filled-fields.js';
 import { isDatePart } from '../act/typing/date-parts.js';
 import type { Verdict } from '../act/watcher.js';
 import { type Element, is, TYPABLE } from '../see/element.js';
-import { holdsText } from '../see/labels.js';
 import { blanksIn } from './blanks.js';
 import { emptiedLabels } from './ending.js';
 
@@ -39,9 +38,8 @@ export async function requireStillFilled(batch: Batch, step: AnyStep): Promise<v
   const now = await readForm(batch);
   const emptied = latest.filter((each) => fateOf(each, now) === 'emptied');
   if (emptied.length === 0) return;
-  // A list of tags takes the text out of its field, and shows it beside that.
   const { elements } = await batch.view('tree');
-  const lost = emptied.find(({ text }) => !elements.some((each) => !TYPABLE.has(each.role) && holdsText(each, text)));
+  const lost = emptied.find(({ text }) => !showsAsTag(text, elements));
   if (!lost) return;
   throw surprise(
     `${called(lost.before)} has lost what was typed in it, so this step was not done.`,

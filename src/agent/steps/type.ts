@@ -4,6 +4,7 @@ import * as field from '../../protocol/fields.js';
 import { atMostOne } from '../act/field-rules.js';
 import { defineStep } from '../act/step-record.js';
 import { TARGET_FIELDS, validateTarget } from '../act/target.js';
+import { isPlainEntry } from '../act/typing/next-field.js';
 import { typeSecret, typeSecretInBackground } from '../act/typing/secret-entry.js';
 import { typeInto } from '../act/typing/type-into.js';
 import { typeInBackground } from '../background/type.js';
@@ -29,6 +30,7 @@ export default defineStep({
   audit: { text: 'length', secret: 'presence', method: 'value' },
   worksInWindow: () => true,
   mayOpenDialog: ({ text = '' }) => /[\r\n]$/.test(text),
+  mayJoinFieldRun: isPlainEntry,
   checkFields(step) {
     atMostOne(step, ['text', 'secret']);
     if (step.secret === undefined && step.text === undefined) throw invalidArgument('text', 'is required, or secret');

@@ -123,7 +123,7 @@ export async function focusField(batch: Batch, field: Element, point: Point): Pr
 }
 
 /** Some fields put another in their place when they are clicked. */
-function standsInFor(focused: Element, field: Element, point: Point): boolean {
+export function standsInFor(focused: Element, field: Element, point: Point): boolean {
   return takesText(focused) && focused.id !== field.id && !!focused.rect && contains(focused.rect, point);
 }
 

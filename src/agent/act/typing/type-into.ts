@@ -9,7 +9,8 @@ import { type StepOutcome, withDetail } from '../outcome.js';
 import { hasTarget, type Target, timeoutOf } from '../target.js';
 import { partsOf, piecesFor } from './date-parts.js';
 import { FieldFiller, splitAtKeys, type TextToType } from './field-filler.js';
-import { enterTarget, focusField } from './focus-field.js';
+import { caretToEnd, enterTarget, focusField } from './focus-field.js';
+import { endFieldRun, focusNextField, isPlainEntry, isPlainField } from './next-field.js';
 
 /** Runs `work` with the keys going to one part of a date or a time. */
 type InPart = (part: Element, work: (focused: Element | undefined) => Promise<StepOutcome>) => Promise<StepOutcome>;
@@ -50,9 +51,27 @@ export async function typeAt(batch: Batch, step: Target & TextToType, target: Ai
   return withDetail(done, field ? undefined : doubtAbout(target, box));
 }
 
+async function typeIntoNext(batch: Batch, step: TextToType, field: Element): Promise<StepOutcome> {
+  if (!step.replace) await caretToEnd(batch, field);
+  const done = await new FieldFiller(batch, step).run(field, true);
+  batch.fieldRun.add(field, done.value ?? batch.context.secrets.blank(step.text));
+  return done;
+}
+
+async function typeIntoTarget(batch: Batch, step: Target & TextToType): Promise<StepOutcome> {
+  const next = isPlainEntry(step) ? await focusNextField(batch, step) : undefined;
+  if (next) return typeIntoNext(batch, step, next);
+  await endFieldRun(batch);
+  const target = await aim(batch, step, { prefers: ({ role }) => TYPABLE.has(role) });
+  return withDetail(await typeAt(batch, step, target), target.detail);
+}
+
 /** Types into the target, or at the caret if there is none, and reads the text back where it can. */
 export async function typeInto(batch: Batch, step: Target & TextToType): Promise<StepOutcome> {
   if (!hasTarget(step)) return new FieldFiller(batch, step).run(undefined);
-  const target = await aim(batch, step, { prefers: ({ role }) => TYPABLE.has(role) });
-  return withDetail(await typeAt(batch, step, target), target.detail);
+  const done = await typeIntoTarget(batch, step);
+  const field = batch.filled.ofStep.at(-1);
+  const leadsOn = done.outcome === 'confirmed' && isPlainEntry(step) && field && isPlainField(field);
+  batch.fieldRun.last = leadsOn ? { field, acts: batch.acts } : undefined;
+  return done;
 }
