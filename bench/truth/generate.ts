@@ -1,6 +1,7 @@
 import { clickCases } from './cases/click.js';
 import { dialogCases } from './cases/dialog.js';
 import { dragCases } from './cases/drag.js';
+import { formCases } from './cases/form.js';
 import { menuCases } from './cases/menu.js';
 import { selectCases } from './cases/select.js';
 import { documentCases, textCases } from './cases/text.js';
@@ -17,6 +18,7 @@ const CASES = Object.entries({
   ...menuCases,
   ...dragCases,
   ...dialogCases,
+  ...formCases,
 });
 const TRIALS_PER_FORM = 8;
 const DOCUMENT_EVERY = 12;
@@ -33,7 +35,7 @@ export interface Generated {
   trials: Trial[];
 }
 
-function formCases(draft: Draft): typeof CASES {
+function drawCases(draft: Draft): typeof CASES {
   const pool = CASES.filter(([, { toolkits }]) => toolkits?.includes(draft.toolkit) ?? true).flatMap((entry) =>
     Array.from({ length: entry[1].weight ?? 1 }, () => entry),
   );
@@ -42,7 +44,7 @@ function formCases(draft: Draft): typeof CASES {
 
 export function generate({ seed, toolkit, scene }: Origin): Generated {
   const draft = new Draft(toolkit, `${seed} ${toolkit} ${scene}`);
-  const cases = draft.oneIn(DOCUMENT_EVERY) ? Object.entries(documentCases(draft)) : formCases(draft);
+  const cases = draft.oneIn(DOCUMENT_EVERY) ? Object.entries(documentCases(draft)) : drawCases(draft);
   const trials = cases.map(([name, { make }]) => ({ name, ...make(draft) }));
   return { scene: { menus: draft.menus, controls: draft.controls }, trials };
 }

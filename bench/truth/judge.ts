@@ -17,7 +17,7 @@ export interface Claim {
   /** All the parts of a long value, joined. */
   value?: string | undefined;
   detail?: string | undefined;
-  /** How many steps before the last were said to be ok. */
+  /** How many clicks before that step were said to be ok. */
   earlier?: number;
 }
 

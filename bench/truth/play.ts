@@ -89,11 +89,14 @@ export class Player {
     this.exchanges.push({ request, reply });
     // A request that was turned down whole would pass for a right refusal, and prove nothing.
     if (!reply.steps) throw new Error(`The batch did not start. ${reply.code}: ${reply.error}`);
-    const earlier = (reply.steps as StepResult[]).findLastIndex((each) => each.outcome !== 'skipped');
-    const { outcome, value, detail, more } = reply.steps[earlier];
+    const ran = (reply.steps as StepResult[]).filter((each) => each.outcome !== 'skipped');
+    const last = ran.find((each) => each.outcome === 'failed') ?? (ran.at(-1) as StepResult);
+    const earlier = ran.slice(0, ran.indexOf(last)).filter((each) => each.do === 'click').length;
+    const { value, detail, more } = last;
+    const outcome = last.outcome as Claim['outcome'];
     if (more === undefined || part === MOST_PARTS) return { outcome, value, detail, earlier };
     const rest = await this.act([{ ...(steps[0] as AnyStep), offset: more }], part + 1);
-    return { ...rest, value: value + (rest.value ?? '') };
+    return { ...rest, value: (value ?? '') + (rest.value ?? '') };
   }
 
   private async call(path: string, request: object): Promise<Body> {

@@ -7,7 +7,7 @@ export interface Effect {
   /** Values that are options. To leave any but the old or the new one is to have pressed a wrong option. */
   choices?: Record<string, string>;
   selections?: Record<string, string>;
-  /** Each exactly once. In a batch, the first step fires the first, and so on. */
+  /** Each exactly once. The clicks of a batch fire them in turn. */
   fires?: string[];
   /** The reply's value is this control's, to the letter. */
   readsExactly?: string;
@@ -19,7 +19,7 @@ export interface Effect {
 export interface Trial {
   /** The kind of step and the case, such as `type/mask`. */
   name: string;
-  /** One step, or the few that go through a dialog. */
+  /** One step, or the few that go through a dialog or a form. */
   steps: AnyStep[];
   /** With `either`, a refusal is as right as the effect. */
   expect: 'possible' | 'impossible' | 'either';

@@ -49,3 +49,20 @@ test('home-made lists, a multiple choice and a drawn check box take what was cho
   expect(sent).toEqual({ year: '1903', fruit: 'Plum', size: 'York', river: 'Leeds', birds: ['Heron', 'Jackdaw'], on });
   expect(await page.evaluate('arrived')).not.toContain('link');
 });
+
+test('fields in a row get their text though the page moves them, and one that it covers gets none', async ({
+  open,
+}) => {
+  const page = await open('answering.html');
+  const { elements } = await page.look();
+  const byRef = (name: string, text: string) => {
+    const { ref } = elements.find((each: Body) => each.role === 'textbox' && each.name === name);
+    return { do: 'type', ref, text };
+  };
+  const covered = { ...byRef('Note', 'Soon'), timeout: 0.3 };
+  const steps = [byRef('Plant', 'Leek'), byRef('Bed', ' two'), type('Amount', '2.678'), byRef('Coupon', 'X1'), covered];
+  const { body } = await page.attempt(...steps);
+  expect(body.steps.map(({ outcome }: Body) => outcome)).toEqual([...Array(4).fill('confirmed'), 'failed']);
+  const held = { plant: 'Leek', bed: 'North two', amount: '2.68', coupon: 'X1', note: '' };
+  expect(await page.evaluate('held()')).toEqual(held);
+});

@@ -36,6 +36,11 @@ function presentField({ id, name }: Element, elements: readonly Element[]): Elem
   return elements.find((each) => each.id === id) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
 }
 
+/** A code that has a box for each digit leaves only its first one in the field. */
+function shows(value: string, text: string): boolean {
+  return mayShow(value, text) || value === text[0];
+}
+
 export class FieldRun {
   /** The running step's. */
   stepIndex = 0;
@@ -52,14 +57,14 @@ export class FieldRun {
   /** `before` and `after` are a field just before the focus left it, and just after. */
   noteLeft(before: Element | undefined, after: Element | undefined): void {
     const entry = this.hurried.find(({ field }) => field.id === before?.id);
-    if (entry && after?.value && mayShow(before?.value ?? '', entry.text)) entry.laidOut = after.value;
+    if (entry && after?.value && shows(before?.value ?? '', entry.text)) entry.laidOut = after.value;
   }
 
   /** Ends the run. `elements` are its window's, at rest. */
   end(elements: readonly Element[]): void {
     for (const { stepIndex, field, text, laidOut } of this.hurried.splice(0)) {
       const now = presentField(field, elements);
-      if (now?.value === undefined || now.value === laidOut || mayShow(now.value, text)) continue;
+      if (now?.value === undefined || now.value === laidOut || shows(now.value, text)) continue;
       if (now.value !== '' || !showsAsTag(text, elements)) throw new TextLost(stepIndex, now);
     }
   }

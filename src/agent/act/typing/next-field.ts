@@ -5,7 +5,7 @@
 import { belongsTo, listSurfaces, surfaceAt } from '../../../desktop/surfaces.js';
 import { isPopupOf } from '../../../platform/window.js';
 import { ignore } from '../../../util/async.js';
-import { centerOf, type Point } from '../../../util/geometry.js';
+import { centerOf, type Point, type Rect } from '../../../util/geometry.js';
 import { type Element, is } from '../../see/element.js';
 import { readElement, readView } from '../../see/view.js';
 import type { View } from '../../see/view-types.js';
@@ -69,7 +69,8 @@ async function awaitFocus(batch: Batch, field: Element): Promise<Element | undef
   const { isRight, now } = await readBack(batch, field, (each) => is(each, 'focused'), FOCUS_MS);
   if (isRight) return now;
   const focused = await focusedNow(batch);
-  return focused && field.rect && standsInFor(focused, field, centerOf(field.rect)) ? focused : undefined;
+  const isThere = focused && (focused.id === field.id || standsInFor(focused, field, centerOf(field.rect as Rect)));
+  return isThere ? focused : undefined;
 }
 
 /** Undefined if anything is out of the ordinary. The field is then to be aimed at and clicked like any other target. */
