@@ -29,8 +29,8 @@ function form({ refuses = false } = {}) {
       field.value += event.slice(5);
       program.onTyped(field.name);
     } else if (event.startsWith('down left')) {
-      program.clicked.push(nodeAt(desktop.pointer)?.id ?? '');
-      focus(nodeAt(desktop.pointer)?.id);
+      program.clicked.push(nodeAt(desktop.pointer as Point)?.id ?? '');
+      focus(nodeAt(desktop.pointer as Point)?.id);
     }
   };
   const rect = { x: 10, y: 10, width: 120, height: 60 };

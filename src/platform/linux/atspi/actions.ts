@@ -52,8 +52,9 @@ async function expand({ element, signal }: Subject, opens: boolean): Promise<boo
   return is('expandable') && is('expanded') !== opens && element.perform(['expand or contract'], signal);
 }
 
-/** Never by GrabFocus, with which GTK and the browsers bring their window to the front. */
-function focus({ element, toolkit, signal }: Subject): Promise<boolean> {
+/** With GrabFocus, GTK and the browsers bring their window to the front. */
+function focus({ element, toolkit, signal }: Subject, isInFront = false): Promise<boolean> {
+  if (isInFront && isGtk(toolkit)) return element.grabFocus();
   return element.perform(isBrowser(toolkit) ? ['activate'] : ['SetFocus'], signal);
 }
 
@@ -92,7 +93,7 @@ async function dispatch(subject: Subject, action: NodeAction): Promise<boolean> 
     case 'collapse':
       return expand(subject, action.do === 'expand');
     case 'focus':
-      return focus(subject);
+      return focus(subject, action.isInFront);
     case 'confirm':
       return isGtk(toolkit) && element.perform(['activate'], signal);
     case 'setText':

@@ -225,6 +225,10 @@ export class Element {
     return wasTaken(this.bus.call(this.as('Table'), 'AddRowSelection', 'i', [row]));
   }
 
+  grabFocus(): Promise<boolean> {
+    return this.bus.call<boolean>(this.as('Component'), 'GrabFocus').catch(() => false);
+  }
+
   scrollIntoView(): Promise<boolean> {
     return this.bus.call<boolean>(this.as('Component'), 'ScrollTo', 'u', [SCROLL_ANYWHERE]).catch(() => false);
   }

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../../protocol/errors.js';
-import { abortable, ignore, poll, sleep } from '../../../util/async.js';
+import { abortable, ignore, poll } from '../../../util/async.js';
 import type { Point, Rect } from '../../../util/geometry.js';
 import type { Accessibility, AccessibleTree, NodeAction, PageAim, TreeLimits } from '../../accessibility.js';
 import { cleanTree } from '../../clean-tree.js';
@@ -14,21 +14,18 @@ import { perform } from './actions.js';
 import { readDocument } from './document/index.js';
 import { inspectRange, performOnText } from './document/ranges.js';
 import { Element } from './element.js';
+import { nodeInPage } from './hit-test.js';
 import { onScreen, withinWindow } from './placement.js';
 import { connect, listPrograms, type Program, SWITCHED_ON, switchOff, switchOn } from './registry.js';
 import { hasPlacedText, revealTextRun, splitId } from './text-runs.js';
 import { isChromium, isFirefox, isGtk4 } from './toolkits.js';
 import { bestMatch, isBehindModal, popupsOf, type Toplevel, toplevelsOf } from './toplevels.js';
-import { promptOver } from './tree-entry.js';
 import { TreeWalk } from './walk.js';
 import { widgetOver } from './widget-over.js';
 
 /** How long a browser may take to build the tree of a page, once it has been asked for one. */
 const WAKE_UP_MS = 2000;
 const REMEMBERED_WINDOWS = 4;
-const HIT_TEST_MS = 50;
-const MOST_HIT_TESTS = 4;
-const MOST_UNLISTED = 8;
 
 interface AtspiOptions {
   /** Given on Wayland, where programs do not know their place: desktop pixels to one of the window's own. */
@@ -176,32 +173,9 @@ export class Atspi implements Accessibility {
     signal: AbortSignal,
   ): Promise<string | undefined> {
     const walk = this.lastWalks.get(window);
-    if (page === undefined) {
-      const widget = walk?.widgetEntry(target);
-      return widget && widgetOver(widget, point);
-    }
-    const entry = walk?.pageEntry(page);
-    const { origin, scale = 1, coordinates = 'screen' } = entry?.placement ?? {};
-    if (!walk || !entry || !origin) return undefined;
-    const prompt = promptOver(entry);
-    if (prompt) return prompt.node?.id;
-    // Firefox scales the places that it gives, but not the point that it is asked about.
-    const unit = isFirefox(walk.toolkit) ? 1 : scale;
-    const own = { x: Math.round((point.x - origin.x) / unit), y: Math.round((point.y - origin.y) / unit) };
-    // Chromium first answers with a guess, and has the page's own answer a moment later.
-    let last: Element | undefined;
-    for (let count = 0; count < MOST_HIT_TESTS; count++) {
-      if (count > 0) await sleep(HIT_TEST_MS, signal);
-      const hit = await abortable(entry.element.childAt(own, coordinates), signal);
-      if (count > 0 && hit?.id === last?.id) break;
-      last = hit;
-    }
-    // Chromium finds the words on a button, which it does not list as a child of that.
-    for (let up = 0; last && !walk.pageEntry(last.id) && up < MOST_UNLISTED; up++) {
-      last = await abortable(last.parent(), signal);
-    }
-    // Firefox finds text as the element that holds it.
-    return last !== undefined && last.id === walk.holderOfText(target) ? target : last?.id;
+    if (page !== undefined) return walk && nodeInPage(walk, { page, target }, point, signal);
+    const widget = walk?.widgetEntry(target);
+    return widget && widgetOver(widget, point);
   }
 
   /** Chromium builds its tree only once it is asked what a screen reader would ask. True while it may be at it. */

@@ -1,0 +1,26 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { answerAfterBeside } from '../../../src/platform/linux/atspi/hit-test.js';
+import { sleep } from '../../../src/util/async.js';
+
+/** A browser that gives each answer from its time on. Gives what was taken, and when. */
+async function taken(answers: Record<number, string>) {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] }).setTimerTickMode('nextTimerAsync');
+  onTestFinished(() => void vi.useRealTimers());
+  const start = performance.now();
+  const ask = async (afterMs: number) => {
+    await sleep(afterMs);
+    return Object.entries(answers).findLast(([from]) => performance.now() - start >= Number(from))?.[1];
+  };
+  const hit = await answerAfterBeside(ask, (id) => id === 'field', new AbortController().signal);
+  return { hit, hasWaited: performance.now() - start >= 50 };
+}
+
+test.each([
+  ['the target follows what is around it', { 0: 'row', 8: 'field' }, 'field', false],
+  ['the target is guessed, and is right', { 0: 'field' }, 'field', true],
+  ['the target is guessed, and is covered', { 0: 'field', 40: 'veil' }, 'veil', true],
+  ['a cover follows what is around the target', { 0: 'row', 8: 'veil' }, 'veil', true],
+  ['a guess comes between two answers of the page', { 0: 'row', 4: 'field', 7: 'veil' }, 'veil', true],
+])("the page's own answer is taken where %s", async (_case, answers, hit, hasWaited) => {
+  expect(await taken(answers)).toEqual({ hit, hasWaited });
+});
