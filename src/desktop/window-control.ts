@@ -2,21 +2,43 @@
 import { focusMismatch } from '../input/job.js';
 import { requireDevice } from '../platform/require.js';
 import type { Backend, WindowChange, WindowId, WindowInfo } from '../platform/types.js';
-import { ScreenControlError } from '../protocol/errors.js';
-import { poll } from '../util/async.js';
+import { hasCode, ScreenControlError } from '../protocol/errors.js';
+import { ignore, poll } from '../util/async.js';
 import { type Rect, sameRect } from '../util/geometry.js';
+import type { DesktopContext } from './context.js';
 import { requireWindow } from './find-window.js';
 
 /** Only a refusal waits this long: a busy window manager can be seconds behind. */
 const EFFECT_MS = 4000;
 
+/** The person may begin to work while the request is on its way. The focus then goes to where they click or type. */
+async function requestFocus({ backend, signal, giveWay, supervisor }: DesktopContext, root: WindowId): Promise<void> {
+  const windows = requireDevice(backend, 'windows');
+  const [before, clicks] = [await windows.focused().catch(ignore), supervisor.person.clicks];
+  const giveBack = async (): Promise<void> => {
+    const point = supervisor.person.clicks > clicks && (await backend.pointer.position());
+    const theirs = point ? await windows.surfaceAt?.(point) : before;
+    if (theirs && theirs !== root && (await windows.focused()) === root) await windows.focus(theirs, signal, true);
+  };
+  await giveWay?.throwIfPersonActed();
+  await windows.focus(root, signal);
+  await giveWay?.throwIfPersonActed().catch(async (error: unknown) => {
+    if (hasCode(error, 'PERSON_ACTIVE')) await giveBack().catch(ignore);
+    throw error;
+  });
+}
+
 /** Gives the top-level window that now has the focus. */
-export async function focusWindow(backend: Backend, hwnd: WindowId, signal: AbortSignal): Promise<WindowId> {
+export async function focusWindow(context: DesktopContext, hwnd: WindowId): Promise<WindowId> {
+  const { backend, signal, giveWay } = context;
   const windows = requireDevice(backend, 'windows');
   const { root } = await requireWindow(backend, hwnd, 409);
-  await windows.focus(root, signal);
-  const isInFront = async (): Promise<boolean> =>
-    !(await requireWindow(backend, root, 409)).minimized && (await windows.focused()) === root;
+  await requestFocus(context, root);
+  const isInFront = async (): Promise<boolean> => {
+    if (!(await requireWindow(backend, root, 409)).minimized && (await windows.focused()) === root) return true;
+    await giveWay?.throwIfPersonActed();
+    return false;
+  };
   if (await poll(isInFront, { timeoutMs: EFFECT_MS, signal })) return root;
   throw (await focusMismatch(windows, root, await windows.focused())).with({
     remediation: 'The system refused to focus it. A dialog or menu may be open above it: deal with that first.',

@@ -55,10 +55,10 @@ async function chooseMode(
 }
 
 async function inFront(window: WindowInfo, context: DesktopContext): Promise<Job> {
-  const { backend, jobs, signal } = context;
+  const { backend, jobs } = context;
   await context.giveWay?.awaitStill();
   await backend.checkInput?.(window.root);
-  return jobs.foreground(context, await focusWindow(backend, window.id, signal));
+  return jobs.foreground(context, await focusWindow(context, window.id));
 }
 
 async function behind<R>(

@@ -11,6 +11,8 @@ const SWITCHING_KEYS = ['AltLeft', 'MetaLeft'];
 export class Person {
   /** How many keys, buttons and turns of the wheel there have been. */
   presses = 0;
+  /** How many of them were buttons. */
+  clicks = 0;
   /** How many requests have been stopped or refused for their sake. */
   stops = 0;
   private switchedAt = Number.NEGATIVE_INFINITY;
@@ -23,6 +25,7 @@ export class Person {
     if (activity.kind === 'motion') this.movedAt = now;
     else this.workedAt = Math.max(this.workedAt, activity.kind === 'unknown' ? now - activity.agoMs : now);
     if (activity.kind === 'press' || activity.kind === 'wheel') this.presses++;
+    if (activity.kind === 'press' && activity.isButton) this.clicks++;
     if (activity.kind === 'press') this.downSince.set(activity.control, now);
     if (activity.kind === 'release') this.downSince.delete(activity.control);
     if ('isButton' in activity && activity.isButton) this.switchedAt = now;

@@ -184,14 +184,17 @@ export function checkTypeRequest({ policy }: Pick<Job, 'policy'>, { text, method
 
 /** A last Enter is often meant to move the focus. After other characters, a move means they may have gone astray. */
 async function noteOnFocus(job: Job, text: string): Promise<{ note?: string }> {
-  if (!job.guarded || /\s$/.test(text)) return {};
+  if (!job.guarded) return {};
+  const mayMoveFocus = /\s$/.test(text);
   try {
-    await catchUp(job);
+    if (!mayMoveFocus) await catchUp(job);
     await throwIfFocusLost(job);
     return {};
   } catch (error) {
     if (!hasCode(error, 'FOCUS_MISMATCH')) throw error;
-    return { note: 'The focus moved as the last characters were sent. Check that they arrived.' };
+    // If the person took it, the last keys may be in their window.
+    await job.giveWay?.throwIfPersonActed();
+    return mayMoveFocus ? {} : { note: 'The focus moved as the last characters were sent. Check that they arrived.' };
   }
 }
 

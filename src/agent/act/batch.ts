@@ -124,7 +124,7 @@ export class Batch {
     }
     if (window && this.mayTakeFocus && (window.minimized || (await focusedId(context)) !== window.id)) {
       await context.recorder?.beforeLeavingWindow();
-      await focusWindow(context.backend, window.id, context.signal);
+      await focusWindow(context, window.id);
       this.isSettled = false;
     }
     this.mayTakeFocus = false;

@@ -59,8 +59,8 @@ export const windowHandlers = defineHandlers({
   },
   focusWindow: {
     lane: 'input',
-    async run({ hwnd }, { backend, signal }) {
-      await focusWindow(backend, hwnd, signal);
+    async run({ hwnd }, context) {
+      await focusWindow(context, hwnd);
       return {};
     },
   },

@@ -1,8 +1,9 @@
 /** The person's keys and mouse against an agent's input, on every way of sending it. */
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import type { Windows } from '../../../src/platform/types.js';
 import type { Route } from '../../../src/protocol/operation.js';
 import { sleep } from '../../../src/util/async.js';
-import type { MemoryDesktop } from '../core/memory-backend.js';
+import { type MemoryDesktop, memoryWindow } from '../core/memory-backend.js';
 import { node, scene } from './scene.js';
 
 const TEXT = 'abcdefgh'.repeat(40);
@@ -36,7 +37,38 @@ const TYPING: [string, Route, object][] = [
   ['a batch', 'POST /api/act', { steps: [{ do: 'type', text: TEXT }] }],
 ];
 
+describe('a request for the focus that is on its way', () => {
+  test.each([
+    [
+      'clicks',
+      3,
+      (desktop: MemoryDesktop) => desktop.person?.activity({ kind: 'press', control: 'left', isButton: true }),
+    ],
+    ['types', 1, (desktop: MemoryDesktop) => desktop.tapPhysically('KeyZ')],
+  ])('leaves it in the window where the person %s', async (_name, theirs, work) => {
+    const { desktop, send } = scene();
+    desktop.windows.push(memoryWindow(3));
+    const windows = Object.assign(desktop.backend.windows as Windows, { surfaceAt: async () => 3 });
+    const { focus } = windows;
+    vi.spyOn(windows, 'focus').mockImplementationOnce((...request) => {
+      work(desktop);
+      return focus(...request);
+    });
+    expect(await send('POST /api/window', { action: 'focus', hwnd: 2 })).toMatchObject(ACTIVE);
+    expect(desktop.focused).toBe(theirs);
+  });
+});
+
 describe('running input', () => {
+  test('is not ok if the person took the focus as its last key went out', async () => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'down Enter', () => Object.assign(desktop, { focused: 2 }).tapPhysically('KeyZ'));
+    expect(await send('POST /api/key', { action: 'type', text: 'a\n', expect_hwnd: 1 })).toMatchObject({
+      ...ACTIVE,
+      sent: 2,
+    });
+  });
+
   test.each(TYPING)("by %s stops at the person's key, and says how far it got", async (_name, route, fields) => {
     const { desktop, send } = scene();
     afterFirst(desktop, 'text', () => desktop.tapPhysically('KeyZ'));
