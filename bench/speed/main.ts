@@ -7,6 +7,7 @@ import { idle, stopping, streams } from './load.js';
 import { pictures } from './pictures.js';
 import { manySandboxes, sandboxChurn, sandboxStart } from './sandboxes.js';
 import { tracing } from './tracing.js';
+import { trees } from './trees.js';
 import { versus } from './versus.js';
 
 /** The browser, what computer-use-mcp needs, to type and to load its native module, GTK for the traced form, and sandboxes. */
@@ -19,6 +20,8 @@ export const packages = [
   'bubblewrap',
   'slirp4netns',
   'mousepad',
+  'libreoffice-calc',
+  'libreoffice-gtk3',
 ];
 
 const PARTS: Record<string, () => Promise<void>> = {
@@ -29,6 +32,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   stopping,
   idle,
   tracing,
+  trees,
   sizes: screenSizes,
   windows: windowCounts,
   'sandbox-start': sandboxStart,

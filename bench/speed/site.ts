@@ -30,15 +30,20 @@ function form(count: number): string {
   return `<title>Form</title><form method="post">${inputs.join('')}<p><button>Send</button></form><p>Received: ${count}`;
 }
 
-function table(): string {
-  const rows = Array.from({ length: ROWS }, (_, at) => {
-    const cells = [`Order ${at + 1}`, `Customer ${(at * 37) % 101}`, (at * 13.7).toFixed(2), '<button>Open</button>'];
-    return `<tr>${cells.map((cell) => `<td>${cell}`).join('')}`;
-  });
+export function orders(count: number): string[][] {
+  return Array.from({ length: count }, (_, at) => [
+    `Order ${at + 1}`,
+    `Customer ${(at * 37) % 101}`,
+    (at * 13.7).toFixed(2),
+  ]);
+}
+
+function table(count: number): string {
+  const rows = orders(count).map((cells) => `<tr><td>${cells.join('<td>')}<td><button>Open</button>`);
   return `<title>Table</title><table><tr><th>Order<th>Customer<th>Total<th>Details${rows.join('')}</table>`;
 }
 
-/** `/form` is posted and then loaded again, empty. `/table` is the long page. */
+/** `/form` is posted and then loaded again, empty. `/table` is the long page, or with `?rows=` of any length. */
 export async function serveSite(): Promise<Site> {
   const received: Site['received'] = [];
   const server = createServer(async (request, response) => {
@@ -46,7 +51,8 @@ export async function serveSite(): Promise<Site> {
       received.push(Object.fromEntries(new URLSearchParams(await text(request))));
       return void response.writeHead(303, { location: request.url }).end();
     }
-    const page = request.url === '/table' ? table() : form(received.length);
+    const { pathname, searchParams } = new URL(request.url ?? '', 'http://127.0.0.1');
+    const page = pathname === '/table' ? table(Number(searchParams.get('rows') ?? ROWS)) : form(received.length);
     response.writeHead(200, { 'content-type': 'text/html' }).end(`<!doctype html><html lang="en">${page}`);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
