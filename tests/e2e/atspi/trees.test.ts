@@ -145,6 +145,7 @@ test('Chromium is woken, and scrolls an element into view', async ({ desktop, sk
       .slice(nodes.findIndex(({ role }) => role === 'table'))
       .map(({ id, parent, role, name }) => ({ id, parent, role, name }));
   expect(rowsOf(sketched)).toEqual(rowsOf(tree));
+  expect(find(sketched, 'columnheader', 'Item')?.states, 'it shows though its row does not').toEqual([]);
   expect(find(sketched, 'button', 'Drop')).toMatchObject({ states: ['offscreen'], rect: null });
   expect(find(sketched, 'textbox', 'Count')?.value, 'a row with a field is read in full').toBe('12');
 

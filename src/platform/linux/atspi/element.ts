@@ -22,11 +22,18 @@ const NOWHERE = -1_000_000;
 /** Firefox puts this after each character that takes two UTF-16 units, so that offsets count as they do in a page. */
 const PADDING = /(?<=[\u{10000}-\u{10ffff}])\ufeff/gu;
 
+interface Match {
+  state?: keyof typeof STATE_BITS;
+  /** AT-SPI's name for a role. */
+  kind?: string;
+}
+
 /** Any attributes and interfaces match. */
-function matchRule({ state, role }: { state?: number; role?: number }): unknown[] {
+function matchRule({ state, kind }: Match): unknown[] {
   const wordsWith = (bit: number | undefined): number[] =>
     bit === undefined ? [] : [...Array(bit >> 5).fill(0), 1 << (bit & 31)];
-  return [wordsWith(state), MATCH.all, [], MATCH.all, wordsWith(role), MATCH.any, [], MATCH.all, false];
+  const [states, roles] = [state && STATE_BITS[state], kind ? roleNumber(kind) : undefined].map(wordsWith);
+  return [states, MATCH.all, [], MATCH.all, roles, MATCH.any, [], MATCH.all, false];
 }
 
 async function rectOf(reply: Promise<number[]>): Promise<Rect | undefined> {
@@ -95,13 +102,12 @@ export class Element {
     }));
   }
 
-  /** The first of all that is under it and has this role. */
-  withRole(kind: string, most: number): Promise<Element[] | undefined> {
-    return this.matches([matchRule({ role: roleNumber(kind) }), IN_ORDER, most, true]);
-  }
-
-  showingChildren(): Promise<Element[] | undefined> {
-    return this.matches([matchRule({ state: STATE_BITS.showing }), IN_ORDER, 0, false]);
+  /** The first `most` of all that is under it and matches, or those of its children that do. */
+  async matches(wanted: Match, most: number | 'children'): Promise<Element[] | undefined> {
+    const body = [matchRule(wanted), IN_ORDER, ...(most === 'children' ? [0, false] : [most, true])];
+    const reply = this.bus.call<Reference[]>(this.as('Collection'), 'GetMatches', `${MATCH_RULE}uib`, body);
+    const found = await reply.catch(ignore);
+    return found && this.all(found);
   }
 
   parent(): Promise<Element | undefined> {
@@ -271,12 +277,6 @@ export class Element {
   private as(name: string): Target {
     const [destination, path] = this.reference;
     return { destination, path, interface: `org.a11y.atspi.${name}` };
-  }
-
-  private async matches(body: unknown[]): Promise<Element[] | undefined> {
-    const reply = this.bus.call<Reference[]>(this.as('Collection'), 'GetMatches', `${MATCH_RULE}uib`, body);
-    const found = await reply.catch(ignore);
-    return found && this.all(found);
   }
 
   private all(references: Reference[]): Element[] {

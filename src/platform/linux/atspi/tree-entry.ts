@@ -1,7 +1,7 @@
 import type { Rect } from '../../../util/geometry.js';
 import type { AccessibleNode, Role } from '../../accessibility.js';
 import type { Element } from './element.js';
-import type { KindOf, Outline } from './outline.js';
+import type { Outline, TableSurvey } from './outline.js';
 import type { Placement } from './placement.js';
 import { roleOf, type StateSet } from './roles.js';
 import { POPOVER_CONTENT } from './toolkits.js';
@@ -32,7 +32,7 @@ export interface TreeEntry {
   /** What was told of it with the rest of its row. */
   outline?: Outline | undefined;
   /** Set inside a table whose rows are asked for in bulk. */
-  kindOf?: KindOf | undefined;
+  survey?: TableSurvey | undefined;
   node?: AccessibleNode;
   /** In place of `node` and `children`, for a row of which only a sketch was wanted. */
   sketch?: AccessibleNode[];

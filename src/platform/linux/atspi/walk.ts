@@ -8,7 +8,7 @@ import { placeFrameOption } from './frame-options.js';
 import { lostPlace, notePlace } from './gtk3-places.js';
 import { dropHiddenPages } from './gtk4-stacks.js';
 import { placeInGtk410 } from './gtk410-placement.js';
-import { type KindOf, kindsIn, outlineOf, sketchOf } from './outline.js';
+import { outlineOf, TableSurvey } from './outline.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
 import { leaveRootPane, placeRootPane } from './root-pane-placement.js';
@@ -94,7 +94,7 @@ export class TreeWalk {
     if (mayLosePlace(entry, earlier.toolkit) && !(await entry.element.extents('window'))) return false;
     this.toolkit = earlier.toolkit;
     this.withinMenu = withClosedMenus ? 'choice' : undefined;
-    const unread = { node: undefined, children: undefined, textRuns: undefined, outline: undefined, kindOf: undefined };
+    const unread = { node: undefined, children: undefined, textRuns: undefined, outline: undefined, survey: undefined };
     await this.fill([{ ...entry, ...unread }]);
     return true;
   }
@@ -205,14 +205,14 @@ export class TreeWalk {
     return place;
   }
 
-  /** True if the row needs no more reading. */
-  private async sketch(entry: TreeEntry): Promise<boolean> {
-    const { outline, kindOf, parent } = entry;
-    const known: KindOf = (each) => (each === outline?.element ? 'table-row' : (kindOf?.(each) ?? each.role()));
-    const nodes = outline && (await sketchOf(outline, parent?.node?.id ?? null, known));
-    if (!nodes) return false;
-    entry.sketch = nodes.filter((_, index) => index === 0 || this.takeRoom());
-    return true;
+  /** Asks for a whole row at once. True if it then needs no more reading. */
+  private async readRow(entry: TreeEntry, offscreen: boolean): Promise<boolean> {
+    const { element, survey, parent } = entry;
+    entry.outline = await outlineOf(element);
+    if (!entry.outline || !offscreen || !this.limits.maySketch) return false;
+    const nodes = await survey?.sketch(entry.outline, parent?.node?.id ?? null);
+    if (nodes) entry.sketch = nodes.filter((_, index) => index === 0 || this.takeRoom());
+    return nodes !== undefined;
   }
 
   private takeRoom(): boolean {
@@ -226,11 +226,9 @@ export class TreeWalk {
     if (this.seen.has(element.id) || !this.takeRoom()) return;
     this.seen.add(element.id);
 
-    const asksKind = entry.kindOf?.(element) ?? kindOf(element, this.toolkit);
-    if (entry.kindOf && !entry.outline && (await asksKind) === 'table-row') {
-      entry.outline = await outlineOf(element);
-      if (offscreen && this.limits.maySketch && (await this.sketch(entry))) return;
-    }
+    const asksKind = entry.survey?.kindOf(element) ?? kindOf(element, this.toolkit);
+    const isNewRow = entry.survey && !entry.outline && (await asksKind) === 'table-row';
+    if (isNewRow && (await this.readRow(entry, offscreen))) return;
     const [kind, ownName, extents, childCount] = await Promise.all([
       asksKind,
       entry.outline?.name ?? element.name(),
@@ -322,7 +320,7 @@ export class TreeWalk {
     const children = await this.childrenOf(entry, role, kind, count, shown);
     const isBulky = kind === 'table' && isChromium(this.toolkit) && !entry.onlyVisibleChildren;
     const inherited = {
-      kindOf: entry.kindOf ?? (isBulky ? await kindsIn(entry.element, this.limit) : undefined),
+      survey: entry.survey ?? (isBulky ? await TableSurvey.of(entry.element, this.limit) : undefined),
       parent: entry,
       placement: entry.placement,
       view: entry.innerView,
@@ -352,7 +350,7 @@ export class TreeWalk {
     if (outline) return outline.children.map((child) => child.element);
     // Most of Chromium's own widgets are hidden, and each would cost a call.
     const dropsHidden = isChromium(this.toolkit) && !entry.inCombo && !this.childrenAreWithin(entry, role, kind);
-    const showing = dropsHidden && (await element.showingChildren());
+    const showing = dropsHidden && (await element.matches({ state: 'showing' }, 'children'));
     if (showing) return showing;
     if (kind === TEXT_DOCUMENT && (await this.limits.mayScroll?.())) await renewPlaces(element);
     const count = known ?? (await element.childCount());
