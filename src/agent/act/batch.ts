@@ -164,7 +164,8 @@ export class Batch {
     const window = await this.refresh();
     if (!window || node === undefined) return false;
     await this.context.recorder?.beforeInput(this.scene);
-    await this.noteBefore();
+    // Keys follow a move of the focus, and it is their effect that counts.
+    if (this.background || action.do !== 'focus') await this.noteBefore();
     this.context.signal.throwIfAborted();
     await (this.background ? this.background.beforeAction(window) : this.context.giveWay?.beforeInput());
     const isDone = await performOnNode(this.context, window, node, action);
