@@ -122,7 +122,7 @@ export interface TreeLimits {
   only?: string | undefined;
   /** With `only`: also the items of the closed menus under that node, where a program tells them. */
   withClosedMenus?: boolean;
-  /** A hint that of the rows which are out of view only the roles and names are wanted, and no states or places. */
+  /** A hint that of the rows which are out of view only the texts are wanted, and no roles, states or places. */
   maySketch?: boolean;
   withRecord?: boolean;
   /** Asked before a view is scrolled by a line and back, for a program that only then tells its places. By default no. */

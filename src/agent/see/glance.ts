@@ -1,5 +1,5 @@
 /** Checks a tree against the pixels, which costs far less than OCR: what nameless things show, and what does not show. */
-import type { WindowInfo } from '../../platform/types.js';
+import type { Surface, WindowInfo } from '../../platform/types.js';
 import type { Rect } from '../../util/geometry.js';
 import type { Raster, Shot } from '../../vision/raster.js';
 import { crop } from '../../vision/raster.js';
@@ -85,7 +85,11 @@ function drawingsIn(shot: WindowShot, page: Placed, elements: readonly Element[]
 }
 
 /** Sets `pictured` and `isBlank` on the tree's elements. Returns the drawings in its page that the tree lacks. */
-export async function glance(context: AgentContext, { window, elements, truncated }: Tree): Promise<Element[]> {
+export async function glance(
+  context: AgentContext,
+  { window, elements, truncated }: Tree,
+  surfaces?: Surface[],
+): Promise<Element[]> {
   const placed = elements.filter((each): each is Placed => !is(each, 'offscreen') && each.rect !== null);
   const shown = placed.filter(({ quiet }) => !quiet);
   const pictures = shown.filter(
@@ -94,7 +98,7 @@ export async function glance(context: AgentContext, { window, elements, truncate
   );
   const page = placed.find(({ web }) => web);
   if (!window?.rect || (!page && pictures.length === 0)) return [];
-  const shot = await grabWindow(context, window);
+  const shot = await grabWindow(context, window, 3, surfaces);
   const drawings = page && !truncated ? drawingsIn(shot, page, elements) : [];
   for (const element of [...pictures.filter((each) => !isStrip(each)).slice(0, MOST_PICTURES), ...drawings])
     describePicture(shot, element);

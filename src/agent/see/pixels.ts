@@ -1,6 +1,6 @@
 import { focusedId } from '../../desktop/find-window.js';
 import { desktopRect, isInFullView, listSurfaces } from '../../desktop/surfaces.js';
-import type { WindowInfo } from '../../platform/types.js';
+import type { Surface, WindowInfo } from '../../platform/types.js';
 import { isPopupOf } from '../../platform/window.js';
 import { hasCode } from '../../protocol/errors.js';
 import { boxOf, intersect, type Rect, union } from '../../util/geometry.js';
@@ -23,17 +23,21 @@ export async function grab(
   return context.camera.raster({ region }, channels, context.signal);
 }
 
-/** A window with its open menus, covered or not. The whole desktop for no window, or one whose place is hidden. */
+/**
+ * A window with its open menus, covered or not. The whole desktop for no window, or one whose place is hidden.
+ * `listed` is for a caller that has only just listed the surfaces.
+ */
 export async function grabWindow(
   context: AgentContext,
   window: WindowInfo | undefined,
   channels: 1 | 3 = 3,
+  listed?: Surface[],
 ): Promise<WindowShot> {
   if (!window?.rect) {
     const shot = await grab(context, undefined, channels);
     return { ...shot, own: [shot.rect] };
   }
-  const [surfaces, focused] = await Promise.all([listSurfaces(context), focusedId(context)]);
+  const [surfaces, focused] = await Promise.all([listed ?? listSurfaces(context), focusedId(context)]);
   const inFront = focused === window.id;
   const popups = inFront ? (surfaces ?? []).filter((surface) => isPopupOf(window, surface)) : [];
   const showsOnScreen = surfaces ? isInFullView(window, surfaces) || popups.length > 0 : inFront;

@@ -1,8 +1,6 @@
-import { listSurfaces } from '../../desktop/surfaces.js';
-import type { WindowInfo } from '../../platform/types.js';
+import type { Surface, WindowInfo } from '../../platform/types.js';
 import { isPopupOf } from '../../platform/window.js';
 import { areaOf, centerOf, contains, intersect, type Rect } from '../../util/geometry.js';
-import type { AgentContext } from '../context.js';
 import { type Element, is, isInPopup } from './element.js';
 
 /** Anything lower is a tooltip or a link's address, which is not worth the time that OCR takes. */
@@ -17,12 +15,12 @@ function tellsOf(element: Element, popup: Rect): boolean {
 }
 
 /** The window's open menus and lists that its tree leaves out. */
-export async function unknownPopups(
-  context: AgentContext,
-  window: WindowInfo | undefined,
+export function unknownPopups(
+  window: WindowInfo,
   elements: readonly Element[],
-): Promise<Rect[]> {
-  const surfaces = (window && (await listSurfaces(context))?.filter((each) => isPopupOf(window, each))) ?? [];
-  const popups = surfaces.map(({ rect }) => rect).filter(({ height }) => height >= LEAST_HEIGHT);
+  surfaces: readonly Surface[] = [],
+): Rect[] {
+  const own = surfaces.filter((each) => isPopupOf(window, each));
+  const popups = own.map(({ rect }) => rect).filter(({ height }) => height >= LEAST_HEIGHT);
   return popups.filter((popup) => !elements.some((each) => tellsOf(each, popup)));
 }

@@ -2,6 +2,7 @@
 
 import { mayScrollToRead } from '../../desktop/beside-person.js';
 import { focusedId } from '../../desktop/find-window.js';
+import { listSurfaces } from '../../desktop/surfaces.js';
 import type { AccessibleTree, TreeLimits } from '../../platform/accessibility.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { hasCode, ScreenControlError } from '../../protocol/errors.js';
@@ -87,11 +88,12 @@ export async function deepen(context: AgentContext, view: View, depth: Depth): P
   if (depth === 'tree' || view.depth === depth || view.depth === 'thorough') return view;
   const tree = { ...view, elements: view.elements.filter(({ words }) => !words) };
   const isBlind = describedRects(tree.elements).length === 0;
-  const popups = isBlind ? [] : await unknownPopups(context, tree.window, tree.elements);
+  const surfaces = isBlind ? undefined : await listSurfaces(context);
+  const popups = tree.window ? unknownPopups(tree.window, tree.elements, surfaces) : [];
   const spots = isBlind || depth === 'thorough' ? undefined : [...blindSpots(tree.elements), ...popups];
   const reached = spots ? depth : 'thorough';
   // The tree is worth having even where no picture can be taken.
-  const drawings = await glance(context, tree).catch(ignore);
+  const drawings = await glance(context, tree, surfaces).catch(ignore);
   context.signal.throwIfAborted();
   tree.elements.push(...(drawings ?? []));
   try {

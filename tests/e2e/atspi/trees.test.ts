@@ -140,13 +140,9 @@ test('Chromium is woken, and scrolls an element into view', async ({ desktop, sk
   expect(find(tree, 'cell', 'Bolts')?.value).toBe('M4');
   expect(find(tree, 'button', 'Drop')?.states).toEqual(['disabled', 'offscreen']);
   const sketched = await reader.read({ ...ROOMY, maySketch: true });
-  const rowsOf = ({ nodes }: AccessibleTree) =>
-    nodes
-      .slice(nodes.findIndex(({ role }) => role === 'table'))
-      .map(({ id, parent, role, name }) => ({ id, parent, role, name }));
-  expect(rowsOf(sketched)).toEqual(rowsOf(tree));
-  expect(find(sketched, 'columnheader', 'Item')?.states, 'it shows though its row does not').toEqual([]);
-  expect(find(sketched, 'button', 'Drop')).toMatchObject({ states: ['offscreen'], rect: null });
+  const texts = sketched.nodes.filter(({ parent }) => parent === find(tree, 'cell', 'Bolts')?.parent);
+  expect(texts).toMatchObject(['M4', 'Order', 'Drop'].map((name) => ({ name, states: ['offscreen'], rect: null })));
+  expect(find(sketched, 'cell', 'Sum')?.states, 'it shows though its row does not').toEqual([]);
   expect(find(sketched, 'textbox', 'Count')?.value, 'a row with a field is read in full').toBe('12');
 
   await reader.click('button', 'Press');

@@ -24,15 +24,19 @@ const PADDING = /(?<=[\u{10000}-\u{10ffff}])\ufeff/gu;
 
 interface Match {
   state?: keyof typeof STATE_BITS;
-  /** AT-SPI's name for a role. */
-  kind?: string;
+  /** AT-SPI's names for roles, of which any one matches. */
+  kinds?: string[];
+}
+
+function wordsWith(bits: number[]): number[] {
+  const words = [0, 0, 0, 0, 0];
+  for (const bit of bits) words[bit >> 5] = (words[bit >> 5] ?? 0) | (1 << (bit & 31));
+  return words;
 }
 
 /** Any attributes and interfaces match. */
-function matchRule({ state, kind }: Match): unknown[] {
-  const wordsWith = (bit: number | undefined): number[] =>
-    bit === undefined ? [] : [...Array(bit >> 5).fill(0), 1 << (bit & 31)];
-  const [states, roles] = [state && STATE_BITS[state], kind ? roleNumber(kind) : undefined].map(wordsWith);
+function matchRule({ state, kinds = [] }: Match): unknown[] {
+  const [states, roles] = [state ? [STATE_BITS[state]] : [], kinds.map(roleNumber)].map(wordsWith);
   return [states, MATCH.all, [], MATCH.all, roles, MATCH.any, [], MATCH.all, false];
 }
 

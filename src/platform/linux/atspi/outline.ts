@@ -1,15 +1,18 @@
 /**
- * A call costs a program several times what a fact in it does, so the rows of a table are asked for in bulk. What is
- * learnt this way serves one walk, and is never kept for the next.
+ * A call costs a program several times what a fact in it does, so a table is asked for in bulk. What is learnt this
+ * way serves one walk, and is never kept for the next.
  */
 import type { AccessibleNode } from '../../accessibility.js';
 import type { Element } from './element.js';
-import { roleOf } from './roles.js';
 
 /** Most of what a table holds. */
 const COMMON_KINDS = ['table-cell', 'static'];
 /** What these say is in their value, which an outline lacks. */
-const VALUED = new Set(['textbox', 'spinbutton', 'combobox']);
+const FIELD_KINDS = ['entry', 'text', 'password-text', 'date-editor', 'spin-button', 'combo-box'];
+/** Of a larger table a walk takes too small a part to ask for all. */
+const MOST_CELLS = 10_000;
+/** The program's time for a question grows with the square of the number that it finds. */
+const MOST_FOUND = 3000;
 
 /** An element's name, and the same of all that is under it. */
 export interface Outline {
@@ -19,7 +22,7 @@ export interface Outline {
 }
 
 /** Undefined if the program cannot tell, or has left something out. */
-export async function outlineOf(root: Element): Promise<Outline | undefined> {
+async function outlineOf(root: Element): Promise<Outline | undefined> {
   const listed = (await root.descendants())?.values();
   const next = (): Outline | undefined => {
     const { element, name, childCount } = listed?.next().value ?? {};
@@ -35,57 +38,66 @@ export async function outlineOf(root: Element): Promise<Outline | undefined> {
   return next();
 }
 
-function partsOf(outline: Outline, parent: string | null): [Outline, string | null][] {
-  return [[outline, parent], ...outline.children.flatMap((child) => partsOf(child, outline.element.id))];
+export interface TableSurvey {
+  outline: Outline;
+  /** AT-SPI's names for the roles of some of its elements, by their ids. */
+  kinds: ReadonlyMap<string, string>;
+  /** Only for a sketch: the ids of its fields, and of what shows, as a sticky header does when its row has gone. */
+  wanted?: ReadonlySet<string> | undefined;
 }
 
-/** What has been asked at once of all that a table holds. */
-export class TableSurvey {
-  private readonly kinds = new Map<string, string>();
-  private showing: Promise<Set<string> | undefined> | undefined;
+async function kindsIn(table: Element): Promise<Map<string, string>> {
+  const kinds = new Map<string, string>();
+  const note = async (kind: string): Promise<void> => {
+    for (const { id } of (await table.matches({ kinds: [kind] }, MOST_FOUND)) ?? []) kinds.set(id, kind);
+  };
+  await Promise.all(COMMON_KINDS.map(note));
+  return kinds;
+}
 
-  /** The program's time for a question grows with the square of `most`. */
-  private constructor(
-    private readonly table: Element,
-    private readonly most: number,
-  ) {}
+async function wantedIn(table: Element, hasFields: boolean): Promise<Set<string> | undefined> {
+  const [showing, fields] = await Promise.all([
+    table.matches({ state: 'showing' }, MOST_FOUND),
+    hasFields ? table.matches({ kinds: FIELD_KINDS }, MOST_FOUND) : [],
+  ]);
+  const ids = showing && fields && [...showing, ...fields].map(({ id }) => id);
+  return ids && ids.length < MOST_FOUND ? new Set(ids) : undefined;
+}
 
-  /** Undefined for a large table with another in it, as a single row may then be too much to ask for. */
-  static async of(table: Element, most: number): Promise<TableSurvey | undefined> {
-    const survey = new TableSurvey(table, most);
-    const note = async (kind: string): Promise<void> => {
-      for (const { id } of (await table.matches({ kind }, most)) ?? []) survey.kinds.set(id, kind);
-    };
-    await Promise.all(COMMON_KINDS.map(note));
-    const mayBeVast = survey.kinds.size >= most && (await table.matches({ kind: 'table' }, 1))?.length !== 0;
-    return mayBeVast ? undefined : survey;
-  }
+/** Undefined for a table that is too large, or holds another, which may be of any size. */
+export async function surveyOf(table: Element, rows: number, isSketch: boolean): Promise<TableSurvey | undefined> {
+  if (rows * ((await table.property<number>('Table', 'NColumns')) ?? Infinity) > MOST_CELLS) return undefined;
+  const lacks = async (...kinds: string[]): Promise<boolean> => (await table.matches({ kinds }, 1))?.length === 0;
+  const isPlain = await lacks('table', ...FIELD_KINDS);
+  if (!isPlain && !(await lacks('table'))) return undefined;
+  const [outline, wanted, kinds] = await Promise.all([
+    outlineOf(table),
+    isSketch ? wantedIn(table, !isPlain) : undefined,
+    isSketch && isPlain ? new Map() : kindsIn(table),
+  ]);
+  return outline && { outline, kinds, wanted };
+}
 
-  /** AT-SPI's name for an element's role. */
-  async kindOf(element: Element): Promise<string> {
-    const kind = this.kinds.get(element.id) ?? (await element.role());
-    this.kinds.set(element.id, kind);
-    return kind;
-  }
+export function holdsAny({ element, children }: Outline, ids: ReadonlySet<string>): boolean {
+  return ids.has(element.id) || children.some((child) => holdsAny(child, ids));
+}
 
-  /** The nodes of a row that is out of view, with only their roles and names. Undefined if that says too little of it. */
-  async sketch(row: Outline, parent: string | null): Promise<AccessibleNode[] | undefined> {
-    const parts = partsOf(row, parent);
-    // A sticky header stays in view when its row has gone.
-    this.showing ??= this.askShowing();
-    const showing = await this.showing;
-    if (!showing || parts.some(([{ element }]) => showing.has(element.id))) return undefined;
-    const kinds = await Promise.all(parts.map(([{ element }]) => this.kinds.get(element.id) ?? element.role()));
-    const nodes = parts.map(([{ element, name }, holder], index): AccessibleNode => {
-      const role = roleOf(kinds[index] as string);
-      const shown = role === 'text' && !name ? 'group' : role;
-      return { id: element.id, parent: holder, role: shown, name, states: ['offscreen'], rect: null };
-    });
-    return nodes.some(({ role }) => VALUED.has(role)) ? undefined : nodes;
-  }
+/** Holders are named after what they hold, so only the innermost names are taken. */
+function textsIn(outline: Outline): Outline[] {
+  const inner = outline.children.flatMap(textsIn);
+  return inner.length > 0 || !outline.name.trim() ? inner : [outline];
+}
 
-  private async askShowing(): Promise<Set<string> | undefined> {
-    const found = await this.table.matches({ state: 'showing' }, this.most);
-    return found && found.length < this.most ? new Set(found.map(({ id }) => id)) : undefined;
-  }
+/** A row that is out of view, as its texts alone. */
+export function sketchOf(row: Outline, table: string | null): AccessibleNode[] {
+  const node = ({ element }: Outline, parent: string | null, role: 'row' | 'text', name: string): AccessibleNode => ({
+    id: element.id,
+    parent,
+    role,
+    name,
+    states: ['offscreen'],
+    rect: null,
+  });
+  const texts = row.children.flatMap(textsIn).map((text) => node(text, row.element.id, 'text', text.name));
+  return [node(row, table, 'row', texts.length > 0 ? '' : row.name), ...texts];
 }

@@ -52,14 +52,20 @@ export async function connect(env: NodeJS.ProcessEnv): Promise<AccessibilityBus>
   return bus;
 }
 
+/** By bus, the programs that it had when last asked. A name on a bus is never given to a second one. */
+const listed = new WeakMap<Caller, Program[]>();
+
+async function programOf(bus: Caller, root: Element): Promise<Program | undefined> {
+  const pid = await bus.call<number>(BUS_DAEMON, 'GetConnectionUnixProcessID', 's', [root.reference[0]]).catch(ignore);
+  return pid === undefined ? undefined : { root, pid };
+}
+
 /** Asks only the registry and the bus itself, so a frozen program cannot hold it up. */
 export async function listPrograms(bus: Caller): Promise<Program[]> {
-  const desktop = new Element(bus, ['org.a11y.atspi.Registry', ROOT_PATH]);
-  const programs = (await desktop.children()).map(async (root) => {
-    const pid = await bus
-      .call<number>(BUS_DAEMON, 'GetConnectionUnixProcessID', 's', [root.reference[0]])
-      .catch(ignore);
-    return pid === undefined ? [] : [{ root, pid }];
-  });
-  return (await Promise.all(programs)).flat();
+  const roots = await new Element(bus, ['org.a11y.atspi.Registry', ROOT_PATH]).children();
+  const known = new Map(listed.get(bus)?.map((program) => [program.root.id, program]));
+  const found = await Promise.all(roots.map((root) => known.get(root.id) ?? programOf(bus, root)));
+  const programs = found.filter((program) => program !== undefined);
+  listed.set(bus, programs);
+  return [...programs];
 }

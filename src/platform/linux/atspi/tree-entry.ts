@@ -1,12 +1,15 @@
 import type { Rect } from '../../../util/geometry.js';
 import type { AccessibleNode, Role } from '../../accessibility.js';
 import type { Element } from './element.js';
-import type { Outline, TableSurvey } from './outline.js';
+import { holdsAny, type Outline, type TableSurvey } from './outline.js';
 import type { Placement } from './placement.js';
 import { roleOf, type StateSet } from './roles.js';
 import { POPOVER_CONTENT } from './toolkits.js';
 
 const CELL_ADDRESS = /^[A-Z]{1,3}\d+$/;
+
+/** A table's caption and its header, which tell what the fields in it are. */
+const HEAD_ROWS = 2;
 
 /** An element and its position in the tree. The optional fields are filled in as it is read. */
 export interface TreeEntry {
@@ -29,9 +32,9 @@ export interface TreeEntry {
   hasLostPlace?: boolean;
   /** AT-SPI's own name for its role. */
   kind?: string;
-  /** What was told of it with the rest of its row. */
+  /** What was told of it with the rest of its table. */
   outline?: Outline | undefined;
-  /** Set inside a table whose rows are asked for in bulk. */
+  /** Set inside a table that was asked for in bulk. */
   survey?: TableSurvey | undefined;
   node?: AccessibleNode;
   /** In place of `node` and `children`, for a row of which only a sketch was wanted. */
@@ -57,6 +60,13 @@ export function roleIn({ inCombo, parent }: TreeEntry, kind: string, name: strin
 export function idOf({ element, parent }: TreeEntry, name: string): string {
   const inSheet = parent?.onlyVisibleChildren && parent.parent?.node?.role === 'document';
   return inSheet && CELL_ADDRESS.test(name) ? `${parent.element.id}/${name}` : element.id;
+}
+
+/** Those children of a table, or of a group of its rows, in which a sketch wants nothing. */
+export function rowsToSketch({ survey, node, parent, children = [] }: TreeEntry): TreeEntry[] {
+  const wanted = survey?.wanted;
+  if (!wanted || !(node?.role === 'table' || (node?.role === 'group' && parent?.node?.role === 'table'))) return [];
+  return children.slice(HEAD_ROWS).filter(({ outline }) => outline && !holdsAny(outline, wanted));
 }
 
 /** The dialog of `alert()` and the like. Firefox draws it in a frame beside the page's own, and blocks the page. */

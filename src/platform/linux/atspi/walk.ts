@@ -8,7 +8,7 @@ import { placeFrameOption } from './frame-options.js';
 import { lostPlace, notePlace } from './gtk3-places.js';
 import { dropHiddenPages } from './gtk4-stacks.js';
 import { placeInGtk410 } from './gtk410-placement.js';
-import { outlineOf, TableSurvey } from './outline.js';
+import { sketchOf, surveyOf } from './outline.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
 import { leaveRootPane, placeRootPane } from './root-pane-placement.js';
@@ -27,7 +27,7 @@ import {
   POPOVER_CONTENT,
   tidyGtk4Name,
 } from './toolkits.js';
-import { flatten, idOf, roleIn, type TreeEntry } from './tree-entry.js';
+import { flatten, idOf, roleIn, rowsToSketch, type TreeEntry } from './tree-entry.js';
 import {
   clips,
   isClosedList,
@@ -66,6 +66,7 @@ export class TreeWalk {
   private readonly entries = new Map<string, TreeEntry>();
   private readonly seen = new Set<string>();
   private readonly outOfSight = { choice: [] as PendingEntry[], page: [] as PendingEntry[] };
+  private readonly toSketch: TreeEntry[] = [];
   private openPopups: Promise<Rect[]> | undefined;
   private count = 0;
   private limit: number;
@@ -104,6 +105,7 @@ export class TreeWalk {
     // One after the other, so that a menu which is also a window of its own always has the same parent.
     for (const root of this.roots) await this.visit(root);
     await this.readOutOfSight('choice');
+    this.sketchRows();
     const truncated = this.truncated;
     this.limit = Math.min(this.limits.maxNodes, this.count + MAX_SCROLLED_AWAY);
     await this.readOutOfSight('page');
@@ -159,11 +161,12 @@ export class TreeWalk {
   private async visit(entry: TreeEntry): Promise<void> {
     await leaveRootPane(entry);
     const { element, placement, parent, view, within } = entry;
-    // Most of what a browser has does not show, and is dropped without its place.
-    const early = isBrowser(this.toolkit) && !entry.inCombo ? undefined : element.extents(placement.coordinates);
+    // Most of a page's long list does not show, and is dropped without its place.
+    const isLongList = isBrowser(this.toolkit) && !entry.inCombo && (parent?.children?.length ?? 0) > BATCH;
+    const early = isLongList ? undefined : element.extents(placement.coordinates);
     const is = await element.states();
     if (is('defunct')) return;
-    if (!early && parent && !is('showing') && !isScrolledViewport(entry, is)) {
+    if (isLongList && !is('showing') && !isScrolledViewport(entry, is)) {
       return this.readLater({ entry, is, extents: 'unasked', offscreen: true });
     }
     const own = await (early ?? element.extents(placement.coordinates));
@@ -205,14 +208,11 @@ export class TreeWalk {
     return place;
   }
 
-  /** Asks for a whole row at once. True if it then needs no more reading. */
-  private async readRow(entry: TreeEntry, offscreen: boolean): Promise<boolean> {
-    const { element, survey, parent } = entry;
-    entry.outline = await outlineOf(element);
-    if (!entry.outline || !offscreen || !this.limits.maySketch) return false;
-    const nodes = await survey?.sketch(entry.outline, parent?.node?.id ?? null);
-    if (nodes) entry.sketch = nodes.filter((_, index) => index === 0 || this.takeRoom());
-    return nodes !== undefined;
+  private sketchRows(): void {
+    for (const row of this.toSketch.splice(0)) {
+      if (!row.outline || !this.hasRoom()) return;
+      row.sketch = sketchOf(row.outline, row.parent?.node?.id ?? null).filter(() => this.takeRoom());
+    }
   }
 
   private takeRoom(): boolean {
@@ -226,11 +226,8 @@ export class TreeWalk {
     if (this.seen.has(element.id) || !this.takeRoom()) return;
     this.seen.add(element.id);
 
-    const asksKind = entry.survey?.kindOf(element) ?? kindOf(element, this.toolkit);
-    const isNewRow = entry.survey && !entry.outline && (await asksKind) === 'table-row';
-    if (isNewRow && (await this.readRow(entry, offscreen))) return;
     const [kind, ownName, extents, childCount] = await Promise.all([
-      asksKind,
+      entry.survey?.kinds.get(element.id) ?? kindOf(element, this.toolkit),
       entry.outline?.name ?? element.name(),
       asked === 'unasked' ? element.extents(entry.placement.coordinates) : asked,
       entry.outline?.children.length ?? (isChromium(this.toolkit) && !entry.within ? undefined : element.childCount()),
@@ -317,10 +314,10 @@ export class TreeWalk {
     count: number | undefined,
     shown: Rect | undefined,
   ): Promise<void> {
+    if (kind === 'table' && count) await this.surveyTable(entry, count);
     const children = await this.childrenOf(entry, role, kind, count, shown);
-    const isBulky = kind === 'table' && isChromium(this.toolkit) && !entry.onlyVisibleChildren;
     const inherited = {
-      survey: entry.survey ?? (isBulky ? await TableSurvey.of(entry.element, this.limit) : undefined),
+      survey: entry.survey,
       parent: entry,
       placement: entry.placement,
       view: entry.innerView,
@@ -329,8 +326,20 @@ export class TreeWalk {
       inPopover: entry.inPopover,
     } as const;
     entry.children = children.map((element, at) => ({ ...inherited, element, outline: entry.outline?.children[at] }));
-    await this.inBatches(entry.children, (child) => this.visit(child));
+    const sketched = new Set(rowsToSketch(entry));
+    this.toSketch.push(...sketched);
+    await this.inBatches(
+      entry.children.filter((child) => !sketched.has(child)),
+      (child) => this.visit(child),
+    );
     if (isGtk4(this.toolkit) && !isGtk410OrLater(this.toolkit)) await dropHiddenPages(entry);
+  }
+
+  /** Little is read of a table that is out of view. */
+  private async surveyTable(entry: TreeEntry, rows: number): Promise<void> {
+    if (!isChromium(this.toolkit) || rows > MAX_LISTED_CELLS || entry.node?.states.includes('offscreen')) return;
+    entry.survey = await surveyOf(entry.element, rows, this.limits.maySketch === true);
+    entry.outline = entry.survey?.outline;
   }
 
   private childrenAreWithin(entry: TreeEntry, role: Role, kind: string): TreeEntry['within'] {
