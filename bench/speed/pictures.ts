@@ -80,6 +80,12 @@ async function mcpTargets({ desktop, server }: Scene, jpeg: Buffer): Promise<Mcp
   ];
 }
 
+/** The first call is over plain HTTP. */
+async function rowOf(name: string, calls: Call[]): Promise<Row> {
+  const [http = 0, ...mcp] = await medians(calls, { rounds: ROUNDS * 2 });
+  return [name, http, ...mcp.flatMap((ms) => [ms, ms - http])];
+}
+
 /** `args` go to the tool. Its picture is asked for over plain HTTP too. */
 async function overMcp(scene: Scene, title: string, args: Record<string, number>): Promise<void> {
   const plain = () => scene.ours.call(`/api/screenshot?fit=1${args.scale ? `&scale=${args.scale}` : ''}`);
@@ -93,11 +99,9 @@ async function overMcp(scene: Scene, title: string, args: Record<string, number>
       const extra = (ms: number): string => `${figure(ms - http)}: ${ms - http < MOST_EXTRA_MS ? 'met' : 'MISSED'}`;
       rows.push([change.name, http, ...mcp.flatMap((ms) => [ms, extra(ms)])]);
     }
-    const floors = await medians(bare.map(shoot), { rounds: ROUNDS });
-    rows.push(['The client alone, with a server that does no work', '', ...floors.flatMap((ms) => [ms, ''])]);
-    const calls = [() => scene.ours.call('/api/held'), ...ours.map((tool) => () => tool('get_held'))];
-    const [http = 0, ...mcp] = await medians(calls, { rounds: ROUNDS * 3 });
-    rows.push(['A call with no picture', http, ...mcp.flatMap((ms) => [ms, ms - http])]);
+    const noPicture = [() => scene.ours.call('/api/held'), ...ours.map((tool) => () => tool('get_held'))];
+    rows.push(await rowOf("The client's share: a server that does no work", [plain, ...bare.map(shoot)]));
+    rows.push(await rowOf('A call with no picture', noPicture));
     const more = `More, to be under ${MOST_EXTRA_MS}`;
     printTable(
       `${title} (${figure((await plain()).length / 1000)} kB)`,

@@ -3,6 +3,7 @@ import type { Backend, WindowId } from '../platform/types.js';
 import type { ReplyOf } from '../protocol/index.js';
 import { boxOf } from '../util/geometry.js';
 import type { Jpeg } from '../vision/fit.js';
+import type { TakenOn } from '../vision/frames.js';
 import type { Shot } from '../vision/raster.js';
 import type { DesktopContext } from './context.js';
 
@@ -22,10 +23,10 @@ export async function listMonitors(backend: Backend): Promise<ReplyOf<'monitors'
 /** A picture as JSON, with the frame id that turns its pixels back into the desktop's. */
 export async function pictureReply(
   { frames }: DesktopContext,
-  { bytes, width, height, rect }: Shot<Jpeg>,
+  { bytes, width, height, rect, screens }: Shot<Jpeg> & TakenOn,
   { type = 'image/jpeg', hwnd }: { type?: string; hwnd?: WindowId } = {},
 ): Promise<ReplyOf<'frame'>> {
-  const frame = await frames.register({ rect, width, height, hwnd });
+  const frame = await frames.register({ rect, width, height, hwnd, screens });
   const shows = boxOf(rect);
   return { width, height, b64: bytes.toString('base64'), media_type: type, frame, shows };
 }

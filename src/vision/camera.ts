@@ -7,6 +7,7 @@ import type { Region } from '../protocol/fields.js';
 import { boxOf, clamp, intersect, type Rect, union } from '../util/geometry.js';
 import { type Cover, covered } from './covers.js';
 import type { Jpeg } from './fit.js';
+import type { TakenOn } from './frames.js';
 import { type Capture, type JpegOptions, KeptPicture } from './kept-picture.js';
 import { layersAbove, paintLayers, reachesBeyond } from './layers.js';
 import { copyPixels } from './pixels.js';
@@ -33,7 +34,7 @@ interface WatchedArea {
 
 export type Area = ScreenArea | WindowArea | WatchedArea;
 
-export interface LiveJpeg extends Shot<Jpeg> {
+export interface LiveJpeg extends Shot<Jpeg>, TakenOn {
   /** A menu or dialog of the watched window reaches beyond the picture. */
   isCutOff?: boolean | undefined;
 }
@@ -47,7 +48,7 @@ export interface Preview {
 }
 
 /** A picture about to be taken. */
-interface View {
+interface View extends TakenOn {
   /** The same for two views of one place. */
   place: unknown;
   isCutOff?: boolean;
@@ -106,7 +107,7 @@ export class Camera {
     // The cache weighs an entry only as it comes in.
     this.recent.delete(key);
     this.recent.set(key, kept);
-    return { ...jpeg, isCutOff: view.isCutOff };
+    return { ...jpeg, isCutOff: view.isCutOff, screens: view.screens };
   }
 
   /** It is read before the pixels, so whatever is drawn in between counts as a later change. */
@@ -162,7 +163,7 @@ export class Camera {
     const screens = (await screen.monitors()).map(({ rect }) => rect);
     const rect = rectOf(area, screens);
     const shown = intersect(rect, union(screens)) as Rect;
-    return { place: [rect, shown], capture: (use) => screen.grab(shown, (pixels) => use(pixels, rect)) };
+    return { place: [rect, shown], screens, capture: (use) => screen.grab(shown, (pixels) => use(pixels, rect)) };
   }
 }
 

@@ -5,7 +5,7 @@ import { LIMITS } from '../protocol/limits.js';
 import { Mutex } from '../util/async.js';
 import type { Size } from '../util/geometry.js';
 import { joinStrips, stripHeight } from './jpeg-strips.js';
-import type { Raster } from './raster.js';
+import type { Raster, Strip } from './raster.js';
 
 type SharpModule = typeof import('sharp').default;
 
@@ -17,6 +17,7 @@ const STRIPS_FROM_PIXELS = 500_000;
 const RESIZE_REACH = 6;
 
 let loading: Promise<SharpModule> | undefined;
+let loaded: SharpModule | undefined;
 
 /** Loaded on first use, so that a native library that will not load costs the pictures and nothing else. */
 export function loadSharp(): Promise<SharpModule> {
@@ -24,6 +25,7 @@ export function loadSharp(): Promise<SharpModule> {
     ({ default: sharp }) => {
       // No picture comes twice, so libvips' cache would only hold memory.
       sharp.cache(false);
+      loaded = sharp;
       return sharp;
     },
     (error: unknown) => {
@@ -35,16 +37,10 @@ export function loadSharp(): Promise<SharpModule> {
   return loading;
 }
 
-async function pipeline({ data, width, height, channels }: Raster, size: Size): Promise<Sharp> {
-  let image = (await loadSharp())(data, { raw: { width, height, channels }, limitInputPixels: false });
+function pipeline(sharp: SharpModule, { data, width, height, channels }: Raster, size: Size): Sharp {
+  let image = sharp(data, { raw: { width, height, channels }, limitInputPixels: false });
   if (size.width !== width || size.height !== height) image = image.resize(size.width, size.height, { fit: 'fill' });
   return channels === 1 ? image.toColourspace('b-w') : image;
-}
-
-/** Some rows of a picture. `bottom` is left out. */
-export interface Strip {
-  top: number;
-  bottom: number;
 }
 
 export function stripsOf({ height }: Size, rows: number): Strip[] {
@@ -57,26 +53,32 @@ export function sourceOf({ top, bottom }: Strip, raster: Size, size: Size): Stri
   if (size.height === raster.height) return { top, bottom };
   const ratio = raster.height / size.height;
   const reach = RESIZE_REACH * Math.max(1, ratio);
-  return { top: Math.max(0, Math.floor(top * ratio - reach)), bottom: Math.ceil(bottom * ratio + reach) };
+  return {
+    top: Math.max(0, Math.floor(top * ratio - reach)),
+    bottom: Math.min(raster.height, Math.ceil(bottom * ratio + reach)),
+  };
 }
 
 /** libvips works out only the rows that are asked for, and gives them the pixels that they have in the whole. */
-async function stripPipeline(raster: Raster, size: Size, { top, bottom }: Strip): Promise<Sharp> {
+function stripPipeline(sharp: SharpModule, raster: Raster, size: Size, { top, bottom }: Strip): Sharp {
   const { width, channels, data } = raster;
   const height = bottom - top;
-  if (height === size.height) return pipeline(raster, size);
+  if (height === size.height) return pipeline(sharp, raster, size);
   if (size.width !== width || size.height !== raster.height)
-    return (await pipeline(raster, size)).extract({ left: 0, top, width: size.width, height });
+    return pipeline(sharp, raster, size).extract({ left: 0, top, width: size.width, height });
   const part = { width, height, channels, data: data.subarray(top * width * channels, bottom * width * channels) };
-  return pipeline(part, part);
+  return pipeline(sharp, part, part);
 }
 
-/** A JPEG of each strip, where the whole has `size`. */
-export function encodeStrips(raster: Raster, size: Size, quality: number, strips: Strip[]): Promise<Buffer[]> {
+/** A JPEG of one strip, where the whole has `size`. Another core begins on it at once, while the caller goes on. */
+export async function encodeStrip(raster: Raster, size: Size, quality: number, strip: Strip): Promise<Buffer> {
+  const image = stripPipeline(loaded ?? (await loadSharp()), raster, size, strip);
   // Optimised Huffman tables save 3% of the bytes and nearly triple the time. Strips could not share them either.
-  const options = { quality: Math.round(quality), optimiseCoding: false };
-  const encode = async (strip: Strip): Promise<Buffer> =>
-    (await stripPipeline(raster, size, strip)).jpeg(options).toBuffer();
+  return image.jpeg({ quality: Math.round(quality), optimiseCoding: false }).toBuffer();
+}
+
+/** Runs `encode` for each strip, a few at a time. */
+export function eachStrip(strips: Strip[], encode: (strip: Strip) => Promise<Buffer>): Promise<Buffer[]> {
   const encoders = Array.from({ length: ENCODERS }, () => new Mutex());
   return Promise.all(strips.map((strip, index) => (encoders[index % ENCODERS] as Mutex).run(() => encode(strip))));
 }
@@ -94,11 +96,14 @@ export async function encodeJpeg(
 ): Promise<Buffer> {
   const whole = { ...size, channels: raster.channels };
   const rows = stripHeight(whole, count);
-  return joinStrips(await encodeStrips(raster, size, quality, stripsOf(size, rows)), whole, rows);
+  const jpegs = await eachStrip(stripsOf(size, rows), (strip) => encodeStrip(raster, size, quality, strip));
+  return joinStrips(jpegs, whole, rows);
 }
 
 export async function encodePng(raster: Raster): Promise<Buffer> {
-  return (await pipeline(raster, raster)).png({ compressionLevel: 3 }).toBuffer();
+  return pipeline(await loadSharp(), raster, raster)
+    .png({ compressionLevel: 3 })
+    .toBuffer();
 }
 
 const SIGNATURES = [Buffer.from('89504e470d0a1a0a', 'hex'), Buffer.from('ffd8ff', 'hex')];

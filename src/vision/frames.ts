@@ -17,6 +17,11 @@ export interface Frame extends Size {
   hwnd?: WindowId | undefined;
 }
 
+export interface TakenOn {
+  /** The monitors, if they were listed to take the picture. */
+  screens?: Rect[] | undefined;
+}
+
 /** A picture's pixel maps to the desktop pixel under its centre, and back. */
 export function frameToDesktop({ rect, width, height }: Frame, { x, y }: Point): Point {
   return {
@@ -39,9 +44,9 @@ export class Frames {
   constructor(private readonly backend: Pick<Backend, 'screen' | 'windows'>) {}
 
   /** The id comes from the geometry, so one that a caller kept over a restart cannot mean something else. */
-  async register({ rect, width, height, hwnd }: Frame): Promise<string> {
+  async register({ rect, width, height, hwnd, screens }: Frame & TakenOn): Promise<string> {
     const frame = { rect, width, height, hwnd };
-    const geometry = await this.geometryOf(frame);
+    const geometry = await this.geometryOf(frame, screens);
     const id = `f${createHash('sha256')
       .update(JSON.stringify([frame, geometry]))
       .digest('hex')
@@ -71,9 +76,9 @@ export class Frames {
     return this.known.get(id)?.frame.hwnd;
   }
 
-  private async geometryOf({ hwnd }: Frame): Promise<string> {
-    const monitors = await this.backend.screen.monitors();
+  private async geometryOf({ hwnd }: Frame, known?: Rect[]): Promise<string> {
+    const screens = known ?? (await this.backend.screen.monitors()).map(({ rect }) => rect);
     const window = hwnd === undefined ? undefined : await this.backend.windows?.get(hwnd);
-    return JSON.stringify([monitors.map(({ rect }) => rect), window?.instance, window?.rect, window?.minimized]);
+    return JSON.stringify([screens, window?.instance, window?.rect, window?.minimized]);
   }
 }

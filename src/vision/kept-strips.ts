@@ -1,12 +1,13 @@
 import type { Pixels } from '../platform/types.js';
+import { ignore } from '../util/async.js';
 import type { Rect } from '../util/geometry.js';
-import { encodeStrips, quickestStrips, type Strip, sourceOf, stripsOf } from './codec.js';
+import { eachStrip, encodeStrip, quickestStrips, sourceOf, stripsOf } from './codec.js';
 import type { Jpeg } from './fit.js';
 import { joinStrips, stripHeight, type Whole } from './jpeg-strips.js';
-import { type Raster, toRaster, updateRaster } from './raster.js';
+import { type Raster, type Strip, toRaster, updateRaster } from './raster.js';
 
 /** Starting a strip costs as much as encoding half this many pixels, so smaller ones would save little. */
-const STRIP_PIXELS = 250_000;
+const STRIP_PIXELS = 200_000;
 /** After this many pictures in a row in which every strip changed, as in a film or a game, none is expected to stay. */
 const RESTLESS_FROM = 2;
 
@@ -22,6 +23,9 @@ export class KeptStrips {
   private readonly changed: Uint8Array;
   private encoded = { rows: 0, jpegs: [] as Buffer[] };
   private wholeChanges = 0;
+  /** The first strip that changed last time. Typing, a clock or a progress bar changes the same one again. */
+  private likeliest: Strip | undefined;
+  private begun: (Strip & { jpeg: Promise<Buffer> }) | undefined;
 
   constructor(
     pixels: Pixels,
@@ -46,20 +50,38 @@ export class KeptStrips {
   /** False, with nothing taken over, if the picture now has another shape. */
   update(pixels: Pixels, rect: Rect): boolean {
     if (layoutOf(pixels, rect) !== this.layout) return false;
-    updateRaster(this.raster, pixels, rect, this.changed);
+    const { raster, whole, likeliest } = this;
+    const compare = (rows: Strip): void => {
+      for (const y of updateRaster(raster, pixels, rect, rows)) this.changed[y] = 1;
+    };
+    const first = likeliest ? sourceOf(likeliest, raster, whole) : { top: 0, bottom: 0 };
+    compare(first);
+    // It is encoded while the rest is compared.
+    this.begun = likeliest && this.isOutdated(likeliest) ? { ...likeliest, jpeg: this.jpegOf(likeliest) } : undefined;
+    this.begun?.jpeg.catch(ignore);
+    compare({ top: 0, bottom: first.top });
+    compare({ top: first.bottom, bottom: raster.height });
     return true;
   }
 
   async encode(): Promise<Jpeg> {
-    const { raster, whole } = this;
+    const { whole, begun } = this;
+    this.begun = undefined;
     const rows = this.chooseRows();
     const jpegs = rows === this.encoded.rows ? this.encoded.jpegs : [];
     const due = stripsOf(whole, rows).filter((strip, index) => !jpegs[index] || this.isOutdated(strip));
-    const fresh = await encodeStrips(raster, whole, this.quality, due);
+    const fresh = await eachStrip(due, (strip) =>
+      begun?.top === strip.top && begun.bottom === strip.bottom ? begun.jpeg : this.jpegOf(strip),
+    );
     for (const [index, { top }] of due.entries()) jpegs[top / rows] = fresh[index] as Buffer;
     this.encoded = { rows, jpegs };
+    this.likeliest = due[0];
     this.changed.fill(0);
     return { width: whole.width, height: whole.height, bytes: joinStrips(jpegs, whole, rows) };
+  }
+
+  private jpegOf(strip: Strip): Promise<Buffer> {
+    return encodeStrip(this.raster, this.whole, this.quality, strip);
   }
 
   /** All strips of a JPEG have one height. Many are best for the next small change, and few for this whole one. */

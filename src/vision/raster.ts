@@ -11,14 +11,17 @@ export interface Raster extends Size {
 /** `rect` is the part of the desktop that it shows. */
 export type Shot<T> = T & { rect: Rect };
 
-/** Calls `use` with each row that the pixels share with `rect`, converted, and its offset in a raster of `rect`. */
-function eachRow(
-  pixels: Pixels,
-  channels: 1 | 3,
-  rect: Rect,
-  use: (row: Uint8Array, at: number, y: number) => void,
-): void {
-  const part = intersect(pixels.rect, rect);
+/** Some rows of a picture. `bottom` is left out. */
+export interface Strip {
+  top: number;
+  bottom: number;
+}
+
+type RowUse = (row: Uint8Array, at: number, y: number) => void;
+
+/** Calls `use` with each row that the pixels have of `area`, converted, and its place in a raster of `rect`. */
+function eachRow(pixels: Pixels, channels: 1 | 3, rect: Rect, area: Rect, use: RowUse): void {
+  const part = intersect(pixels.rect, area);
   if (!part) return;
   const convert = rowConverter(pixels.data, part.width, channels);
   for (let y = part.y; y < part.y + part.height; y++) {
@@ -34,17 +37,19 @@ export function toRaster(pixels: Pixels, channels: 1 | 3, rect: Rect = pixels.re
   const data = spare?.length === bytes ? spare : Buffer.allocUnsafeSlow(bytes);
   const part = intersect(pixels.rect, rect);
   if (part?.width !== width || part.height !== height) data.fill(0);
-  eachRow(pixels, channels, rect, (row, at) => data.set(row, at));
+  eachRow(pixels, channels, rect, rect, (row, at) => data.set(row, at));
   return { width, height, channels, data };
 }
 
-/** Brings a raster that `toRaster` made of the same layout up to date, and puts a 1 in `changed` for each row that was not. */
-export function updateRaster({ channels, data }: Raster, pixels: Pixels, rect: Rect, changed: Uint8Array): void {
-  eachRow(pixels, channels, rect, (row, at, y) => {
+/** Brings some rows of a raster that `toRaster` made of the same layout up to date, and gives those that were not. */
+export function updateRaster({ channels, data }: Raster, pixels: Pixels, rect: Rect, { top, bottom }: Strip): number[] {
+  const changed: number[] = [];
+  eachRow(pixels, channels, rect, { ...rect, y: rect.y + top, height: bottom - top }, (row, at, y) => {
     if (data.compare(row, 0, row.length, at, at + row.length) === 0) return;
     data.set(row, at);
-    changed[y] = 1;
+    changed.push(y);
   });
+  return changed;
 }
 
 export function toGray(raster: Raster): Raster {

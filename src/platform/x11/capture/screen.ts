@@ -1,7 +1,6 @@
 import { intersect, type Rect } from '../../../util/geometry.js';
 import type { Monitor, Screen } from '../../types.js';
 import type { Display } from '../display.js';
-import { rectOf } from '../windows/tree.js';
 import { u32 } from '../wire/bytes.js';
 import type { XConnection } from '../wire/connection.js';
 import { unlessRefused, XError } from '../wire/errors.js';
@@ -33,7 +32,12 @@ async function scaleOf(x: XConnection): Promise<number> {
 }
 
 async function listMonitors(x: XConnection): Promise<Monitor[]> {
-  const [desktop, reported, scale] = await Promise.all([rectOf(x, x.root), randrMonitors(x), scaleOf(x)]);
+  const [{ width, height }, reported, scale] = await Promise.all([
+    x.call('GetGeometry', x.root),
+    randrMonitors(x),
+    scaleOf(x),
+  ]);
+  const desktop = { x: 0, y: 0, width, height };
   const primaryFirst = reported.toSorted((a, b) => Number(b.primary) - Number(a.primary));
   const rects = primaryFirst.flatMap(({ rect }) => intersect(rect, desktop) ?? []);
   return (rects.length > 0 ? rects : [desktop]).map((rect, index) => ({ rect, primary: index === 0, scale }));
