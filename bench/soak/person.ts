@@ -5,21 +5,35 @@ import type { Api } from '../../tests/support/api.js';
 import type { Desktop } from '../../tests/support/desktop.js';
 import { Person } from '../../tests/support/person.js';
 import { openGtkReceiver, type Receiver } from '../../tests/support/receiver.js';
-import { pressesDuring } from './x-probe.js';
+import { type Press, pressesDuring } from './x-probe.js';
 
 /** Agents wait for a second after the person's last key. */
 const STILL_MS = 900;
 /** How long after a visit a request may still be refused for it. */
 const AFTERMATH_MS = 2000;
 
+/** The agents' presses that were on their way at the person's first. Any from their second until they are still is a fault. */
+function latePresses(presses: Press[]): Press[] {
+  const theirs = presses.filter(({ isPersons }) => isPersons);
+  const [tap, second] = theirs as [Press, Press];
+  const stillAt = (theirs.at(-1) as Press).time + STILL_MS;
+  const late = presses.slice(presses.indexOf(tap)).filter(({ isPersons, time }) => !isPersons && time < stillAt);
+  const tooLate = late.find(({ time }) => time >= second.time);
+  assert.ok(!tooLate, `An agent still pressed something ${(tooLate?.time ?? 0) - tap.time} ms after the person's tap.`);
+  return late.map((press) => ({ ...press, time: press.time - tap.time }));
+}
+
 export class NoteTaker {
   /** Characters of an agent's that were on their way when the person took the focus, and so came to their window. */
   strays = 0;
   private visits = 0;
   private lastVisitEnd = Number.NEGATIVE_INFINITY;
-  private latestPressMs = 0;
-  private mostLatePresses = 0;
+  /** Timed from the tap. */
+  private readonly late: Press[] = [];
+  /** How often they had to tap again: their tap came with a key that an agent held, or just before an agent's click. */
+  private readonly secondTaps = { held: 0, overtaken: 0 };
   private notes: Receiver | undefined;
+  private hwnd = 0;
 
   /** Their window lies to the right of `x`. */
   constructor(
@@ -30,7 +44,7 @@ export class NoteTaker {
   async open(api: Api): Promise<void> {
     await this.close();
     this.notes = await openGtkReceiver(this.desktop.env, { title: 'Notes', at: { x: this.x, y: 0 } });
-    await api.window('Notes');
+    this.hwnd = (await api.window('Notes')).hwnd;
   }
 
   /** Whether they can be why a request that was sent at this time was refused. */
@@ -38,58 +52,51 @@ export class NoteTaker {
     return time < this.lastVisitEnd + AFTERMATH_MS;
   }
 
-  /** With no warning they tap their window and type. From their second press until they are still, no agent may press anything. */
+  /** With no warning they tap their window and type. */
   async visit(): Promise<void> {
-    const notes = this.notes as Receiver;
     const note = `z${++this.visits}z`;
+    let held: string[] = [];
     this.lastVisitEnd = Number.POSITIVE_INFINITY;
     const presses = await pressesDuring(this.desktop.env, async () => {
-      await new Person(this.desktop).tapAndType({ x: this.x + 100, y: 150 }, note);
+      held = await new Person(this.desktop).tapAndType(this.hwnd, { x: this.x + 100, y: 150 }, note);
       await sleep(STILL_MS);
     });
     this.lastVisitEnd = performance.now();
-    const theirs = presses.filter(({ isPersons }) => isPersons).map(({ time }) => time);
-    const [tap = 0, second = 0] = theirs;
-    const late = presses
-      .slice(presses.findIndex(({ isPersons }) => isPersons))
-      .filter(({ isPersons, time }) => !isPersons && time < Math.max(...theirs) + STILL_MS);
-    assert.deepEqual(
-      late.filter(({ time }) => time >= second).map(({ time }) => time - tap),
-      [],
-      'An agent went on, this many ms after the tap.',
-    );
-    this.mostLatePresses = Math.max(this.mostLatePresses, late.length);
-    this.latestPressMs = Math.max(this.latestPressMs, ...late.map(({ time }) => time - tap));
-    await this.checkArrival(await notes.settle(), note, theirs.length - note.length, late.length);
+    const late = latePresses(presses);
+    this.late.push(...late);
+    const taps = presses.filter(({ isPersons, isButton }) => isPersons && isButton).length;
+    if (taps > 1) {
+      assert.ok(held.length > 0 || late.some(({ isButton }) => isButton), 'The focus was taken from the person.');
+      this.secondTaps[held.length > 0 ? 'held' : 'overtaken']++;
+    }
+    await this.checkArrival(note, taps, late.length);
   }
 
-  /** Gives a sentence for the report. */
+  /** Gives sentences for the report. */
   async check(): Promise<string> {
-    assert.deepEqual(
-      (await this.notes?.settle())?.input,
-      [],
-      "Input came to the person's window while they were away.",
-    );
-    const late = `At most ${this.mostLatePresses} presses of an agent followed a tap, the last after ${this.latestPressMs} ms`;
-    return `The person broke in ${this.visits} times, and all their input arrived. ${late}, and ${this.strays} characters strayed into their window.`;
+    const { visits, late, strays, secondTaps, notes } = this;
+    assert.deepEqual((await notes?.settle())?.input, [], "Input came to the person's window while they were away.");
+    const latest = Math.max(0, ...late.map(({ time }) => time));
+    return [
+      `The person broke in ${visits} times, and all their input arrived.`,
+      `${late.length} presses of an agent were on their way, and came at most ${latest} ms after a tap; ${strays} of them to the person's window.`,
+      `They tapped again ${secondTaps.held} times as an agent held Shift, and ${secondTaps.overtaken} times as its click followed theirs.`,
+    ].join('\n');
   }
 
   async close(): Promise<void> {
     await this.notes?.close();
   }
 
-  private checkArrival(notes: Receiver, note: string, taps: number, latePresses: number): void {
+  private async checkArrival(note: string, taps: number, mostStrays: number): Promise<void> {
+    const notes = await (this.notes as Receiver).settle();
     const { text, input, events } = notes;
     notes.clear();
     const strays = text.length - note.length;
+    const hasAll = text.endsWith(note) && input.filter((event) => event === 'down mouse:left').length === taps;
     assert.ok(
-      text.endsWith(note) && strays <= latePresses,
-      `The person typed ${note}, and got ${JSON.stringify(text)}. ${latePresses} presses of an agent followed the tap. Their window had ${JSON.stringify(events)}.`,
-    );
-    assert.equal(
-      input.filter((event) => event === 'down mouse:left').length,
-      taps,
-      `The person's window got ${input}.`,
+      hasAll && strays <= mostStrays,
+      `The person typed ${note}, and their window got ${JSON.stringify(events)}.`,
     );
     this.strays += strays;
   }

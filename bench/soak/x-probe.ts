@@ -44,14 +44,16 @@ export interface Press {
   /** In milliseconds, by the X server's clock. */
   time: number;
   isPersons: boolean;
+  isButton: boolean;
 }
 
 /** Every key and button that goes down on the display, whichever window gets it. */
 export function pressesDuring(env: NodeJS.ProcessEnv, work: () => Promise<void>): Promise<Press[]> {
   return probing(env, async (x) => {
     const presses: Press[] = [];
-    x.on('GenericEvent', ({ rawData }) => {
-      presses.push({ time: rawData.readUInt32LE(12), isPersons: PERSONS_DEVICES.includes(rawData.readUInt16LE(20)) });
+    x.on('GenericEvent', ({ evtype, rawData }) => {
+      const isPersons = PERSONS_DEVICES.includes(rawData.readUInt16LE(20));
+      presses.push({ time: rawData.readUInt32LE(12), isPersons, isButton: evtype === RAW_BUTTON_PRESS });
     });
     const mask = [u16(MASTER_DEVICES, 1), u32((1 << RAW_KEY_PRESS) | (1 << RAW_BUTTON_PRESS))];
     await (await XINPUT.require(x)).send(XI_SELECT_EVENTS, u32(x.root), u16(1, 0), ...mask);

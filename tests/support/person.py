@@ -1,7 +1,7 @@
 """The person at an X11 desk, through Xlib rather than through anything of the server's.
 
 person.py move X Y | keys [+-]KEYSYM... | remote [+-]KEYSYM... | buttons [+-]NUMBER... | fidget X Y | state
-person.py visit X Y TEXT
+person.py visit WINDOW X Y TEXT
 """
 
 import ctypes
@@ -82,13 +82,20 @@ def tap(x, y):
         time.sleep(0.002)
 
 
-def visit(x, y, text):
-    """A click with an agent's Shift does not move the focus, so a person would click again."""
-    for _attempt in range(2):
-        keys_down = tap(x, y)
+def program_has_focus(window):
+    """The ids of one program's windows differ only in their low bits."""
+    focus = c_ulong()
+    xlib.XGetInputFocus(display, byref(focus), byref(c_int()))
+    return focus.value >> 18 == int(window) >> 18
+
+
+def visit(window, x, y, text):
+    """Taps once more if the window has not got the focus. Prints the keys that were down at the first tap."""
+    print(json.dumps(tap(x, y)))
+    time.sleep(0.3)
+    if not program_has_focus(window):
+        tap(x, y)
         time.sleep(0.3)
-        if not keys_down:
-            break
     for character in text:
         keys(f"+{character}", f"-{character}")
         xlib.XSync(display, 0)

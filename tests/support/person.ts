@@ -33,9 +33,12 @@ export class Person {
     await this.run('buttons', '+1', '-1');
   }
 
-  /** Clicks with no move before it, as on a touch screen, and then types letters and digits at a person's pace. */
-  async tapAndType({ x, y }: Point, text: string): Promise<void> {
-    await this.run('visit', String(x), String(y), text);
+  /**
+   * Clicks with no move before it, as on a touch screen, and again if the window has not got the focus. Then types
+   * letters and digits at a person's pace. Gives the keys that were down at the first click.
+   */
+  async tapAndType(window: number, { x, y }: Point, text: string): Promise<string[]> {
+    return JSON.parse(await this.run('visit', String(window), String(x), String(y), text));
   }
 
   /** A hand that keeps pulling the pointer to one place, until it is stopped. */
