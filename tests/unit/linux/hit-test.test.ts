@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { answerAfterBeside } from '../../../src/platform/linux/atspi/hit-test.js';
+import { answerAfterBeside, isAloneAt } from '../../../src/platform/linux/atspi/hit-test.js';
+import type { TreeEntry } from '../../../src/platform/linux/atspi/tree-entry.js';
 import { sleep } from '../../../src/util/async.js';
 
 /** A browser that gives each answer from its time on. Gives what was taken, and when. */
@@ -23,4 +24,29 @@ test.each([
   ['a guess comes between two answers of the page', { 0: 'row', 4: 'field', 7: 'veil' }, 'veil', true],
 ])("the page's own answer is taken where %s", async (_case, answers, hit, hasWaited) => {
   expect(await taken(answers)).toEqual({ hit, hasWaited });
+});
+
+test('a veil or a neighbour anywhere in the page keeps a target from being alone, and what holds it does not', () => {
+  const add = (parent: TreeEntry | undefined, x: number, width: number, kind = 'section'): TreeEntry => {
+    const entry = {
+      parent,
+      kind,
+      children: [],
+      node: { rect: { x, y: 0, width, height: 20 } },
+    } as unknown as TreeEntry;
+    parent?.children?.push(entry);
+    return entry;
+  };
+  const page = add(undefined, 0, 1000, 'document-web');
+  const target = add(add(page, 0, 500, 'document-web'), 0, 100);
+  add(target, 10, 80);
+  add(add(page, 900, 50), 200, 100);
+  const isAloneAtX = (...xs: number[]): boolean =>
+    isAloneAt(
+      target,
+      xs.map((x) => ({ x, y: 10 })),
+    );
+  expect([isAloneAtX(50, 104), isAloneAtX(50, 204)]).toEqual([true, false]);
+  add(page, 0, 1000);
+  expect(isAloneAtX(50, 104)).toBe(false);
 });

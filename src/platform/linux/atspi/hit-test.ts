@@ -3,10 +3,10 @@
  * answer if that lies around the point, and otherwise with a guess from boxes. Only a later answer is the page's own.
  */
 import { abortable, poll, sleep } from '../../../util/async.js';
-import type { Point } from '../../../util/geometry.js';
+import { contains, type Point } from '../../../util/geometry.js';
 import type { PageAim } from '../../accessibility.js';
 import { isChromium, isFirefox } from './toolkits.js';
-import { promptOver, type TreeEntry } from './tree-entry.js';
+import { pageAround, promptOver, type TreeEntry } from './tree-entry.js';
 import type { TreeWalk } from './walk.js';
 
 /** Long enough for a page that is not busy. */
@@ -53,6 +53,22 @@ function isWithin(entry: TreeEntry | undefined, holder: TreeEntry): boolean {
   return entry !== undefined && (entry === holder || isWithin(entry.parent, holder));
 }
 
+/**
+ * Whether only the target, its parts and what holds it lie at these points. The page's answer about a neighbour would
+ * give way to a guess, and a guess finds the target through a veil.
+ */
+export function isAloneAt(target: TreeEntry, points: Point[]): boolean {
+  let page = target;
+  for (let outer = pageAround(page); outer; outer = pageAround(outer)) page = outer;
+  const hasStranger = (entry: TreeEntry): boolean => {
+    if (entry === target) return false;
+    const rect = entry.node?.rect;
+    const isThere = !!rect && points.some((point) => contains(rect, point));
+    return (isThere && !isWithin(target, entry)) || (entry.children ?? []).some(hasStranger);
+  };
+  return !hasStranger(page);
+}
+
 async function listedAt(walk: TreeWalk, page: TreeEntry, point: Point): Promise<string | undefined> {
   const { origin, scale, coordinates } = page.placement;
   if (!origin) return undefined;
@@ -82,8 +98,10 @@ export async function nodeInPage(
   };
   const wanted = isChromium(walk.toolkit) ? walk.pageEntry(target) : undefined;
   const rect = wanted?.node?.rect;
-  if (rect) await askAt({ x: rect.x + rect.width + BESIDE_PIXELS, y: point.y });
-  const hit = rect
+  const beside = rect && { x: rect.x + rect.width + BESIDE_PIXELS, y: point.y };
+  const isAlone = beside && isAloneAt(wanted, [point, beside]);
+  if (isAlone) await askAt(beside);
+  const hit = isAlone
     ? await answerAfterBeside(ask, (id) => isWithin(walk.pageEntry(id ?? ''), wanted), signal)
     : await steadyAnswer(ask, await ask(0));
   // Firefox finds text as the element that holds it.
