@@ -108,29 +108,42 @@ async function listen(x: XConnection, listener: PersonListener): Promise<RawEven
 
 export class XPhysicalInput implements PhysicalInput {
   private timer: NodeJS.Timeout | undefined;
-  private events: RawEvents | undefined;
+  private listener: PersonListener | undefined;
+  private events: Promise<RawEvents | undefined> | undefined;
   private closed = false;
 
   constructor(private readonly display: Display) {}
 
   watch(listener: PersonListener): void {
-    const retry = (): void => {
-      if (!this.closed) this.timer = setTimeout(() => this.watch(listener), RECONNECT_MS).unref();
-    };
-    const start = async (x: XConnection): Promise<void> => {
-      this.events = await listen(x, listener);
-      x.ended.throwIfAborted();
-      x.onEnd(retry);
-    };
-    this.display.connect().then(start).catch(retry);
+    this.listener = listener;
+    void this.listening();
   }
 
+  /** Input to an X server that has just come back does not wait for the timer, so neither may the listening. */
   async catchUp(): Promise<void> {
-    await this.events?.catchUp();
+    await (await this.listening())?.catchUp();
   }
 
   async close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
+  }
+
+  private listening(): Promise<RawEvents | undefined> | undefined {
+    const { listener } = this;
+    if (this.events || !listener || this.closed) return this.events;
+    const retry = (): undefined => {
+      this.events = undefined;
+      if (!this.closed) this.timer = setTimeout(() => this.listening(), RECONNECT_MS).unref();
+    };
+    const start = async (x: XConnection): Promise<RawEvents> => {
+      const events = await listen(x, listener);
+      x.ended.throwIfAborted();
+      x.onEnd(retry);
+      return events;
+    };
+    clearTimeout(this.timer);
+    this.events = this.display.connect().then(start).catch(retry);
+    return this.events;
   }
 }
