@@ -23,7 +23,7 @@ MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 
 
 @cache
-def _messages(locale: str) -> list[list[str]]:
+def all_messages(locale: str) -> list[list[str]]:
     """The interface strings in one of Chromium's version 5 resource packs, as lists of words."""
     pack = find(f"{locale}.pak").read_bytes()
     (count,) = struct.unpack_from("<H", pack, 8)
@@ -32,9 +32,14 @@ def _messages(locale: str) -> list[list[str]]:
     for start, end in zip(offsets, offsets[1:], strict=False):
         text = re.sub(r"<[^>]*>|\$\d|&", "", pack[start:end].decode(errors="replace"))
         words = text.split()
-        if words and "{" not in text and alphabet.is_writable("".join(words)):
+        if words and "{" not in text:
             messages.append(words)
     return messages
+
+
+@cache
+def _messages(locale: str) -> list[list[str]]:
+    return [words for words in all_messages(locale) if alphabet.is_writable("".join(words))]
 
 
 @cache
@@ -53,7 +58,7 @@ def vocabulary(locale: str) -> set[str]:
     return {word for words in _messages(locale) for word in words}
 
 
-def _excerpt(words: list[str], count: int) -> str:
+def excerpt(words: list[str], count: int) -> str:
     start = choice([0, 0, randrange(len(words)), randrange(len(words)), max(0, len(words) - count)])
     return " ".join(words[start : start + count])
 
@@ -138,11 +143,11 @@ def _restyle(text: str, locale: str = "") -> str:
 
 def _prose(count: int) -> str:
     (locale,) = choices(list(LOCALES), list(LOCALES.values()))
-    return _restyle(_excerpt(choice(_messages(locale)), count), locale)
+    return _restyle(excerpt(choice(_messages(locale)), count), locale)
 
 
 def cjk(count: int) -> str:
-    text = _excerpt(choice(_messages(choice(CJK_LOCALES))), count)[: randint(2, 4) * count]
+    text = excerpt(choice(_messages(choice(CJK_LOCALES))), count)[: randint(2, 4) * count]
     return text.strip() + choice(["", "", "", "", f"({choice(string.ascii_uppercase)})", f" {number()}", "..."])
 
 
@@ -151,7 +156,7 @@ _KINDS: dict[Callable[[int], str], int] = {
     lambda count: _restyle(" ".join(_word() for _ in range(count))): 12,
     lambda count: " ".join(number() for _ in range(randint(1, (count + 1) // 2))): 11,
     lambda _count: _technical(): 11,
-    lambda count: _excerpt(choice(_code()), count): 6,
+    lambda count: excerpt(choice(_code()), count): 6,
     _jumble: 6,
 }
 

@@ -8,5 +8,6 @@ dependencies:
   - numpy=2.5
   - pillow=12.3
   - freetype-py=2.5
+  - uharfbuzz=0.53
   - ruff
   - mypy

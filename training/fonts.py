@@ -109,13 +109,15 @@ def random_font(size: int) -> Font:
 
 
 @lru_cache(maxsize=300_000)
-def glyph(font: Font, character: str) -> Glyph:
+def glyph(font: Font, character: str | int) -> Glyph:
+    """A number is a glyph's index in the font."""
     face = face_of(font.file)
     bilevel = font.hinting == "bilevel"
     face.set_pixel_sizes(0, font.size)
     stretch = 1 if bilevel else SUBPIXELS
     face.set_transform(freetype.Matrix(stretch << 16, 0, 0, 1 << 16), freetype.Vector(0, 0))
-    face.load_char(character, freetype.FT_LOAD_RENDER | _FLAGS[font.hinting])
+    load = face.load_char if isinstance(character, str) else face.load_glyph
+    load(character, freetype.FT_LOAD_RENDER | _FLAGS[font.hinting])
     slot = face.glyph
     bitmap = slot.bitmap
     # The public `buffer` builds a Python list, which is many times slower.

@@ -1,6 +1,7 @@
-"""The line finder and the recogniser, each with its loss."""
+"""The line finder, the recogniser and the script finder, each with its loss."""
 
 import alphabet
+import script_labels
 import torch
 from samples import Batch
 from torch import Tensor, nn
@@ -103,3 +104,34 @@ class Recogniser(Model):
         total = functional.ctc_loss(scores, labels, frames, lengths, reduction="sum", zero_infinity=True)
         # About three frames go to a character.
         return total / (frames.sum() / 3)
+
+
+class ScriptFinder(Model):
+    """The recogniser's input in; each script's probability for every fourth column out."""
+
+    def __init__(self, width: int = 96) -> None:
+        super().__init__()
+        self.shapes = nn.Sequential(
+            _block(1, 16, kernel=(4, 6), stride=2, padding=(1, 2)),
+            _block(16, 32, stride=2),
+            _block(32, 48, stride=(2, 1)),
+            _block(48, width, kernel=(3, 1), padding=0),
+        )
+        self.context = nn.ModuleList(_block(width, width, (1, 3), 1, (0, gap), (1, gap)) for gap in (1, 2, 4, 8))
+        self.head = nn.Linear(width, len(script_labels.LABELS))
+
+    def scores(self, pixels: Tensor) -> Tensor:
+        features = self.shapes(pixels)
+        for block in self.context:
+            features = features + block(features)
+        scores: Tensor = self.head(features.squeeze(2).transpose(1, 2))
+        return scores
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return self.scores(pixels).softmax(2)
+
+    def loss(self, batch: Batch) -> Tensor:
+        pixels, labels, lengths = batch
+        scores = self.scores(pixels)
+        labelled = torch.arange(scores.shape[1]) < lengths[:, None]
+        return functional.cross_entropy(scores[labelled], labels, ignore_index=script_labels.EITHER)

@@ -6,7 +6,7 @@ from random import choice, choices, randint, random, uniform
 import numpy as np
 import scenery
 from fonts import Pixels
-from typeset import Line, random_line, random_style
+from typeset import Line, Typesetter, random_style
 
 _SIZES = {10: 3, 11: 8, 12: 16, 13: 11, 14: 9, 15: 9, 16: 7, 18: 8, 20: 5, 22: 4, 24: 6, 27: 5, 32: 5}
 _SIZES |= {40: 4, 48: 2, 60: 2}
@@ -21,6 +21,7 @@ class Placed:
     right: float
     baseline: float
     cap_height: float
+    scripts: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,8 @@ def _contrasting(shade: float) -> float:
 class Panel:
     """Paints on `pixels`, a view of the scene whose corner is at `origin`."""
 
-    def __init__(self, pixels: Pixels, origin: tuple[int, int]) -> None:
-        self.pixels, self.origin = pixels, origin
+    def __init__(self, pixels: Pixels, origin: tuple[int, int], typeset: Typesetter) -> None:
+        self.pixels, self.origin, self.typeset = pixels, origin, typeset
         self.height, self.width = pixels.shape
         self.placed: list[Placed] = []
         self.style = random_style(choices(list(_SIZES), list(_SIZES.values()))[0])
@@ -112,9 +113,9 @@ class Panel:
     def _bar(self, x: int, y: int, width: int, height: int, shade: float) -> None:
         self.pixels[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)] = shade
 
-    def _record(self, text: str, x: int, width: int, baseline: int) -> None:
+    def _record(self, text: str, x: int, width: int, baseline: int, scripts: tuple[int, ...] = ()) -> None:
         left, top = self.origin
-        self.placed.append(Placed(text, left + x, left + x + width, top + baseline, self.cap))
+        self.placed.append(Placed(text, left + x, left + x + width, top + baseline, self.cap, scripts))
 
     def _row(self, x: int, baseline: int) -> None:
         top = baseline - (self.cap + self.pitch) // 2 + self.stroke
@@ -163,7 +164,7 @@ class Panel:
             self._paint(coverage, x, y, shades)
 
     def _label(self, x: int, baseline: int, paper: float, ink: float) -> int:
-        line = random_line(self.style, randint(*self.layout.words), self.width - x - 1)
+        line = self.typeset(self.style, randint(*self.layout.words), self.width - x - 1)
         if line is None:
             return x
         width, y = line.coverage.shape[1], baseline - line.baseline
@@ -177,7 +178,7 @@ class Panel:
             )
         self._paint(line.coverage, x, y, ink)
         self._decorate(line, x, baseline, paper, ink)
-        self._record(line.text, x, width, baseline)
+        self._record(line.text, x, width, baseline, line.scripts)
         return end
 
     def _button(self, x: int, width: int, baseline: int) -> int:

@@ -1,4 +1,4 @@
-"""Invented screens, cut into batches for the two models."""
+"""Invented screens, cut into batches for the networks."""
 
 import io
 from collections.abc import Iterator
@@ -7,11 +7,15 @@ from random import choice, gauss, randint, random, shuffle, uniform
 
 import alphabet
 import numpy as np
+import scenery
+import script_labels
 import torch
 from fonts import Pixels
 from panel import Panel, Placed
 from PIL import Image
+from shaping import line_in_any_script
 from torch import Tensor
+from typeset import Typesetter, random_line
 
 WIDTH, HEIGHT = 384, 256
 
@@ -25,23 +29,24 @@ FINDER_SIDE, FINDER_BATCH, WINDOWS_PER_SCENE = 192, 12, 5
 BATCH_COLUMNS = 7000
 
 Batch = tuple[Tensor, ...]
+Sample = tuple[Pixels, list[int]]
 
 
-def _fill(pixels: Pixels, x: int, y: int) -> list[Placed]:
+def _fill(pixels: Pixels, x: int, y: int, typeset: Typesetter) -> list[Placed]:
     height, width = pixels.shape
     roll = random()
     if height > 80 and roll < height / 330:
         cut = randint(28, height - 28)
-        return _fill(pixels[:cut], x, y) + _fill(pixels[cut:], x, y + cut)
+        return _fill(pixels[:cut], x, y, typeset) + _fill(pixels[cut:], x, y + cut, typeset)
     if width > 250 and random() < 0.25:
         cut = randint(70, width - 70)
-        return _fill(pixels[:, :cut], x, y) + _fill(pixels[:, cut:], x + cut, y)
-    return Panel(pixels, (x, y)).fill()
+        return _fill(pixels[:, :cut], x, y, typeset) + _fill(pixels[:, cut:], x + cut, y, typeset)
+    return Panel(pixels, (x, y), typeset).fill()
 
 
-def scene() -> tuple[Image.Image, list[Placed]]:
+def scene(typeset: Typesetter = random_line) -> tuple[Image.Image, list[Placed]]:
     pixels = np.empty((HEIGHT, WIDTH), np.float32)
-    lines = _fill(pixels, 0, 0)
+    lines = _fill(pixels, 0, 0, typeset)
     image = Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
     if random() < 0.15:
         # A program that the system stretches, or a remote desktop.
@@ -49,7 +54,8 @@ def scene() -> tuple[Image.Image, list[Placed]]:
         method = Image.Resampling.NEAREST if scale == 2 else Image.Resampling.BICUBIC
         image = image.resize((round(WIDTH * scale), round(HEIGHT * scale)), method)
         lines = [
-            Placed(p.text, p.left * scale, p.right * scale, p.baseline * scale, p.cap_height * scale) for p in lines
+            Placed(p.text, p.left * scale, p.right * scale, p.baseline * scale, p.cap_height * scale, p.scripts)
+            for p in lines
         ]
     if random() < 0.15:
         encoded = io.BytesIO()
@@ -116,8 +122,8 @@ def _normalise(crop: Pixels) -> Pixels:
     return normalised.clip(-2, 2)
 
 
-def _crop(padded: Image.Image, padding: int, line: Placed) -> Pixels:
-    """Cuts a line out with the errors that the line finder makes."""
+def _crop(padded: Image.Image, padding: int, line: Placed) -> tuple[Pixels, float, float]:
+    """Cuts a line out with the errors that the line finder makes. Also gives the cut's left and right ends."""
     cap = line.cap_height * (uniform(0.8, 1.15) if random() < 0.12 else gauss(1, 0.045))
     middle = line.baseline - line.cap_height * gauss(0.5, 0.04)
     left = line.left - cap * max(0.1, gauss(CROP_MARGIN, 0.22))
@@ -126,7 +132,8 @@ def _crop(padded: Image.Image, padding: int, line: Placed) -> Pixels:
     top = middle + cap / 2 - CROP_BASELINE / scale
     width = max(8, round((right - left) * scale * CROP_STRETCH * uniform(0.88, 1.14)))
     box = (left + padding, top + padding, right + padding, top + padding + CROP_HEIGHT / scale)
-    return _normalise(np.array(padded.resize((width, CROP_HEIGHT), Image.Resampling.BILINEAR, box), np.float32))
+    crop = np.array(padded.resize((width, CROP_HEIGHT), Image.Resampling.BILINEAR, box), np.float32)
+    return _normalise(crop), left, right
 
 
 def _mistaken(icon: Placed) -> Placed:
@@ -135,25 +142,91 @@ def _mistaken(icon: Placed) -> Placed:
     return Placed("", icon.left + inset, icon.right - inset, icon.baseline + (cap - icon.cap_height) / 2, cap)
 
 
-def _crops() -> Iterator[tuple[Pixels, list[int]]]:
+def _padded_scene(typeset: Typesetter) -> tuple[Image.Image, int, list[Placed]]:
+    image, lines = scene(typeset)
+    padding = 4 * round(max((line.cap_height for line in lines), default=0))
+    return Image.fromarray(np.pad(np.asarray(image), padding, "edge")), padding, lines
+
+
+def _crops() -> Iterator[Sample]:
     while True:
-        image, lines = scene()
-        padding = 4 * round(max((line.cap_height for line in lines), default=0))
-        padded = Image.fromarray(np.pad(np.asarray(image), padding, "edge"))
+        padded, padding, lines = _padded_scene(random_line)
         for before, line, after in zip([None, *lines], lines, [*lines[1:], None], strict=False):
             if not line.text:
                 if random() < 0.5:
-                    yield _crop(padded, padding, _mistaken(line)), []
+                    yield _crop(padded, padding, _mistaken(line))[0], []
                 continue
             # The line finder sometimes takes in an icon beside the text.
             for icon in filter(None, (before, after)):
                 distance = max(icon.left - line.right, line.left - icon.right)
                 if not icon.text and icon.baseline == line.baseline and distance < line.cap_height and random() < 0.25:
                     line = replace(line, left=min(line.left, icon.left), right=max(line.right, icon.right))
-            yield _crop(padded, padding, line), alphabet.encode(line.text)
+            yield _crop(padded, padding, line)[0], alphabet.encode(line.text)
 
 
-def _stack(group: list[tuple[Pixels, list[int]]], width: int) -> Batch:
+def _misjudged(line: Placed) -> Placed:
+    """The line finder never learned the other scripts, and often takes them for smaller than they are."""
+    cap = line.cap_height * uniform(0.72, 1.1)
+    return replace(line, cap_height=cap, baseline=line.baseline + cap * gauss(0, 0.06))
+
+
+def _with_icons(line: Placed, following: list[Placed]) -> Placed:
+    """A toolbar's icons can pass for one line, and the script finder is shown what stands beside a line."""
+    for icon in following:
+        if icon.text or not 0 < icon.left - line.right < 3 * icon.cap_height or random() < 0.2:
+            break
+        line = replace(line, right=icon.right)
+    return line
+
+
+def _spoiled(crop: Pixels) -> Pixels:
+    """A line that the edge of a pane cuts through, or a slider. Neither is in a strange script."""
+    edge, roll = randint(10, 14), random()
+    if roll < 0.35:
+        crop[:edge] = choice([0, 0, uniform(-1, 1)])
+    elif roll < 0.7:
+        crop[edge:] = choice([0, 0, uniform(-1, 1)])
+    else:
+        knob = randint(0, crop.shape[1])
+        crop[:] = 0
+        crop[edge : edge + randint(1, 3), randint(0, 20) :] = uniform(0.6, 1.5)
+        crop[randint(3, 8) : randint(17, 22), knob : knob + randint(2, 12)] = uniform(0.6, 1.5)
+    return _normalise(100 * np.roll(crop, choice([0, randint(-4, 4)]), axis=0))
+
+
+def _toolbar() -> Sample:
+    """Icons as close together as letters."""
+    size, gap, count = randint(14, 24), randint(1, 8), randint(2, 10)
+    paper = np.zeros((3 * size, (count + 2) * (size + gap)), np.float32)
+    for x in range(size + gap, (count + 1) * (size + gap), size + gap):
+        paper[size : 2 * size, x : x + size] = 200 * scenery.symbol(size)
+    cap = size * uniform(0.55, 1)
+    line = Placed("", size + gap, (count + 1) * (size + gap), 1.5 * size + cap / 2, cap)
+    padding = 2 * size
+    crop, _, _ = _crop(Image.fromarray(np.pad(paper, padding).astype(np.uint8)), padding, line)
+    return crop, [script_labels.NOTHING] * (crop.shape[1] // CELL)
+
+
+def _script_crops() -> Iterator[Sample]:
+    """Lines with a label for each frame."""
+    while True:
+        if random() < 0.6:
+            yield _toolbar()
+        padded, padding, lines = _padded_scene(line_in_any_script)
+        for index, line in enumerate(lines):
+            if not line.text and random() < 0.4:
+                continue
+            seen = _mistaken(line) if not line.text else _misjudged(line) if line.scripts and random() < 0.6 else line
+            crop, left, right = _crop(padded, padding, _with_icons(seen, lines[index + 1 :]))
+            columns = line.scripts or (script_labels.OWN if line.text else script_labels.NOTHING,)
+            if random() < (0.03 if line.scripts else 0.1):
+                crop, columns = _spoiled(crop), (script_labels.NOTHING,)
+            centres = left + np.arange(CELL / 2, crop.shape[1], CELL) * (right - left) / crop.shape[1]
+            shares = (centres - line.left) / (line.right - line.left)
+            yield crop, [columns[int(at * len(columns))] if 0 <= at < 1 else script_labels.NOTHING for at in shares]
+
+
+def _stack(group: list[Sample], width: int) -> Batch:
     pixels = np.zeros((len(group), 1, CROP_HEIGHT, width), np.float32)
     for index, (crop, _) in enumerate(group):
         pixels[index, 0, :, : crop.shape[1]] = crop
@@ -162,10 +235,9 @@ def _stack(group: list[tuple[Pixels, list[int]]], width: int) -> Batch:
     return torch.from_numpy(pixels), torch.tensor(labels, dtype=torch.long), torch.tensor(lengths)
 
 
-def recogniser_batches() -> Iterator[Batch]:
+def _batches(crops: Iterator[Sample]) -> Iterator[Batch]:
     """Lines of about the same width go together. Few shapes occur, which keeps the convolutions' plans cached."""
-    waiting: dict[int, list[tuple[Pixels, list[int]]]] = {}
-    crops = _crops()
+    waiting: dict[int, list[Sample]] = {}
     while True:
         pool = [next(crops) for _ in range(2000)]
         shuffle(pool)
@@ -176,3 +248,11 @@ def recogniser_batches() -> Iterator[Batch]:
             group.append((crop, text))
             if len(group) * width >= BATCH_COLUMNS:
                 yield _stack(waiting.pop(width), width)
+
+
+def recogniser_batches() -> Iterator[Batch]:
+    return _batches(_crops())
+
+
+def script_batches() -> Iterator[Batch]:
+    return _batches(_script_crops())

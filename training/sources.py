@@ -20,6 +20,10 @@ DEBIAN = """
     fonts-roboto-slab fonts-roboto-unhinted fonts-terminus-otb fonts-wqy-microhei
 """
 NPM = "source-sans@3.52.0 source-code-pro@2.42.0 @fontsource/cascadia-code@5.3.0 @fluentui/react-icons@2.0.347"
+GOOGLE_FONTS = """
+    almarai@0.4.1 assistant@0.4.1 cairo@0.4.2 heebo@0.4.2 hind@0.4.1 ibm-plex-sans-arabic@0.4.2
+    kanit@0.4.1 poppins@0.4.1 prompt@0.4.1 rubik@0.4.2 sarabun@0.4.1 tajawal@0.4.1
+"""
 
 
 def fetch() -> None:
@@ -30,7 +34,8 @@ def fetch() -> None:
         downloads = Path(temporary)
         unpacked = downloads / "unpacked"
         subprocess.run(["apt-get", "download", *DEBIAN.split()], cwd=downloads, check=True)
-        subprocess.run(["npm", "pack", "--silent", *NPM.split()], cwd=downloads, check=True)
+        google_fonts = [f"@expo-google-fonts/{name}" for name in GOOGLE_FONTS.split()]
+        subprocess.run(["npm", "pack", "--silent", *NPM.split(), *google_fonts], cwd=downloads, check=True)
         for package in downloads.glob("*.deb"):
             subprocess.run(["dpkg-deb", "--extract", package, unpacked], check=True)
         for package in downloads.glob("*.tgz"):

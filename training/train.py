@@ -11,9 +11,10 @@ import alphabet
 import letter_model
 import numpy as np
 import samples
+import script_labels
 import sources
 import torch
-from networks import LineFinder, Model, Recogniser
+from networks import LineFinder, Model, Recogniser, ScriptFinder
 from optimiser import Optimiser
 
 PEAK_RATE = 4e-3
@@ -35,6 +36,7 @@ RECIPES = {
         LineFinder, samples.finder_batches, 9500, {"x": {2: "height", 3: "width"}, "y": {2: "rows", 3: "columns"}}
     ),
     "recogniser": Recipe(Recogniser, samples.recogniser_batches, 12500, {"x": {3: "width"}, "y": {1: "frames"}}),
+    "script-finder": Recipe(ScriptFinder, samples.script_batches, 11500, {"x": {3: "width"}, "y": {1: "frames"}}),
 }
 
 
@@ -45,7 +47,7 @@ def seed_everything(seed: int) -> None:
 
 
 def export(model: Model, recipe: Recipe, file: Path) -> None:
-    height = samples.CROP_HEIGHT if isinstance(model, Recogniser) else 64
+    height = 64 if isinstance(model, LineFinder) else samples.CROP_HEIGHT
     example = (torch.zeros(1, 1, height, 64),)
     torch.onnx.export(
         model,
@@ -95,6 +97,7 @@ def main() -> None:
     sources.fetch()
     options.output.mkdir(parents=True, exist_ok=True)
     (options.output / "alphabet.txt").write_text("".join(alphabet.LABELS) + "\n", encoding="utf-8")
+    (options.output / "scripts.txt").write_text("\n".join(script_labels.LABELS) + "\n", encoding="utf-8")
     if options.model in (None, "letters"):
         seed_everything(options.seed)
         letter_model.build(options.output / "letters.bin")

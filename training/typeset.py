@@ -1,5 +1,6 @@
 """Sets one line of text as ink coverage, with the smoothing of Windows, macOS or Linux."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import choice, gauss, random, uniform
 
@@ -34,6 +35,11 @@ class Line:
     text: str
     coverage: Pixels
     baseline: int
+    # For each column, its label for the script finder. Empty when the recogniser reads the whole line.
+    scripts: tuple[int, ...] = ()
+
+
+Typesetter = Callable[[Style, int, int], Line | None]
 
 
 def random_style(size: int) -> Style:
@@ -76,7 +82,7 @@ def _advance(style: Style, character: str, following: str) -> float:
     return advance + gauss(0, 0.25)
 
 
-def _smooth(wide: Pixels, style: Style) -> Pixels:
+def smooth(wide: Pixels, style: Style) -> Pixels:
     width = (wide.shape[1] - 8) // SUBPIXELS
     coverage = np.zeros((wide.shape[0], width), np.float32)
     for tap, weight in enumerate(style.smoothing):
@@ -106,7 +112,7 @@ def random_line(style: Style, words: int, max_width: int) -> Line | None:
         target = wide[y : y + shape.coverage.shape[0], x : x + shape.coverage.shape[1]]
         target += shape.coverage[: target.shape[0], : target.shape[1]]
         pen += _advance(style, character, text[index + 1 : index + 2])
-    coverage = _smooth(wide[:, : int(pen) + margin], style)
+    coverage = smooth(wide[:, : int(pen) + margin], style)
     inked = np.flatnonzero(coverage.max(axis=0) > 0.15)
     if len(inked) == 0 or not any(character.isalnum() or character in "$#>{}" for character in text):
         return None
