@@ -1,15 +1,17 @@
-// npm run bench:ocr -- [--screens DIR] [--alone]
+// npm run bench:ocr -- [--screens DIR] [--alone] [--programs]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { printTable } from '../lib/measure.js';
 import { serverMegabytesAfter } from './memory.js';
 import { openPages, PAGE_PACKAGES } from './pages.js';
+import { loadPrograms, PROGRAM_PACKAGES, READABLE } from './programs.js';
 import { type Result, readWithRapidOcr, screenControl } from './readers.js';
 import { type Sample, score, total } from './score.js';
 import { loadScreens } from './screens.js';
+import { type Fate, fatesOf, scoreWords } from './scripts.js';
 import { type Language, TEXTS } from './texts.js';
 
-export const packages = PAGE_PACKAGES;
+export const packages = [...PAGE_PACKAGES, ...PROGRAM_PACKAGES];
 
 const COLUMNS = ['Recall %', 'Precision %', 'CPU ms', 'RapidOCR: recall %', 'precision %', 'CPU ms', 'CPU ratio'];
 const CHANGES = {
@@ -60,10 +62,12 @@ async function compare(samples: Sample[], before: Sample[], alone: boolean): Pro
   return { ours: paired(ours.slice(before.length)), rapid: paired(alone ? [] : await readWithRapidOcr(samples)) };
 }
 
+const percent = (share: number): string => (100 * share).toFixed(1);
+
 function summary(outcomes: Outcome[]): { cpuMs: number; cells: (string | number)[] } {
   const { recall, precision } = total(outcomes.map(({ result, sample }) => score(result.items, sample)));
   const cpuMs = outcomes.reduce((sum, { result }) => sum + result.cpuMs, 0) / outcomes.length;
-  return { cpuMs, cells: [(100 * recall).toFixed(1), (100 * precision).toFixed(1), cpuMs] };
+  return { cpuMs, cells: [percent(recall), percent(precision), cpuMs] };
 }
 
 function row(name: string, comparison: Comparison, chosen: (sample: Sample) => boolean): (string | number)[] {
@@ -79,11 +83,44 @@ function rows(comparison: Comparison): (string | number)[][] {
   });
 }
 
+function wordCells(outcomes: Outcome[]): string[] {
+  const { labelled, recall, precision } = total(outcomes.map(({ result, sample }) => scoreWords(result.items, sample)));
+  return [String(labelled), percent(recall), percent(precision)];
+}
+
+function fateCells(outcomes: Outcome[]): string[] {
+  const fates = outcomes.flatMap(({ result, sample }) => fatesOf(result.items, sample));
+  const share = (fate: Fate): string => percent(fates.filter((each) => each === fate).length / fates.length);
+  return fates.length > 0 ? [String(fates.length), share('reported'), share('nonsense')] : ['0', '', ''];
+}
+
+/** RapidOCR reads none of these scripts. */
+async function printPrograms(): Promise<void> {
+  const { ours } = await compare(await loadPrograms(), [], true);
+  const languageOf = ({ sample }: Outcome): string => sample.name.slice(0, 2);
+  const table = (isReadable: boolean, cells: (outcomes: Outcome[]) => string[]) =>
+    [...new Set(ours.map(languageOf))]
+      .filter((language) => READABLE.some((locale) => locale.startsWith(language)) === isReadable)
+      .map((language) => {
+        const own = ours.filter((each) => languageOf(each) === language);
+        const parts = [false, true].map((heldOut) => own.filter(({ sample }) => sample.heldOut === heldOut));
+        return [language, ...parts.flatMap(cells), summary(own).cpuMs];
+      });
+  const head = (unit: string, ...rates: string[]): string[] => {
+    return ['', `Tuned on: ${unit}`, ...rates, `Held out: ${unit}`, ...rates, 'CPU ms'];
+  };
+  printTable('Programs in other scripts', head('words', 'recall %', 'precision %'), table(true, wordCells));
+  printTable('Programs in unreadable scripts', head('lines', 'reported %', 'nonsense %'), table(false, fateCells));
+}
+
 export async function run(args: string[]): Promise<void> {
-  const options = { screens: { type: 'string' }, alone: { type: 'boolean', default: false } } as const;
-  const { screens: folder, alone } = parseArgs({ args, options }).values;
+  const flag = { type: 'boolean', default: false } as const;
+  const options = { screens: { type: 'string' }, alone: flag, programs: flag } as const;
+  const { screens: folder, alone, programs: onlyPrograms } = parseArgs({ args, options }).values;
   const screens = folder ? await loadScreens(folder) : [];
   console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node.js ${process.version}`);
+  await printPrograms();
+  if (onlyPrograms) return;
   const pages = await drawPages();
   const head = ['', ...COLUMNS.slice(0, alone ? 3 : undefined)];
 

@@ -37,7 +37,11 @@ function wordsOf(text: string, byCharacter: boolean): string[] {
   return (byCharacter ? text.replace(UNSPACED, ' $& ') : text).split(/\s+/).filter(Boolean);
 }
 
-function overlap([ax, ay, aWidth, aHeight]: Box, [bx, by, bWidth, bHeight]: Box): boolean {
+export function centreOf([x, y, width, height]: Box): Box {
+  return [x + width / 2, y + height / 2, 0, 0];
+}
+
+export function overlap([ax, ay, aWidth, aHeight]: Box, [bx, by, bWidth, bHeight]: Box): boolean {
   return ax < bx + bWidth && bx < ax + aWidth && ay < by + bHeight && by < ay + aHeight;
 }
 
@@ -46,8 +50,7 @@ export function score(items: Line[], { lines, ignore = [], byCharacter = false }
   const labelled = unread.length;
   const wrong: string[] = [];
   for (const { text, box } of items) {
-    const centre: Box = [box[0] + box[2] / 2, box[1] + box[3] / 2, 0, 0];
-    if (ignore.some((area) => overlap(centre, area))) continue;
+    if (ignore.some((area) => overlap(centreOf(box), area))) continue;
     for (const word of wordsOf(text, byCharacter)) {
       const index = unread.findIndex((label) => label.word === word && overlap(label.box, box));
       if (index >= 0) unread.splice(index, 1);

@@ -7,11 +7,15 @@ export interface Glyph {
   /** Roughly its centre, in the picture's pixels. */
   x: number;
   confidence: number;
+  /** It is part of a word in the model's word list. */
+  isKnown?: boolean;
 }
 
 export interface DecodedLabel extends Omit<Glyph, 'text'> {
   label: number;
 }
+
+const LEAST_RIVAL = 0.001;
 
 /** The likeliest label of each frame, without blanks and repeats. The frames span `area` from left to right. */
 export function decodeCtc({ data, dims }: Tensor, area: Rect, blank = 0): DecodedLabel[] {
@@ -34,6 +38,16 @@ export function decodeCtc({ data, dims }: Tensor, area: Rect, blank = 0): Decode
     previous = label;
   }
   return emissions;
+}
+
+/** The other labels that the frame at `x` leaves possible, the blank among them. */
+export function rivalsOf({ data, dims }: Tensor, area: Rect, { x, label: own }: DecodedLabel): DecodedLabel[] {
+  const labels = dims.at(-1) as number;
+  const frame = Math.floor(((x - area.x) / area.width) * (data.length / labels));
+  const scores = data.subarray(frame * labels, (frame + 1) * labels);
+  return [...scores.entries()]
+    .filter(([label, confidence]) => label !== own && confidence >= LEAST_RIVAL)
+    .map(([label, confidence]) => ({ label, x, confidence }));
 }
 
 function indexOfMax(values: Float32Array): number {

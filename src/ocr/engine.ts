@@ -10,6 +10,7 @@ import { ownModelFile } from './packages.js';
 import { type Reading, ReadingCache } from './reading-cache.js';
 import { inReadingOrder } from './reading-order.js';
 import { loadOwnRecogniser } from './recognisers.js';
+import { OtherScripts, withoutPieces } from './scripts/index.js';
 import type { TextLine } from './text-line.js';
 import type { OcrItem } from './types.js';
 
@@ -20,6 +21,7 @@ export class Engine {
   });
   private readonly recogniser = onFirstUse(loadOwnRecogniser);
   private readonly cjk = new CjkReader();
+  private readonly scripts = new OtherScripts(this.recogniser);
   private readonly readings = new ReadingCache();
 
   async read(image: GrayImage, checkpoint: Checkpoint): Promise<OcrItem[]> {
@@ -43,16 +45,18 @@ export class Engine {
       const recognise = await this.recogniser();
       fresh.push({ line, glyphs: restoreCyrillic(await recognise(image, line)) });
     }
+    await this.scripts.reread(image, fresh, readings, checkpoint);
     // A label in Han characters alone is Japanese if the rest of the screen is.
     const amongJapanese = looksJapanese([...readings, ...fresh].flatMap(({ glyphs }) => glyphs));
     for (const reading of fresh) {
       // What would be dropped as an icon is not worth the larger models' time.
-      if (hasCjk(reading.glyphs) && itemOf(reading.glyphs, reading.line, image)) {
+      const { glyphs, line, extent = line } = reading;
+      if (hasCjk(glyphs) && itemOf(glyphs, extent, image)) {
         await checkpoint();
-        reading.glyphs = await this.cjk.complete(image, reading.line, reading.glyphs, amongJapanese);
+        reading.glyphs = await this.cjk.complete(image, extent, glyphs, amongJapanese);
       }
       this.readings.set(image, reading);
     }
-    return [...readings, ...fresh].flatMap(({ glyphs, line }) => itemOf(glyphs, line, image) ?? []);
+    return withoutPieces([...readings, ...fresh]).flatMap((reading) => this.scripts.itemFor(reading, image) ?? []);
   }
 }

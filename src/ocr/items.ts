@@ -1,12 +1,14 @@
 import { clamp, type Size } from '../util/geometry.js';
 import { confidenceOf, type Glyph, textOf } from './ctc.js';
+import { logicalOrder } from './scripts/bidi.js';
+import { composed } from './scripts/spelling.js';
 import type { TextLine } from './text-line.js';
 import type { Box, OcrItem } from './types.js';
 
 const LEAST_CONFIDENCE = 0.6;
 const LEAST_SHORT_CONFIDENCE = 0.55;
-/** Letters and digits, and the signs that stand alone in code and at a prompt. */
-const MEANINGFUL = /[\p{L}\p{N}$#{};]/u;
+/** Letters and digits, the signs that stand alone in code and at a prompt, and the mark of unreadable text. */
+const MEANINGFUL = /[\p{L}\p{N}$#{};\ufffd]/u;
 
 interface Word {
   glyphs: Glyph[];
@@ -35,6 +37,23 @@ function tightened({ glyphs, left, right }: Word, capHeight: number): Word {
   return { glyphs, left: clamp(left, first - capHeight, first - 1), right: clamp(right, last + 1, last + capHeight) };
 }
 
+/** The words of a line with a right-to-left script. Each has the place of the words on the screen that it draws on. */
+function inLogicalOrder(glyphs: Glyph[], shown: Word[]): Word[] {
+  const ordered = logicalOrder(glyphs);
+  if (ordered === glyphs) return shown;
+  const groups: Glyph[][] = [[]];
+  for (const glyph of ordered) {
+    if (glyph.text === ' ') groups.push([]);
+    else groups.at(-1)?.push(glyph);
+  }
+  return groups
+    .filter((group) => group.length > 0)
+    .map((group) => {
+      const places = shown.filter((word) => word.glyphs.some(({ x }) => group.some((glyph) => glyph.x === x)));
+      return { glyphs: group, left: (places[0] as Word).left, right: (places.at(-1) as Word).right };
+    });
+}
+
 function boxOf(left: number, right: number, line: TextLine, size: Size): Box {
   const x = clamp(Math.floor(left), 0, size.width - 1);
   const y = clamp(Math.round(line.middle - 0.75 * line.capHeight), 0, size.height - 1);
@@ -51,14 +70,17 @@ function isText(glyphs: Glyph[], line: TextLine): boolean {
 }
 
 export function itemOf(glyphs: Glyph[], line: TextLine, size: Size): OcrItem | undefined {
-  const words = wordsOf(glyphs, line);
-  const [first, last] = [words[0], words.at(-1)];
-  const visible = words.flatMap((word) => word.glyphs);
+  const shown = wordsOf(glyphs, line);
+  const [first, last] = [shown[0], shown.at(-1)];
+  const visible = shown.flatMap((word) => word.glyphs);
   if (!first || !last || !isText(visible, line)) return undefined;
+  const words = inLogicalOrder(glyphs, shown).map((word) => {
+    return { text: composed(textOf(word.glyphs)), box: boxOf(word.left, word.right, line, size) };
+  });
   return {
-    text: words.map((word) => textOf(word.glyphs)).join(' '),
+    text: words.map(({ text }) => text).join(' '),
     box: boxOf(first.left, last.right, line, size),
     confidence: Math.round(confidenceOf(visible) * 1000) / 1000,
-    words: words.map((word) => ({ text: textOf(word.glyphs), box: boxOf(word.left, word.right, line, size) })),
+    words,
   };
 }

@@ -13,7 +13,7 @@ function centreOf({ box: [x, y, width, height] }: OcrItem): Point {
 export function coversSmallText(line: TextLine, items: OcrItem[]): boolean {
   const area = areaOf(line, { beside: 0, above: 0.75, below: 0.85 });
   return items.some((item) => {
-    const isSolid = item.confidence >= HIGH_CONFIDENCE && item.text.length >= 3;
+    const isSolid = item.confidence >= HIGH_CONFIDENCE && (item.text.length >= 3 || !!item.unreadable);
     return isSolid && item.box[3] < area.height / 2 && contains(area, centreOf(item));
   });
 }

@@ -50,6 +50,12 @@ function normalise(pixels: Float32Array, body: Float32Array): void {
   }
 }
 
+function blankMargins(ink: Float32Array, width: number, margin: number): void {
+  for (let row = 0; row < ink.length && margin > 0; row += width) {
+    ink.fill(0, row, row + margin).fill(0, row + width - margin, row + width);
+  }
+}
+
 export function pictureOf(image: GrayImage, line: TextLine, format: LineFormat): LinePicture {
   const { height, capHeight, baseline, frameWidth } = format;
   const above = baseline / capHeight - 0.5;
@@ -57,7 +63,21 @@ export function pictureOf(image: GrayImage, line: TextLine, format: LineFormat):
   const width = Math.ceil(((area.width * height) / area.height / frameWidth) * format.stretch) * frameWidth;
   const ink = resample(image, area, { width, height });
   normalise(ink, ink.subarray(Math.floor(baseline - capHeight) * width, Math.ceil(baseline) * width));
+  // One pixel of the screen is spared, for the soft edge of the first and last letters.
+  if (line.isCutOut) blankMargins(ink, width, Math.floor(((line.left - 1 - area.x) * width) / area.width));
   return { ink, width, area };
+}
+
+/** Takes back the blur of enlarging, in which the dots and marks of small letters run together. */
+export function sharpened({ ink, width, area }: LinePicture, amount: number): Float32Array {
+  const reach = Math.max(1, Math.round(width / area.width));
+  const sharp = ink.slice();
+  for (let at = reach * width; at < ink.length - reach * width; at++) {
+    const across = (ink[at - reach] as number) + (ink[at + reach] as number);
+    const down = (ink[at - reach * width] as number) + (ink[at + reach * width] as number);
+    sharp[at] = (1 + amount) * (ink[at] as number) - (amount * (across + down)) / 4;
+  }
+  return sharp;
 }
 
 /** Black on white from -1 to 1, as models trained on paper expect. */

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { clamp, type Point, type Rect } from '../util/geometry.js';
 import type { Glyph } from './ctc.js';
 import { cut, type GrayImage } from './gray.js';
+import type { Verdict } from './scripts/routing.js';
 import { areaOf, type TextLine } from './text-line.js';
 
 const CACHE_BYTES = 32 * 2 ** 20;
@@ -9,10 +10,17 @@ const CACHE_BYTES = 32 * 2 ** 20;
 const [GLYPH_BYTES, ENTRY_BYTES] = [80, 600];
 /** Around a line, enough to cover every pixel that any recogniser is shown. */
 const RECOGNISER_MARGINS = { beside: 0.7, above: 0.95, below: 0.95 };
+/** The same in other scripts, whose marks stand further above and below. */
+const SCRIPT_MARGINS = { beside: 1.5, above: 1.5, below: 1.6 };
 
 export interface Reading {
   line: TextLine;
+  /** From left to right. */
   glyphs: Glyph[];
+  /** Set when the line is not the first recogniser's. */
+  verdict?: Verdict;
+  /** What was read, where that is more than the line that was found. */
+  extent?: TextLine;
 }
 
 interface Entry extends Reading {
@@ -33,10 +41,15 @@ function slice(image: GrayImage, line: TextLine, y: number): { key: string; anch
   return { key: row.toString('latin1', from, to), anchor: { x: from, y } };
 }
 
-function moved({ line, glyphs }: Reading, dx: number, dy: number): Reading {
+function moved({ line, glyphs, verdict, extent }: Reading, dx: number, dy: number): Reading {
+  const shifted = (old: TextLine): TextLine => {
+    return { ...old, left: old.left + dx, right: old.right + dx, middle: old.middle + dy };
+  };
   return {
-    line: { ...line, left: line.left + dx, right: line.right + dx, middle: line.middle + dy },
+    line: shifted(line),
     glyphs: glyphs.map((glyph) => ({ ...glyph, x: glyph.x + dx })),
+    ...(verdict && { verdict }),
+    ...(extent && { extent: shifted(extent) }),
   };
 }
 
@@ -72,7 +85,8 @@ export class ReadingCache {
     const { key, anchor } = slice(image, reading.line, Math.floor(reading.line.middle));
     // A flat row says nothing of where the line is.
     if (key === '') return;
-    const { x, y, width, height } = areaOf(reading.line, RECOGNISER_MARGINS);
+    const { line, extent } = reading;
+    const { x, y, width, height } = extent ? areaOf(extent, SCRIPT_MARGINS) : areaOf(line, RECOGNISER_MARGINS);
     const area = { x: Math.floor(x), y: Math.floor(y), width: Math.ceil(width) + 1, height: Math.ceil(height) + 1 };
     this.entries.set(key, { ...reading, anchor, area, pixels: cut(image, area).data });
   }

@@ -10,6 +10,8 @@ export interface TextLine {
   capHeight: number;
   /** How sure the line finder is, from 0 to 1. */
   score: number;
+  /** It is a part of a line, and what stands beside it is hidden from the recogniser. */
+  isCutOut?: boolean;
 }
 
 /** The side of a map's cell, in pixels. */

@@ -13,7 +13,7 @@ const SETTINGS = [
   ['Office.Recovery/RecoveryInfo', 'Enabled', 'false'],
 ];
 
-async function writeSettings({ home }: Desktop): Promise<void> {
+export async function writeSettings({ home }: Desktop): Promise<void> {
   const folder = join(home, '.config/libreoffice/4/user');
   const items = SETTINGS.map(
     ([path, name, value]) =>

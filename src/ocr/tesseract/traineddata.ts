@@ -2,6 +2,7 @@
 import { gunzipSync } from 'node:zlib';
 import type { DecodedLabel, Glyph } from '../ctc.js';
 import { ByteReader } from './byte-reader.js';
+import { readWordList, type WordList } from './word-list.js';
 
 /** One row for each output. A row's last value is the bias. */
 export type Matrix = Float32Array[];
@@ -15,10 +16,11 @@ interface LineModel {
   layers: Layer[];
   blank: number;
   spellCodes(emissions: DecodedLabel[]): Glyph[];
+  readWords(): WordList;
 }
 
 /** Positions in the file's table of contents. */
-const SECTION = { network: 17, characters: 21, codes: 22 };
+const SECTION = { network: 17, words: 19, characters: 21, codes: 22 };
 const HAS_LEARNING_RATES = 64;
 
 function readMatrix(reader: ByteReader): Matrix {
@@ -66,10 +68,13 @@ function readLayers(reader: ByteReader, reversed = false): Layer[] {
   }
 }
 
+function charactersOf(table: string): string[] {
+  const [_count, _space, _joined, _broken, ...rows] = table.split('\n');
+  return [' ', '', '', ...rows.map((row) => row.split(' ')[0] as string)];
+}
+
 /** The model spells a character as a few codes, such as the parts of a Hangul syllable. */
-function readSpellings(reader: ByteReader, characterTable: string): Map<string, string> {
-  const [_count, _space, _joined, _broken, ...rows] = characterTable.split('\n');
-  const characters = [' ', '', '', ...rows.map((row) => row.split(' ')[0])];
+function readSpellings(reader: ByteReader, characters: string[]): Map<string, string> {
   const codes = reader.list(() => {
     reader.byte(); // Whether the character is its own normal form.
     return reader.list(() => reader.integer()).join();
@@ -102,8 +107,13 @@ export function readTraineddata(compressed: Buffer): LineModel {
   reader.string(); // The network's description.
   reader.bytes(12); // Training counters.
   const blank = reader.integer();
-  const characterTable = file.toString('utf8', offsetOf(SECTION.characters), offsetOf(SECTION.codes));
-  const spellings = readSpellings(new ByteReader(file, offsetOf(SECTION.codes)), characterTable);
+  const characters = charactersOf(file.toString('utf8', offsetOf(SECTION.characters), offsetOf(SECTION.codes)));
+  const spellings = readSpellings(new ByteReader(file, offsetOf(SECTION.codes)), characters);
   const longest = Math.max(...[...spellings.keys()].map((code) => code.split(',').length));
-  return { layers, blank, spellCodes: (emissions) => spellCodes(emissions, spellings, longest) };
+  return {
+    layers,
+    blank,
+    spellCodes: (emissions) => spellCodes(emissions, spellings, longest),
+    readWords: () => readWordList(new ByteReader(file, offsetOf(SECTION.words)), characters),
+  };
 }

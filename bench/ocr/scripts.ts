@@ -1,0 +1,44 @@
+// Scores for programs in other scripts: words read, and what becomes of lines that cannot be read.
+import { UNREADABLE } from '../../src/ocr/types.js';
+import { centreOf, type Line, overlap, type Sample, type Score, score } from './score.js';
+
+const THAI_WORDS = new Intl.Segmenter('th', { granularity: 'word' });
+
+/** As OCR is documented to write it. Thai has no spaces, so a dictionary parts its words, on both sides. */
+function comparable({ text, box }: Line): Line {
+  const written = text
+    .normalize()
+    .replace(/[\p{Cf}\ufffd]/gu, '')
+    .replaceAll('…', '...')
+    .replace(/[“”„]/g, '"')
+    .replace(/[‘’]/g, "'")
+    .replace(/\p{sc=Thai}+/gu, (run) => ` ${[...THAI_WORDS.segment(run)].map(({ segment }) => segment).join(' ')} `);
+  return { text: written, box };
+}
+
+/** A word must match with all its marks and punctuation. */
+export function scoreWords(items: Line[], sample: Sample): Score {
+  return score(items.map(comparable), { ...sample, lines: sample.lines.map(comparable) });
+}
+
+const OTHER_LETTER = /(?!\p{sc=Latin})\p{L}/u;
+
+export type Fate = 'reported' | 'nonsense' | 'passed over';
+
+/** For each true line in an unreadable script. One word that is not on the screen there makes it nonsense. */
+export function fatesOf(items: Line[], { lines }: Sample): Fate[] {
+  const isInvented = ({ text, box }: Line): boolean => {
+    const truth = lines
+      .filter((line) => overlap(line.box, box))
+      .map((line) => line.text)
+      .join(' ');
+    return (text.match(/[\p{L}\p{N}]+/gu) ?? []).some((word) => !truth.includes(word));
+  };
+  return lines
+    .filter(({ text }) => OTHER_LETTER.test(text))
+    .map((line) => {
+      const own = items.filter(({ box }) => overlap(centreOf(box), line.box));
+      if (own.some(isInvented)) return 'nonsense';
+      return own.some(({ text }) => text.includes(UNREADABLE)) ? 'reported' : 'passed over';
+    });
+}

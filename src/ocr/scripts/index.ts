@@ -1,0 +1,79 @@
+/** The scripts that the first recogniser does not know: which lines are in one, and what they say. */
+import type { GrayImage } from '../gray.js';
+import { itemOf } from '../items.js';
+import { type Checkpoint, onFirstUse } from '../network.js';
+import { missingScripts } from '../packages.js';
+import type { Reading } from '../reading-cache.js';
+import type { Recogniser } from '../recognisers.js';
+import type { TextLine } from '../text-line.js';
+import { type OcrItem, UNREADABLE } from '../types.js';
+import { type Frame, loadScriptFinder } from './finder.js';
+import { ScriptReader } from './reader.js';
+import { companyOf, doubtfulPart, hasTrace, verdictOn, verdictOnAccents } from './routing.js';
+
+/** In characters. Icons say nothing of a picture's language. */
+const SHORTEST_PHRASE = 4;
+
+/** A line in another script is followed to its ends, and so takes in the pieces that were found beside it. */
+export function withoutPieces(readings: Reading[]): Reading[] {
+  const lengthOf = ({ line, extent = line }: Reading): number => extent.right - extent.left;
+  const wholes: Reading[] = [];
+  const isPiece = ({ line, extent = line }: Reading): boolean =>
+    wholes.some(({ line: found, extent: whole = found }) => {
+      const shared = Math.min(whole.right, extent.right) - Math.max(whole.left, extent.left);
+      return (
+        Math.abs(whole.middle - extent.middle) < 0.6 * whole.capHeight && shared > (extent.right - extent.left) / 2
+      );
+    });
+  for (const reading of readings.filter(({ extent }) => extent).sort((a, b) => lengthOf(b) - lengthOf(a))) {
+    if (!isPiece(reading)) wholes.push(reading);
+  }
+  return [...wholes, ...readings.filter((reading) => !reading.extent && !isPiece(reading))];
+}
+
+export class OtherScripts {
+  private readonly finder = onFirstUse(loadScriptFinder);
+  private readonly missing = missingScripts();
+  private readonly reader: ScriptReader;
+
+  constructor(own: () => Promise<Recogniser>) {
+    this.reader = new ScriptReader(own, this.finder);
+  }
+
+  /** Changes those of the `fresh` readings that are in another script. The `known` ones are from the same picture. */
+  async reread(image: GrayImage, fresh: Reading[], known: Reading[], checkpoint: Checkpoint): Promise<void> {
+    const frames = new Map<Reading, Frame[]>();
+    const examine = async (line: TextLine): Promise<Frame[]> => {
+      await checkpoint();
+      return (await this.finder())(image, line);
+    };
+    let falseAlarms = 0;
+    for (const reading of fresh) {
+      const part = doubtfulPart(reading.glyphs, reading.line, falseAlarms);
+      if (!part) continue;
+      const sample = await examine(part);
+      if (hasTrace(sample)) frames.set(reading, part === reading.line ? sample : await examine(reading.line));
+      else if (reading.glyphs.length >= SHORTEST_PHRASE) falseAlarms++;
+    }
+    const verdicts = [...[...frames.values()].map((each) => verdictOn(each)), ...known.map(({ verdict }) => verdict)];
+    const company = companyOf(verdicts);
+    // Short words in any script can pass for Latin ones.
+    const rest = company.size > 0 ? fresh.filter((reading) => !frames.has(reading)) : [];
+    for (const reading of rest) frames.set(reading, await examine(reading.line));
+    for (const [reading, own] of frames) {
+      const verdict = verdictOn(own, company) ?? verdictOnAccents(reading.glyphs, company);
+      if (!verdict) continue;
+      await checkpoint();
+      const { script } = verdict;
+      const whole = { image, line: reading.line, script, isInCompany: company.has(script), outline: reading.glyphs };
+      Object.assign(reading, { verdict }, await this.reader.read(whole));
+    }
+  }
+
+  itemFor({ glyphs, line, extent = line, verdict }: Reading, image: GrayImage): OcrItem | undefined {
+    const item = itemOf(glyphs, extent, image);
+    if (!verdict || !item?.text.includes(UNREADABLE)) return item;
+    const missing = this.missing.get(verdict.script);
+    return { ...item, unreadable: { script: verdict.script, ...(missing && { package: missing }) } };
+  }
+}

@@ -1,0 +1,92 @@
+/** Decides which script a line is in, from its own frames and from the other lines of the picture. */
+import type { Glyph } from '../ctc.js';
+import type { TextLine } from '../text-line.js';
+import { type Frame, isDigit, isScript, oddsOf } from './finder.js';
+
+const [SURE_GLYPH, SURE_ACCENT] = [0.85, 0.95];
+/** In cap heights. */
+const [WIDEST_GLYPH, SAMPLE_REACH] = [1.3, 2.5];
+/** After as many, accents and Cyrillic letters are taken to be the picture's own. */
+const MOST_FALSE_ALARMS = 12;
+const SURE_FRAME = 0.9;
+/** In frames: what a line needs by itself, and what it needs beside others in its script. */
+const EVIDENCE = { alone: 5, inCompany: 1.5 };
+/** In frames. One word makes a script one of the picture's. */
+const COMPANY = 8;
+/** Those at both ends of a line, and as many again for an icon beside it. */
+const MARGIN_FRAMES = 10;
+/** How much likelier a script is for being one of the picture's. */
+const COMPANY_WEIGHT = 10;
+
+const isOther = (label: string): boolean => isScript(label) || isDigit(label);
+
+/** Other scripts are most often taken for accented or Cyrillic letters, and with great confidence. */
+function isUnsure({ text, confidence }: Glyph, isWary: boolean): boolean {
+  return (isWary && text > '~') || (text !== ' ' && confidence < SURE_GLYPH);
+}
+
+/**
+ * The part of a line whose script is worth a look: a word or two around the recogniser's greatest doubt. Undefined for
+ * most Latin and Cyrillic lines, of which it is sure. `falseAlarms` counts the picture's parts that had no other script.
+ */
+export function doubtfulPart(glyphs: readonly Glyph[], line: TextLine, falseAlarms = 0): TextLine | undefined {
+  const { left, right, capHeight } = line;
+  // What it does not know, it often passes over as it does an icon.
+  if (right - left > glyphs.length * WIDEST_GLYPH * capHeight) return line;
+  const [worst] = glyphs
+    .filter((glyph) => isUnsure(glyph, falseAlarms < MOST_FALSE_ALARMS))
+    .sort((a, b) => a.confidence - b.confidence);
+  if (!worst) return undefined;
+  const reach = SAMPLE_REACH * capHeight;
+  if (right - left < 3 * reach) return line;
+  return { ...line, left: Math.max(left, worst.x - reach), right: Math.min(right, worst.x + reach) };
+}
+
+/** Whether a part of a line has enough of another script for the whole line to be looked at. */
+export function hasTrace(frames: readonly Frame[]): boolean {
+  return frames.reduce((sum, frame) => sum + oddsOf(frame, isOther), 0) >= EVIDENCE.inCompany;
+}
+
+export interface Verdict {
+  script: string;
+  /** The number of frames that are surely not the recogniser's own. */
+  evidence: number;
+}
+
+function totalsOf(frames: readonly Frame[]): Map<string, number> {
+  const totals = new Map<string, number>();
+  for (const [label, probability] of frames.flatMap(({ odds }) => [...odds])) {
+    const script = isDigit(label) ? 'Arabic' : label;
+    if (isScript(script)) totals.set(script, (totals.get(script) ?? 0) + probability);
+  }
+  return totals;
+}
+
+/** Undefined for a line that is the recogniser's own, or no text. `company` is the picture's scripts. */
+export function verdictOn(frames: readonly Frame[], company: ReadonlySet<string> = new Set()): Verdict | undefined {
+  const ranked = [...totalsOf(frames)].sort(([, a], [, b]) => b - a);
+  const [likeliest = '', most = 0] = ranked[0] ?? [];
+  const [usual, total = 0] = ranked.find(([script]) => company.has(script)) ?? [];
+  const evidence = frames.filter((frame) => oddsOf(frame, isOther) >= SURE_FRAME).length;
+  // A row of icons has a few frames that look like letters.
+  const blank = frames.reduce((sum, { odds }) => sum + (odds.get('nothing') ?? 0), -MARGIN_FRAMES);
+  if (blank > most) return undefined;
+  if (usual && total >= Math.max(EVIDENCE.inCompany, most / COMPANY_WEIGHT)) return { script: usual, evidence };
+  return evidence >= EVIDENCE.alone ? { script: likeliest, evidence } : undefined;
+}
+
+/** Among Vietnamese lines, a doubtful accent is one too, though the script finder may see nothing new in it. */
+export function verdictOnAccents(glyphs: readonly Glyph[], company: ReadonlySet<string>): Verdict | undefined {
+  const isDoubtful = glyphs.some(({ text, confidence }) => /[À-ž]/.test(text) && confidence < SURE_ACCENT);
+  return isDoubtful && company.has('Vietnamese') ? { script: 'Vietnamese', evidence: 0 } : undefined;
+}
+
+/** The scripts that a picture surely has. A few lines of Bengali always look like Devanagari. */
+export function companyOf(verdicts: readonly (Verdict | undefined)[]): Set<string> {
+  const totals = new Map<string, number>();
+  for (const { script, evidence } of verdicts.filter((each) => each !== undefined)) {
+    totals.set(script, (totals.get(script) ?? 0) + evidence);
+  }
+  const least = Math.max(COMPANY, Math.max(...totals.values()) / 4);
+  return new Set([...totals].filter(([, evidence]) => evidence >= least).map(([script]) => script));
+}
