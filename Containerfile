@@ -19,11 +19,12 @@ WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund && npm cache clean --force
 COPY . .
-# The files of the npm package, with the locked versions of its dependencies. A sandbox makes no pods, and OCR's runtime
-# comes for every system.
+# The files of the npm package, with the locked versions of its dependencies. A sandbox makes no pods, OCR's runtime
+# comes for every system, and each of Tesseract's models in two sizes.
 RUN mkdir /server && tar --extract --strip-components 1 --directory /server --file "$(npm pack --silent)" \
     && npm uninstall @kubernetes/client-node --omit dev --ignore-scripts --no-audit --no-fund \
     && rm -rf node_modules/onnxruntime-node/bin/*/darwin node_modules/onnxruntime-node/bin/*/win32 \
+      node_modules/@tesseract.js-data/*/4.0.0 \
     && mv node_modules /server/ && chmod -R a+rX /server && chmod a+x /server/dist/cli/main.js
 
 FROM desktop

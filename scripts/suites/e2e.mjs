@@ -31,5 +31,7 @@ export default {
     'fonts-clear-sans',
     'fonts-sil-charis',
     'fonts-noto-cjk',
+    'fonts-tlwg-loma-ttf',
+    'fonts-lohit-deva',
   ],
 };

@@ -17,6 +17,8 @@ export default {
     'pinentry-gtk2',
     'tk',
     'python3-gi',
+    'fonts-tlwg-loma-ttf',
+    'gir1.2-gtk-3.0',
     'gir1.2-gtk-4.0',
     'gir1.2-adw-1',
     'python3-pyqt6',

@@ -12,6 +12,7 @@ import { findText } from './read/find-text.js';
 import { type Element, guessOf, isFoldedAway, isFromOcr } from './see/element.js';
 import { holdsText } from './see/labels.js';
 import { noteSeen } from './see/last-seen.js';
+import { unreadableNote } from './see/ocr-unreadable.js';
 import { takePicture } from './see/picture.js';
 import { seenWindow } from './see/refs.js';
 import { selectedRange } from './see/sheet.js';
@@ -71,7 +72,7 @@ function viaOf(elements: Element[]): ReplyOf<'look'>['via'] {
   return byTree ? 'accessibility+ocr' : 'ocr';
 }
 
-function notesOn(views: View[], { find, region }: Request, found: number, listed: number): string[] {
+function notesOn(views: View[], { find }: Request, region: Rect | undefined, found: number, listed: number): string[] {
   const elements = views.flatMap((view) => view.elements);
   const away = elements.filter((each) => !each.quiet && !isInView(each) && !isFoldedAway(each)).length;
   const isFolded = find === undefined && !region && elements.some(({ frame }) => frame === 'folded');
@@ -87,6 +88,7 @@ function notesOn(views: View[], { find, region }: Request, found: number, listed
       .filter(({ truncated }) => truncated && !isSearchedWhole)
       .map(partNote)
       .slice(0, 1),
+    unreadableNote(elements.filter(({ rect }) => !region || (rect && intersect(rect, region)))),
     unread && `some text could not be read: ${unread.code}. ${unread.remediation ?? ''}`,
   ].filter((note) => typeof note === 'string');
 }
@@ -145,7 +147,7 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
   const searched = await findText(context, window && !region ? views[0] : undefined, request, found);
   lines.push(
     ...searched.lines,
-    ...notesOn(views, request, found.length, listed.size),
+    ...notesOn(views, request, region, found.length, listed.size),
     ...otherWindowsLine(others, focused),
   );
 

@@ -2,6 +2,7 @@
 
 import { PauseFile } from '../input/pause.js';
 import { createOcr } from '../ocr/index.js';
+import { requireEveryScript } from '../ocr/packages.js';
 import { loadHost } from '../platform/select.js';
 import type { Backend } from '../platform/types.js';
 import { prepareDataFolder } from '../server/data-folder.js';
@@ -50,6 +51,7 @@ async function loadOcr(): Promise<string> {
   const ocr = createOcr({ log: silentLogger });
   const blank = { width: 64, height: 64, data: new Uint8Array(64 * 64 * 3) };
   await ocr.read(blank, AbortSignal.timeout(STEP_MS)).finally(() => ocr.close());
+  requireEveryScript();
   return 'the engine loads';
 }
 

@@ -22,7 +22,8 @@ function asImage({ b64, media_type, width, height, frame, shows }: Fields): Call
 /** Boxes and confidences would double the tokens, and `lines` repeats `text`. The original's fields all stay. */
 function asOcr(reply: Fields): CallToolResult['content'] {
   const items = (reply.items as Fields[]).map(({ text, x, y }) => ({ text, x, y }));
-  return asText({ ...reply, items });
+  const scripts = (reply.unreadable as Fields[] | undefined)?.map(({ script }) => script);
+  return asText({ ...reply, items, unreadable: scripts && { lines: scripts.length, scripts: [...new Set(scripts)] } });
 }
 
 /** The original's tool scrolls one notch when told no number. */

@@ -36,7 +36,11 @@ class OcrItem(_OcrItemOptional):
     confidence: float
 
 
-class OcrReply(TypedDict):
+class _OcrReplyOptional(TypedDict, total=False):
+    unreadable: list[Reply]
+
+
+class OcrReply(_OcrReplyOptional):
     ok: bool
     text: str
     lines: list[str]

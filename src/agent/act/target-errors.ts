@@ -5,6 +5,7 @@ import { quoted } from '../../util/quoted.js';
 import { ancestorsOf, type Element, isFromOcr } from '../see/element.js';
 import { type Match, nearestTo } from '../see/labels.js';
 import { tellingText } from '../see/near.js';
+import { unreadableNoteFor } from '../see/ocr-unreadable.js';
 import type { Refs } from '../see/refs.js';
 import { isSheetCell } from '../see/sheet.js';
 import type { View } from '../see/view-types.js';
@@ -89,7 +90,7 @@ export function notFound(refs: Refs, label: string, { elements, unread }: View, 
     ? 'For a cell out of view, look with find, and give its address as the label.'
     : `${hint ? 'Use one of these, scroll' : 'Scroll'} until it shows, or look with image:true.`;
   return new ScreenControlError('TARGET_NOT_FOUND', `${quoted(label)} was not found${how}.${hint}`, {
-    remediation: unreadable ?? advice,
+    remediation: unreadable ?? unreadableNoteFor(label, elements) ?? advice,
     details: { nearest },
   });
 }

@@ -3,6 +3,7 @@
 import { drag } from '../../input/mouse.js';
 import type { TextRange } from '../../platform/document.js';
 import { abortable } from '../../util/async.js';
+import { isRightToLeft } from '../../util/direction.js';
 import { centerOf, contains, type Point, type Rect } from '../../util/geometry.js';
 import { aimAtElement } from '../act/aim.js';
 import type { Batch } from '../act/batch.js';
@@ -66,12 +67,12 @@ export async function readDrawn({ context, window }: Batch, area: Rect | null | 
 /** The place before the character at `offset`, as if all of a word's were as wide. */
 function pointAt({ words }: DrawnText, offset: number): Point {
   const index = words.findLastIndex((word) => word.start <= offset);
-  const { rect, start, end } = words[index] as Word & TextRange;
+  const { text, rect, start, end } = words[index] as Word & TextRange;
   // OCR's box for a word takes in half of the space on either side.
   const isLevel = (other: Word | undefined): boolean => !!other && Math.abs(other.rect.y - rect.y) < rect.height / 2;
   const [lead = 0, trail = 0] = [words[index - 1], words[index + 1]].map((other) => (isLevel(other) ? 0.5 : 0));
   const share = (offset - start + lead) / (end - start + lead + trail);
-  return { x: rect.x + Math.round(rect.width * share), y: centerOf(rect).y };
+  return { x: rect.x + Math.round(rect.width * (isRightToLeft(text) ? 1 - share : share)), y: centerOf(rect).y };
 }
 
 export async function selectByPointer(batch: Batch, drawn: DrawnText, { start, end }: TextRange): Promise<void> {

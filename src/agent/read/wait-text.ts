@@ -6,6 +6,7 @@ import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { type Element, is } from '../see/element.js';
 import { fold } from '../see/fold.js';
 import { holdsText, saysText } from '../see/labels.js';
+import { unreadableNoteFor } from '../see/ocr-unreadable.js';
 import type { View } from '../see/view-types.js';
 import { occurrences, spansOf, surroundings } from './search.js';
 import { inspect } from './spans.js';
@@ -82,13 +83,14 @@ export function awaitText(batch: Batch, label: string, timeoutMs: number): Promi
   });
 }
 
-async function isOutOfSight(batch: Batch, label: string): Promise<boolean> {
+/** All that shows, unless that has the label. */
+async function viewWithout(batch: Batch, label: string): Promise<View | undefined> {
   const view = await batch.view('normal');
-  if (showing(view, label)) return false;
+  if (showing(view, label)) return undefined;
   const seen = await batch.view('thorough');
   // What could not be read may still be there.
   if (seen.unread && (view.unread || view.truncated)) throw seen.unread;
-  return !showing(seen, label);
+  return showing(seen, label) ? undefined : seen;
 }
 
 export async function awaitTextGone(batch: Batch, label: string, timeoutMs: number): Promise<StepOutcome | undefined> {
@@ -97,7 +99,9 @@ export async function awaitTextGone(batch: Batch, label: string, timeoutMs: numb
     doubt = undefined;
     await batch.settle();
     if (!(await batch.isOpen())) return { ...CONFIRMED, detail: 'its window has closed' };
-    if (!(await isOutOfSight(batch, label))) return undefined;
+    const seen = await viewWithout(batch, label);
+    doubt = seen && unreadableNoteFor(label, seen.elements);
+    if (!seen || doubt) return undefined;
     const { text, lacks } = await readWhole(batch.context, await placedView(batch));
     const [range] = occurrences(text, label, { isLoose: true, edges: 'none' });
     if (range) doubt = `it is still in ${quoted(surroundings(text, range, 30), 120)}`;

@@ -1,3 +1,4 @@
+import type { Unreadable } from '../../ocr/types.js';
 import type { Role, State } from '../../platform/accessibility.js';
 import type { WindowId } from '../../platform/types.js';
 import type { Rect } from '../../util/geometry.js';
@@ -52,6 +53,8 @@ export interface Element {
   isBlank?: boolean;
   /** Set only by OCR. */
   words?: Word[];
+  /** Some or all of it is in a script that OCR could not read. */
+  unreadable?: Unreadable | undefined;
   /** It tells a reader nothing new, as a container or a field's caption does not, so replies leave it out. */
   quiet: boolean;
 }

@@ -3,13 +3,13 @@
 export const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
 
-/** Without case, accents, mnemonics, shortcut hints, and the punctuation that ends a caption. */
+/** Without case, accents, Hebrew and Arabic vowel signs, mnemonics, shortcut hints, and the punctuation that ends a caption. */
 export function fold(text: string): string {
   return text
     .replace(/\t.*$|\([&_]?[A-Z]\)(?=[.…:]*$)|[&_](?=\p{L})/gu, '')
     .replace(SHORTCUT_HINT, '')
     .normalize('NFKD')
-    .replace(/[\u0300-\u036f\p{Cf}]/gu, '')
+    .replace(/[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652\p{Cf}]|\u0640/gu, '')
     .toLowerCase()
     .replace(/ı/g, 'i')
     .replace(/[‘’]/g, "'")
@@ -28,7 +28,7 @@ export function outline(folded: string): string {
 }
 
 /** Scripts that put no spaces between words have no word edges to respect. */
-const WORD_CHARACTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]/u;
+const WORD_CHARACTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
 
 /** Whether two characters that stand side by side are of one word. */
 export function joinsWord(left = '', right = ''): boolean {

@@ -35,10 +35,15 @@ function blankBetween(shot: Shot<Raster>, left: Word, right: Word): number {
 /** The same words, with those marked that begin a new label. */
 export function withGaps(words: readonly Word[], shot: Shot<Raster>): Word[] {
   if (words.length < 2) return [...words];
-  const gaps = words.map((word, index) => (index === 0 ? 0 : blankBetween(shot, words[index - 1] as Word, word)));
+  // In a right-to-left line the order of reading is not that of the screen.
+  const shown = words.toSorted((a, b) => a.rect.x - b.rect.x);
+  const gaps = shown.map((word, index) => (index === 0 ? 0 : blankBetween(shot, shown[index - 1] as Word, word)));
   const line = union(words.map(({ rect }) => rect));
   const inked = gaps.reduce((width, gap) => width - gap, line.width);
-  const characterWidth = inked / words.map(({ text }) => text).join('').length;
+  const characterWidth = inked / words.map(({ text }) => text.replace(/\p{Mn}/gu, '')).join('').length;
   const least = Math.max(LABEL_GAP.characters * characterWidth, LABEL_GAP.heights * line.height);
-  return words.map((word, index) => ((gaps[index] as number) >= least ? { ...word, isApart: true } : word));
+  const labelOf = (word: Word): number => gaps.slice(0, shown.indexOf(word) + 1).findLastIndex((gap) => gap >= least);
+  return words.map((word, index) =>
+    labelOf(word) === labelOf(words[index - 1] ?? word) ? word : { ...word, isApart: true },
+  );
 }

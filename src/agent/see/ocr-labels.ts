@@ -1,6 +1,7 @@
 /** How a label fits a line that OCR read, which may hold several labels and a wrong letter. */
 
 import { distance } from 'fastest-levenshtein';
+import { isRightToLeft } from '../../util/direction.js';
 import { type Rect, union } from '../../util/geometry.js';
 import type { Element, Word } from './element.js';
 import { fold, holdsWords, outline } from './fold.js';
@@ -39,7 +40,8 @@ function runsOf(words: readonly Word[], longest: number, fits: (folded: string) 
 /** Roughly where a part of a line lies, when no word boxes tell. The line's middle may be another button. */
 function shareOf(rect: Rect, line: string, part: string): Rect {
   const characterWidth = rect.width / line.length;
-  const x = rect.x + Math.round(line.indexOf(part) * characterWidth);
+  const start = line.indexOf(part);
+  const x = rect.x + Math.round((isRightToLeft(line) ? line.length - start - part.length : start) * characterWidth);
   return { ...rect, x, width: Math.ceil(part.length * characterWidth) };
 }
 
@@ -48,9 +50,9 @@ export interface Fit {
   rect: Rect | null;
 }
 
-/** What OCR makes of an icon, a check box or a list's arrow. */
-const ORNAMENT = /^([\p{So}\p{Sm}\p{Pd}•·()[\]]+|[Oo口回v])$/u;
-const LEADING_ORNAMENT = /^\p{So}+/u;
+/** What OCR makes of an icon, a check box or a list's arrow. U+FFFD is a symbol too, but stands for words. */
+const ORNAMENT = /^(?!.*\ufffd)([\p{So}\p{Sm}\p{Pd}•·()[\]]+|[Oo口回v])$/u;
+const LEADING_ORNAMENT = /^(?:(?!\ufffd)\p{So})+/u;
 
 /** The labels that stand side by side in a line, each without the ornaments at its ends. */
 function labelsIn({ name, rect, words = [] }: Element): { name: string; rect: Rect | null }[] {

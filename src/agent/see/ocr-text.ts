@@ -1,5 +1,5 @@
 /** Elements made from what OCR reads. */
-import type { Box, OcrItem } from '../../ocr/types.js';
+import { type Box, isWhollyUnreadable, type OcrItem, UNREADABLE } from '../../ocr/types.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { centerOf, type Point, type Rect, union } from '../../util/geometry.js';
 import type { Element, Word } from './element.js';
@@ -16,24 +16,33 @@ function toRect([x, y, width, height]: Box, origin: Point): Rect {
   return { x: x + origin.x, y: y + origin.y, width, height };
 }
 
-interface Phrase {
+interface Phrase extends Pick<Element, 'unreadable'> {
   name: string;
   rect: Rect;
   words: Word[];
 }
 
-function phrasesOf({ text, box, words: found }: OcrItem, origin: Point): Phrase[] {
+/** Gaps are measured between neighbours on the screen, which in a right-to-left line are not those in the text. */
+function groupsOf(words: Word[], gap: number): Word[][] {
+  const shown = words.toSorted((a, b) => a.rect.x - b.rect.x);
+  const groups = new Map<Word, Word[]>();
+  for (const [index, word] of shown.entries()) {
+    const last = shown[index - 1];
+    const isNear = last && word.rect.x - last.rect.x - last.rect.width < gap;
+    groups.set(word, isNear ? (groups.get(last) as Word[]) : []);
+  }
+  for (const word of words) groups.get(word)?.push(word);
+  return [...new Set(words.map((word) => groups.get(word) as Word[]))];
+}
+
+function phrasesOf({ text, box, words: found, unreadable }: OcrItem, origin: Point): Phrase[] {
   const rect = toRect(box, origin);
   const words = found.map((word) => ({ text: word.text, rect: toRect(word.box, origin) }));
-  const groups: Word[][] = [];
-  for (const [index, word] of words.entries()) {
-    const last = words[index - 1]?.rect;
-    if (last && word.rect.x - last.x - last.width < rect.height * LABEL_GAP) groups.at(-1)?.push(word);
-    else groups.push([word]);
-  }
-  if (groups.length <= 1) return [{ name: text.trim(), rect, words }];
+  const groups = groupsOf(words, rect.height * LABEL_GAP);
+  const named = (name: string) => ({ name, ...(name.includes(UNREADABLE) && { unreadable }) });
+  if (groups.length <= 1) return [{ ...named(text.trim()), rect, words }];
   return groups.map((group) => ({
-    name: group.map((word) => word.text).join(' '),
+    ...named(group.map((word) => word.text).join(' ')),
     rect: union(group.map((word) => word.rect)),
     words: group,
   }));
@@ -73,6 +82,6 @@ export function elementsOfOcr(items: readonly OcrItem[], origin: Point, window: 
     role: 'text',
     value: undefined,
     states: [],
-    quiet: false,
+    quiet: isWhollyUnreadable(phrase.name),
   }));
 }

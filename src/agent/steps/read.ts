@@ -62,7 +62,9 @@ function drawnIn({ elements }: View, content: Element | undefined, told: string)
   const known = outline(fold(told.replaceAll('\t', ' ')));
   const isNew = ({ name }: Element): boolean => !told || (WORDING.test(name) && !known.includes(outline(fold(name))));
   const isInContent = ({ rect }: Element): boolean => !content?.rect || (!!rect && !!intersect(content.rect, rect));
-  return elements.filter((each) => isFromOcr(each) && isInContent(each) && isNew(each));
+  const drawn = elements.filter((each) => isFromOcr(each) && isInContent(each) && isNew(each));
+  // Text that could not be read keeps its place, as a mark.
+  return drawn.map((each) => (each.unreadable ? { ...each, quiet: false } : each));
 }
 
 /** OCR stands in where the program tells nothing, as of a terminal or a canvas. */

@@ -1,6 +1,6 @@
 import { requireWindow } from '../../desktop/find-window.js';
 import { listMonitors, pictureReply } from '../../desktop/screen.js';
-import type { Box, OcrItem } from '../../ocr/types.js';
+import { type Box, isWhollyUnreadable, type OcrItem } from '../../ocr/types.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
 import type { Point } from '../../util/geometry.js';
@@ -18,14 +18,16 @@ async function picture(input: InputOf<'frame'>, context: Context): Promise<Reply
 
 function ocrReply(found: OcrItem[], origin: Point, withWords: boolean): ReplyOf<'ocr'> {
   const shift = ([x, y, width, height]: Box): Box => [x + origin.x, y + origin.y, width, height];
-  const items = found.map(({ text, box, confidence, words }) => {
+  const unreadable = found.flatMap((item) => (item.unreadable ? { ...item.unreadable, box: shift(item.box) } : []));
+  const read = found.filter(({ text }) => !isWhollyUnreadable(text));
+  const items = read.map(({ text, box, confidence, words }) => {
     const [x, y, width, height] = shift(box);
     const centre = { x: x + Math.floor(width / 2), y: y + Math.floor(height / 2) };
     const parts = withWords ? { words: words.map((word) => ({ text: word.text, box: shift(word.box) })) } : {};
     return { text, ...centre, box: shift(box), confidence: Number(confidence.toFixed(3)), ...parts };
   });
   const lines = items.map(({ text }) => text);
-  return { text: lines.join('\n'), lines, items };
+  return { text: lines.join('\n'), lines, items, ...(unreadable.length > 0 && { unreadable }) };
 }
 
 /** Each part ends with the next boundary, as browsers show a frame only once they have seen it. */

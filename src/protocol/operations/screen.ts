@@ -35,6 +35,10 @@ export const OcrReply = z.object({
       words: z.array(z.object({ text: z.string(), box: field.box })).optional(),
     }),
   ),
+  unreadable: z
+    .array(z.object({ script: z.string(), box: field.box, package: z.string().optional() }))
+    .optional()
+    .describe('Lines that could not be read, with the npm package that is missing, if any'),
 });
 
 const area = { monitor: field.monitor.default(1), region: field.region.optional() };

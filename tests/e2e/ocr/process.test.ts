@@ -116,6 +116,20 @@ test('without the optional packages, the error says how to install them', async 
   });
 });
 
+test('a script without its package is reported with it, and Latin text needs no script finder', async () => {
+  const { folder, ocr } = await installation((name) => name !== '@tesseract.js-data');
+  await mkdir(join(folder, 'node_modules/@tesseract.js-data'));
+  for (const name of ['chi_tra', 'jpn', 'kor'].map((language) => `node_modules/@tesseract.js-data/${language}`)) {
+    await symlink(join(ROOT, name), join(folder, name));
+  }
+  await writeFile(join(folder, 'models/script-finder.onnx'), 'damaged');
+  expect(textsOf(await ocr.read(await caption('Hello World'), NEVER))).toEqual(['Hello World']);
+  await cp(join(ROOT, 'models'), join(folder, 'models'), { recursive: true });
+  expect(await ocr.read(await caption('שמירת הקובץ'), NEVER)).toMatchObject([
+    { text: '\ufffd', unreadable: { script: 'Hebrew', package: '@tesseract.js-data/heb' } },
+  ]);
+});
+
 test('a damaged model is reported, and OCR works once it is repaired', async () => {
   const { folder, ocr } = await installation(() => true);
   const picture = await caption('Hello World');

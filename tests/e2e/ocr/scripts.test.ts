@@ -1,0 +1,42 @@
+import { afterAll, expect, test } from 'vitest';
+import { createOcr } from '../../../src/ocr/index.js';
+import { silentLogger } from '../../../src/util/log.js';
+import { caption, drawing, NEVER, textsOf } from './pictures.js';
+
+const ocr = createOcr({ log: silentLogger });
+afterAll(() => ocr.close());
+
+/** Between marks that make it a right-to-left line. */
+const fromTheRight = (text: string): string => `\u202b${text}\u202c`;
+
+test.each(['Αποθήκευση του αρχείου PDF', 'Lưu tập tin vào thư mục', 'บันทึกเอกสารนี้', 'दस्तावेज़ को सहेजें'])(
+  '"%s" is read with no setting',
+  async (text) => {
+    expect(textsOf(await ocr.read(await caption(text), NEVER))).toEqual([text]);
+  },
+);
+
+test.each(['נמחקו 125 קבצים', 'שמירה בתור Word (מומלץ)', 'حفظ الملف باسم Report', 'الصفحة ٢٥ من ٣٧'])(
+  '"%s" comes in reading order, with its first word at the right',
+  async (text) => {
+    const items = await ocr.read(await caption(fromTheRight(text)), NEVER);
+    expect(textsOf(items)).toEqual([text]);
+    const lefts = items[0]?.words.map(({ box: [x] }) => x) ?? [];
+    expect(lefts).toEqual(lefts.toSorted((a, b) => b - a));
+  },
+);
+
+test.each([
+  ['Georgian', 'ფაილის შენახვა', '\ufffd'],
+  ['Armenian', 'Պահպանել որպես Word', '\ufffd Word'],
+])('%s is named, and not read as something else', async (script, text, expected) => {
+  expect(await ocr.read(await caption(text), NEVER)).toMatchObject([{ text: expected, unreadable: { script } }]);
+});
+
+test('a line that has moved is the same line in its new place', async () => {
+  const at = async (x: number, y: number) =>
+    ocr.read(await drawing(300, 120, `<text x="${x}" y="${y}">${fromTheRight('فتح ملف جديد')}</text>`), NEVER);
+  const [[before], [after]] = [await at(40, 30), await at(80, 90)];
+  const [x = 0, y = 0, ...size] = before?.box ?? [];
+  expect(after).toMatchObject({ text: 'فتح ملف جديد', box: [x + 40, y + 60, ...size] });
+});
