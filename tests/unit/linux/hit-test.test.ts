@@ -12,7 +12,11 @@ async function taken(answers: Record<number, string>) {
     await sleep(afterMs);
     return Object.entries(answers).findLast(([from]) => performance.now() - start >= Number(from))?.[1];
   };
-  const hit = await answerAfterBeside(ask, (id) => id === 'field', new AbortController().signal);
+  const hit = await answerAfterBeside(
+    ask,
+    { isTarget: (id) => id === 'field', isHolder: (id) => id === 'row' },
+    new AbortController().signal,
+  );
   return { hit, hasWaited: performance.now() - start >= 50 };
 }
 
@@ -20,6 +24,7 @@ test.each([
   ['the target follows what is around it', { 0: 'row', 8: 'field' }, 'field', false],
   ['the target is guessed, and is right', { 0: 'field' }, 'field', true],
   ['the target is guessed, and is covered', { 0: 'field', 40: 'veil' }, 'veil', true],
+  ['a guess follows an old answer about a cover', { 0: 'veil', 4: 'field', 30: 'veil' }, 'veil', true],
   ['a cover follows what is around the target', { 0: 'row', 8: 'veil' }, 'veil', true],
   ['a guess comes between two answers of the page', { 0: 'row', 4: 'field', 7: 'veil' }, 'veil', true],
 ])("the page's own answer is taken where %s", async (_case, answers, hit, hasWaited) => {

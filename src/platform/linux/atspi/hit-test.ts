@@ -36,11 +36,11 @@ async function steadyAnswer(ask: Ask, first: string | undefined, firstWaitMs = A
  */
 export async function answerAfterBeside(
   ask: Ask,
-  isTarget: (id: string | undefined) => boolean,
+  { isTarget, isHolder }: Record<'isTarget' | 'isHolder', (id?: string) => boolean>,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const first = await ask(GLANCE_MS);
-  if (isTarget(first)) return steadyAnswer(ask, first);
+  if (!isHolder(first)) return steadyAnswer(ask, first);
   const targetTwice = async (): Promise<string | undefined> => {
     const hit = await ask(0);
     return isTarget(hit) && (await ask(GLANCE_MS)) === hit ? hit : undefined;
@@ -49,7 +49,7 @@ export async function answerAfterBeside(
   return hit ?? steadyAnswer(ask, first, 0);
 }
 
-function isWithin(entry: TreeEntry | undefined, holder: TreeEntry): boolean {
+function isWithin(entry: TreeEntry | undefined, holder: TreeEntry | undefined): boolean {
   return entry !== undefined && (entry === holder || isWithin(entry.parent, holder));
 }
 
@@ -101,8 +101,10 @@ export async function nodeInPage(
   const beside = rect && { x: rect.x + rect.width + BESIDE_PIXELS, y: point.y };
   const isAlone = beside && isAloneAt(wanted, [point, beside]);
   if (isAlone) await askAt(beside);
+  const isTarget = (id = ''): boolean => isWithin(walk.pageEntry(id), wanted);
+  const isHolder = (id = ''): boolean => isWithin(wanted?.parent, walk.pageEntry(id));
   const hit = isAlone
-    ? await answerAfterBeside(ask, (id) => isWithin(walk.pageEntry(id ?? ''), wanted), signal)
+    ? await answerAfterBeside(ask, { isTarget, isHolder }, signal)
     : await steadyAnswer(ask, await ask(0));
   // Firefox finds text as the element that holds it.
   return hit !== undefined && hit === walk.holderOfText(target) ? target : hit;
