@@ -45,10 +45,11 @@ export class Engine {
       const recognise = await this.recogniser();
       fresh.push({ line, glyphs: restoreCyrillic(await recognise(image, line)) });
     }
-    await this.scripts.reread(image, fresh, readings, checkpoint);
+    const revised = await this.scripts.reread(image, fresh, readings, checkpoint);
     // A label in Han characters alone is Japanese if the rest of the screen is.
     const amongJapanese = looksJapanese([...readings, ...fresh].flatMap(({ glyphs }) => glyphs));
-    for (const reading of fresh) {
+    for (const reading of revised.filter(({ verdict }) => !verdict)) this.readings.set(image, reading);
+    for (const reading of [...fresh, ...revised.filter(({ verdict }) => verdict)]) {
       // What would be dropped as an icon is not worth the larger models' time.
       const { glyphs, line, extent = line } = reading;
       if (hasCjk(glyphs) && itemOf(glyphs, extent, image)) {

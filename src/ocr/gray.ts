@@ -67,6 +67,14 @@ function addRow(sums: Float32Array, shades: Uint8Array, start: number, weight: n
 /** `row` starts at the first tap's source. */
 function scaleRow(row: Float32Array, { count, sources, weights }: Taps, target: Float32Array, start: number): void {
   const left = sources[0] as number;
+  // Most text is enlarged, which takes two taps, and is faster without the inner loop.
+  if (count === 2) {
+    for (let at = start, tap = 0; tap < sources.length; at++, tap += 2) {
+      const first = (row[(sources[tap] as number) - left] as number) * (weights[tap] as number);
+      target[at] = first + (row[(sources[tap + 1] as number) - left] as number) * (weights[tap + 1] as number);
+    }
+    return;
+  }
   for (let at = start, tap = 0; tap < sources.length; at++) {
     let sum = 0;
     for (const end = tap + count; tap < end; tap++) {

@@ -21,6 +21,8 @@ export interface Reading {
   verdict?: Verdict;
   /** What was read, where that is more than the line that was found. */
   extent?: TextLine;
+  /** It was read in a picture that had another script. */
+  hadCompany?: boolean;
 }
 
 interface Entry extends Reading {
@@ -41,13 +43,14 @@ function slice(image: GrayImage, line: TextLine, y: number): { key: string; anch
   return { key: row.toString('latin1', from, to), anchor: { x: from, y } };
 }
 
-function moved({ line, glyphs, verdict, extent }: Reading, dx: number, dy: number): Reading {
+function moved({ line, glyphs, verdict, extent, hadCompany = false }: Reading, dx: number, dy: number): Reading {
   const shifted = (old: TextLine): TextLine => {
     return { ...old, left: old.left + dx, right: old.right + dx, middle: old.middle + dy };
   };
   return {
     line: shifted(line),
     glyphs: glyphs.map((glyph) => ({ ...glyph, x: glyph.x + dx })),
+    hadCompany,
     ...(verdict && { verdict }),
     ...(extent && { extent: shifted(extent) }),
   };

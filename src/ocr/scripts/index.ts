@@ -31,6 +31,22 @@ export function withoutPieces(readings: Reading[]): Reading[] {
   return [...wholes, ...readings.filter((reading) => !reading.extent && !isPiece(reading))];
 }
 
+type Examine = (line: TextLine) => Promise<Frame[]>;
+
+/** The readings that have a trace of another script where they are doubtful, with the frames of their whole lines. */
+async function suspects(readings: Reading[], examine: Examine): Promise<Map<Reading, Frame[]>> {
+  const frames = new Map<Reading, Frame[]>();
+  let falseAlarms = 0;
+  for (const reading of readings) {
+    const part = doubtfulPart(reading.glyphs, reading.line, falseAlarms);
+    if (!part) continue;
+    const sample = await examine(part);
+    if (hasTrace(sample)) frames.set(reading, part === reading.line ? sample : await examine(reading.line));
+    else if (reading.glyphs.length >= SHORTEST_PHRASE) falseAlarms++;
+  }
+  return frames;
+}
+
 export class OtherScripts {
   private readonly finder = onFirstUse(loadScriptFinder);
   private readonly missing = missingScripts();
@@ -40,26 +56,21 @@ export class OtherScripts {
     this.reader = new ScriptReader(own, this.finder);
   }
 
-  /** Changes those of the `fresh` readings that are in another script. The `known` ones are from the same picture. */
-  async reread(image: GrayImage, fresh: Reading[], known: Reading[], checkpoint: Checkpoint): Promise<void> {
-    const frames = new Map<Reading, Frame[]>();
-    const examine = async (line: TextLine): Promise<Frame[]> => {
+  /** Changes the readings of one picture that are in another script. Gives the `known` ones that it judged anew. */
+  async reread(image: GrayImage, fresh: Reading[], known: Reading[], checkpoint: Checkpoint): Promise<Reading[]> {
+    const examine: Examine = async (line) => {
       await checkpoint();
       return (await this.finder())(image, line);
     };
-    let falseAlarms = 0;
-    for (const reading of fresh) {
-      const part = doubtfulPart(reading.glyphs, reading.line, falseAlarms);
-      if (!part) continue;
-      const sample = await examine(part);
-      if (hasTrace(sample)) frames.set(reading, part === reading.line ? sample : await examine(reading.line));
-      else if (reading.glyphs.length >= SHORTEST_PHRASE) falseAlarms++;
-    }
+    const frames = await suspects(fresh, examine);
     const verdicts = [...[...frames.values()].map((each) => verdictOn(each)), ...known.map(({ verdict }) => verdict)];
     const company = companyOf(verdicts);
-    // Short words in any script can pass for Latin ones.
-    const rest = company.size > 0 ? fresh.filter((reading) => !frames.has(reading)) : [];
-    for (const reading of rest) frames.set(reading, await examine(reading.line));
+    // Short words in any script can pass for Latin ones, as they may have when they were read by themselves.
+    const again = company.size > 0 ? known.filter(({ verdict, hadCompany }) => !verdict && !hadCompany) : [];
+    for (const reading of company.size > 0 ? [...fresh, ...again] : []) {
+      reading.hadCompany = true;
+      if (!frames.has(reading)) frames.set(reading, await examine(reading.line));
+    }
     for (const [reading, own] of frames) {
       const verdict = verdictOn(own, company) ?? verdictOnAccents(reading.glyphs, company);
       if (!verdict) continue;
@@ -68,6 +79,7 @@ export class OtherScripts {
       const whole = { image, line: reading.line, script, isInCompany: company.has(script), outline: reading.glyphs };
       Object.assign(reading, { verdict }, await this.reader.read(whole));
     }
+    return again;
   }
 
   itemFor({ glyphs, line, extent = line, verdict }: Reading, image: GrayImage): OcrItem | undefined {

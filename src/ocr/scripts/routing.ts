@@ -1,5 +1,5 @@
 /** Decides which script a line is in, from its own frames and from the other lines of the picture. */
-import type { Glyph } from '../ctc.js';
+import { type Glyph, textOf } from '../ctc.js';
 import type { TextLine } from '../text-line.js';
 import { type Frame, isDigit, isScript, oddsOf } from './finder.js';
 
@@ -77,8 +77,12 @@ export function verdictOn(frames: readonly Frame[], company: ReadonlySet<string>
 
 /** Among Vietnamese lines, a doubtful accent is one too, though the script finder may see nothing new in it. */
 export function verdictOnAccents(glyphs: readonly Glyph[], company: ReadonlySet<string>): Verdict | undefined {
+  if (!company.has('Vietnamese')) return undefined;
   const isDoubtful = glyphs.some(({ text, confidence }) => /[À-ž]/.test(text) && confidence < SURE_ACCENT);
-  return isDoubtful && company.has('Vietnamese') ? { script: 'Vietnamese', evidence: 0 } : undefined;
+  const accented = textOf(glyphs).match(/\p{L}*[À-ž]\p{L}*/gu) ?? [];
+  // Each of its words is one syllable.
+  const isEuropean = accented.some((word) => /[aeiouy]\p{M}*[^aeiouy\p{M}].*[aeiouy]/iu.test(word.normalize('NFD')));
+  return isDoubtful && !isEuropean ? { script: 'Vietnamese', evidence: 0 } : undefined;
 }
 
 /** The scripts that a picture surely has. A few lines of Bengali always look like Devanagari. */

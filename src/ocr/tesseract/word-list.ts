@@ -9,8 +9,7 @@ const [LAST_EDGE, ENDS_WORD] = [1, 4];
 export function readWordList(reader: ByteReader, characters: readonly string[]): WordList {
   reader.bytes(2); // A mark of the byte order.
   const letters = 2 ** Math.ceil(Math.log2(reader.integer() + 1));
-  // A copy, so that the rest of the file can be freed.
-  const edges = Buffer.from(reader.bytes(8 * reader.integer()));
+  const edges = reader.bytes(8 * reader.integer());
   const follow = (node: number, character: string): { flags: number; next: number } | undefined => {
     for (let index = node; 8 * index < edges.length; index++) {
       const edge = edges.readUIntLE(8 * index, 6);

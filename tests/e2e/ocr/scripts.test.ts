@@ -33,6 +33,12 @@ test.each([
   expect(await ocr.read(await caption(text), NEVER)).toMatchObject([{ text: expected, unreadable: { script } }]);
 });
 
+test('a list of languages has each in its own script', async () => {
+  const names = ['Português', 'Ελληνικά', 'Tiếng Việt', 'Русский', 'עברית', 'العربية', 'ภาษาไทย', 'ქართული'];
+  const lines = names.map((name, row) => `<text x="20" y="${30 * row + 30}">${name}</text>`);
+  expect(textsOf(await ocr.read(await drawing(200, 270, lines.join('')), NEVER))).toEqual(names.with(-1, '\ufffd'));
+});
+
 test('a line that has moved is the same line in its new place', async () => {
   const at = async (x: number, y: number) =>
     ocr.read(await drawing(300, 120, `<text x="${x}" y="${y}">${fromTheRight('فتح ملف جديد')}</text>`), NEVER);

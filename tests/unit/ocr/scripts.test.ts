@@ -111,6 +111,7 @@ describe('routing', () => {
   test('a doubtful accent is Vietnamese only among Vietnamese', () => {
     const among = (script: string) => verdictOnAccents(glyphsOf('Đóng', 0.6), new Set([script]))?.script;
     expect(['Vietnamese', 'Greek'].map(among)).toEqual(['Vietnamese', undefined]);
+    expect(verdictOnAccents(glyphsOf('à côté', 0.6), new Set(['Vietnamese']))).toBeUndefined();
   });
 
   test('an icon is in no script', () => {
