@@ -101,13 +101,16 @@ async function pointIn({ context, window }: Batch, rect: Rect): Promise<Point> {
   return centerOf(uncoveredPart(rect, window, surfaces) ?? rect);
 }
 
+/** Where the platform hides places, the tree cannot be aimed at, and what OCR read stands in. */
+export function isAimable(element: Element, { among }: Query = {}): boolean {
+  return (element.rect !== null || is(element, 'offscreen')) && (among?.(element) ?? !isFoldedAway(element));
+}
+
 /** Waits until the element is present, enabled and uncovered, and scrolls it into view. */
 export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number): Promise<Aim> {
   const { refs } = batch.context;
   if (query.ref) await enterWindowOf(batch, query.ref);
-  // Where the platform hides places, the tree cannot be aimed at, and what OCR read stands in.
-  const among = (each: Element): boolean =>
-    (each.rect !== null || is(each, 'offscreen')) && (query.among?.(each) ?? !isFoldedAway(each));
+  const among = (each: Element): boolean => isAimable(each, query);
 
   const seek = query.among ? undefined : seeker(batch, query);
   let [reveals, nudges, hasClosed] = [0, 0, false];

@@ -49,7 +49,7 @@ export function formReading({ window, elements }: View, open: readonly WindowInf
 }
 
 /** A field may lay out what was typed: in capitals, with separators, or without a part that goes without saying. */
-export function mayShow(value: string, text: string): boolean {
+function mayShow(value: string, text: string): boolean {
   const [shown = '', typed = ''] = [value, text].map((each) => each.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
   // A default of 0 or 1 is a part of many numbers.
   if (/^\d+$/.test(shown + typed) && Number(value) !== Number(text)) return shown.includes(typed);

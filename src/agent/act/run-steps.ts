@@ -48,7 +48,7 @@ export class StepRunner {
         this.results[index] = { do: step.do, ...(await this.runInRightWindow(step, index)) };
         if (this.batch.acts > actsBefore && !recordOf(step).onlyWatches) this.lastActing = this.results[index];
       } catch (cause) {
-        return this.fail(index, cause);
+        return await this.fail(index, cause);
       } finally {
         recorder?.end(this.results[index] as StepResult, this.batch.scene);
       }
@@ -56,13 +56,22 @@ export class StepRunner {
     return endFieldRun(this.batch).then(ignore, (cause) => this.fail(this.steps.length - 1, cause));
   }
 
-  private fail(running: number, cause: unknown): Stop {
-    const index = cause instanceof TextLost ? cause.stepIndex : running;
-    const error = withAdvice(toScreenControlError(cause), this.batch);
-    const value = error.details.value as string | undefined;
-    // In place, as the trace already has the result of an earlier step.
-    Object.assign(this.results[index] as StepResult, { outcome: 'failed', detail: error.message, value });
-    return { index, error };
+  private async fail(running: number, cause: unknown): Promise<Stop> {
+    const { batch } = this;
+    const stop = {
+      index: cause instanceof TextLost ? cause.stepIndex : running,
+      error: withAdvice(toScreenControlError(cause), batch),
+    };
+    this.markFailed(stop.index, stop.error);
+    // The caller goes on from here, and will not send again what is said to be confirmed.
+    await endFieldRun(batch).catch(ignore);
+    for (const lost of batch.fieldRun.lost) this.markFailed(lost.stepIndex, lost);
+    return stop;
+  }
+
+  /** In place, as the trace already has the result of an earlier step. */
+  private markFailed(index: number, { message, details }: ScreenControlError): void {
+    Object.assign(this.results[index] as StepResult, { outcome: 'failed', detail: message, value: details.value });
   }
 
   /** True if the batch has moved. The step that opened a dialog says so, as later steps' results are from there. */
@@ -93,6 +102,7 @@ export class StepRunner {
       try {
         return await this.runHere(step, index);
       } catch (error) {
+        if (error instanceof TextLost) throw error;
         if ((await batch.isOutdated().catch(ignore)) && (await this.followDialog())) continue;
         // Input that was meant for a dialog must not go to the window under it.
         const mayGoBack = follows && record.onlyWatches && hasCode(error, 'WINDOW_NOT_FOUND');

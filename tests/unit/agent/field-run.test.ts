@@ -99,3 +99,57 @@ test('a field that the one before has covered gets neither the focus nor text', 
   expect(price).toMatchObject({ value: '', states: [] });
   expect(program.clicked).toEqual(['Item']);
 });
+
+test.each([
+  ['15', '1', 'failed'],
+  ['12', '120', 'failed'],
+  ['kettle-blue', 'kettle', 'failed'],
+  ['Ann', 'Annabel', 'failed'],
+  ['Send', '', 'failed'],
+  ['1200', '1,200.00', 'confirmed'],
+  ['York', 'York, England', 'confirmed'],
+])('%s that a late answer turns into "%s" is %s', async (text, value, outcome) => {
+  const { act, program, price } = form();
+  program.onTyped = (name) => name === 'Note' && Object.assign(price, { value });
+  expect(outcomes(await act(FILL.with(1, type('Price', text))))[1]).toBe(outcome);
+});
+
+test('a code may be spread over boxes of one digit', async () => {
+  const { act, program, fields } = form();
+  program.onLeft = (name) => name === 'Item' && Object.assign(program, { onTyped: spread });
+  const spread = () =>
+    setTimeout(() => ['4', '7'].map((value, box) => Object.assign(fields[box + 1] as object, { value })), 60);
+  expect(outcomes(await act([type('Item', 'Kettle'), type('Price', '47')]))).toEqual(['confirmed', 'confirmed']);
+  expect(fields.map(({ value }) => value)).toEqual(['Kettle', '4', '7']);
+});
+
+test('every field that has lost its text is told of', async () => {
+  const { act, program, fields } = form();
+  const reset = () => fields.slice(1).map((field) => Object.assign(field, { value: '' }));
+  program.onTyped = (name) => name === 'Note' && setTimeout(reset, 60);
+  expect(outcomes(await act([...FILL, SEND]))).toEqual(['confirmed', 'failed', 'failed', 'skipped']);
+});
+
+test('a lost text is told of though a later field stops the batch', async () => {
+  const { act, program, fields } = form();
+  program.onTyped = (name) => name === 'Note' && fields.slice(1).map((field) => Object.assign(field, { value: '' }));
+  const reply = await act(FILL);
+  expect(reply.text).toContain('stopped at step 3');
+  expect(outcomes(reply)).toEqual(['confirmed', 'failed', 'failed']);
+});
+
+test('a label means the same field after another one as it does alone', async () => {
+  const { act, fields, price } = form();
+  Object.assign(price, { role: 'combobox', name: 'Note' });
+  expect(await act([type('Item', 'Kettle'), type('Note', 'Blue')])).toMatchObject({ code: 'AMBIGUOUS_TARGET' });
+  expect(fields.map(({ value }) => value)).toEqual(['Kettle', '', '']);
+});
+
+test('the focus is not asked for once another window has taken it', async () => {
+  const { act, desktop, program, price } = form();
+  const accessibility = desktop.backend.accessibility as object;
+  const nodeAt = async () => Object.assign(desktop, { focused: 2 }) && price.id;
+  program.onTyped = () => Object.assign(accessibility, { nodeAt });
+  expect(await act(FILL)).toMatchObject({ code: 'FOCUS_MISMATCH' });
+  expect(price.states).toEqual([]);
+});

@@ -6,10 +6,10 @@ import { belongsTo, listSurfaces, surfaceAt } from '../../../desktop/surfaces.js
 import { isPopupOf } from '../../../platform/window.js';
 import { ignore } from '../../../util/async.js';
 import { centerOf, type Point, type Rect } from '../../../util/geometry.js';
-import { type Element, is } from '../../see/element.js';
+import { type Element, is, TYPABLE } from '../../see/element.js';
 import { readElement, readView } from '../../see/view.js';
 import type { View } from '../../see/view-types.js';
-import { shownPart } from '../aim.js';
+import { isAimable, shownPart } from '../aim.js';
 import type { Batch } from '../batch.js';
 import { findOnce, readBack } from '../find.js';
 import { isHiddenInput, isInOpen, pageOf } from '../overlay.js';
@@ -17,12 +17,13 @@ import { hasTarget, namingOf, type Target } from '../target.js';
 import { partsOf } from './date-parts.js';
 import { focusedNow, standsInFor } from './focus-field.js';
 import { isParagraph, whyUnreadable } from './text-read-back.js';
+import { hasInertBreaks } from './value-breaks.js';
 
 const FOCUS_MS = 500;
 
 /** Enter or Tab may send the form off, which must wait until all its fields have been read again. */
 export function isPlainEntry(step: Target & { text?: string | undefined; method?: string | undefined }): boolean {
-  const isText = step.text !== undefined && /^[^\r\n\t]+$/.test(step.text);
+  const isText = step.text !== undefined && /^[^\r\n\t]+$/.test(step.text) && !hasInertBreaks(step.text);
   return isText && step.method !== 'physical' && hasTarget(step) && step.x === undefined;
 }
 
@@ -51,9 +52,9 @@ async function isBare({ context, window }: Batch, point: Point): Promise<boolean
 
 /** The step's field, if it is a plain one beside `last` that a click would reach. */
 async function findClearField(batch: Batch, step: Target, last: Element): Promise<Element | undefined> {
-  const match = await findOnce(batch, { ...namingOf(step), prefers: ({ role }) => role === 'textbox' }, 0).catch(
-    ignore,
-  );
+  // It chooses among the same elements as a click would, or a label and its `nth` would mean another field here.
+  const prefers = ({ role }: Element): boolean => TYPABLE.has(role);
+  const match = await findOnce(batch, { ...namingOf(step), prefers, among: isAimable }, 0).catch(ignore);
   if (!match || !('element' in match) || !match.whole) return undefined;
   const field = match.element;
   const isNew = field.id !== last.id && !batch.fieldRun.hurried.some((each) => each.field.id === field.id);
@@ -87,6 +88,8 @@ export async function focusNextField(batch: Batch, step: Target): Promise<Elemen
     const field = await findClearField(batch, step, last);
     if (!field) return undefined;
     before = await readElement(context, window, last);
+    // The request may raise the window, and so take the focus back from one that has come during the reading.
+    await batch.job();
     if (await batch.perform(field, { do: 'focus', isInFront: true })) return field;
     fieldRun.needsClicks.add(window.id);
     return undefined;

@@ -60,7 +60,7 @@ function isMisplaced({ field, text, replace, appends }: Entry, value: string): b
 }
 
 /** The outcome if the field holds the text with that value, exactly or as it lays it out. */
-function outcomeOf(entry: Entry, value = ''): StepOutcome | undefined {
+export function outcomeOf(entry: Entry, value = ''): StepOutcome | undefined {
   const { field, text, replace } = entry;
   const before = replace ? '' : (field.value ?? '');
   if (isMisplaced(entry, value)) return undefined;

@@ -11,6 +11,7 @@ import { partsOf, piecesFor } from './date-parts.js';
 import { FieldFiller, splitAtKeys, type TextToType } from './field-filler.js';
 import { caretToEnd, enterTarget, focusField } from './focus-field.js';
 import { endFieldRun, focusNextField, isPlainEntry, isPlainField } from './next-field.js';
+import { outcomeOf } from './text-read-back.js';
 
 /** Runs `work` with the keys going to one part of a date or a time. */
 type InPart = (part: Element, work: (focused: Element | undefined) => Promise<StepOutcome>) => Promise<StepOutcome>;
@@ -54,7 +55,10 @@ export async function typeAt(batch: Batch, step: Target & TextToType, target: Ai
 async function typeIntoNext(batch: Batch, step: TextToType, field: Element): Promise<StepOutcome> {
   if (!step.replace) await caretToEnd(batch, field);
   const done = await new FieldFiller(batch, step).run(field, true);
-  batch.fieldRun.add(field, done.value ?? batch.context.secrets.blank(step.text));
+  const { replace } = step;
+  const text = batch.context.secrets.blank(step.text, replace ? field.node : undefined);
+  const accepts = (value: string): boolean => outcomeOf({ field, text, replace, appends: true }, value) !== undefined;
+  if (done.outcome === 'confirmed') batch.fieldRun.add({ field, text, accepts });
   return done;
 }
 

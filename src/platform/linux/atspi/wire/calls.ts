@@ -62,7 +62,8 @@ export class Calls {
   }
 
   private field(code: number, type: 'o' | 's' | 'g', value: string): void {
-    this.at = this.bytes.writeUInt32LE(code | (1 << 8) | (type.charCodeAt(0) << 16), this.align(8));
+    const at = this.align(8);
+    this.at = this.bytes.writeUInt32LE(code | (1 << 8) | (type.charCodeAt(0) << 16), at);
     this.text(type, value);
   }
 
