@@ -1,5 +1,8 @@
 /** Finds a secret in what OCR has read, which gets a character wrong here and there. */
+import { distance } from 'fastest-levenshtein';
+import { UNREADABLE } from '../../ocr/types.js';
 import type { TextRange } from '../../platform/document.js';
+import { RIGHT_TO_LEFT_LETTER } from '../../util/direction.js';
 
 /** A shorter one with a mistake in it is any other word. */
 const LEAST_LENGTH = 6;
@@ -7,11 +10,18 @@ const CHARACTERS_PER_MISTAKE = 4;
 /** A field shows only a stretch of a long secret, so each such stretch is looked for. */
 const STRETCH = 16;
 const LOOK_ALIKES: Record<string, string> = { 0: 'o', 1: 'l', i: 'l', '|': 'l', '!': 'l', 5: 's', $: 's', _: '-' };
+/** In a Greek line, a Latin letter can be read as the Greek one that is drawn alike. */
+const [GREEK, LATIN] = ['ΑΒΕΖΗΙΚΜΝΟΡΤΥΧαικνορυχ', 'ABEZHIKMNOPTYXaikvopux'];
+
+function unitOf(character: string): string {
+  const bare = character.normalize('NFD').charAt(0);
+  return (LATIN[GREEK.indexOf(bare)] ?? bare).toLowerCase();
+}
 
 /** Without white space, case and look-alikes. `places` leads back to the text. */
 function outlineOf(text: string): { units: string[]; places: number[] } {
   const found = [...text.matchAll(/\S/g)];
-  const units = found.map(([unit]) => unit.normalize('NFD').charAt(0).toLowerCase());
+  const units = found.map(([unit]) => unitOf(unit));
   return { units: units.map((unit) => LOOK_ALIKES[unit] ?? unit), places: found.map(({ index }) => index) };
 }
 
@@ -49,9 +59,31 @@ function isBareWord(found: string, value: string): boolean {
   return !!word && !/\d/.test(found) && found.toLowerCase().startsWith(word.slice(0, found.length));
 }
 
-export function findMisread(text: string, value: string): TextRange[] {
+/**
+ * In a right-to-left line, the letters, digits and signs of a word are drawn in runs whose order the picture does not tell.
+ * So a secret that mixes them is looked for with its characters in any order.
+ */
+function findReordered(text: string, value: string): TextRange[] {
+  const kinds = [RIGHT_TO_LEFT_LETTER, /\p{LC}/u, /[^\p{L}\p{M}\s]/u].filter((kind) => kind.test(value));
+  if (kinds.length < 2 || !RIGHT_TO_LEFT_LETTER.test(text)) return [];
+  const sorted = (part: string): string => outlineOf(part).units.sort().join('');
+  const wanted = sorted(value);
+  const most = Math.floor(wanted.length / CHARACTERS_PER_MISTAKE);
+  const words = [...text.matchAll(/\S+/g)];
+  // OCR may put a space between two runs.
+  const longest = value.split(/\s+/).length + 2;
+  return words.flatMap(({ index: start }, at) => {
+    const fits = words.slice(at, at + longest).map(({ index, 0: word }) => {
+      const found = text.slice(start, index + word.length);
+      return { found, mistakes: distance(sorted(found), wanted) };
+    });
+    const { found, mistakes } = fits.reduce((a, b) => (b.mistakes < a.mistakes ? b : a));
+    return mistakes > most || isBareWord(found, value) ? [] : { start, end: start + found.length };
+  });
+}
+
+function findInOrder(text: string, value: string): TextRange[] {
   const secret = outlineOf(value).units;
-  if (secret.length < LEAST_LENGTH) return [];
   const { units, places } = outlineOf(text);
   return stretchesOf(secret).flatMap((wanted) => {
     const most = Math.floor(wanted.length / CHARACTERS_PER_MISTAKE);
@@ -63,4 +95,12 @@ export function findMisread(text: string, value: string): TextRange[] {
       return mistakes > 0 && isBareWord(text.slice(range.start, range.end), value) ? [] : range;
     });
   });
+}
+
+export function findMisread(text: string, value: string): TextRange[] {
+  // Of a secret in a script that OCR cannot read, the digits and Latin letters still come.
+  const remnant = text.includes(UNREADABLE) ? value.replace(/[^ -~]+/g, UNREADABLE) : value;
+  return [...new Set([value, remnant])]
+    .filter((form) => outlineOf(form).units.length >= LEAST_LENGTH)
+    .flatMap((form) => [...findInOrder(text, form), ...findReordered(text, form)]);
 }

@@ -164,6 +164,17 @@ test('the word in a password is not taken for a misreading of it', async () => {
   expect((await send('POST /api/ocr', {})).text).toBe('Password:\nForgot password? No\n[secret]\n[secret]');
 });
 
+test.each([
+  ['a Hebrew line', '4821-xk!9Q', 'הסיסמה היא xk!9Q-4821 מהיום', 'הסיסמה היא [secret] מהיום'],
+  ['two directions', 'مرحباabc123', 'Key: abc123مرحبا إلغاء', 'Key: [secret] إلغاء'],
+  ['a Greek line', 'KOTAMAX42', 'είναι ΚΟΤΑMAX42 από σήμερα', 'είναι [secret] από σήμερα'],
+  ['an unreadable script', 'პაროლიHunter42', 'Key: \ufffdoHunter42 \ufffd Next', 'Key: [secret] \ufffd Next'],
+])('it is blanked as OCR gives it in %s', async (_name, value, read, expected) => {
+  const { shown, send } = await typed({ value });
+  shown.lines = [ocrLine(read, 0, 0)];
+  expect((await send('POST /api/ocr', {})).text).toBe(expected);
+});
+
 test("a caller's own words are not echoed with it", async () => {
   const { act } = await typed({ value: 'hunter-2718' });
   const reply = await act([{ do: 'click', label: 'hunter-2718', timeout: 1 }]);
