@@ -1,6 +1,6 @@
 /** Finds words in a whole text, whatever lines and elements they are spread over. */
 import type { CellPlace, TextRange } from '../../platform/document.js';
-import { joinsWord } from '../see/fold.js';
+import { ACCENTS, joinsWord } from '../see/fold.js';
 import type { WholeText } from './whole-text.js';
 
 const CONTEXT_CHARACTERS = 60;
@@ -17,11 +17,7 @@ function foldCharacter(character: string, isLoose: boolean): string {
     .replace(/[‘’]/, "'")
     .replace(/[“”]/, '"');
   if (!isLoose) return plain.normalize('NFD');
-  return plain
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .toLowerCase()
-    .replace(/ı/, 'i');
+  return plain.normalize('NFKD').replace(ACCENTS, '').toLowerCase().replace(/ı/, 'i');
 }
 
 /** With one space for any run of them, and if loose without case and accents. `places` leads back to the text. */

@@ -3,13 +3,17 @@
 export const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
 
-/** Without case, accents, Hebrew and Arabic vowel signs, mnemonics, shortcut hints, and the punctuation that ends a caption. */
+/** In decomposed text: accents, and the vowel signs and lengthening strokes that Hebrew and Arabic can do without. */
+export const ACCENTS = /[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652]|\u0640/g;
+
+/** Without case, accents, mnemonics, shortcut hints, and the punctuation that ends a caption. */
 export function fold(text: string): string {
   return text
     .replace(/\t.*$|\([&_]?[A-Z]\)(?=[.…:]*$)|[&_](?=\p{L})/gu, '')
     .replace(SHORTCUT_HINT, '')
     .normalize('NFKD')
-    .replace(/[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652\p{Cf}]|\u0640/gu, '')
+    .replace(ACCENTS, '')
+    .replace(/\p{Cf}/gu, '')
     .toLowerCase()
     .replace(/ı/g, 'i')
     .replace(/[‘’]/g, "'")
@@ -27,12 +31,15 @@ export function outline(folded: string): string {
     .replace(/rn/g, 'm');
 }
 
-/** Scripts that put no spaces between words have no word edges to respect. */
-const WORD_CHARACTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
+/** Scripts that put no spaces between words have no word edges to respect. Nor have the marks of kana and emoji. */
+const WORD_CHARACTER =
+  /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{VS}\p{Me}]|\u3099|\u309a)[\p{L}\p{M}\p{N}]/u;
+/** Thai writes these vowels before their consonant. One is all that tells "turn on" (เปิด) from "turn off" (ปิด). */
+const LEADING_VOWEL = /[เ-ไ]/;
 
 /** Whether two characters that stand side by side are of one word. */
 export function joinsWord(left = '', right = ''): boolean {
-  return WORD_CHARACTER.test(left) && WORD_CHARACTER.test(right);
+  return LEADING_VOWEL.test(left) ? right !== '' : WORD_CHARACTER.test(left) && WORD_CHARACTER.test(right);
 }
 
 /** `endJoiner` is the kind of character that must not run on from the end of the part. */

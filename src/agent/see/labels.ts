@@ -19,7 +19,7 @@ import {
   TYPABLE,
 } from './element.js';
 import { ELLIPSIS, fold, holdsWords } from './fold.js';
-import { FIT, type Fit, fitsByOcr } from './ocr-labels.js';
+import { FIT, type Fit, fitsByOcr, mayBeMisread } from './ocr-labels.js';
 
 export interface Match {
   element: Element;
@@ -182,7 +182,10 @@ function showsText(element: Element, text: string, holds: (whole: string, part: 
 
 /** Whether the text shows anywhere in the element's name or value. */
 export function holdsText(element: Element, text: string): boolean {
-  return showsText(element, text, (whole, part) => whole.includes(part));
+  return (
+    showsText(element, text, (whole, part) => whole.includes(part)) ||
+    (isFromOcr(element) && mayBeMisread(element, flat(text)))
+  );
 }
 
 /** The same, but not from the middle of a word or of a number: "saved" is not in "Unsaved", nor "18" in "187". */

@@ -1,6 +1,7 @@
 /** How a label fits a line that OCR read, which may hold several labels and a wrong letter. */
 
 import { distance } from 'fastest-levenshtein';
+import { UNREADABLE } from '../../ocr/types.js';
 import { isRightToLeft } from '../../util/direction.js';
 import { type Rect, union } from '../../util/geometry.js';
 import type { Element, Word } from './element.js';
@@ -22,8 +23,17 @@ function isMisreading(read: string, wanted: string): boolean {
   return word.length >= LEAST_MISREAD_WORD && !/\d/.test(word) && distance(outline(word), outline(other)) === 1;
 }
 
+/** In these one letter often makes another command: Hindi "enable" is सक्षम, and "disable" अक्षम. */
+const TERSE_SCRIPT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Thai}\p{sc=Devanagari}]/u;
+
+/** Whether a misreading is sure enough to act on. */
+function passesFor(read: string, wanted: string): boolean {
+  return !TERSE_SCRIPT.test(wanted) && !read.includes(UNREADABLE) && isMisreading(read, wanted);
+}
+
 /** The place of each run of words that `fits`, with no two overlapping. */
-function runsOf(words: readonly Word[], longest: number, fits: (folded: string) => boolean): Rect[] {
+function runsOf(words: readonly Word[], wanted: string, fits: (folded: string) => boolean): Rect[] {
+  const longest = wanted.split(' ').length + 2;
   const found: Rect[] = [];
   for (let start = 0; start < words.length; start++) {
     for (let end = start + 1; end <= Math.min(words.length, start + longest); end++) {
@@ -90,10 +100,14 @@ export function fitsByOcr(element: Element, label: string, isPressed: boolean): 
   const best = alike.filter(({ fit }) => fit === alike[0]?.fit);
   if (best.length > 0) return best;
   // OCR knows no roles, so any text may be a command.
-  if (isPressed) return fitting(FIT.misread, (read) => isMisreading(fold(read), wanted));
-  const longest = wanted.split(' ').length + 2;
-  const parts = runsOf(words, longest, (run) => outline(run) === shape);
+  if (isPressed) return fitting(FIT.misread, (read) => passesFor(fold(read), wanted));
+  const parts = runsOf(words, wanted, (run) => outline(run) === shape);
   if (parts.length > 0) return parts.map((part) => ({ fit: FIT.part, rect: part }));
   if (rect && holdsWords(fold(name), wanted)) return [{ fit: FIT.part, rect: shareOf(rect, fold(name), wanted) }];
-  return runsOf(words, longest, (run) => isMisreading(run, wanted)).map((part) => ({ fit: FIT.misread, rect: part }));
+  return runsOf(words, wanted, (run) => passesFor(run, wanted)).map((part) => ({ fit: FIT.misread, rect: part }));
+}
+
+/** Whether a text may be there with a wrong letter, in any script. That is enough to doubt that it has gone. */
+export function mayBeMisread({ words = [] }: Element, wanted: string): boolean {
+  return runsOf(words, wanted, (run) => isMisreading(run, wanted)).length > 0;
 }

@@ -17,5 +17,7 @@ export function unreadableNote(elements: readonly Element[]): string | undefined
 
 /** The same, if `label` could be among what was not read. */
 export function unreadableNoteFor(label: string, elements: readonly Element[]): string | undefined {
-  return /(?![A-Za-z])\p{L}/u.test(label) ? unreadableNote(elements) : undefined;
+  if (/(?![A-Za-z\d])[\p{L}\p{N}]/u.test(label)) return unreadableNote(elements);
+  // Latin words and numbers are read apart from any other script, but a Vietnamese line is lost whole.
+  return unreadableNote(elements.filter(({ unreadable }) => unreadable?.script === 'Vietnamese'));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matchLabel } from '../../../src/agent/see/labels.js';
+import { holdsText, matchLabel, saysText } from '../../../src/agent/see/labels.js';
 import { elementsOfOcr } from '../../../src/agent/see/ocr-text.js';
 import type { Box, OcrItem } from '../../../src/ocr/types.js';
 import { ocrLine, scene } from './scene.js';
@@ -20,6 +20,25 @@ test('a right-to-left line is parted at its wide gaps, and not at a Latin name',
 test('a label fits whether or not vowel signs were read, but not the start of a Hindi word', () => {
   expect(matchLabel(elementsOf(ocrLine('المفضلة', 0, 0)), 'المفضّلة')).toHaveLength(1);
   expect(matchLabel(elementsOf(ocrLine('नामांकन', 0, 0)), 'नाम')).toEqual([]);
+});
+
+test.each([
+  ['सक्षम करें', 'अक्षम करें'],
+  ['เปิดใช้งาน', 'ปิดใช้งาน'],
+  ['تعديل', 'تعطيل'],
+  ['File\ufffd', 'Files'],
+])('"%s" is not taken for "%s", which is still not known to have gone', (read, label) => {
+  const elements = elementsOf(ocrLine(read, 0, 0));
+  expect(matchLabel(elements, label, { isPressed: true })).toEqual([]);
+  expect(elements.map((each) => [saysText(each, label), holdsText(each, label)])).toEqual([[false, true]]);
+});
+
+test.each([
+  ['\u2714\ufe0fSaved', 'Saved'],
+  ['ファイルが3件あります', '3件'],
+  ['กรุณาเปิดแฟ้มนี้', 'เปิดแฟ้ม'],
+])('in "%s", a word starts at "%s"', (text, label) => {
+  expect(elementsOf(ocrLine(text, 0, 0)).map((each) => saysText(each, label))).toEqual([true]);
 });
 
 test('what is readable of a label does not pass for all of it', () => {
@@ -48,6 +67,14 @@ test('a label that could be in the unreadable text is neither gone nor simply mi
   expect(await gone('Busy')).toMatchObject({ steps: [{ outcome: 'confirmed' }] });
   const missed = { code: 'TARGET_NOT_FOUND', remediation: expect.stringContaining('in Tamil') };
   expect(await act([{ do: 'click', label: 'சேமி' }])).toMatchObject(missed);
+});
+
+test('an unreadable Vietnamese line may hold a Latin label too', async () => {
+  const { act, shown } = scene();
+  shown.lines = [{ ...ocrLine('\ufffd', 12, 10), unreadable: { script: 'Vietnamese' } }];
+  expect(await act([{ do: 'wait', condition: 'text_gone', label: 'PDF' }])).toMatchObject({
+    code: 'OPERATION_TIMEOUT',
+  });
 });
 
 test('read marks the place of unreadable text', async () => {
