@@ -10,7 +10,7 @@ import { UNREADABLE } from '../types.js';
 import { type Frame, isMark, type ScriptFinder } from './finder.js';
 import { blotsAround, blotsOf, type Span } from './ink.js';
 import { doubtfulPart } from './routing.js';
-import { SPELLINGS, withGreekArticles, withMarks, withOwnSpaces, withOwnWords } from './spelling.js';
+import { SPELLINGS, withEuros, withGreekArticles, withMarks, withOwnSpaces, withOwnWords } from './spelling.js';
 import { framesOver, type Stretch, signsIn, stretchesOf } from './stretches.js';
 import { bySecondOpinions } from './votes.js';
 
@@ -57,7 +57,7 @@ function unreadable({ left, right }: Span): Glyph[] {
 function finished(glyphs: Glyph[], { script, outline, line }: ScriptLine, frames: Frame[]): Glyph[] {
   const marks = signsIn(frames).filter(({ text, confidence }) => isMark(text) && confidence >= SURE_MARK);
   const marked = withMarks(glyphs, marks, 0.6 * line.capHeight);
-  if (script === 'Greek') return withGreekArticles(withOwnSpaces(marked, outline));
+  if (script === 'Greek') return withEuros(withGreekArticles(withOwnSpaces(marked, outline)));
   return script === 'Hebrew' ? withOwnSpaces(marked, outline) : marked;
 }
 

@@ -66,6 +66,13 @@ export function withGreekArticles(glyphs: readonly Glyph[]): Glyph[] {
   );
 }
 
+/** Beside Greek words, the sign after a price passes for an epsilon. */
+export function withEuros(glyphs: readonly Glyph[]): Glyph[] {
+  const isSign = (index: number): boolean =>
+    /\d $/.test(textOf(glyphs.slice(0, index))) && /^[ .,]?$/.test(glyphs[index + 1]?.text ?? '');
+  return glyphs.map((glyph, index) => (glyph.text === 'ε' && isSign(index) ? { ...glyph, text: '€' } : glyph));
+}
+
 /** Where to insert what ends a word at `x`, unless that is inside a word. A word from the right ends at its left. */
 function wordEndAt(glyphs: readonly Glyph[], x: number): number | undefined {
   const next = glyphs.findLastIndex((glyph) => glyph.x < x) + 1;

@@ -7,7 +7,14 @@ import { logicalOrder } from '../../../src/ocr/scripts/bidi.js';
 import type { Frame } from '../../../src/ocr/scripts/finder.js';
 import { blotsOf } from '../../../src/ocr/scripts/ink.js';
 import { companyOf, doubtfulPart, verdictOn, verdictOnAccents } from '../../../src/ocr/scripts/routing.js';
-import { composed, SPELLINGS, withMarks, withOwnSpaces, withOwnWords } from '../../../src/ocr/scripts/spelling.js';
+import {
+  composed,
+  SPELLINGS,
+  withEuros,
+  withMarks,
+  withOwnSpaces,
+  withOwnWords,
+} from '../../../src/ocr/scripts/spelling.js';
 import { signsIn, stretchesOf } from '../../../src/ocr/scripts/stretches.js';
 import { voted, withoutEchoes } from '../../../src/ocr/scripts/votes.js';
 import { withKnownWords } from '../../../src/ocr/tesseract/known-words.js';
@@ -176,6 +183,10 @@ describe('spelling', () => {
   test('text is in the forms that programs use', () => {
     expect(textOf(SPELLINGS.Greek?.(glyphsOf('\u00b5\u1f72ρα')) ?? [])).toBe('\u03bc\u03adρα');
     expect(composed('น\u0e4d\u0e49\u0e32 e\u0323\u0302')).toBe('น\u0e49\u0e33 \u1ec7');
+  });
+
+  test('a lone epsilon after a number is the euro sign', () => {
+    expect(textOf(withEuros(glyphsOf('ε 3 εκ. 9,90 ε.')))).toBe('ε 3 εκ. 9,90 €.');
   });
 
   test('Vietnamese takes its spaces and its plain words from the first recogniser', () => {
