@@ -1,5 +1,4 @@
 /** Finds a secret in what OCR has read, which gets a character wrong here and there. */
-import { distance } from 'fastest-levenshtein';
 import { UNREADABLE } from '../../ocr/types.js';
 import type { TextRange } from '../../platform/document.js';
 import { RIGHT_TO_LEFT_LETTER } from '../../util/direction.js';
@@ -59,6 +58,14 @@ function isBareWord(found: string, value: string): boolean {
   return !!word && !/\d/.test(found) && found.toLowerCase().startsWith(word.slice(0, found.length));
 }
 
+function mistakesInAnyOrder(found: string[], wanted: string[]): number {
+  const missing = found.reduce(
+    (left, unit) => (left.includes(unit) ? left.toSpliced(left.indexOf(unit), 1) : left),
+    wanted,
+  );
+  return missing.length + Math.max(0, found.length - wanted.length);
+}
+
 /**
  * In a right-to-left line, the letters, digits and signs of a word are drawn in runs whose order the picture does not tell.
  * So a secret that mixes them is looked for with its characters in any order.
@@ -66,8 +73,7 @@ function isBareWord(found: string, value: string): boolean {
 function findReordered(text: string, value: string): TextRange[] {
   const kinds = [RIGHT_TO_LEFT_LETTER, /\p{LC}/u, /[^\p{L}\p{M}\s]/u].filter((kind) => kind.test(value));
   if (kinds.length < 2 || !RIGHT_TO_LEFT_LETTER.test(text)) return [];
-  const sorted = (part: string): string => outlineOf(part).units.sort().join('');
-  const wanted = sorted(value);
+  const wanted = outlineOf(value).units;
   const most = Math.floor(wanted.length / CHARACTERS_PER_MISTAKE);
   const words = [...text.matchAll(/\S+/g)];
   // OCR may put a space between two runs.
@@ -75,7 +81,7 @@ function findReordered(text: string, value: string): TextRange[] {
   return words.flatMap(({ index: start }, at) => {
     const fits = words.slice(at, at + longest).map(({ index, 0: word }) => {
       const found = text.slice(start, index + word.length);
-      return { found, mistakes: distance(sorted(found), wanted) };
+      return { found, mistakes: mistakesInAnyOrder(outlineOf(found).units, wanted) };
     });
     const { found, mistakes } = fits.reduce((a, b) => (b.mistakes < a.mistakes ? b : a));
     return mistakes > most || isBareWord(found, value) ? [] : { start, end: start + found.length };

@@ -167,6 +167,7 @@ test('the word in a password is not taken for a misreading of it', async () => {
 test.each([
   ['a Hebrew line', '4821-xk!9Q', 'הסיסמה היא xk!9Q-4821 מהיום', 'הסיסמה היא [secret] מהיום'],
   ['two directions', 'مرحباabc123', 'Key: abc123مرحبا إلغاء', 'Key: [secret] إلغاء'],
+  ['an Arabic line', 'KOTAMAX42', 'هي MAX42مKO7 منذ اليوم', 'هي [secret] منذ اليوم'],
   ['a Greek line', 'KOTAMAX42', 'είναι ΚΟΤΑMAX42 από σήμερα', 'είναι [secret] από σήμερα'],
   ['an unreadable script', 'პაროლიHunter42', 'Key: \ufffdoHunter42 \ufffd Next', 'Key: [secret] \ufffd Next'],
 ])('it is blanked as OCR gives it in %s', async (_name, value, read, expected) => {
