@@ -64,7 +64,8 @@ const FILLERS = [
 ];
 
 async function fills(rig: Rig): Promise<number[]> {
-  const { received } = rig.site;
+  const { received, url } = rig.site;
+  await rig.theirs('browser_navigate', { url: `${url}/form` });
   const samples = FILLERS.map((): number[] => []);
   for (let round = -1; round < ROUNDS; round++) {
     for (const [index, prepare] of FILLERS.entries()) {
@@ -94,8 +95,9 @@ export async function browser(): Promise<void> {
     const rig = { ours, theirs: playwright.call, site };
     printTable('Beside Playwright MCP', HEAD, [
       row('Look at a form of eight fields', await looks(rig, '/form', 'Postcode'), 2),
-      row('Fill the eight and send', await fills(rig), 0.5),
       row(`Look at a table of ${ROWS} rows`, await looks(rig, '/table', 'Order 12'), 1),
+      // Last, as Chromium then offers to save the address, and its bubble would be in every look.
+      row('Fill the eight and send', await fills(rig), 0.5),
     ]);
   } finally {
     await Promise.all([mcp.close(), playwright.close()]);

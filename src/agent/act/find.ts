@@ -1,7 +1,7 @@
 /** Finds the element that a ref or a label names, in the batch's window as it is now. */
 
 import { ScreenControlError } from '../../protocol/errors.js';
-import { poll, sleep } from '../../util/async.js';
+import { ignore, poll, sleep } from '../../util/async.js';
 import { quoted } from '../../util/quoted.js';
 import { type Element, isFoldedAway, isFromOcr } from '../see/element.js';
 import { type Match, type MatchOptions, matchLabel, placesOfText } from '../see/labels.js';
@@ -154,8 +154,11 @@ export async function retryUntilUsable<T>(
 /** The element as it is now. Undefined if it, or its window, has gone. */
 async function reread(batch: Batch, element: Element): Promise<Element | undefined> {
   const { context, window } = batch;
-  if (!window || !(await batch.isOpen())) return undefined;
-  return readElement(context, window, element);
+  if (!window) return undefined;
+  const reading = readElement(context, window, element);
+  // A failure to read a window that has closed is none.
+  reading.catch(ignore);
+  return (await batch.isOpen()) ? reading : undefined;
 }
 
 const READ_BACK_MS = 5000;

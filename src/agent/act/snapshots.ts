@@ -100,7 +100,10 @@ export async function awaitChange(
   const gap = clamp(timeoutMs / 8, SNAPSHOT_GAP_MS.least, SNAPSHOT_GAP_MS.most);
   do {
     await sleep(clamp(deadline - performance.now(), 0, gap), context.signal);
-    if (differs(before, await snapshot(context, window))) return true;
+    const now = await snapshot(context, window);
+    const hasChanged = differs(before, now);
+    if (now.pixels !== NO_PIXELS) context.camera.recycle(now.pixels);
+    if (hasChanged) return true;
   } while (performance.now() < deadline);
   return false;
 }

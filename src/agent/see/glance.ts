@@ -106,5 +106,6 @@ export async function glance(
     shot,
     shown.filter((each) => each.name && WRITTEN.has(each.role) && ancestorsOf(each).some(({ web }) => web)),
   );
+  context.camera.recycle(shot);
   return drawings;
 }

@@ -87,9 +87,8 @@ export async function focusNextField(batch: Batch, step: Target): Promise<Elemen
   const asked = await batch.withView(view, async () => {
     const field = await findClearField(batch, step, last);
     if (!field) return undefined;
-    before = await readElement(context, window, last);
     // The request may raise the window, and so take the focus back from one that has come during the reading.
-    await batch.job();
+    [before] = await Promise.all([readElement(context, window, last), batch.job()]);
     if (await batch.perform(field, { do: 'focus', isInFront: true })) return field;
     fieldRun.needsClicks.add(window.id);
     return undefined;
