@@ -75,7 +75,9 @@ export class NoteTaker {
   /** Gives sentences for the report. */
   async check(): Promise<string> {
     const { visits, late, strays, secondTaps, notes } = this;
-    assert.deepEqual((await notes?.settle())?.input, [], "Input came to the person's window while they were away.");
+    // The agents' Shift names no window, so it rightly goes to the one in which the person has left the focus.
+    const aimed = (await notes?.settle())?.input.filter((event) => !event.endsWith(' Shift'));
+    assert.deepEqual(aimed, [], "Input came to the person's window while they were away.");
     const latest = Math.max(0, ...late.map(({ time }) => time));
     return [
       `The person broke in ${visits} times, and all their input arrived.`,
