@@ -1,14 +1,14 @@
 import { intersect, type Rect } from '../../../util/geometry.js';
 import type { AccessibleTree, Role, TreeLimits } from '../../accessibility.js';
+import { CHOICES, childrenOf, type Holder } from './children.js';
 import { cluesOf, looksInvalid } from './clues.js';
 import { nameOf, readValue } from './describe.js';
-import { renewPlaces, TEXT_DOCUMENT } from './document/stale-places.js';
 import type { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
 import { lostPlace, notePlace } from './gtk3-places.js';
 import { dropHiddenPages } from './gtk4-stacks.js';
 import { placeInGtk410 } from './gtk410-placement.js';
-import { sketchOf, surveyOf } from './outline.js';
+import { sketchOf } from './outline.js';
 import { forPage, forPopover, type Placement, scaled } from './placement.js';
 import { type StateSet, statesOf } from './roles.js';
 import { leaveRootPane, placeRootPane } from './root-pane-placement.js';
@@ -38,18 +38,11 @@ import {
   mayLosePlace,
   viewInside,
 } from './visibility.js';
-import { visibleCells } from './visible-cells.js';
-import { visibleRows } from './visible-rows.js';
 
 /** Siblings asked about at once: enough to hide the round trips, too few to stall their program. */
 const BATCH = 100;
-/** A table with more cells than this is read only where it shows. */
-const MAX_LISTED_CELLS = 2000;
-const MAX_LISTED_CHILDREN = 20_000;
 /** How much of a page beyond its visible part is read: enough for the rest of a form, but not for a long document. */
 const MAX_SCROLLED_AWAY = 200;
-
-const CHOICES = new Set<Role>(['combobox', 'listbox', 'table', 'tree']);
 
 interface PendingEntry {
   entry: TreeEntry;
@@ -285,7 +278,8 @@ export class TreeWalk {
     entry.innerView = viewInside(entry, role, kind, place, this.toolkit);
     await this.readTextRuns(entry, textRuns);
     // The children of a password field would tell its length.
-    if (childCount !== 0 && kind !== 'password-text') await this.descend(entry, role, kind, childCount, shown);
+    if (childCount !== 0 && kind !== 'password-text')
+      await this.descend({ entry, role, kind, count: childCount, shown });
   }
 
   private placePage(entry: TreeEntry): void {
@@ -307,21 +301,23 @@ export class TreeWalk {
     });
   }
 
-  private async descend(
-    entry: TreeEntry,
-    role: Role,
-    kind: string,
-    count: number | undefined,
-    shown: Rect | undefined,
-  ): Promise<void> {
-    if (kind === 'table' && count) await this.surveyTable(entry, count);
-    const children = await this.childrenOf(entry, role, kind, count, shown);
+  private async descend(holder: Holder): Promise<void> {
+    const { entry, role, kind } = holder;
+    const within = this.childrenAreWithin(entry, role, kind);
+    const children = await childrenOf(holder, {
+      ...this.limits,
+      toolkit: this.toolkit,
+      keepsHidden: !!entry.inCombo || within !== undefined,
+      room: () => Math.max(0, this.limit - this.count),
+      signal: this.signal,
+    });
+    if (entry.onlyVisibleChildren) this.truncated = true;
     const inherited = {
       survey: entry.survey,
       parent: entry,
       placement: entry.placement,
       view: entry.innerView,
-      within: this.childrenAreWithin(entry, role, kind),
+      within,
       inCombo: entry.inCombo || role === 'combobox',
       inPopover: entry.inPopover,
     } as const;
@@ -335,45 +331,9 @@ export class TreeWalk {
     if (isGtk4(this.toolkit) && !isGtk410OrLater(this.toolkit)) await dropHiddenPages(entry);
   }
 
-  /** Little is read of a table that is out of view. */
-  private async surveyTable(entry: TreeEntry, rows: number): Promise<void> {
-    if (!isChromium(this.toolkit) || rows > MAX_LISTED_CELLS || entry.node?.states.includes('offscreen')) return;
-    entry.survey = await surveyOf(entry.element, rows, this.limits.maySketch === true);
-    entry.outline = entry.survey?.outline;
-  }
-
   private childrenAreWithin(entry: TreeEntry, role: Role, kind: string): TreeEntry['within'] {
     if (CHOICES.has(role)) return 'choice';
     if (clips(kind, this.toolkit)) return 'page';
     return role.startsWith('menu') ? this.withinMenu : entry.within;
-  }
-
-  private async childrenOf(
-    entry: TreeEntry,
-    role: Role,
-    kind: string,
-    known: number | undefined,
-    shown: Rect | undefined,
-  ): Promise<Element[]> {
-    const { element, outline } = entry;
-    if (outline) return outline.children.map((child) => child.element);
-    // Most of Chromium's own widgets are hidden, and each would cost a call.
-    const dropsHidden = isChromium(this.toolkit) && !entry.inCombo && !this.childrenAreWithin(entry, role, kind);
-    const showing = dropsHidden && (await element.matches({ state: 'showing' }, 'children'));
-    if (showing) return showing;
-    if (kind === TEXT_DOCUMENT && (await this.limits.mayScroll?.())) await renewPlaces(element);
-    const count = known ?? (await element.childCount());
-    if (count === 0) return [];
-    // A spreadsheet's count can overflow.
-    if (count > 0 && count <= (CHOICES.has(role) ? MAX_LISTED_CELLS : MAX_LISTED_CHILDREN)) return element.children();
-    this.truncated = true;
-    entry.onlyVisibleChildren = true;
-    const { coordinates } = entry.placement;
-    // A browser first answers a hit test with a guess, and takes long over each.
-    const isPagesTable = isBrowser(this.toolkit) && role === 'table';
-    const rows = shown && isPagesTable && (await visibleRows(element, count, shown, coordinates));
-    if (rows) return rows;
-    const limits = { limit: Math.max(0, this.limit - this.count), signal: this.signal };
-    return shown ? visibleCells(element, shown, coordinates, limits) : [];
   }
 }
