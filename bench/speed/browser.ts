@@ -5,6 +5,7 @@ import { connectMcp, textOf } from '../../tests/support/mcp.js';
 import { startServer } from '../../tests/support/server.js';
 import { until } from '../../tests/support/wait.js';
 import { figure, medians, percentile, printTable, timed } from '../lib/measure.js';
+import { toolOf } from './peers.js';
 import { attachPlaywright, type Playwright } from './playwright.js';
 import { ENTRY, ROWS, type Site, serveSite } from './site.js';
 
@@ -86,11 +87,7 @@ export async function browser(): Promise<void> {
   await desktop.chromium(`${site.url}/form`, ['--window-size=1200,750', '--remote-debugging-port=0']);
   const mcp = await connectMcp({ env: desktop.env, dataDir: server.dataDir });
   const playwright = await attachPlaywright(desktop);
-  const ours: Rig['ours'] = async (name, args) => {
-    const result = await mcp.call(name, args);
-    if (result.isError) throw new Error(textOf(result));
-    return textOf(result);
-  };
+  const ours: Rig['ours'] = (name, args) => toolOf(mcp)(name, args).then(textOf);
   try {
     const rig = { ours, theirs: playwright.call, site };
     printTable('Beside Playwright MCP', HEAD, [

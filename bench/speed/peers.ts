@@ -7,7 +7,7 @@ import { Client as McpClient } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { Body } from '../../tests/support/api.js';
 import type { Desktop } from '../../tests/support/desktop.js';
-import type { Mcp } from '../../tests/support/mcp.js';
+import { type Mcp, textOf } from '../../tests/support/mcp.js';
 import { Client } from '../lib/client.js';
 import { figure } from '../lib/measure.js';
 
@@ -68,7 +68,7 @@ export type Tool = (name: string, args?: Record<string, unknown>) => Promise<Bod
 export function toolOf(mcp: Mcp): Tool {
   return async (name, args) => {
     const result = await mcp.call(name, args);
-    if (result.isError) throw new Error(`The ${name} tool failed.`);
+    if (result.isError) throw new Error(`The ${name} tool failed: ${textOf(result)}`);
     return result;
   };
 }

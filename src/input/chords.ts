@@ -78,13 +78,23 @@ export async function withKeys<T>(job: Job, keys: readonly Key[], work: () => Pr
   return whileDown(job, await planChord(job, keys), work);
 }
 
+/** Those that a caller holds, and not those that are down only to make a character. */
+function heldModifiers({ held }: Job): HeldKey[] {
+  return held.keys.filter(({ key, pressedFor }) => modifierOf(key) !== undefined && pressedFor === undefined);
+}
+
+/** Lifts every key, and gives the modifiers that are to be pressed again afterwards. */
+export function liftKeys(job: Job): Promise<ReadonlySet<HeldKey>> {
+  const modifiers = heldModifiers(job);
+  return job.held.liftKeeping(job.policy.allows(modifiers) ? modifiers : []);
+}
+
 /** Runs `work` with the held modifiers lifted. They stay up if it fails, as they do after typing. */
-export async function withoutModifiers<T>({ held, policy, signal }: Job, work: () => Promise<T>): Promise<T> {
-  const modifiers = held.keys.filter(({ key, pressedFor }) => modifierOf(key) && pressedFor === undefined);
-  if (modifiers.length === 0) return work();
-  const kept = await held.liftKeeping(policy.allows(modifiers) ? modifiers : []);
+export async function withoutModifiers<T>(job: Job, work: () => Promise<T>): Promise<T> {
+  if (heldModifiers(job).length === 0) return work();
+  const kept = await liftKeys(job);
   const result = await work();
-  for (const modifier of kept) await held.pressKey(modifier, signal);
+  for (const modifier of kept) await job.held.pressKey(modifier, job.signal);
   return result;
 }
 

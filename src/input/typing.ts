@@ -3,10 +3,10 @@ import type { Typist } from '../platform/types.js';
 import { hasCode, invalidArgument, ScreenControlError, toScreenControlError } from '../protocol/errors.js';
 import { sleep } from '../util/async.js';
 import { withLineFeeds } from '../util/line-feeds.js';
-import { planChord, tapKeys, tapPlan } from './chords.js';
+import { liftKeys, planChord, tapKeys, tapPlan } from './chords.js';
 import type { HeldKey } from './held.js';
 import { catchUp, type Job, receiverOf, throwIfFocusLost, throwIfInterrupted } from './job.js';
-import { displayName, modifierOf } from './key-names.js';
+import { displayName } from './key-names.js';
 import { isConcealed } from './secret-paste.js';
 import { batchesOf, checkText, type Piece, splitText } from './text.js';
 
@@ -208,10 +208,7 @@ export async function typeText(job: Job, request: TypeRequest): Promise<Typed> {
     if (chars === 0) return { chars };
     if (request.method === 'physical') await requireOnKeyboard(job, request.text);
     const wasHeld = job.held.keys;
-    const modifiers = wasHeld.filter(
-      ({ key, pressedFor }) => modifierOf(key) !== undefined && pressedFor === undefined,
-    );
-    const kept = await job.held.liftKeeping(job.policy.allows(modifiers) ? modifiers : []);
+    const kept = await liftKeys(job);
     const isUnaimed = job.windows !== undefined && (await receiverOf(job)) === null;
     await typing.run();
     const note = isUnaimed ? { note: UNAIMED } : await noteOnFocus(job, request.text);
