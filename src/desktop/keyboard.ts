@@ -1,6 +1,6 @@
 import { tapKeys } from '../input/chords.js';
 import type { Job } from '../input/job.js';
-import { catchUp } from '../input/job.js';
+import { catchUp, throwIfPersonTookFocus } from '../input/job.js';
 import type { KeyGuard } from '../input/key-guard.js';
 import { parseChord } from '../input/key-names.js';
 import type { TypeRequest } from '../input/typing.js';
@@ -46,4 +46,5 @@ export async function pressKeys(
     if (count > 0) await catchUp(job);
     await tapKeys(job, keys, holdMs);
   }
+  await throwIfPersonTookFocus(job);
 }

@@ -4,7 +4,7 @@ import { invalidArgument } from '../protocol/errors.js';
 import { quote } from '../protocol/operation.js';
 import { ignore, poll, sleep } from '../util/async.js';
 import type { HeldKey } from './held.js';
-import { type Job, throwIfInterrupted } from './job.js';
+import { type Job, throwIfInterrupted, throwIfPersonTookFocus } from './job.js';
 import { displayName, modifierOf } from './key-names.js';
 import { selectionsPastedBy } from './secret-paste.js';
 
@@ -115,7 +115,11 @@ export async function tapKeys(job: Job, keys: readonly Key[], holdMs = 0): Promi
 }
 
 export async function keysDown(job: Job, keys: readonly Key[]): Promise<void> {
-  await pressPlan(job, await planChord(job, keys));
+  const pressed = await pressPlan(job, await planChord(job, keys));
+  await throwIfPersonTookFocus(job).catch(async (error) => {
+    await job.held.releaseKeys(pressed).catch(ignore);
+    throw error;
+  });
 }
 
 /**

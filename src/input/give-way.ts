@@ -63,12 +63,12 @@ export class GiveWay {
     throw this.stop('The person went to another window while this request waited for them.', { sent: 0 });
   }
 
-  async throwIfPersonActed(): Promise<void> {
+  async throwIfPersonActed(message = 'Stopped, as the person used the keyboard or mouse.'): Promise<void> {
     const { person, applies } = this.options;
     if (!applies()) return;
     await this.catchUp();
     if (this.pressesAtStart === undefined || person.presses === this.pressesAtStart) return;
-    throw this.stop('Stopped, as the person used the keyboard or mouse.');
+    throw this.stop(message);
   }
 
   /** For what can be left undone. It neither waits for the person nor stops the request. */

@@ -21,6 +21,8 @@ export interface Job {
   target: WindowId | null;
   /** Whether `target` must keep the focus. If it is null, no window that can be named may take the focus. */
   guarded: boolean;
+  /** What had the focus as an unguarded job began, if that was asked. */
+  focusedAtStart?: WindowId | null | undefined;
   /** Absent for input that the person does not notice. */
   giveWay?: PersonCheck | undefined;
   /** The least time that a tap lasts, for programs that poll the devices once a frame. */
@@ -63,6 +65,15 @@ export async function throwIfInterrupted(job: Job): Promise<void> {
     // Asked last, so that the news is fresh. If the person's click moved the focus, this is the error that explains it.
     await job.giveWay?.throwIfPersonActed();
   }
+}
+
+/** For after a key. The key itself may move the focus, but if the person did, it may have gone to their window. */
+export async function throwIfPersonTookFocus(job: Job): Promise<void> {
+  const { giveWay, windows, signal } = job;
+  const before = job.guarded ? job.target : job.focusedAtStart;
+  if (!giveWay || !windows || before === undefined) return;
+  if ((await abortable(windows.focused().catch(ignore), signal)) === before) return;
+  await giveWay.throwIfPersonActed('The person took the focus as the key was sent. It may have gone to their window.');
 }
 
 export async function receiverOf({ target, windows }: Job): Promise<WindowId | null> {

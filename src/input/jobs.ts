@@ -78,7 +78,8 @@ export class Jobs {
       game.requireInside(point);
       await this.backend.checkPoint?.(point);
     };
-    return { ...job, checkPoint, checkPaste: this.pasteCheck(scope), watchesPointer: !game.isOn };
+    const checkPaste = this.pasteCheck(scope);
+    return { ...job, focusedAtStart: focused, checkPoint, checkPaste, watchesPointer: !game.isOn };
   }
 
   /** Text stays with the window in which it began, whether or not the caller named one. */

@@ -37,6 +37,15 @@ const TYPING: [string, Route, object][] = [
   ['a batch', 'POST /api/act', { steps: [{ do: 'type', text: TEXT }] }],
 ];
 
+const PRESSES: [string, Route, object][] = [
+  ['a press', 'POST /api/key', { action: 'press', key: 'enter' }],
+  ['a press for one window', 'POST /api/key', { action: 'press', key: 'enter', expect_hwnd: 1 }],
+  ['a chord', 'POST /api/key', { action: 'hotkey', keys: ['ctrl', 'enter'] }],
+  ['a key held down', 'POST /api/key', { action: 'down', key: 'enter' }],
+  ['a post to a window', 'POST /api/window/post', { action: 'key', hwnd: 1, mode: 'focused', key: 'enter' }],
+  ['a batch', 'POST /api/act', { steps: [{ do: 'key', keys: 'enter' }] }],
+];
+
 describe('a request for the focus that is on its way', () => {
   test.each([
     [
@@ -67,6 +76,27 @@ describe('running input', () => {
       ...ACTIVE,
       sent: 2,
     });
+  });
+
+  test.each(PRESSES)(
+    'by %s is not ok if the person took the focus as its key went out',
+    async (_name, route, fields) => {
+      const { desktop, send, services } = scene();
+      afterFirst(desktop, 'down Enter', () => Object.assign(desktop, { focused: 2 }).tapPhysically('KeyZ'));
+      const reply = await send(route, fields);
+      expect(reply).toMatchObject(ACTIVE);
+      expect(reply.error).toContain('may have gone to their window');
+      expect(services.supervisor.held.keys).toEqual([]);
+    },
+  );
+
+  test.each([
+    ['the key moves the focus', (desktop: MemoryDesktop) => Object.assign(desktop, { focused: 2 })],
+    ['the person types in the same window', (desktop: MemoryDesktop) => desktop.tapPhysically('KeyZ')],
+  ])('of one key is ok if only %s', async (_name, work) => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'down Enter', () => work(desktop));
+    expect(await send('POST /api/key', { action: 'press', key: 'enter' })).not.toHaveProperty('code');
   });
 
   test.each(TYPING)("by %s stops at the person's key, and says how far it got", async (_name, route, fields) => {
