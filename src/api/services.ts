@@ -2,6 +2,7 @@ import type { AuditLog } from '../access/audit/log.js';
 import type { Credentials } from '../access/credentials.js';
 import type { Tickets } from '../access/tickets.js';
 import type { TraceLog } from '../access/trace/log.js';
+import type { Bookmarks } from '../agent/read/bookmarks.js';
 import type { BatchHistory } from '../agent/routines/history.js';
 import type { RoutineStore } from '../agent/routines/store.js';
 import type { Refs } from '../agent/see/refs.js';
@@ -32,6 +33,7 @@ export interface Services extends DesktopServices {
   leases: Leases;
   metrics: Metrics;
   refs: Refs;
+  bookmarks: Bookmarks;
   routines: RoutineStore;
   history: BatchHistory;
   secrets: Secrets;

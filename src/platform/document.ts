@@ -16,6 +16,12 @@ export interface CellPlace {
   address?: string;
 }
 
+/** A row of a table or a sheet, at which a reading may begin. */
+export interface RowStart extends Pick<CellPlace, 'table' | 'row'> {
+  /** How many cells an earlier reading gave that row. */
+  columns: number;
+}
+
 export interface Passage {
   text: string;
   /** The node whose own text has this at `start`. Absent for what is not text on the screen, as a line break is not. */
@@ -54,6 +60,10 @@ export interface TextLimits {
   timeoutMs: number;
   /** The reading may stop once it has more than this. */
   characters: number;
+  /** That table's rows above this one may be left out. */
+  from?: RowStart | undefined;
+  /** If the time is too short for all, the likeliest places come first, though the text then has holes. */
+  isSearch?: boolean | undefined;
   /** Where the words are matters more than the layout of tables. */
   needsSources?: boolean | undefined;
   /** Asked before and while a list is scrolled through, to see whether it has more rows. By default none is. */

@@ -1,4 +1,5 @@
 import { Tickets } from '../access/tickets.js';
+import { createBookmarks } from '../agent/read/bookmarks.js';
 import { BatchHistory } from '../agent/routines/history.js';
 import { RoutineStore } from '../agent/routines/store.js';
 import { Refs } from '../agent/see/refs.js';
@@ -100,6 +101,7 @@ export async function createServices(options: ServiceOptions): Promise<Services>
     metrics: new Metrics(),
     sessionLog: new SessionLog(),
     camera,
+    bookmarks: createBookmarks(),
     refs: new Refs(new Counter(dataDir, 'refs')),
     routines: new RoutineStore(dataDir, (path) => host.restrictToOwner(path)),
     history: new BatchHistory(),

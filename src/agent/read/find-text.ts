@@ -43,7 +43,7 @@ export async function findText(
 ): Promise<FoundText> {
   if (wanted === undefined || max_elements === 0) return { lines: [], isPartial: false };
   if (!view) return { lines: found.length > 0 ? [] : [`nothing holds ${quoted(wanted)} in view`], isPartial: false };
-  const whole = await readWhole(context, view, { timeoutMs: FIND_MS });
+  const whole = await readWhole(context, view, { timeoutMs: FIND_MS, isSearch: true });
   const ranges = occurrences(whole.text, wanted, ANYWHERE);
   const note = lackNote(whole.lacks);
   const isPartial = !isWhole(whole.lacks);

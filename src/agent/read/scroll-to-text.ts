@@ -22,7 +22,7 @@ export interface Places {
 
 /** A line or a cell that has only these words is meant before any other. Of the rest, the first in the direction. */
 export async function placesOf(batch: Batch, words: string, root?: Element, isUpward = false): Promise<Places> {
-  const whole = await readWhole(batch.context, await batch.view('tree'), { root });
+  const whole = await readWhole(batch.context, await batch.view('tree'), { root, isSearch: true });
   const all = occurrences(whole.text, words, AS_WORDS);
   const isEdge = (at: number): boolean => /^[\t\n]?$/.test(whole.text[at] ?? '');
   const alone = all.filter(({ start, end }) => isEdge(start - 1) && isEdge(end));

@@ -57,7 +57,7 @@ async function foundOutsideTree(batch: Batch, label: string): Promise<StepOutcom
 /** Beyond the view, or spread over several elements. */
 async function foundInWhole(batch: Batch, label: string, timeoutMs?: number): Promise<StepOutcome | undefined> {
   const view = await placedView(batch);
-  const whole = await readWhole(batch.context, view, { timeoutMs });
+  const whole = await readWhole(batch.context, view, { timeoutMs, isSearch: true });
   const [range] = occurrences(whole.text, label, { isLoose: true, edges: 'start' });
   if (!range) return undefined;
   const [span] = spansOf(whole, range);

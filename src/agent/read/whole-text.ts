@@ -1,7 +1,7 @@
 /** All the text of a window or of an element, also what is out of view, and what is known to be missing from it. */
 
 import { mayScrollToRead } from '../../desktop/beside-person.js';
-import type { Gap, Passage } from '../../platform/document.js';
+import type { Gap, Passage, TextLimits } from '../../platform/document.js';
 import { areaOf } from '../../util/geometry.js';
 import type { AgentContext } from '../context.js';
 import { type Element, is, isFromOcr, isInDocument, isOrIsIn } from '../see/element.js';
@@ -13,18 +13,23 @@ const READ_MS = 20_000;
 /** The share of its window from which an element is what the window is for, and not a preview or one field of many. */
 const LEAST_SHARE = { document: 0.2, textArea: 0.5 };
 
-/** `tree` is for a reading from a tree that was cut short, `ocr` for one from pixels, and `drawn` for one that ends so. */
-export type Lack = Gap | 'tree' | 'ocr' | 'drawn' | 'secret';
+/**
+ * `tree` is for a reading from a tree that was cut short, `ocr` for one from pixels, and `drawn` for one that ends so.
+ * `changedAbove` is for a part that follows on from the last although the text has changed, and `shifted` if it may not.
+ */
+export type Lack = Gap | 'tree' | 'ocr' | 'drawn' | 'secret' | 'shifted' | 'changedAbove';
 
 /** The gravest first. */
 const LACKS: Record<Lack, string | undefined> = {
   cut: 'only a part was read: it is too long for the time, or it changed meanwhile. Read a smaller target',
   tree: 'only a part was read: the tree was cut short',
+  shifted: 'the text has changed since the last part, so this one may repeat or skip some. Read again from offset 0',
   unloaded: 'a list may have more rows than were read, as it makes them when they come into view',
   ocr: 'only what is in view was read, by OCR, which confuses look-alikes such as 0 and O',
   drawn: 'the last lines are from a picture, and were read by OCR',
   secret: '[secret] stands for a stored secret, which is never shown',
   slides: 'only the slide that shows was read',
+  changedAbove: 'this follows on from the last part, but the text before it has changed since',
   sheets: 'other sheets were not read',
   margins: 'headers, footnotes and frames were read only where in view',
   allMargins: 'headers, footnotes and frames were not read',
@@ -39,7 +44,7 @@ export interface WholeText {
   lacks: Lack[];
 }
 
-export interface ReadOptions {
+export interface ReadOptions extends Pick<TextLimits, 'from' | 'isSearch' | 'needsSources'> {
   /** By default the window's document, or failing that all of the window. */
   root?: Element | undefined;
   /** The reading may stop after this many. */
@@ -47,8 +52,6 @@ export interface ReadOptions {
   timeoutMs?: number | undefined;
   /** Whether a list may be scrolled through and back. That may load more of it, so only `read` asks for it. */
   scrolls?: boolean;
-  /** Where the words are matters more than the layout of tables. */
-  needsSources?: boolean;
 }
 
 /** What a reply says of a reading that is not all there is. */
@@ -58,7 +61,9 @@ export function lackNote(lacks: readonly Lack[]): string | undefined {
 
 /** Whether the text has all of the page, body or sheet. A note may still tell of what lies beside that. */
 export function isWhole(lacks: readonly Lack[]): boolean {
-  return lacks.every((lack) => ['length', 'sheets', 'margins', 'allMargins', 'unscrolled'].includes(lack));
+  return lacks.every((lack) =>
+    ['length', 'sheets', 'margins', 'allMargins', 'unscrolled', 'changedAbove'].includes(lack),
+  );
 }
 
 /** The page, document, sheet, terminal or text area that the window is there to show. */
@@ -108,7 +113,8 @@ export async function readWhole(context: AgentContext, view: View, options: Read
   const node = (root ?? elements[0])?.node;
   const { accessibility } = context.backend;
   const mayScroll = window && options.scrolls ? () => mayScrollToRead(context, window) : undefined;
-  const limits = { characters, timeoutMs, mayScroll, needsSources: options.needsSources };
+  const { from, isSearch, needsSources } = options;
+  const limits = { characters, timeoutMs, mayScroll, from, isSearch, needsSources };
   const read = window && node && (await accessibility?.readText?.(window, node, limits, context.signal));
   if (!read) return fromElements(context, view, root);
   return { text: read.passages.map(({ text }) => text).join(''), passages: read.passages, lacks: read.gaps };

@@ -8,9 +8,10 @@ import { atMostOne } from '../act/field-rules.js';
 import { defineStep, type StepOf } from '../act/step-record.js';
 import { hasTarget, TARGET_FIELDS, validateTarget } from '../act/target.js';
 import { PART_CHARACTERS, partOf } from '../read/parts.js';
+import { readOn } from '../read/read-on.js';
 import { elementToRead } from '../read/target.js';
 import { textOfElements } from '../read/tree-text.js';
-import { isWhole, lackNote, mainContentOf, plainText, readWhole, type WholeText } from '../read/whole-text.js';
+import { isWhole, lackNote, mainContentOf, plainText, type WholeText } from '../read/whole-text.js';
 import { type Element, is, isFromOcr, isInside, TOGGLES, tickStateOf } from '../see/element.js';
 import { fold, outline } from '../see/fold.js';
 import { hidesText } from '../see/tree.js';
@@ -47,10 +48,10 @@ function ownContentOf(element: Element, { elements, truncated }: View): WholeTex
   return plainText(selection.join('\n'), truncated ? ['tree'] : []);
 }
 
-async function readTarget(batch: Batch, step: Step, characters: number): Promise<WholeText> {
+async function readTarget(batch: Batch, step: Step, offset: number | undefined): Promise<WholeText> {
   const root = await elementToRead(batch, step);
   const view = await batch.view('tree');
-  const told = ownContentOf(root, view) ?? (await readWhole(batch.context, view, { root, characters, scrolls: true }));
+  const told = ownContentOf(root, view) ?? (await readOn(batch.context, view, offset, root));
   if (told.text || !told.lacks.includes('ocr')) return told;
   const seen = await batch.view('thorough');
   if (seen.unread) throw seen.unread;
@@ -68,9 +69,9 @@ function drawnIn({ elements }: View, content: Element | undefined, told: string)
 }
 
 /** OCR stands in where the program tells nothing, as of a terminal or a canvas. */
-async function readWindow(batch: Batch, characters: number): Promise<WholeText> {
+async function readWindow(batch: Batch, offset: number | undefined): Promise<WholeText> {
   const view = await batch.view('tree');
-  const told = await readWhole(batch.context, view, { characters, scrolls: true });
+  const told = await readOn(batch.context, view, offset);
   if (told.lacks.includes('length')) return told;
   const seen = await batch.view('normal');
   const drawn = textOfElements(drawnIn(seen, mainContentOf(view), told.text), undefined);
@@ -79,9 +80,9 @@ async function readWindow(batch: Batch, characters: number): Promise<WholeText> 
   return !drawn && mainContentOf(view) ? told : plainText(drawn, ['ocr']);
 }
 
-async function readStep(batch: Batch, step: Step, characters: number): Promise<WholeText> {
-  if (hasTarget(step)) return readTarget(batch, step, characters);
-  if (!step.source) return readWindow(batch, characters);
+async function readStep(batch: Batch, step: Step, offset: number | undefined): Promise<WholeText> {
+  if (hasTarget(step)) return readTarget(batch, step, offset);
+  if (!step.source) return readWindow(batch, offset);
   await batch.settle();
   return plainText(await readClipboard(batch.context));
 }
@@ -104,8 +105,7 @@ export default defineStep({
   },
   async run(batch, step) {
     const offset = step.offset ?? (hasTarget(step) || step.source ? undefined : 0);
-    const characters = offset === undefined ? Number.POSITIVE_INFINITY : offset + PART_CHARACTERS;
-    const { text, lacks } = await readStep(batch, step, characters);
+    const { text, lacks } = await readStep(batch, step, offset);
     if (offset && offset > [...text].length && isWhole(lacks)) {
       throw invalidArgument('offset', `is beyond the text, which has ${[...text].length} characters`);
     }

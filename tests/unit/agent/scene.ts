@@ -1,6 +1,7 @@
 /** A desktop in memory whose window 1 has a tree, and text for OCR, that a test may change. */
 
 import { onTestFinished, vi } from 'vitest';
+import { createBookmarks } from '../../../src/agent/read/bookmarks.js';
 import { Refs } from '../../../src/agent/see/refs.js';
 import { Dispatcher } from '../../../src/api/dispatcher.js';
 import type { Call } from '../../../src/api/handler.js';
@@ -42,7 +43,12 @@ export function scene(nodes: AccessibleNode[] = [], rules: Partial<Policy> = {})
   Object.assign(desktop.backend, { accessibility: { read } });
   const ocr = { read: async () => shown.lines };
   let lastRef = 0;
-  Object.assign(services, { refs: new Refs({ start: 0, next: () => ++lastRef }), ocr, host: { os: 'linux' } });
+  Object.assign(services, {
+    refs: new Refs({ start: 0, next: () => ++lastRef }),
+    bookmarks: createBookmarks(),
+    ocr,
+    host: { os: 'linux' },
+  });
   const dispatcher = new Dispatcher(services);
 
   /** An error comes as its body. */

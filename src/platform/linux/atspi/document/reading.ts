@@ -3,7 +3,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Mutex } from '../../../../util/async.js';
 import type { Role } from '../../../accessibility.js';
-import type { CellPlace, DocumentText, Gap, Passage, TextLimits } from '../../../document.js';
+import type { CellPlace, DocumentText, Gap, Passage, RowStart, TextLimits } from '../../../document.js';
 import type { Element } from '../element.js';
 
 /** Siblings asked about at once: enough to hide the round trips, too few to stall their program. */
@@ -85,6 +85,11 @@ export class Reading {
   /** Call it for each element, as the owner's rules may hide one of these by its title. */
   async noteTitle(element: Element, role: Role): Promise<void> {
     if (TITLED.includes(role)) this.titles.push(await element.name());
+  }
+
+  /** Where to begin in this table, if not at its top. */
+  startIn({ id }: Element): RowStart | undefined {
+    return this.limits.from?.table === id ? this.limits.from : undefined;
   }
 
   /** What to end with, if a reader that has this many characters must go no further. */

@@ -6,6 +6,8 @@ import { inCell, lengthOf, numbers, ownText, type Reading, row } from './reading
 
 const CELLS_AT_ONCE = 300;
 const INSET = 3;
+/** The rows that a search first reads in full. */
+const SAMPLES = { top: 20, every: 50 };
 
 async function cornersInView(sheet: Element): Promise<(Address | undefined)[]> {
   const view = await sheet.extents('screen');
@@ -55,27 +57,67 @@ async function readCell(sheet: Element, at: Address): Promise<Passage[]> {
   return inCell(ownText(cell, text), { ...at, table: sheet.id, address: `${columnName(at.column)}${at.row + 1}` });
 }
 
+/** The cells that have been read, from one row on. */
+class Grid {
+  /** Each row has its first cells, or is a hole if none of it has been read. */
+  private readonly rows: Passage[][][] = [];
+  private characters = 0;
+  /** Up to the last column in which anything has been found. */
+  usedColumns = 0;
+
+  constructor(
+    private readonly reading: Reading,
+    private readonly sheet: Element,
+    private readonly rowRange: { first: number; end: number },
+  ) {}
+
+  /** Reads what is missing of each row's first `widthOf` cells. Gives what to end with, if it has stopped early. */
+  async fill(widthOf: (row: number) => number): Promise<Passage | undefined> {
+    const { first, end } = this.rowRange;
+    for (let next = first; next < end; ) {
+      const places: Address[] = [];
+      for (; next < end && places.length < CELLS_AT_ONCE; next++) {
+        const columns = numbers(widthOf(next)).slice(this.rows[next - first]?.length);
+        places.push(...columns.map((column) => ({ row: next, column })));
+      }
+      await Promise.all(places.map((at) => this.add(at)));
+      const stop = next < end ? this.reading.stopAfter(this.characters) : undefined;
+      if (stop) return stop;
+    }
+    return undefined;
+  }
+
+  /** Each row is as wide as the widest so far, which a reading that stops early or begins late finds the same. */
+  lines(leastWidth: number): Passage[] {
+    const rows = Array.from(this.rows, (cells = []) => cells);
+    let width = leastWidth;
+    return rows.slice(0, rows.findLastIndex((cells) => cells.flat().length > 0) + 1).flatMap((cells) => {
+      width = Math.max(width, cells.findLastIndex((cell) => cell.length > 0) + 1);
+      return row(numbers(width).map((column) => cells[column] ?? []));
+    });
+  }
+
+  private async add(at: Address): Promise<void> {
+    const cell = await readCell(this.sheet, at);
+    const index = at.row - this.rowRange.first;
+    this.rows[index] ??= [];
+    this.rows[index][at.column] = cell;
+    this.characters += lengthOf(cell);
+    if (cell.length > 0) this.usedColumns = Math.max(this.usedColumns, at.column + 1);
+  }
+}
+
 /** From A1, so that a value's place in the text tells its address. */
 export async function readSheet(reading: Reading, sheet: Element): Promise<Passage[] | undefined> {
   const size = await usedSize(sheet);
   if (!size) return undefined;
-  const step = Math.ceil(CELLS_AT_ONCE / size.column);
-  const readRow = (index: number): Promise<Passage[][]> =>
-    Promise.all(numbers(size.column).map((column) => readCell(sheet, { row: index, column })));
-  const rows: Passage[][][] = [];
-  let [characters, stop]: [number, Passage | undefined] = [0, undefined];
-  while (rows.length < size.row && !stop) {
-    const next = await Promise.all(numbers(step).map((index) => readRow(rows.length + index)));
-    rows.push(...next);
-    characters += lengthOf(next.flat(2));
-    if (rows.length < size.row) stop = reading.stopAfter(characters);
-  }
-  // Each row is as wide as the widest so far, which a reading that stops early finds the same.
-  let width = 0;
-  const used = rows.slice(0, rows.findLastIndex((cells) => cells.flat().length > 0) + 1);
-  const lines = used.flatMap((cells) => {
-    width = Math.max(width, cells.findLastIndex((cell) => cell.length > 0) + 1);
-    return row(cells.slice(0, width));
-  });
+  const start = reading.startIn(sheet);
+  const grid = new Grid(reading, sheet, { first: start?.row ?? 0, end: size.row });
+  // Any column in view may be in use, and an empty cell costs Calc as much as a full one. So a search takes those
+  // columns first in which its samples have found something.
+  const isSample = (index: number): boolean => index < SAMPLES.top || index % SAMPLES.every === 0;
+  const likely = (index: number): number => (isSample(index) ? size.column : grid.usedColumns);
+  const stop = (reading.limits.isSearch && (await grid.fill(likely))) || (await grid.fill(() => size.column));
+  const lines = grid.lines(start?.columns ?? 0);
   return stop ? [...lines, stop] : lines;
 }

@@ -41,7 +41,7 @@ async function readTable(reading: Reading, table: Element): Promise<Passage[] | 
   const cellsOf = (cellAt: (column: number) => Promise<Element | undefined>): Promise<Passage[][]> =>
     Promise.all(numbers(columns).map(async (column) => readCell(reading, await cellAt(column))));
   const headers = await cellsOf((column) => table.related('Table', 'GetColumnHeader', [column]));
-  const lines = await reading.each(numbers(rows), async (index) => {
+  const lines = await reading.each(numbers(rows).slice(reading.startIn(table)?.row), async (index) => {
     const cells = await cellsOf((column) => table.related('Table', 'GetAccessibleAt', [index, column]));
     return row(cells.map((cell, column) => inCell(cell, { table: table.id, row: index, column })));
   });
