@@ -33,7 +33,6 @@ async function costOf(call: () => Promise<string>, words: string, rounds = ROUND
   return { amount, isCut };
 }
 
-/** Each part is read from the start again, as the text may have changed. */
 async function readParts(window: Driver, most: number, offset = 0): Promise<string> {
   const { steps, text } = await window.act({ do: 'read', offset });
   const [{ more }] = steps;

@@ -8,7 +8,8 @@ import { PART_CHARACTERS, partOf } from './parts.js';
 import { cellOf } from './search.js';
 import { type Lack, mainContentOf, readWhole, type WholeText } from './whole-text.js';
 
-const LEAD_IN = 1000;
+/** Characters at the end of a part by which its place is known again. */
+const LEAD_IN = 500;
 
 type Read = (characters: number, from?: RowStart) => Promise<WholeText>;
 

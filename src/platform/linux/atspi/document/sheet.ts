@@ -61,7 +61,8 @@ async function readCell(sheet: Element, at: Address): Promise<Passage[]> {
 class Grid {
   /** Each row has its first cells, or is a hole if none of it has been read. */
   private readonly rows: Passage[][][] = [];
-  private characters = 0;
+  /** Never more than the text will have. A tab or a line break follows each cell but the last. */
+  private characters = -1;
   /** Up to the last column in which anything has been found. */
   usedColumns = 0;
 
@@ -102,7 +103,8 @@ class Grid {
     const index = at.row - this.rowRange.first;
     this.rows[index] ??= [];
     this.rows[index][at.column] = cell;
-    this.characters += lengthOf(cell);
+    const length = lengthOf(cell);
+    if (length > 0) this.characters += length + 1;
     if (cell.length > 0) this.usedColumns = Math.max(this.usedColumns, at.column + 1);
   }
 }
