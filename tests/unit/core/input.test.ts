@@ -110,6 +110,8 @@ describe('the queue', () => {
     const { desktop, key, send } = memoryServer();
     const calls = Array.from({ length: 102 }, () => failure(key({ key: 'a', hold: 200 })));
     await expect.poll(() => [...desktop.down]).toEqual(['KeyA']);
+    // A release that overtakes the press on its way is rightly sent twice.
+    await new Promise(setImmediate);
     await send('POST /api/release_all');
     const codes = (await Promise.all(calls)).map(({ code }) => code);
     expect(codes).toEqual([...Array(101).fill('CANCELLED'), 'RESOURCE_LIMIT']);
