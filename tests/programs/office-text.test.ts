@@ -2,12 +2,22 @@ import { expect } from 'vitest';
 import { test } from '../support/fixtures.js';
 import { openSheet, openText } from './office.js';
 
-test('a sheet is read to its last row', async ({ desktop, api, needs }) => {
+test('a sheet is read to its last row, in parts that fit together though it changes', async ({
+  desktop,
+  api,
+  needs,
+}) => {
   await needs('soffice');
-  const rows = Array.from({ length: 90 }, (_, index) => [`Item ${index}`, '', index]);
+  const rows = Array.from({ length: 90 }, (_, index) => [`Item ${index}`, '', index, 'word '.repeat(50).trim()]);
   const { window } = await openSheet(desktop, api, rows);
   const value = rows.map((row) => row.join('\t')).join('\n');
-  expect((await window.act({ do: 'read' })).steps).toEqual([{ do: 'read', outcome: 'confirmed', value }]);
+  const [first] = (await window.act({ do: 'read' })).steps;
+  const { steps } = await window.act(
+    { do: 'type', text: 'The first item of all\n' },
+    { do: 'read', offset: first.more },
+  );
+  expect(first.value).toBe(value.slice(0, first.more));
+  expect(steps.at(-1)).toEqual({ do: 'read', outcome: 'confirmed', value: value.slice(first.more) });
 });
 
 test("words on a document's second page are found, selected and typed over", async ({ desktop, api, needs }) => {
