@@ -130,6 +130,12 @@ async function coverAtEnds(
   return undefined;
 }
 
+/** Of the last few pixels that a pane shows of a row, Chromium may name what lies under the pane instead. */
+function isStripAtEdge({ y, height }: Rect, pane: Element): boolean {
+  const view = viewOf(pane);
+  return height < 3 * INSET && Math.min(y - view.y, view.y + view.height - y - height) < INSET;
+}
+
 /** What a page says of a click on its element. */
 export type Reach =
   /** `isSure` if the page itself finds the element there, and not if it cannot tell. */
@@ -169,7 +175,8 @@ export async function reach(batch: Batch, target: Element, rect: Rect, first: Po
     if (isTarget(await hitAt(point))) return { point, isSure: true };
   }
   if (await hasMoved(batch, target, target.rect ?? rect)) return 'moved';
-  return isClipped ? 'clipped' : cover ? { cover } : unsure;
+  if (isClipped || (cover && pane && !isInside(cover, pane) && isStripAtEdge(held, pane))) return 'clipped';
+  return cover ? { cover } : unsure;
 }
 
 /** A dialog within the window that lies over the element at `point`. */

@@ -51,9 +51,10 @@ function isFreeFor(field: Element, elements: readonly Element[]): (text: Element
   // A home-made drop-down list stands in line with the form's fields, as the button beside a table's title does not.
   const isInLineWithFields = ({ rect }: Element): boolean =>
     elements.some((each) => FIELDS.has(each.role) && shows(each) && each.rect.x === rect?.x);
+  const mayBeControl = (each: Element): boolean =>
+    is(each, 'clickable') || (!!each.name && !SCAFFOLDING.has(each.role));
   const isRival = (each: Element): boolean =>
-    CAPTIONED.has(each.role) ||
-    (isGrid(field) && !!each.name && !SCAFFOLDING.has(each.role) && (!!field.name || isInLineWithFields(each)));
+    CAPTIONED.has(each.role) || (isGrid(field) && mayBeControl(each) && (!!field.name || isInLineWithFields(each)));
   return (text) => {
     const isBeside = (each: Element): boolean =>
       !!text.rect && shows(each) && captionDistance(text.rect, each.rect) <= CAPTION_REACH.left;

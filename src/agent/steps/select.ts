@@ -12,7 +12,7 @@ import {
   togglesOf,
 } from '../act/choosing/choose-in-list.js';
 import { chooseInPopup } from '../act/choosing/choose-in-popup.js';
-import { controlFor, openerOf } from '../act/choosing/opener.js';
+import { controlFor, faceBeside, openerOf } from '../act/choosing/opener.js';
 import { setSlider } from '../act/choosing/slider.js';
 import { aimAtKnown } from '../act/choosing/toggle.js';
 import { isOutlined } from '../act/field-box.js';
@@ -46,6 +46,11 @@ async function choose(batch: Batch, target: Aim, step: Choice): Promise<StepOutc
   const control = controlFor(target, box, elements);
   if (control) return choose(batch, await aimAtKnown(batch, control, timeoutOf(step)), step);
   if (box && (await isOpenList(batch, box, target))) return chooseInBox(batch, box, step);
+  const face = box ? undefined : faceBeside(target, elements);
+  if (face) {
+    const aimed = await aimAtKnown(batch, face, timeoutOf(step));
+    return chooseInPopup(batch, { point: aimed.point, element: aimed.element, face: aimed.rect }, step);
+  }
   // Words that are neither a field nor its caption are pressed as they stand, and may be a part of some command.
   const isDoubtful = detail !== undefined && !box && !(element && FIELDS.has(element.role));
   const pressed = isDoubtful ? await aim(batch, step, { isPressed: true }) : target;

@@ -3,6 +3,7 @@ import { controlFor } from '../../../src/agent/act/choosing/opener.js';
 import type { Element } from '../../../src/agent/see/element.js';
 import { liesBelowPaneOf } from '../../../src/agent/see/panes.js';
 import { elementsOfTree } from '../../../src/agent/see/tree.js';
+import type { Point } from '../../../src/util/geometry.js';
 import { node, scene } from './scene.js';
 
 const line = (x: number, y: number) => ({ rect: { x, y, width: 40, height: 10 } });
@@ -33,6 +34,42 @@ test('the caption of a field with no name does not name the tree under it too', 
   const { text } = await look();
   expect(text).toContain('spinbutton "Count"');
   expect(text).not.toContain('tree "Count"');
+});
+
+/** A page with a caption, and beside it words in a box of that width that takes clicks and has no outline. */
+function withHomeMade(width: number) {
+  const page = { parent: 'page' };
+  return [
+    node('page', 'document', 'Shop', { rect: { x: 10, y: 10, width: 120, height: 60 } }),
+    node('caption', 'text', 'Colour', { ...page, ...line(15, 30) }),
+    node('face', 'group', '', { ...page, states: ['clickable'], rect: { x: 60, y: 30, width, height: 10 } }),
+    node('words', 'text', 'Red', { parent: 'face', rect: { x: 62, y: 30, width: 36, height: 10 } }),
+  ];
+}
+
+test('the caption of a home-made list does not name the tree under it', async () => {
+  const field = node('field', 'textbox', 'Name', { parent: 'page', ...line(60, 15) });
+  const { look } = scene([...withHomeMade(64), field, node('tree', 'tree', '', { parent: 'page', ...line(15, 50) })]);
+  expect((await look()).text).toContain('text "Colour"');
+});
+
+test('select by a caption opens the home-made list beside it, though no outline shows', async () => {
+  const { act, desktop, shown } = scene(withHomeMade(64));
+  const option = node('blue', 'text', 'Blue', { parent: 'page', ...line(60, 45) });
+  desktop.onEvent = (event) => {
+    const { x, y } = desktop.pointer as Point;
+    if (event !== 'up left' || x < 60) return;
+    const chosen = withHomeMade(64).map((each) => (each.id === 'words' ? { ...each, name: 'Blue' } : each));
+    shown.nodes = y < 45 ? [...withHomeMade(64), option] : chosen;
+  };
+  const { steps } = await act([{ do: 'select', label: 'Colour', option: 'Blue' }]);
+  expect(steps).toMatchObject([{ outcome: 'confirmed' }]);
+});
+
+test('select by a caption does not press the home-made button beside it', async () => {
+  const { act, desktop } = scene(withHomeMade(40));
+  await act([{ do: 'select', label: 'Colour', option: 'Blue', timeout: 0 }]);
+  expect(new Set(desktop.events.filter((event) => event.startsWith('move')))).toEqual(new Set(['move 35,35']));
 });
 
 test('a list is read by its caption after that has scrolled away', async () => {

@@ -59,3 +59,22 @@ test('a text area that is mostly under a bar is not clicked on its grip', async 
   await act([{ do: 'click', label: 'Notes' }]);
   expect(desktop.pointer).toEqual({ x: 25, y: 26 });
 });
+
+test('an option of which its list shows only a strip is scrolled in, though the page names what is under it', async () => {
+  const option = (name: string, y: number, height: number) =>
+    node(name, 'option', name, { parent: 'list', rect: { ...at(y), height } });
+  const cut = option('Wren', 43, 7);
+  const { desktop, act } = scene([
+    node('page', 'document', 'Shop', { rect: { x: 10, y: 10, width: 120, height: 60 } }),
+    node('list', 'listbox', 'Birds', { parent: 'page', rect: { ...at(15), height: 35 } }),
+    cut,
+    { ...option('Heron', 60, 16), states: ['offscreen'] },
+    node('row', 'group', '', { parent: 'page', rect: { ...BAR, y: 42 } }),
+  ]);
+  Object.assign(desktop.backend.accessibility as object, {
+    nodeAt: async (_window: number, _page: string, { y }: Point) => (y < 42 ? 'Wren' : 'row'),
+    perform: async () => !!Object.assign(cut, option('Wren', 24, 16)),
+  });
+  await act([{ do: 'click', label: 'Wren', timeout: 0 }]);
+  expect(desktop.events.slice(-3)).toEqual(['move 40,32', 'down left', 'up left']);
+});

@@ -3,7 +3,7 @@
 import { abortable } from '../../../util/async.js';
 import { centerOf, contains, type Point, type Rect } from '../../../util/geometry.js';
 import { crop } from '../../../vision/raster.js';
-import { CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../../see/element.js';
+import { ancestorsOf, CONTROLS, type Element, FIELDS, is, isFromOcr, isInside, isOrIsIn } from '../../see/element.js';
 import { elementsOfOcr } from '../../see/ocr-text.js';
 import { shows } from '../../see/panes.js';
 import { grabWindow } from '../../see/pixels.js';
@@ -15,6 +15,7 @@ import { controlOf } from './toggle.js';
 /** How far from its right end a drop-down list has its arrow. The rest may be a text field. */
 const ARROW_INSET = 10;
 const FLUSH_PIXELS = 2;
+const MOST_WRAPPERS = 2;
 const REACH = { right: 250, below: 30, indent: 20, arrow: 6 };
 
 export interface Opener {
@@ -36,9 +37,31 @@ function gapTo(from: Rect, other: Rect): number {
 
 const isField = ({ role }: Element): boolean => FIELDS.has(role) || role === 'button' || role === 'tab';
 
+function nextOnLine(caption: Rect, elements: readonly Element[]): Element | undefined {
+  const beside = elements.filter(shows).filter(({ quiet, rect }) => !quiet && gapTo(caption, rect) <= REACH.right);
+  return beside.sort((a, b) => a.rect.x - b.rect.x)[0];
+}
+
+/** The box just round some words, if it takes clicks. */
+function clickableAround(words: Element): Element | undefined {
+  return ancestorsOf(words)
+    .slice(0, MOST_WRAPPERS)
+    .find((each) => is(each, 'clickable'));
+}
+
+/** A page's home-made drop-down list beside its caption, for when no outline shows it, as when a bar hides a part. */
+export function faceBeside({ element, rect }: Aim, elements: readonly Element[]): Element | undefined {
+  if (element?.role !== 'text' || !rect || !pageOf(element) || clickableAround(element)) return undefined;
+  const words = nextOnLine(rect, elements);
+  const face = words?.role === 'text' ? clickableAround(words) : undefined;
+  if (!face?.rect || !words?.rect || gapTo(rect, face.rect) > REACH.right) return undefined;
+  // A home-made button fits its words, where a list has room for longer ones and for its arrow.
+  return face.rect.width - words.rect.width > 2 * face.rect.height ? face : undefined;
+}
+
 function controlBeside(caption: Rect, elements: readonly Element[]): Element | undefined {
   const shown = elements.filter(shows).filter((each) => !each.quiet);
-  const [right] = shown.filter(({ rect }) => gapTo(caption, rect) <= REACH.right).sort((a, b) => a.rect.x - b.rect.x);
+  const right = nextOnLine(caption, elements);
   if (right && isField(right)) return right;
   const bottom = caption.y + caption.height;
   const isBelow = ({ x, y }: Rect): boolean =>
