@@ -2,12 +2,15 @@
 
 export const ELLIPSIS = /(…|\.\.\.)(\t|$)/;
 const SHORTCUT_HINT = /(?<=\S) \((F\d{1,2}|(Ctrl|Alt|Shift)\+[^()]+)\)$/;
+/** Most texts are like this, and a long page has thousands. */
+const ONLY_CASE_TO_FOLD = /^[A-Za-z\d]+([ .,-][A-Za-z\d]+)*$/;
 
 /** In decomposed text: accents, and the vowel signs and lengthening strokes that Hebrew and Arabic can do without. */
 export const ACCENTS = /[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652]|\u0640/g;
 
 /** Without case, accents, mnemonics, shortcut hints, and the punctuation that ends a caption. */
 export function fold(text: string): string {
+  if (ONLY_CASE_TO_FOLD.test(text)) return text.toLowerCase();
   return text
     .replace(/\t.*$|\([&_]?[A-Z]\)(?=[.…:]*$)|[&_](?=\p{L})/gu, '')
     .replace(SHORTCUT_HINT, '')

@@ -60,7 +60,7 @@ function markBlank(shot: Shot<Raster>, elements: readonly Placed[]): void {
 
 /** They have no lasting identity, so each goes by its place in the window. */
 function drawingsIn(shot: WindowShot, page: Placed, elements: readonly Element[]): Placed[] {
-  const picture = crop(shot, { ...page.rect, width: page.rect.width - SCROLL_BAR });
+  const area = { ...page.rect, width: page.rect.width - SCROLL_BAR };
   const holders = holdersOf(elements.filter(({ quiet }) => !quiet));
   const isKnown = (each: Element): boolean => {
     if (each.role === 'text') return each.name !== '';
@@ -68,7 +68,7 @@ function drawingsIn(shot: WindowShot, page: Placed, elements: readonly Element[]
     return !each.quiet && !holders.has(each) && !isStrip(each);
   };
   const known = elements.flatMap((each) => (each.rect && !is(each, 'offscreen') && isKnown(each) ? [each.rect] : []));
-  const places = picture ? strayMarks(picture, [...known, ...shot.own.slice(1), ...blindSpots(elements)]) : [];
+  const places = strayMarks(shot, area, [...known, ...shot.own.slice(1), ...blindSpots(elements)]);
   if (places.length > MOST_DRAWINGS) return [];
   return places.map((rect) => ({
     id: `${page.id}/drawing/${rect.x - page.rect.x},${rect.y - page.rect.y}`,

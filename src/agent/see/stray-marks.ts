@@ -14,6 +14,12 @@ interface Grid {
   rows: number;
 }
 
+/** The pixels of a line that are looked at, and the bytes from one line to the next. */
+interface Line {
+  width: number;
+  stride: number;
+}
+
 /** Each is a pixel's three bytes. */
 function differs(a: number, b: number): boolean {
   return (
@@ -24,12 +30,18 @@ function differs(a: number, b: number): boolean {
 }
 
 /** Inks `cells` for the line of pixels at `start`, and `upright` only where they differ from those to their left. */
-function inkLine(pixels: DataView, start: number, width: number, cells: Uint8Array, upright: Uint8Array): void {
+function inkLine(
+  pixels: DataView,
+  start: number,
+  { width, stride }: Line,
+  cells: Uint8Array,
+  upright: Uint8Array,
+): void {
   // A word that ends with the pixel never reaches past the picture.
   let left = pixels.getUint32(start - 1, true) >>> 8;
   for (let x = 1, at = start + 2; x < width; x++, at += 3) {
     const pixel = pixels.getUint32(at, true) >>> 8;
-    const above = pixels.getUint32(at - width * 3, true) >>> 8;
+    const above = pixels.getUint32(at - stride, true) >>> 8;
     if (pixel !== left && differs(pixel, left)) cells[(x / CELL) | 0] = upright[(x / CELL) | 0] = INKED;
     else if (pixel !== above && differs(pixel, above)) cells[(x / CELL) | 0] = INKED;
     left = pixel;
@@ -37,18 +49,20 @@ function inkLine(pixels: DataView, start: number, width: number, cells: Uint8Arr
 }
 
 /** A cell is inked where a pixel differs from the one to its left or above it. */
-function gridOf({ data, width, height }: Raster): Grid {
+function gridOf({ data, rect, width: wholeWidth }: Shot<Raster>, area: Rect): Grid {
+  const { width, height } = area;
   const [columns, rows] = [Math.ceil(width / CELL), Math.ceil(height / CELL)];
   const cells = new Uint8Array(columns * rows);
   const upright = new Uint8Array(columns);
-  const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
   const pixels = new DataView(data.buffer, data.byteOffset, data.length);
-  const line = width * 3;
+  const [stride, length] = [wholeWidth * 3, width * 3];
+  const first = (area.y - rect.y) * stride + (area.x - rect.x) * 3;
   for (let y = 1; y < height; y++) {
-    const [start, row] = [y * line, Math.floor(y / CELL) * columns];
+    const start = first + y * stride;
+    const row = Math.floor(y / CELL) * columns;
     // Most lines of a page are the same as the one above.
-    if (y === 1 || bytes.compare(bytes, start - line, start, start, start + line) !== 0) {
-      inkLine(pixels, start, width, cells.subarray(row, row + columns), upright.fill(EMPTY));
+    if (y === 1 || data.compare(data, start - stride, start - stride + length, start, start + length) !== 0) {
+      inkLine(pixels, start, { width, stride }, cells.subarray(row, row + columns), upright.fill(EMPTY));
     } else if (y % CELL === 0) cells.set(upright, row);
   }
   return { cells, columns, rows };
@@ -80,12 +94,14 @@ function takeDrawing({ cells, columns, rows }: Grid, start: number): Rect | unde
   return isWhole ? rect : undefined;
 }
 
-/** The places of drawings of an icon's size that stand clear of all that is `known`. The picture is RGB. */
-export function strayMarks(picture: Shot<Raster>, known: readonly Rect[]): Rect[] {
-  const { x, y } = picture.rect;
-  const grid = gridOf(picture);
+/** The places of drawings of an icon's size `within` an RGB picture that stand clear of all that is `known`. */
+export function strayMarks(picture: Shot<Raster>, within: Rect, known: readonly Rect[]): Rect[] {
+  const area = intersect(picture.rect, within);
+  if (!area) return [];
+  const { x, y } = area;
+  const grid = gridOf(picture, area);
   for (const rect of known) {
-    const part = intersect(rect, picture.rect);
+    const part = intersect(rect, area);
     if (part) markKnown(grid, { ...part, x: part.x - x, y: part.y - y });
   }
   const found: Rect[] = [];

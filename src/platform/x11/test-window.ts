@@ -5,6 +5,7 @@ import type { TestWindow, TestWindowEvent, TestWindowOptions } from '../test-win
 import { characterOf } from './keyboard/keysyms.js';
 import { Layout } from './keyboard/layout.js';
 import { readKeymap, readState } from './keyboard/xkb.js';
+import { WINDOW_CHANGES } from './windows/watch.js';
 import { pad, u8, u16, u32 } from './wire/bytes.js';
 import { XConnection } from './wire/connection.js';
 import { EventMask, type Events } from './wire/library.js';
@@ -50,7 +51,7 @@ export async function openTestWindow(options: TestWindowOptions, env: NodeJS.Pro
   const id = x.newId();
   await x.call('CreateWindow', id, x.root, 160, 120, SIZE.width, SIZE.height, 0, 0, INPUT_OUTPUT, 0, {
     backgroundPixel: Buffer.from(options.color).readUIntBE(0, 3),
-    eventMask: EventMask.Exposure | EventMask.ButtonPress | EventMask.KeyPress,
+    eventMask: EventMask.Exposure | EventMask.ButtonPress | EventMask.KeyPress | WINDOW_CHANGES,
   });
   await setProperty(x, id, '_NET_WM_NAME', 'UTF8_STRING', options.title);
   x.on('Expose', await prepareCaption(x, id, options));

@@ -147,7 +147,7 @@ function guardBackground(background: Background, { refuse }: Guard): Background 
   });
 }
 
-function guardAccessibility(accessibility: Accessibility, { privateWindows, refuse, host }: Guard): Accessibility {
+function guardAccessibility(accessibility: Accessibility, { privateWindows, refuse }: Guard): Accessibility {
   return wrap(accessibility, {
     // This takes only the ids that a checked read has given.
     nodeAt: UNCHANGED,
@@ -161,7 +161,7 @@ function guardAccessibility(accessibility: Accessibility, { privateWindows, refu
         await refuse.window(window.id);
         const text = await accessibility.readText?.(window, id, limits, signal);
         await refuse.window(window.id);
-        return text && (await mayHoldPrivateText(text, window, privateWindows, host)) ? undefined : text;
+        return text && (await mayHoldPrivateText(text, window, privateWindows)) ? undefined : text;
       }),
     async perform(window, id, action, signal) {
       await refuse.window(window.id);
@@ -171,7 +171,7 @@ function guardAccessibility(accessibility: Accessibility, { privateWindows, refu
       await refuse.window(window.id);
       const tree = await accessibility.read(window, limits, signal);
       await refuse.window(window.id);
-      const nodes = await withoutPrivateNodes(tree.nodes, window, privateWindows, host);
+      const nodes = await withoutPrivateNodes(tree.nodes, window, privateWindows);
       const isAllPublic = tree.nodes.every((node, index) => node === nodes[index]);
       return isAllPublic ? tree : { nodes, truncated: tree.truncated };
     },

@@ -139,6 +139,15 @@ export class PrivateWindows {
     }
   }
 
+  /** Kept by window as well as pid, since pids are reused. */
+  async programOf({ id, pid }: Named): Promise<ProcessInfo | undefined> {
+    if (pid <= 0) return undefined;
+    const key = `${id} ${pid}`;
+    const program = this.programs.get(key) ?? (await this.host.process(pid).catch(ignore));
+    if (program) this.programs.set(key, program);
+    return program;
+  }
+
   private get(id: WindowId): Promise<WindowInfo | undefined> {
     return this.ask((windows) => windows.get(id));
   }
@@ -178,14 +187,5 @@ export class PrivateWindows {
       window = window.owner === null ? undefined : await findOwner(window.owner);
     }
     return this.rules.reasonFor(line);
-  }
-
-  /** Kept by window as well as pid, since pids are reused. */
-  private async programOf({ id, pid }: Named): Promise<ProcessInfo | undefined> {
-    if (pid <= 0) return undefined;
-    const key = `${id} ${pid}`;
-    const program = this.programs.get(key) ?? (await this.host.process(pid).catch(ignore));
-    if (program) this.programs.set(key, program);
-    return program;
   }
 }

@@ -1,9 +1,7 @@
 /** What a public window's accessibility tree holds of private ones. */
 import type { AccessibleNode, Role } from '../../platform/accessibility.js';
 import type { DocumentText } from '../../platform/document.js';
-import type { Host } from '../../platform/host.js';
 import type { WindowInfo } from '../../platform/types.js';
-import { ignore } from '../../util/async.js';
 import { ruleCovers } from '../program-names.js';
 import type { PrivateWindows } from './private-windows.js';
 
@@ -30,8 +28,8 @@ async function withoutInnerWindows(nodes: AccessibleNode[], privateWindows: Priv
 }
 
 /** The titles that a taskbar's buttons may begin with. In any other program the same words are its own. */
-async function titlesOnTaskbar({ pid }: WindowInfo, privateWindows: PrivateWindows, host: Pick<Host, 'process'>) {
-  const program = pid > 0 ? await host.process(pid).catch(ignore) : undefined;
+async function titlesOnTaskbar(window: WindowInfo, privateWindows: PrivateWindows): Promise<string[]> {
+  const program = await privateWindows.programOf(window);
   if (!program || !TASKBARS.some((name) => ruleCovers(name, program))) return [];
   return (await privateWindows.list()).filter(({ reason }) => reason).map(({ title }) => title);
 }
@@ -40,10 +38,9 @@ export async function withoutPrivateNodes(
   nodes: AccessibleNode[],
   window: WindowInfo,
   privateWindows: PrivateWindows,
-  host: Pick<Host, 'process'>,
 ): Promise<AccessibleNode[]> {
   const { rules } = privateWindows;
-  const titles = await titlesOnTaskbar(window, privateWindows, host);
+  const titles = await titlesOnTaskbar(window, privateWindows);
   const namesOne = ({ role, name }: AccessibleNode): boolean =>
     titles.some((title) => name === title || name.startsWith(`${title} - `)) ||
     (role === 'tab' && rules.isPrivateTitle(name));
@@ -56,8 +53,7 @@ export async function mayHoldPrivateText(
   { titles }: DocumentText,
   window: WindowInfo,
   privateWindows: PrivateWindows,
-  host: Pick<Host, 'process'>,
 ): Promise<boolean> {
   if (titles.some((title) => privateWindows.rules.isPrivateTitle(title))) return true;
-  return (await titlesOnTaskbar(window, privateWindows, host)).length > 0;
+  return (await titlesOnTaskbar(window, privateWindows)).length > 0;
 }

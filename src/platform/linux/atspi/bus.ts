@@ -1,5 +1,6 @@
 import { ignore } from '../../../util/async.js';
 import { Caller, socketOf, type Target } from '../dbus.js';
+import { PastQuestions } from './asked-ahead.js';
 import { Element } from './element.js';
 import { Connection } from './wire/connection.js';
 
@@ -20,6 +21,7 @@ export async function connectDirectly(root: Element): Promise<Connection | undef
 
 /** The accessibility bus, and the shortcuts past it to single programs. */
 export class AccessibilityBus extends Caller {
+  readonly pastQuestions = new PastQuestions(this);
   private readonly bus: Connection;
   /** By the program's name on the bus, which is never used again. */
   private readonly shortcuts = new Map<string, Connection>();

@@ -16,7 +16,7 @@ import { inspectRange, performOnText } from './document/ranges.js';
 import { Element } from './element.js';
 import { nodeInPage } from './hit-test.js';
 import { onScreen, withinWindow } from './placement.js';
-import { connect, listPrograms, type Program, SWITCHED_ON, switchOff, switchOn } from './registry.js';
+import { connect, listPrograms, type Program, SWITCHED_ON, switchOff, switchOn, toolkitOf } from './registry.js';
 import { hasPlacedText, revealTextRun, splitId } from './text-runs.js';
 import { isChromium, isFirefox, isGtk4 } from './toolkits.js';
 import { bestMatch, isBehindModal, popupsOf, type Toplevel, toplevelsOf } from './toplevels.js';
@@ -26,6 +26,8 @@ import { widgetOver } from './widget-over.js';
 /** How long a browser may take to build the tree of a page, once it has been asked for one. */
 const WAKE_UP_MS = 2000;
 const REMEMBERED_WINDOWS = 4;
+/** Made once, as the stack of a new error would cost more than a short read. */
+const READ_ENDED = new Error('the read has ended');
 
 interface AtspiOptions {
   /** Given on Wayland, where programs do not know their place: desktop pixels to one of the window's own. */
@@ -36,6 +38,15 @@ interface AtspiOptions {
   hasModalDialog?(window: WindowInfo): Promise<boolean>;
   /** Makes a covered window draw itself. True if it was not doing so. */
   keepDrawing?(window: WindowInfo, signal: AbortSignal): Promise<boolean>;
+}
+
+/** One call of `read`. */
+interface Reading {
+  window: WindowInfo;
+  limits: TreeLimits;
+  signal: AbortSignal;
+  /** What there is to give, even if time runs out. */
+  walk?: TreeWalk;
 }
 
 /** A sandboxed program reaches the bus through a proxy, whose pid is all that the bus knows. */
@@ -75,48 +86,17 @@ export class Atspi implements Accessibility {
   async read(window: WindowInfo, limits: TreeLimits, signal: AbortSignal): Promise<AccessibleTree> {
     const end = new AbortController();
     const timer = setTimeout(() => end.abort(), limits.timeoutMs);
-    const popups = async (): Promise<Rect[]> => (await this.options.popupsOf?.(window)) ?? [];
-    let walk = new TreeWalk(limits, end.signal, popups);
-
-    const readWindow = async (): Promise<void> => {
-      const last = this.lastWalks.get(window.id);
-      if (limits.only && last && (await walk.repeat(last, limits.only, limits.withClosedMenus))) return;
-      const found = await this.find(window);
-      if (!found) return;
-      const { program } = found.toplevel;
-      const toolkit = await program.root.toolkit();
-      // Chromium keeps no tree up to date for a page that it takes to be hidden.
-      const wasHidden = isChromium(toolkit) && (await this.options.keepDrawing?.(window, end.signal).catch(ignore));
-      const woken = isChromium(toolkit) && ((await this.wake(found.toplevel)) || wasHidden);
-      const roots = await this.place(window, found.toplevel, popupsOf(found.toplevel, found.toplevels), toolkit);
-      this.lastWalks.set(window.id, walk);
-      await walk.run(roots, toolkit);
-      // Firefox measures text only once it has been asked for the place of some.
-      const measures =
-        isFirefox(toolkit) && !this.askedForText.has(program.root.id) && hasPlacedText(walk.tree()) !== undefined;
-      if (measures) this.askedForText.add(program.root.id);
-      const isReady = measures ? (tree: AccessibleTree) => hasPlacedText(tree) !== false : hasPage;
-      if (!(woken || measures) || isReady(walk.tree())) return;
-      const again = async (): Promise<boolean> => {
-        const next = new TreeWalk(limits, end.signal, popups);
-        await next.run(roots, toolkit);
-        walk = next;
-        this.lastWalks.set(window.id, walk);
-        return isReady(walk.tree());
-      };
-      await poll(again, { timeoutMs: WAKE_UP_MS, intervalMs: 200, signal: end.signal });
-    };
-
+    const reading: Reading = { window, limits, signal: end.signal };
     try {
-      await abortable(abortable(readWindow(), end.signal), signal);
-      return cleanTree(walk.tree());
+      await abortable(abortable(this.readWindow(reading), end.signal), signal);
+      return cleanTree(reading.walk?.tree() ?? { nodes: [], truncated: false });
     } catch (error) {
       signal.throwIfAborted();
       this.context.log.debug({ hwnd: window.id, reason: messageOf(error) }, 'accessibility tree cut short');
-      return cleanTree({ nodes: walk.tree().nodes, truncated: this.bus.current !== undefined });
+      return cleanTree({ nodes: reading.walk?.tree().nodes ?? [], truncated: this.bus.current !== undefined });
     } finally {
       clearTimeout(timer);
-      end.abort();
+      end.abort(READ_ENDED);
     }
   }
 
@@ -205,6 +185,41 @@ export class Atspi implements Accessibility {
     await this.bus.close();
     if (this.switchedOn) await switchOff(this.context).catch(ignore);
     this.switchedOn = false;
+  }
+
+  private async readWindow(reading: Reading): Promise<void> {
+    const { window, limits, signal } = reading;
+    const { pastQuestions } = await this.bus.get();
+    const popups = async (): Promise<Rect[]> => (await this.options.popupsOf?.(window)) ?? [];
+    const newWalk = (): TreeWalk => new TreeWalk(limits, signal, popups, pastQuestions);
+    const walk = newWalk();
+    reading.walk = walk;
+    const last = this.lastWalks.get(window.id);
+    if (limits.only && last && (await walk.repeat(last, limits.only, limits.withClosedMenus))) return;
+    const found = await this.find(window);
+    if (!found) return;
+    const { program } = found.toplevel;
+    const toolkit = await toolkitOf(program);
+    // Chromium keeps no tree up to date for a page that it takes to be hidden.
+    const wasHidden = isChromium(toolkit) && (await this.options.keepDrawing?.(window, signal).catch(ignore));
+    const woken = isChromium(toolkit) && ((await this.wake(found.toplevel)) || wasHidden);
+    const roots = await this.place(window, found.toplevel, popupsOf(found.toplevel, found.toplevels), toolkit);
+    this.lastWalks.set(window.id, walk);
+    await walk.run(roots, toolkit);
+    // Firefox measures text only once it has been asked for the place of some.
+    const measures =
+      isFirefox(toolkit) && !this.askedForText.has(program.root.id) && hasPlacedText(walk.tree()) !== undefined;
+    if (measures) this.askedForText.add(program.root.id);
+    const isReady = measures ? (tree: AccessibleTree) => hasPlacedText(tree) !== false : hasPage;
+    if (!(woken || measures) || isReady(walk.tree())) return;
+    const again = async (): Promise<boolean> => {
+      const next = newWalk();
+      await next.run(roots, toolkit);
+      reading.walk = next;
+      this.lastWalks.set(window.id, next);
+      return isReady(next.tree());
+    };
+    await poll(again, { timeoutMs: WAKE_UP_MS, intervalMs: 200, signal });
   }
 
   private async connect() {

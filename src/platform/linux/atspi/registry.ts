@@ -14,6 +14,8 @@ export const SWITCHED_ON = 'accessibilitySwitchedOn';
 export interface Program {
   root: Element;
   pid: number;
+  /** Once it has told. */
+  toolkit?: string;
 }
 
 async function withSessionBus<T>(env: NodeJS.ProcessEnv, use: (bus: Bus) => Promise<T>): Promise<T> {
@@ -68,4 +70,10 @@ export async function listPrograms(bus: Caller): Promise<Program[]> {
   const programs = found.filter((program) => program !== undefined);
   listed.set(bus, programs);
   return [...programs];
+}
+
+export async function toolkitOf(program: Program): Promise<string> {
+  const toolkit = program.toolkit ?? (await program.root.toolkit());
+  if (/\S \S/.test(toolkit)) program.toolkit = toolkit;
+  return toolkit;
 }

@@ -1,9 +1,10 @@
 import { intersect, type Rect } from '../../../util/geometry.js';
 import type { AccessibleTree, Role, TreeLimits } from '../../accessibility.js';
+import type { PastQuestions } from './asked-ahead.js';
 import { CHOICES, childrenOf, type Holder } from './children.js';
 import { cluesOf, looksInvalid } from './clues.js';
 import { nameOf, readValue } from './describe.js';
-import type { Element } from './element.js';
+import { Element } from './element.js';
 import { placeFrameOption } from './frame-options.js';
 import { lostPlace, notePlace } from './gtk3-places.js';
 import { dropHiddenPages } from './gtk4-stacks.js';
@@ -71,6 +72,7 @@ export class TreeWalk {
     private readonly signal: AbortSignal,
     /** The places of the window's open popups, as far as the desktop tells them. */
     private readonly popups: () => Promise<Rect[]>,
+    private readonly pastQuestions: PastQuestions,
   ) {
     this.limit = limits.maxNodes;
   }
@@ -93,7 +95,15 @@ export class TreeWalk {
     return true;
   }
 
-  private async fill(roots: TreeEntry[]): Promise<void> {
+  /** Chromium's trees are the deepest, and it takes no harm from a question about what has gone. */
+  private fill(roots: TreeEntry[]): Promise<void> {
+    if (!isChromium(this.toolkit)) return this.readAll(roots);
+    return this.pastQuestions.askAhead(`${roots[0]?.element.id} ${!!this.limits.maySketch}`, (caller) =>
+      this.readAll(roots.map((root) => ({ ...root, element: new Element(caller, root.element.reference) }))),
+    );
+  }
+
+  private async readAll(roots: TreeEntry[]): Promise<void> {
     this.roots.push(...roots);
     // One after the other, so that a menu which is also a window of its own always has the same parent.
     for (const root of this.roots) await this.visit(root);

@@ -4,9 +4,10 @@
  */
 import { ignore, poll, sleep } from '../../../util/async.js';
 import type { Rect } from '../../../util/geometry.js';
-import { catchUp, watchRoot } from '../windows/catch-up.js';
+import { catchUp } from '../windows/catch-up.js';
 import { awaitManager } from '../windows/manager.js';
 import { type FrameAndClient, rectOf } from '../windows/tree.js';
+import { watchRoot } from '../windows/watch.js';
 import { u16, u32 } from '../wire/bytes.js';
 import type { XConnection } from '../wire/connection.js';
 import { unlessRefused } from '../wire/errors.js';

@@ -2,6 +2,7 @@ import { ignore, Mutex } from '../../../util/async.js';
 import { centerOf, contains, intersect, type Rect, sameRect } from '../../../util/geometry.js';
 import type { Pixels } from '../../types.js';
 import { describeWindow, outerRectOf } from '../windows/describe.js';
+import { kept } from '../windows/kept.js';
 import {
   type FrameAndClient,
   frameAndClientOf,
@@ -33,10 +34,11 @@ async function isUncovered(x: XConnection, frame: number, rect: Rect): Promise<b
   return (await framesOver(x, frame, rect))?.length === 0;
 }
 
-/** Whether the middle of it is on top. */
-async function isMiddleOnTop(x: XConnection, frame: number): Promise<boolean> {
-  const [stack, rect] = await Promise.all([visibleFrames(x), rectOf(x, frame)]);
-  return stack.find((layer) => contains(layer.rect, centerOf(rect)))?.frame === frame;
+/** Its frame, and whether it shows but has its middle under another. */
+async function placeInStack(x: XConnection, client: number): Promise<{ frame: number; isBuried: boolean }> {
+  const { frame } = await frameAndClientOf(x, client);
+  const [shows, stack, rect] = await Promise.all([isViewable(x, client), visibleFrames(x), rectOf(x, frame)]);
+  return { frame, isBuried: shows && stack.find((layer) => contains(layer.rect, centerOf(rect)))?.frame !== frame };
 }
 
 async function notShown(x: XConnection, id: number): Promise<Error> {
@@ -97,13 +99,13 @@ async function readFrame(
  * never counts as covered. True if it had to be given some.
  */
 export async function keepDrawing(x: XConnection, client: number, signal: AbortSignal): Promise<boolean> {
-  const { frame } = await frameAndClientOf(x, client);
+  const { frame, isBuried } = await kept(x, `stack ${client}`, () => placeInStack(x, client));
   const known = (await redirections(x)).byFrame.get(frame);
   if (known?.active) {
     known.keep();
     return false;
   }
-  if (!(await isViewable(x, client)) || (await isMiddleOnTop(x, frame))) return false;
+  if (!isBuried) return false;
   await captureWindow(x, client, 'client', ignore, signal);
   return true;
 }

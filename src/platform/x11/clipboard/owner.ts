@@ -1,7 +1,8 @@
 import { ignore } from '../../../util/async.js';
+import { watchWindow } from '../windows/watch.js';
 import { readU32s, u32 } from '../wire/bytes.js';
 import { perConnection, type XConnection } from '../wire/connection.js';
-import { EventMask, type SelectionRequest } from '../wire/library.js';
+import type { SelectionRequest } from '../wire/library.js';
 import { createHiddenWindow, serverTime } from '../wire/properties.js';
 import type { Contents, Value } from './reader.js';
 
@@ -88,9 +89,7 @@ class SelectionOwner {
       offer.onDelivery?.(requestor);
       return true;
     }
-    if (!x.sameClient(requestor, this.window)) {
-      await x.call('ChangeWindowAttributes', requestor, { eventMask: EventMask.PropertyChange });
-    }
+    watchWindow(x, requestor);
     await numbers('INCR', [value.data.length]);
     this.putInPieces(requestor, property, value).then((whole) => whole && offer.onDelivery?.(requestor), ignore);
     return true;

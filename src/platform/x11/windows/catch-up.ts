@@ -4,12 +4,11 @@ import { ScreenControlError } from '../../../protocol/errors.js';
 import { poll, sleep } from '../../../util/async.js';
 import { type Activity, activityOf } from '../../linux/activity.js';
 import type { XConnection } from '../wire/connection.js';
-import { perConnection } from '../wire/connection.js';
 import { unlessGone } from '../wire/errors.js';
-import { EventMask } from '../wire/library.js';
 import { getFlags, tellProgram } from '../wire/properties.js';
 import { clicksDelivered } from './manager.js';
 import { pidOf } from './pid.js';
+import { watchRoot } from './watch.js';
 
 const RESPONSE_MS = 5000;
 const PING = '_NET_WM_PING';
@@ -20,11 +19,6 @@ const BLIND_WAIT_MS = 40;
 /** A program that went back to sleep this often has been round its event loop, though it is never idle. */
 const BUSY_SLEEPS = 20;
 const BUSY_MS = 400;
-
-/** Qt sends its answer to a ping to those who watch the root itself, and others to those who watch its children. */
-export const watchRoot = perConnection((x) =>
-  x.call('ChangeWindowAttributes', x.root, { eventMask: EventMask.SubstructureNotify | EventMask.StructureNotify }),
-);
 
 let lastPing = 0;
 

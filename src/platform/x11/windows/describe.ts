@@ -1,8 +1,9 @@
-import type { Rect } from '../../../util/geometry.js';
+import { boxOf, type Rect } from '../../../util/geometry.js';
 import type { Surface, WindowInfo } from '../../types.js';
 import type { XConnection } from '../wire/connection.js';
 import { getFlags, getNumbers, getText } from '../wire/properties.js';
 import { watchInstances } from './instance.js';
+import { keptSinceReply } from './kept.js';
 import { hasManager } from './manager.js';
 import { watchMoves } from './move-history.js';
 import { pidOf } from './pid.js';
@@ -17,6 +18,7 @@ import {
   type VisibleFrame,
   visibleFrames,
 } from './tree.js';
+import { watchWindow } from './watch.js';
 
 const ICONIC = 3;
 const ALL_DESKTOPS = 0xffffffff;
@@ -95,6 +97,7 @@ export async function describeWindow(x: XConnection, id: number): Promise<Window
 
 /** A program that closes a window may only hide it. Such a window is withdrawn: as good as gone. */
 export async function isWithdrawn(x: XConnection, client: number): Promise<boolean> {
+  watchWindow(x, client);
   const [viewable, [state = 0]] = await Promise.all([isViewable(x, client), getNumbers(x, client, 'WM_STATE')]);
   return !viewable && state === 0;
 }
@@ -117,14 +120,13 @@ export async function listClients(x: XConnection): Promise<number[]> {
   });
 }
 
-async function describeSurface(x: XConnection, layer: VisibleFrame): Promise<Surface> {
-  const { frame, rect, unmanaged } = layer;
-  const [client, clickThrough] = await Promise.all([clientWithin(x, frame), clickThroughOf(x, layer)]);
+async function describeSurface(x: XConnection, { frame, rect, unmanaged }: VisibleFrame): Promise<Surface> {
+  const client = await clientWithin(x, frame);
   const id = client ?? frame;
   const popup = unmanaged && client === undefined;
   const types = popup ? getFlags(x, id, '_NET_WM_WINDOW_TYPE', ['_NET_WM_WINDOW_TYPE_TOOLTIP']) : undefined;
   const [pid, owner, tooltip] = await Promise.all([pidOf(x, id), ownerOf(x, id), types]);
-  return { id, rect, pid, owner, popup, clickThrough, ...(tooltip?.size && { isTooltip: true }) };
+  return { id, rect, pid, owner, popup, ...(tooltip?.size && { isTooltip: true }) };
 }
 
 /** Toolkits and managers park helper windows off the screen, where nothing is drawn. */
@@ -132,10 +134,13 @@ export const isOnScreen = ({ rect }: VisibleFrame): boolean => rect.x + rect.wid
 
 export async function listSurfaces(x: XConnection): Promise<Surface[]> {
   const moves = await watchMoves(x);
-  return mapExisting((await visibleFrames(x)).filter(isOnScreen), async (layer) => ({
-    ...(await describeSurface(x, layer)),
-    left: moves.placesLeft(layer.frame, layer.rect),
-  }));
+  return mapExisting((await visibleFrames(x)).filter(isOnScreen), async (layer) => {
+    const { frame, rect } = layer;
+    const described = keptSinceReply(x, `surface ${frame} ${boxOf(rect)}`, () => describeSurface(x, layer));
+    // No event that we hear tells of a new shape.
+    const [surface, clickThrough] = await Promise.all([described, clickThroughOf(x, layer)]);
+    return { ...surface, clickThrough, left: moves.placesLeft(frame, rect) };
+  });
 }
 
 export async function listDescendants(x: XConnection, window: number): Promise<number[]> {

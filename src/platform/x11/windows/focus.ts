@@ -3,6 +3,7 @@ import type { XConnection } from '../wire/connection.js';
 import { unlessGone } from '../wire/errors.js';
 import { getFlags, getNumbers, hiddenWindow } from '../wire/properties.js';
 import { listSurfaces } from './describe.js';
+import { keptSinceReply } from './kept.js';
 import { clicksDelivered } from './manager.js';
 import { clientWithin, frameAndClientOf, mapExisting } from './tree.js';
 
@@ -17,7 +18,10 @@ async function inputFocus(x: XConnection): Promise<number | null> {
   const { focus } = await x.call('GetInputFocus');
   const followsPointer = focus === POINTER_ROOT || focus === x.root;
   const window = followsPointer ? (await x.call('QueryPointer', x.root)).child : focus;
-  if (window === NONE) return null;
+  return window === NONE ? null : keptSinceReply(x, `focus ${window}`, () => focusedAround(x, window));
+}
+
+async function focusedAround(x: XConnection, window: number): Promise<number | null> {
   const { client, frame } = await frameAndClientOf(x, window);
   if (client !== frame) return client;
   const framed = await clientWithin(x, frame);

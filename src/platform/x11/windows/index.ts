@@ -1,5 +1,5 @@
 import { windowNotFound } from '../../../protocol/errors.js';
-import type { Windows } from '../../types.js';
+import type { WindowInfo, Windows } from '../../types.js';
 import { captureWindow } from '../capture/window.js';
 import type { Display } from '../display.js';
 import type { XConnection } from '../wire/connection.js';
@@ -15,6 +15,7 @@ import {
   titleOf,
 } from './describe.js';
 import { keyboardIsGrabbed, keyRecipient } from './focus.js';
+import { kept, keptSinceReply } from './kept.js';
 import { changeWindow, closeWindow, focusWindow, moveWindow } from './operations.js';
 import { listOutlines } from './outlines.js';
 import { isTk } from './toolkits.js';
@@ -31,7 +32,11 @@ async function openClient(x: XConnection, id: number): Promise<number | undefine
     const { client } = await frameAndClientOf(x, id);
     return (await isWithdrawn(x, client)) ? undefined : client;
   };
-  return find().catch(unlessGone);
+  return kept(x, `client ${id}`, () => find().catch(unlessGone));
+}
+
+function describe(x: XConnection, id: number): Promise<WindowInfo> {
+  return keptSinceReply(x, `window ${id}`, () => describeWindow(x, id));
 }
 
 /** Runs `use` on the top-level window around `id`, which may vanish at any point. */
@@ -50,12 +55,12 @@ export function createWindows(display: Display): Windows {
   return {
     async list() {
       const x = await display.connect();
-      const windows = await mapExisting(await listClients(x), (id) => describeWindow(x, id));
+      const windows = await kept(x, 'list', async () => mapExisting(await listClients(x), (id) => describe(x, id)));
       return windows.filter(({ title }) => title !== '');
     },
     async get(id) {
       const x = await display.connect();
-      return (await openClient(x, id)) === undefined ? undefined : describeWindow(x, id).catch(unlessGone);
+      return (await openClient(x, id)) === undefined ? undefined : describe(x, id).catch(unlessGone);
     },
     focused: () => keyRecipient(display),
     keysAreGrabbed: async () => keyboardIsGrabbed(await display.connect()),

@@ -1,7 +1,7 @@
 /** X gives a closed program's window ids to the next one that connects, so an id alone does not name a window. */
 import { LRUCache } from 'lru-cache';
 import { perConnection } from '../wire/connection.js';
-import { watchRoot } from './catch-up.js';
+import { watchRoot } from './watch.js';
 
 const MOST_IDS = 20_000;
 

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { type Rect, sameRect, union } from '../../../util/geometry.js';
 import type { Surface } from '../../types.js';
 import { perConnection } from '../wire/connection.js';
-import { watchRoot } from './catch-up.js';
+import { watchRoot } from './watch.js';
 
 const MOST_FRAMES = 1000;
 const MOST_PLACES = 100;

@@ -1,13 +1,12 @@
 /** What shows, with its titles. Reading all that takes many round trips, so each part is kept until an event outdates it. */
 import type { Outline } from '../../types.js';
 import { perConnection, type XConnection } from '../wire/connection.js';
-import { EventMask } from '../wire/library.js';
 import { hiddenWindow } from '../wire/properties.js';
-import { watchRoot } from './catch-up.js';
 import { classOf, isOnScreen, listDescendants, ownerOf, titleOf } from './describe.js';
 import { watchMoves } from './move-history.js';
 import { pidOf } from './pid.js';
 import { clientWithin, mapExisting, type VisibleFrame, visibleFrames } from './tree.js';
+import { watchRoot, watchWindow } from './watch.js';
 
 const PROPERTIES = ['WM_STATE', '_NET_WM_NAME', 'WM_NAME', 'WM_CLASS', 'WM_TRANSIENT_FOR'];
 
@@ -38,13 +37,12 @@ interface Content {
 }
 
 class Outlines {
-  private readonly layout = new Kept(() => visibleFrames(this.x));
   private readonly whole = new Kept(() => this.read());
   private readonly contents = new Map<number, Content>();
 
   constructor(
     private readonly x: XConnection,
-    private readonly ownWindow: number,
+    ownWindow: number,
     atoms: number[],
   ) {
     for (const name of ['MapNotify', 'UnmapNotify', 'DestroyNotify'] as const)
@@ -64,7 +62,6 @@ class Outlines {
 
   private forgetLayout(changedFrame?: number): void {
     if (changedFrame !== undefined) this.contents.delete(changedFrame);
-    this.layout.forget();
     this.whole.forget();
   }
 
@@ -75,7 +72,7 @@ class Outlines {
 
   private async read(): Promise<Outline[]> {
     const moves = await watchMoves(this.x);
-    return mapExisting((await this.layout.get()).filter(isOnScreen), async (layer) => {
+    return mapExisting((await visibleFrames(this.x)).filter(isOnScreen), async (layer) => {
       const { frame, rect } = layer;
       return { ...(await this.contentOf(layer).facts.get()), rect, left: moves.placesLeft(frame, rect) };
     });
@@ -95,8 +92,7 @@ class Outlines {
     const early = await clientWithin(x, frame);
     // A manager may show a frame before it marks the client, so until then any window inside could be the one.
     content.watched = early ? [early] : [frame, ...(await listDescendants(x, frame))];
-    const foreign = content.watched.filter((window) => !x.sameClient(window, this.ownWindow));
-    await mapExisting(foreign, (id) => x.call('ChangeWindowAttributes', id, { eventMask: EventMask.PropertyChange }));
+    for (const window of content.watched) watchWindow(x, window);
     const client = early ?? (await clientWithin(x, frame));
     const id = client ?? frame;
     const [pid, owner, title, className] = await Promise.all([

@@ -3,6 +3,8 @@ import type { Point, Rect, Size } from '../../../util/geometry.js';
 import type { XConnection } from '../wire/connection.js';
 import { unlessGone } from '../wire/errors.js';
 import { getNumbers } from '../wire/properties.js';
+import { kept } from './kept.js';
+import { watchWindow } from './watch.js';
 
 const WINDOWS_AT_ONCE = 8;
 const VIEWABLE = 2;
@@ -24,6 +26,7 @@ export async function isViewable(x: XConnection, window: number): Promise<boolea
 
 /** The window that a window manager keeps in `frame`, if any. */
 export async function clientWithin(x: XConnection, frame: number, depth = FRAME_DEPTH): Promise<number | undefined> {
+  watchWindow(x, frame);
   const [managed, { children }] = await Promise.all([isManaged(x, frame), x.call('QueryTree', frame)]);
   if (managed) return frame;
   if (depth === 0) return undefined;
@@ -54,6 +57,7 @@ export async function surfaceAt(x: XConnection, point: Point): Promise<number | 
 export async function frameAndClientOf(x: XConnection, window: number): Promise<FrameAndClient> {
   let client: number | undefined;
   for (let current = window; ; ) {
+    watchWindow(x, current);
     const [managed, { parent }] = await Promise.all([isManaged(x, current), x.call('QueryTree', current)]);
     if (managed) client = current;
     if (parent === x.root || parent === 0) return { frame: current, client: client ?? current };
@@ -80,7 +84,11 @@ export interface VisibleFrame {
 }
 
 /** The root's children that are drawn now, the topmost first. */
-export async function visibleFrames(x: XConnection): Promise<VisibleFrame[]> {
+export function visibleFrames(x: XConnection): Promise<VisibleFrame[]> {
+  return kept(x, 'frames', () => readFrames(x));
+}
+
+async function readFrames(x: XConnection): Promise<VisibleFrame[]> {
   const describe = async (frame: number): Promise<VisibleFrame | undefined> => {
     const { mapState, klass, overrideRedirect } = await x.call('GetWindowAttributes', frame);
     if (mapState !== VIEWABLE || klass !== 1) return undefined;

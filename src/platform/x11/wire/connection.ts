@@ -110,6 +110,10 @@ export class XConnection {
     return ((a ^ b) & ~this.setup.resource_mask) === 0;
   }
 
+  isOwn(resource: number): boolean {
+    return this.sameClient(resource, this.setup.resource_base);
+  }
+
   /** Returns the function that stops listening. */
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
     this.events.on(name, listener);

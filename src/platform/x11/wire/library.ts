@@ -118,6 +118,7 @@ export interface Events {
   UnmapNotify: { wid: number };
   DestroyNotify: { wid: number };
   CirculateNotify: { wid: number };
+  GravityNotify: { wid: number };
   ReparentNotify: { wid: number; parent: number };
   /** `wid1` is the window that changed. */
   ConfigureNotify: {
@@ -171,6 +172,7 @@ export interface Setup {
   client: Client;
   screen: { root: number; root_depth: number }[];
   format: Record<number, { bits_per_pixel: number }>;
+  resource_base: number;
   resource_mask: number;
   isLocalSocket: boolean;
 }
