@@ -31,6 +31,25 @@ export class Media {
   ) {}
 }
 
+/** A multiple of three. The text of so many bytes is short enough to need no memory of its own from the system. */
+const BASE64_PIECE = 48 * 1024;
+
+/** A reply that is JSON after all: these fields, and the picture as `b64`. */
+export class PictureInJson extends Media {
+  constructor(
+    readonly fields: Omit<ReplyOf<'frame'>, 'b64'>,
+    private readonly bytes: Buffer,
+  ) {
+    super(fields.media_type, bytes);
+  }
+
+  base64Pieces(): string[] {
+    const { bytes } = this;
+    const piece = (index: number): string => bytes.toString('base64', index * BASE64_PIECE, (index + 1) * BASE64_PIECE);
+    return Array.from({ length: Math.ceil(bytes.length / BASE64_PIECE) }, (_, index) => piece(index));
+  }
+}
+
 export type Result = Record<string, unknown> | Media;
 
 export interface Context extends Services, RequestScope {

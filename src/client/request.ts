@@ -21,7 +21,7 @@ export interface RequestOptions {
   /** The body of a PUT, whose fields go in the query. */
   upload?: Readable;
   /** Reads a successful reply's JSON in another way than the usual. */
-  parse?: (body: Buffer) => Fields;
+  parse?: (chunks: Buffer[]) => Fields;
 }
 
 /** Not the global agents, which Node and other packages can point at a proxy that would then see the token. */
@@ -63,12 +63,12 @@ function unreachable(url: string, error: unknown): ScreenControlError {
 
 async function readJson(
   response: IncomingMessage,
-  parse = (body: Buffer): Fields => JSON.parse(body.toString()),
+  parse = (chunks: Buffer[]): Fields => JSON.parse(Buffer.concat(chunks).toString()),
 ): Promise<Fields> {
   const chunks: Buffer[] = [];
   await finished(response.on('data', (chunk: Buffer) => chunks.push(chunk)));
   try {
-    return parse(Buffer.concat(chunks));
+    return parse(chunks);
   } catch {
     throw new Error(`status ${response.statusCode} came without JSON, so this may be another program`);
   }

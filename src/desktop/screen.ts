@@ -20,13 +20,13 @@ export async function listMonitors(backend: Backend): Promise<ReplyOf<'monitors'
   }));
 }
 
-/** A picture as JSON, with the frame id that turns its pixels back into the desktop's. */
-export async function pictureReply(
+/** What a reply says of its picture, with the frame id that turns its pixels back into the desktop's. */
+export async function describePicture(
   { frames }: DesktopContext,
-  { bytes, width, height, rect, screens }: Shot<Jpeg> & TakenOn,
-  { type = 'image/jpeg', hwnd }: { type?: string; hwnd?: WindowId } = {},
-): Promise<ReplyOf<'frame'>> {
+  { width, height, rect, screens }: Shot<Jpeg> & TakenOn,
+  { type = 'image/jpeg', hwnd }: { type?: string; hwnd?: WindowId | undefined } = {},
+): Promise<Omit<ReplyOf<'frame'>, 'b64'>> {
   const frame = await frames.register({ rect, width, height, hwnd, screens });
   const shows = boxOf(rect);
-  return { width, height, b64: bytes.toString('base64'), media_type: type, frame, shows };
+  return { width, height, media_type: type, frame, shows };
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { finished } from 'node:stream';
-import { Media, type Result } from '../api/handler.js';
+import { Media, PictureInJson, type Result } from '../api/handler.js';
 import { cancelledError, type ScreenControlError } from '../protocol/errors.js';
 import { abortable, ignore } from '../util/async.js';
 import { isTakeover } from './headers.js';
@@ -27,12 +27,12 @@ export function sendJson(response: ServerResponse, status: number, body: object)
 }
 
 /** Base64 needs no escaping, and looking for it takes longer than sending. It goes last, where an MCP relay finds it. */
-function sendWithPicture(response: ServerResponse, fields: object, b64: string): void {
-  const [head, tail] = [`${JSON.stringify(fields).slice(0, -1)},"b64":"`, '"}'];
-  const length = Buffer.byteLength(head) + b64.length + tail.length;
+function sendWithPicture(response: ServerResponse, fields: object, b64: string[]): void {
+  const [head, tail] = [`${JSON.stringify({ ok: true, ...fields }).slice(0, -1)},"b64":"`, '"}'];
+  const length = b64.reduce((sum, piece) => sum + piece.length, Buffer.byteLength(head) + tail.length);
   response.writeHead(200, { ...HEADERS, 'Content-Type': JSON_TYPE, 'Content-Length': length });
   response.write(head);
-  response.write(b64, 'latin1');
+  for (const piece of b64) response.write(piece, 'latin1');
   endWith(response, tail);
 }
 
@@ -72,9 +72,10 @@ async function sendStream(
 
 /** `ended` stops a stream whose reader has stalled. */
 export async function sendResult(response: ServerResponse, result: Result, ended: AbortSignal): Promise<void> {
+  if (result instanceof PictureInJson) return sendWithPicture(response, result.fields, result.base64Pieces());
   if (!(result instanceof Media)) {
     const { b64, ...fields } = result;
-    if (typeof b64 === 'string') return sendWithPicture(response, { ok: true, ...fields }, b64);
+    if (typeof b64 === 'string') return sendWithPicture(response, fields, [b64]);
     return sendJson(response, 200, { ok: true, ...result });
   }
   if (Buffer.isBuffer(result.body)) return sendBytes(response, 200, result.type, result.body);

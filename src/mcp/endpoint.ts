@@ -13,6 +13,7 @@ import { recordRefusal } from '../access/audit/record.js';
 import type { Caller } from '../access/caller.js';
 import type { Credentials } from '../access/credentials.js';
 import type { Dispatcher } from '../api/dispatcher.js';
+import { PictureInJson } from '../api/handler.js';
 import type { Metrics } from '../api/metrics/index.js';
 import { decodeBody, readBody, requireJsonType } from '../http/body.js';
 import { header, isLoopbackHost, presentedSecret } from '../http/headers.js';
@@ -136,6 +137,7 @@ class Endpoint {
         signal,
         timeoutSeconds: LIMITS.mcpCallSeconds,
       });
+      if (result instanceof PictureInJson) return { ok: true, ...result.fields, b64: result.base64Pieces() };
       return { ok: true, ...(result as Fields) };
     };
     // Replies are plain JSON, which tunnels do not hold back, so a client need not accept event streams.

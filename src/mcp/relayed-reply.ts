@@ -4,12 +4,15 @@ import type { Fields } from './tool.js';
 const [PICTURE_START, PICTURE_END] = [',"b64":"', '"}'];
 
 /** A reply's fields, in which a picture stays as the bytes of its base64, since it is only passed on. */
-export function parseRelayedReply(body: Buffer): Fields {
-  const field = body.indexOf(PICTURE_START);
-  const end = body.length - PICTURE_END.length;
-  const b64 = body.subarray(field + PICTURE_START.length, end);
+export function parseRelayedReply(chunks: Buffer[]): Fields {
+  const [first = Buffer.of(), ...rest] = chunks;
+  const field = first.indexOf(PICTURE_START);
+  const b64 = [first.subarray(field + PICTURE_START.length), ...rest];
+  const last = b64.pop() as Buffer;
+  b64.push(last.subarray(0, -PICTURE_END.length));
+  const isLastField = field >= 0 && last.subarray(-PICTURE_END.length).toString() === PICTURE_END;
   // A sandbox's server is not trusted, and with one of these it could write messages of its own to the client.
-  const isPlain = (): boolean => !['"', '\\', '\n'].some((character) => b64.includes(character));
-  if (field < 0 || body.toString('latin1', end) !== PICTURE_END || !isPlain()) return JSON.parse(body.toString());
-  return { ...JSON.parse(`${body.toString('utf8', 0, field)}}`), b64 };
+  const isPlain = (piece: Buffer): boolean => !['"', '\\', '\n'].some((character) => piece.includes(character));
+  if (!isLastField || !b64.every(isPlain)) return JSON.parse(Buffer.concat(chunks).toString());
+  return { ...JSON.parse(`${first.toString('utf8', 0, field)}}`), b64 };
 }

@@ -11,7 +11,7 @@ import { withoutFiller } from '../protocol/filler.js';
 import { pickOperation, ROUTES } from '../protocol/index.js';
 import { VERSION } from '../util/version.js';
 import { flatSchema } from './flat-schema.js';
-import type { StandIns } from './stand-ins.js';
+import type { Base64, StandIns } from './stand-ins.js';
 import { asText, type Fields, type Invoke, type Tool, type ToolSet } from './tool.js';
 import { TOOLS } from './tool-sets.js';
 
@@ -72,7 +72,7 @@ export function createMcpServer(toolSet: ToolSet, invoke: Invoke, standIns: Stan
     const reply = await invoke(route, fields, signal);
     // A cancelled call is never answered, so its picture would be kept for ever.
     signal.throwIfAborted();
-    return reply.b64 ? { ...reply, b64: standIns.of(reply.b64 as string | Buffer) } : reply;
+    return reply.b64 ? { ...reply, b64: standIns.of(reply.b64 as Base64) } : reply;
   };
   const server = new Server(
     { name: 'screen-control', version: VERSION },

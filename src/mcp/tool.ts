@@ -4,7 +4,7 @@ import type { Hints } from './flat-schema.js';
 
 export type Fields = Record<string, unknown>;
 
-/** Runs one REST request, in this process or through the relay, and gives its JSON reply. Its `b64` may be a Buffer. */
+/** Runs one REST request, in this process or through the relay, and gives its JSON reply. Its `b64` may be in pieces. */
 export type Invoke = (route: Route, fields: Fields, signal: AbortSignal) => Promise<Fields>;
 
 export const TOOL_SETS = ['all', 'classic', 'lean'] as const;

@@ -44,6 +44,8 @@ export interface Screen {
   grab<T>(rect: Rect, use: (pixels: Pixels) => T): Promise<T>;
   /** A number that is the same as last time only if nothing has been drawn since. Undefined if that is not certain. */
   revision?(): Promise<number | undefined>;
+  /** A rectangle around all that was drawn from that revision to the newest. Undefined if that is not known. */
+  drawnSince?(revision: number): Rect | undefined;
   /** Whether a picture would first ask the person for consent. Absent where none ever does. */
   wouldAsk?(): Promise<boolean>;
   /** Gives back the memory that it keeps for the next picture. */

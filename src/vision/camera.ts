@@ -4,17 +4,18 @@ import type { Backend, Pixels, WindowId, WindowInfo } from '../platform/types.js
 import { isSameWindow } from '../platform/window.js';
 import { invalidArgument, windowNotFound } from '../protocol/errors.js';
 import type { Region } from '../protocol/fields.js';
-import { boxOf, clamp, intersect, type Rect, union } from '../util/geometry.js';
+import { areaOf, boxOf, clamp, intersect, type Rect, union } from '../util/geometry.js';
 import { type Cover, covered } from './covers.js';
 import type { Jpeg } from './fit.js';
 import type { TakenOn } from './frames.js';
-import { type Capture, type JpegOptions, KeptPicture } from './kept-picture.js';
+import { type Capture, type CaptureDrawn, type JpegOptions, KeptPicture } from './kept-picture.js';
 import { layersAbove, paintLayers, reachesBeyond } from './layers.js';
 import { copyPixels } from './pixels.js';
 import { type Raster, type Shot, toRaster } from './raster.js';
 
 const CACHE_BYTES = 64 * 1024 * 1024;
 const CACHE_IDLE_MS = 30_000;
+const MOST_DRAWN_SHARE = 1 / 4;
 
 interface ScreenArea {
   monitor?: number | undefined;
@@ -53,6 +54,7 @@ interface View extends TakenOn {
   place: unknown;
   isCutOff?: boolean;
   capture: Capture;
+  captureDrawn?: CaptureDrawn | undefined;
 }
 
 /** Takes pictures of monitors, regions and windows. */
@@ -103,7 +105,7 @@ export class Camera {
     const kept = this.recent.get(key) ?? new KeptPicture(options);
     this.forget.refresh();
     if (!this.recent.has(key)) this.recent.set(key, kept);
-    const jpeg = await kept.take(revision, view.capture);
+    const jpeg = await kept.take(revision, view.capture, view.captureDrawn);
     // The cache weighs an entry only as it comes in.
     this.recent.delete(key);
     this.recent.set(key, kept);
@@ -126,7 +128,7 @@ export class Camera {
     const covers = all.filter(({ window }) => !('hwnd' in area) || window === area.hwnd);
     if (covers.length === 0) return view;
     const capture: Capture = (use) => view.capture((pixels, rect) => use(covered(pixels, covers), rect));
-    return { ...view, place: [view.place, covers], capture };
+    return { ...view, place: [view.place, covers], capture, captureDrawn: undefined };
   }
 
   private async aim(area: Area, signal: AbortSignal): Promise<View> {
@@ -163,7 +165,16 @@ export class Camera {
     const screens = (await screen.monitors()).map(({ rect }) => rect);
     const rect = rectOf(area, screens);
     const shown = intersect(rect, union(screens)) as Rect;
-    return { place: [rect, shown], screens, capture: (use) => screen.grab(shown, (pixels) => use(pixels, rect)) };
+    return {
+      place: [rect, shown],
+      screens,
+      capture: (use) => screen.grab(shown, (pixels) => use(pixels, rect)),
+      async captureDrawn(since) {
+        const drawn = screen.drawnSince?.(since);
+        const part = drawn && intersect(drawn, shown);
+        return part && areaOf(part) <= areaOf(shown) * MOST_DRAWN_SHARE ? screen.grab(part, copyPixels) : undefined;
+      },
+    };
   }
 }
 

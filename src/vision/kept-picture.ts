@@ -16,6 +16,14 @@ export interface JpegOptions {
 /** Lends pixels for a picture of `rect`. See `Screen.grab`. */
 export type Capture = <T>(use: (pixels: Pixels, rect: Rect) => T) => Promise<T>;
 
+/** A copy of all that may have changed since a revision. Undefined if that is unknown, or too much to be worth a copy. */
+export type CaptureDrawn = (since: number) => Promise<Pixels | undefined>;
+
+interface Taken {
+  strips: KeptStrips;
+  rect: Rect;
+}
+
 /**
  * The last JPEG of one place, with what it was made from. It is given again only if nothing was drawn since, and a
  * part of it only if that part's pixels are the same. So it is never stale.
@@ -32,8 +40,8 @@ export class KeptPicture {
     return (this.strips?.bytes ?? 0) + (this.last?.jpeg.bytes.length ?? 0);
   }
 
-  async take(revision: number | undefined, capture: Capture): Promise<Shot<Jpeg>> {
-    return this.at(revision) ?? this.turns.run(() => this.at(revision) ?? this.renew(revision, capture));
+  async take(revision: number | undefined, capture: Capture, captureDrawn?: CaptureDrawn): Promise<Shot<Jpeg>> {
+    return this.at(revision) ?? this.turns.run(() => this.at(revision) ?? this.renew(revision, capture, captureDrawn));
   }
 
   private at(revision: number | undefined): Shot<Jpeg> | undefined {
@@ -41,20 +49,33 @@ export class KeptPicture {
   }
 
   /** Nothing is kept meanwhile, so neither a failure nor a capture that lends pixels late can spoil the next picture. */
-  private async renew(revision: number | undefined, capture: Capture): Promise<Shot<Jpeg>> {
+  private async renew(revision: number | undefined, capture: Capture, drawn?: CaptureDrawn): Promise<Shot<Jpeg>> {
     const { strips: before, last } = this;
     this.strips = undefined;
+    const patched = before && drawn && revision !== undefined ? await this.patch(before, drawn) : undefined;
+    const { strips, rect } = patched ?? (await this.takeWhole(before, capture));
+    const jpeg = { ...(last && !strips.hasChanged ? last.jpeg : await this.encode(strips)), rect };
+    this.strips = strips;
+    this.last = { revision, jpeg };
+    return jpeg;
+  }
+
+  private async patch(strips: KeptStrips, captureDrawn: CaptureDrawn): Promise<Taken | undefined> {
+    if (this.last?.revision === undefined) return undefined;
+    const { rect } = this.last.jpeg;
+    const pixels = await captureDrawn(this.last.revision);
+    if (pixels) strips.patch(pixels, rect);
+    return pixels && { strips, rect };
+  }
+
+  private takeWhole(before: KeptStrips | undefined, capture: Capture): Promise<Taken> {
     let unused = before;
-    const { strips, rect } = await capture((pixels, rect) => {
+    return capture((pixels, rect) => {
       // A capture may drop the pixels that it lent and lend others, so no two lendings share a raster.
       const strips = unused?.update(pixels, rect) ? unused : this.stripsOf(pixels, rect);
       unused = undefined;
       return { strips, rect };
     });
-    const jpeg = { ...(last && !strips.hasChanged ? last.jpeg : await this.encode(strips)), rect };
-    this.strips = strips;
-    this.last = { revision, jpeg };
-    return jpeg;
   }
 
   private stripsOf(pixels: Pixels, rect: Rect): KeptStrips {

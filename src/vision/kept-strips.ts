@@ -51,9 +51,7 @@ export class KeptStrips {
   update(pixels: Pixels, rect: Rect): boolean {
     if (layoutOf(pixels, rect) !== this.layout) return false;
     const { raster, whole, likeliest } = this;
-    const compare = (rows: Strip): void => {
-      for (const y of updateRaster(raster, pixels, rect, rows)) this.changed[y] = 1;
-    };
+    const compare = (rows: Strip): void => this.patch(pixels, rect, rows);
     const first = likeliest ? sourceOf(likeliest, raster, whole) : { top: 0, bottom: 0 };
     compare(first);
     // It is encoded while the rest is compared.
@@ -62,6 +60,11 @@ export class KeptStrips {
     compare({ top: 0, bottom: first.top });
     compare({ top: first.bottom, bottom: raster.height });
     return true;
+  }
+
+  /** Takes over what the pixels have of these rows. They may be of any part of `rect`, the place of the whole. */
+  patch(pixels: Pixels, rect: Rect, rows: Strip = { top: 0, bottom: rect.height }): void {
+    for (const y of updateRaster(this.raster, pixels, rect, rows)) this.changed[y] = 1;
   }
 
   async encode(): Promise<Jpeg> {

@@ -1,5 +1,5 @@
 /** Pictures for vision models. */
-import { pictureReply } from '../../desktop/screen.js';
+import { describePicture } from '../../desktop/screen.js';
 import type { WindowInfo } from '../../platform/types.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import type { ReplyOf } from '../../protocol/index.js';
@@ -61,9 +61,7 @@ export async function takePicture(context: AgentContext, request: PictureRequest
   const size = request.region ? zoomedSize(shot) : modelSize(shot);
   const raster = request.marks ? await withMarks(shot, size, request.marks) : shot;
   const jpeg = await encodeForClients(raster, size, MODEL_QUALITY);
-  return pictureReply(
-    context,
-    { ...jpeg, rect: shot.rect },
-    { hwnd: request.window?.rect ? request.window.id : undefined },
-  );
+  const hwnd = request.window?.rect ? request.window.id : undefined;
+  const described = await describePicture(context, { ...jpeg, rect: shot.rect }, { hwnd });
+  return { ...described, b64: jpeg.bytes.toString('base64') };
 }

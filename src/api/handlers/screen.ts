@@ -1,19 +1,28 @@
 import { requireWindow } from '../../desktop/find-window.js';
-import { listMonitors, pictureReply } from '../../desktop/screen.js';
+import { describePicture, listMonitors } from '../../desktop/screen.js';
 import { type Box, isWhollyUnreadable, type OcrItem } from '../../ocr/types.js';
+import type { WindowId } from '../../platform/types.js';
 import { invalidArgument } from '../../protocol/errors.js';
 import type { InputOf, ReplyOf } from '../../protocol/index.js';
 import type { Point } from '../../util/geometry.js';
 import type { Area, LiveJpeg } from '../../vision/camera.js';
 import { decodePicture, encodePng } from '../../vision/codec.js';
 import { crop, type Raster, type Shot, toGray } from '../../vision/raster.js';
-import { type Context, defineHandlers, Media } from '../handler.js';
+import { type Context, defineHandlers, Media, PictureInJson } from '../handler.js';
 
 const NO_OFFSET: Point = { x: 0, y: 0 };
 
-async function picture(input: InputOf<'frame'>, context: Context): Promise<ReplyOf<'frame'> | Media> {
-  const shot = await context.camera.jpeg(input, input, context.signal);
-  return input.format === 'base64' ? pictureReply(context, shot) : new Media('image/jpeg', shot.bytes);
+async function asAsked(
+  context: Context,
+  shot: LiveJpeg,
+  { format, type = 'image/jpeg', hwnd }: { format?: string | undefined; type?: string; hwnd?: WindowId },
+): Promise<Media> {
+  if (format !== 'base64') return new Media(type, shot.bytes);
+  return new PictureInJson(await describePicture(context, shot, { type, hwnd }), shot.bytes);
+}
+
+async function picture(input: InputOf<'frame'>, context: Context): Promise<Media> {
+  return asAsked(context, await context.camera.jpeg(input, input, context.signal), { format: input.format });
 }
 
 function ocrReply(found: OcrItem[], origin: Point, withWords: boolean): ReplyOf<'ocr'> {
@@ -114,16 +123,14 @@ export const screenHandlers = defineHandlers({
       await requireWindow(backend, hwnd, 409);
       if (fit && !wantsText) {
         const shot = await camera.jpeg({ hwnd, client }, { quality: 85, fit }, signal);
-        return format === 'base64' ? pictureReply(context, shot, { hwnd }) : new Media('image/jpeg', shot.bytes);
+        return asAsked(context, shot, { format, hwnd });
       }
       const shot = await camera.raster({ hwnd, client }, 3, signal);
       if (wantsText) {
         const frame = await frames.register({ ...shot, hwnd });
         return { ...ocrReply(await ocr.read(shot, signal), NO_OFFSET, words), frame };
       }
-      const bytes = await encodePng(shot);
-      const type = 'image/png';
-      return format === 'base64' ? pictureReply(context, { ...shot, bytes }, { type, hwnd }) : new Media(type, bytes);
+      return asAsked(context, { ...shot, bytes: await encodePng(shot) }, { format, type: 'image/png', hwnd });
     },
   },
 });

@@ -38,6 +38,7 @@ function guardScreen(screen: Screen, { privateWindows, refuse }: Guard, windows:
     freeMemory: UNCHANGED,
     grab: (rect, use) => masked.grab(rect, use),
     revision: () => masked.revision(),
+    drawnSince: (revision) => masked.drawnSince(revision),
   });
 }
 

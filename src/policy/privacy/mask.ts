@@ -19,6 +19,9 @@ const privateOf = (outlines: JudgedOutline[]): JudgedOutline[] => outlines.filte
 export class MaskedScreen {
   /** Where private surfaces have lately been, by id and place. */
   private readonly recentPlaces = new Map<string, { id: WindowId; rect: Rect; at: number }>();
+  private newestRevision = 0;
+  /** A picture of this revision or an earlier one may have black parts. */
+  private maskedRevision = -1;
 
   constructor(
     private readonly screen: Screen,
@@ -32,7 +35,13 @@ export class MaskedScreen {
     if (!this.screen.revision || this.privateWindows.rules.isStrict) return undefined;
     const since = performance.now() - LINGER_MS;
     const [revision, outlines] = await Promise.all([this.screen.revision(), this.readOutlines()]);
+    this.newestRevision = Math.max(this.newestRevision, revision ?? 0);
     return outlines && this.isClear(since) ? revision : undefined;
+  }
+
+  /** A mask comes and goes with nothing drawn. */
+  drawnSince(revision: number): Rect | undefined {
+    return revision > this.maskedRevision ? this.screen.drawnSince?.(revision) : undefined;
   }
 
   /** Nearly always nothing is private. Copying the pixels would cost as much as taking them, so the result is dropped if it is. */
@@ -45,6 +54,7 @@ export class MaskedScreen {
       if (!(await this.readOutlines())) await this.refuse.anyShowing();
       if (this.isClear(since)) return result;
     }
+    this.maskedRevision = this.newestRevision;
     return this.grabMasked(rect, use, since);
   }
 

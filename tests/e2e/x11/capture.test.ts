@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { Region } from '../../../src/platform/x11/capture/regions.js';
-import { screenRevision } from '../../../src/platform/x11/capture/revision.js';
+import { drawnSince, screenRevision } from '../../../src/platform/x11/capture/revision.js';
 import { u16, u32 } from '../../../src/platform/x11/wire/bytes.js';
 import type { XConnection } from '../../../src/platform/x11/wire/connection.js';
 import { COMPOSITE, XFIXES } from '../../../src/platform/x11/wire/extensions.js';
@@ -151,11 +151,22 @@ test('a diff and a whole screenshot see each change, and none between them', asy
   }
 });
 
-test('the revision of a virtual screen stands still until something is drawn', async ({ folder }) => {
+test('the revision of a virtual screen stands still until something is drawn, and tells where', async ({ folder }) => {
   const server = await startBareServer(folder);
   const x = await connectTo(server);
   const first = await screenRevision(x);
   expect([typeof first, await screenRevision(x)]).toEqual(['number', first]);
-  await coverScreen(server);
-  expect(await screenRevision(x)).not.toBe(first);
+  const revisions = [first];
+  for (const [width, height] of [
+    [60, 10],
+    [20, 40],
+  ] as const) {
+    await showPatch(x, 0xff0000, width, height);
+    revisions.push(await screenRevision(x));
+  }
+  expect(revisions.map((revision) => drawnSince(revision as number))).toEqual([
+    { x: 0, y: 0, width: 60, height: 40 },
+    { x: 0, y: 0, width: 20, height: 40 },
+    undefined,
+  ]);
 });

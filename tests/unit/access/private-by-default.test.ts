@@ -135,9 +135,14 @@ test('pictures are reused only while nothing is private, and one that a private 
   const { desktop, second, raw, backend, coloursAt } = desk('chromium');
   raw.screen.revision = async () => 7;
   expect(await backend.screen.revision?.()).toBe(7);
+  const drawn = { x: 0, y: 0, width: 1, height: 1 };
+  raw.screen.drawnSince = () => drawn;
+  expect(backend.screen.drawnSince?.(7)).toBe(drawn);
   const { paint } = desktop;
   desktop.paint = (x, y) => Object.assign(second, { title: PAGE }) && paint(x, y);
   expect(await coloursAt(5, 25)).toEqual([1, 0]);
+  // That picture's mask would otherwise outlast its reason.
+  expect(backend.screen.drawnSince?.(7)).toBeUndefined();
   expect(await backend.screen.revision?.()).toBeUndefined();
 });
 
@@ -245,13 +250,13 @@ test("a tree loses a private dialog, the page's tab, and in a taskbar the titles
     ['g', 'a', 'button', 'Window 2'],
   ];
   nodes.push(...rows.map(([id, parent, role, name]) => ({ id, parent, role, name }) as AccessibleNode));
-  const names = async () =>
-    (await backend.accessibility?.read(memoryWindow(1), { timeoutMs: 1, maxNodes: 9 }, signal))?.nodes.map(
+  const names = async (pid = 1001) =>
+    (await backend.accessibility?.read({ ...memoryWindow(1), pid }, { timeoutMs: 1, maxNodes: 9 }, signal))?.nodes.map(
       ({ name }) => name,
     );
   expect(await names()).toEqual(['Editor', 'private window', 'Window 2']);
-  processes[1001] = ['xfce4-panel'];
-  expect(await names()).toEqual(['Editor', 'private window', 'private window']);
+  processes[2001] = ['xfce4-panel'];
+  expect(await names(2001)).toEqual(['Editor', 'private window', 'private window']);
 });
 
 test.each([

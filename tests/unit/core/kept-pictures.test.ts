@@ -129,3 +129,25 @@ test('a cover holds from the next picture, though nothing was drawn, and while o
     [shown, revision] = [withNoise(PAGE, { ...WORD, y: 0 }, seed), revision + 1];
   }
 });
+
+test('where the screen tells what was drawn, only that is taken, and the picture is still true', async () => {
+  let [shown, revision] = [PAGE, 1];
+  const grabbed: Rect[] = [];
+  const screen: Backend['screen'] = {
+    monitors: async () => [{ rect: SCREEN, primary: true, scale: 1 }],
+    revision: async () => revision,
+    drawnSince: (since) => (since === 1 ? WORD : undefined),
+    async grab(rect, use) {
+      const part = noise(rect, 0);
+      pastePixels(shown, part, rect);
+      grabbed.push(rect);
+      return use(part);
+    },
+  };
+  const camera = new Camera({ screen } as Backend);
+  for (const place of [WORD, { ...WORD, y: 0 }, WORD]) {
+    await expectToShow(camera.jpeg({}, { quality: QUALITY }, never), shown);
+    [shown, revision] = [withNoise(shown, place, revision), revision + 1];
+  }
+  expect(grabbed).toEqual([SCREEN, WORD, SCREEN]);
+});

@@ -8,7 +8,7 @@ import type { Caller } from '../../../src/access/caller.js';
 import { BatchHistory } from '../../../src/agent/routines/history.js';
 import { TracePictures } from '../../../src/agent/trace/pictures.js';
 import { Dispatcher } from '../../../src/api/dispatcher.js';
-import type { Call } from '../../../src/api/handler.js';
+import { type Call, PictureInJson } from '../../../src/api/handler.js';
 import { Leases } from '../../../src/api/leases.js';
 import type { Services } from '../../../src/api/services.js';
 import { SessionLog } from '../../../src/desktop/session-log.js';
@@ -77,7 +77,11 @@ export function memoryServer({ watchdogSeconds = 30, ...rules }: { watchdogSecon
   onTestFinished(() => supervisor.close().catch(() => {}));
 
   const send = (route: Route, fields: object = {}, call: Partial<Call> = {}): Promise<Reply> =>
-    dispatcher.dispatch(route, { ...fields }, { caller: SESSION, signal: new AbortController().signal, ...call });
+    dispatcher
+      .dispatch(route, { ...fields }, { caller: SESSION, signal: new AbortController().signal, ...call })
+      .then((result) =>
+        result instanceof PictureInJson ? { ...result.fields, b64: result.base64Pieces().join('') } : result,
+      );
   const key = (fields: object, call?: Partial<Call>) => send('POST /api/key', fields, call);
   const mouse = (fields: object, call?: Partial<Call>) => send('POST /api/mouse', fields, call);
   return { desktop, stored, services, dispatcher, send, key, mouse };

@@ -22,9 +22,13 @@ for (const [way, year] of [
   });
 }
 
-test("the relay passes on the bytes of the server's picture", async ({ api }) => {
+test("the relay passes on the bytes of the server's picture, however they arrive", async ({ api }) => {
   const { bytes, body } = await api.tryGet('/api/screenshot?region=0,0,16,16&format=base64');
-  expect(parseRelayedReply(bytes)).toEqual({ ...body, b64: Buffer.from(body.b64) });
+  expect(parseRelayedReply([bytes])).toEqual({ ...body, b64: [Buffer.from(body.b64)] });
+  for (let cut = 1; cut < bytes.length; cut++) {
+    const { b64, ...fields } = parseRelayedReply([bytes.subarray(0, cut), bytes.subarray(cut)]);
+    expect({ ...fields, b64: [b64].flat().join('') }).toEqual(body);
+  }
 });
 
 plainTest.each([
@@ -33,5 +37,5 @@ plainTest.each([
   { ok: true, outputs: { name: 'a', b64: 'AAAA' } },
   { ok: true, text: 'é,"b64":"AAAA' },
 ])('the relay takes %j as JSON like any other', (reply) => {
-  expect(parseRelayedReply(Buffer.from(JSON.stringify(reply)))).toEqual(reply);
+  expect(parseRelayedReply([Buffer.from(JSON.stringify(reply))])).toEqual(reply);
 });

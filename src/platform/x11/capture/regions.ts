@@ -19,6 +19,13 @@ export async function rectsOf(fixes: Extension, region: number): Promise<Rect[]>
   return readRects(await fixes.ask(Region.Fetch, u32(region)));
 }
 
+/** The rectangle around a region. Undefined for an empty one. */
+export async function boundsOf(fixes: Extension, region: number): Promise<Rect | undefined> {
+  const reply = await fixes.ask(Region.Fetch, u32(region));
+  const [width, height] = [reply.readUInt16LE(12), reply.readUInt16LE(14)];
+  return width > 0 && height > 0 ? { x: reply.readInt16LE(8), y: reply.readInt16LE(10), width, height } : undefined;
+}
+
 export async function isEmptyRegion(fixes: Extension, region: number): Promise<boolean> {
-  return (await rectsOf(fixes, region)).length === 0;
+  return (await boundsOf(fixes, region)) === undefined;
 }

@@ -7,7 +7,7 @@ import { unlessRefused, XError } from '../wire/errors.js';
 import { RANDR } from '../wire/extensions.js';
 import { getText } from '../wire/properties.js';
 import { captureFailed, readImage, releaseSharedMemory } from './image.js';
-import { screenRevision } from './revision.js';
+import { drawnSince, screenRevision } from './revision.js';
 
 const GET_MONITORS = 42;
 const ONLY_ACTIVE = 1;
@@ -47,6 +47,7 @@ export function createScreen(display: Display): Screen {
   return {
     monitors: async () => listMonitors(await display.connect()),
     revision: async () => screenRevision(await display.connect()),
+    drawnSince,
     freeMemory: async () => releaseSharedMemory(await display.connect()),
     async grab(rect, use) {
       const x = await display.connect();
