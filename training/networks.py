@@ -27,7 +27,7 @@ class Model(nn.Module):
 
 
 class LineFinder(Model):
-    """Grey pixels from 0 to 1 in; for each 4x4 cell, the first three maps of `samples._finder_targets` out."""
+    """Grey pixels from 0 to 255 in; for each 4x4 cell, the first three maps of `samples._finder_targets` out."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class LineFinder(Model):
 
     def maps(self, pixels: Tensor) -> Tensor:
         # Kernels that sum to zero are blind to the background's shade.
-        kernels = self.edges - self.edges.mean((2, 3), keepdim=True)
+        kernels = (self.edges - self.edges.mean((2, 3), keepdim=True)) / 255
         quarter = self.saturate(functional.conv2d(pixels, kernels, stride=4, padding=1))
         eighth = self.eighth(quarter.contiguous(memory_format=torch.channels_last) if self.training else quarter)
         sixteenth = self.sixteenth(eighth)

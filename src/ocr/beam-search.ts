@@ -33,8 +33,10 @@ function emptyPrefix(): Prefix {
 
 function candidates(scores: Float32Array): number[] {
   const labels: number[] = [];
-  for (let label = 0; label < scores.length; label++) {
+  // The common letters come first, and most often leave nothing for the rest.
+  for (let label = 0, rest = 1; label < scores.length && rest >= LEAST_PROBABILITY; label++) {
     if ((scores[label] as number) >= LEAST_PROBABILITY) labels.push(label);
+    rest -= scores[label] as number;
   }
   return labels;
 }

@@ -5,8 +5,8 @@ export interface GrayImage extends Size {
 }
 
 /** A copy of `area`, which must overlap the picture. Beyond the picture's edge, the edge repeats. */
-export function cut(image: GrayImage, { x, y, width, height }: Rect): GrayImage {
-  const data = new Uint8Array(width * height);
+export function cut(image: GrayImage, { x, y, width, height }: Rect, room?: Uint8Array): GrayImage {
+  const data = room?.subarray(0, width * height) ?? new Uint8Array(width * height);
   const [from, to] = [Math.max(0, x), Math.min(image.width, x + width)];
   for (let row = 0; row < height; row++) {
     const source = clamp(y + row, 0, image.height - 1) * image.width;
@@ -39,6 +39,10 @@ interface Taps {
   weights: Float32Array;
 }
 
+function triangle(distance: number): number {
+  return Math.max(0, 1 - Math.abs(distance));
+}
+
 /** A triangle filter that widens when shrinking, as in Pillow, which made the training pictures. */
 function tapsFor(start: number, length: number, outputs: number, limit: number): Taps {
   const step = length / outputs;
@@ -49,18 +53,30 @@ function tapsFor(start: number, length: number, outputs: number, limit: number):
   for (let output = 0; output < outputs; output++) {
     const centre = start + (output + 0.5) * step - 0.5;
     const first = Math.floor(centre - radius) + 1;
-    const weightOf = (tap: number): number => Math.max(0, 1 - Math.abs(first + tap - centre) / radius);
     let total = 0;
-    for (let tap = 0; tap < count; tap++) total += weightOf(tap);
+    for (let tap = 0; tap < count; tap++) total += triangle((first + tap - centre) / radius);
     for (let tap = 0; tap < count; tap++) {
       sources[output * count + tap] = clamp(first + tap, 0, limit - 1);
-      weights[output * count + tap] = weightOf(tap) / total;
+      weights[output * count + tap] = triangle((first + tap - centre) / radius) / total;
     }
   }
   return { count, sources, weights };
 }
 
+/** Mixes the picture's rows for one row of the result, from the column `left` on. */
+function mixRows({ data, width }: GrayImage, down: Taps, y: number, left: number, row: Float32Array): void {
+  const startOf = (tap: number): number => (down.sources[y * down.count + tap] as number) * width + left;
+  const weightOf = (tap: number): number => down.weights[y * down.count + tap] as number;
+  const [upper, lower, upperWeight, lowerWeight] = [startOf(0), startOf(1), weightOf(0), weightOf(1)];
+  // There are always two taps, and more only for large text.
+  for (let x = 0; x < row.length; x++) {
+    row[x] = (data[upper + x] as number) * upperWeight + (data[lower + x] as number) * lowerWeight;
+  }
+  for (let tap = 2; tap < down.count; tap++) addRow(row, data, startOf(tap), weightOf(tap));
+}
+
 function addRow(sums: Float32Array, shades: Uint8Array, start: number, weight: number): void {
+  if (weight === 0) return;
   for (let x = 0; x < sums.length; x++) sums[x] = (sums[x] as number) + (shades[start + x] as number) * weight;
 }
 
@@ -92,11 +108,7 @@ export function resample(image: GrayImage, area: Rect, size: Size): Float32Array
   const row = new Float32Array((across.sources.at(-1) as number) - left + 1);
   const result = new Float32Array(size.width * size.height);
   for (let y = 0; y < size.height; y++) {
-    row.fill(0);
-    for (let tap = y * down.count; tap < (y + 1) * down.count; tap++) {
-      const weight = down.weights[tap] as number;
-      if (weight > 0) addRow(row, image.data, (down.sources[tap] as number) * image.width + left, weight);
-    }
+    mixRows(image, down, y, left, row);
     scaleRow(row, across, result, y * size.width);
   }
   return result;

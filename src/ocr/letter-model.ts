@@ -10,11 +10,19 @@ function hashOf(sequence: string): number {
   return hash >>> 0;
 }
 
+/** The table has one entry for all ten digits, and the rarer currencies share the euro's. */
+function standInFor(character: string): string {
+  if (character <= '9') return character >= '0' ? '0' : character;
+  return character > '~' && /[¢฿₠-₿]/.test(character) ? '€' : character;
+}
+
 /** How likely a character is after the four before it, in any language. training/letter_model.py makes the table. */
 export class LetterModel {
   private readonly hashes: Uint32Array;
   private readonly costs: Uint8Array;
   private readonly backoffs: Uint8Array;
+  /** By a hash's upper half, where the few that share it begin. */
+  private readonly starts: Uint32Array;
 
   constructor(file: Uint8Array) {
     const count = file.length / 6;
@@ -22,13 +30,13 @@ export class LetterModel {
     this.hashes = new Uint32Array(buffer, 0, count);
     this.costs = new Uint8Array(buffer, 4 * count, count);
     this.backoffs = new Uint8Array(buffer, 5 * count, count);
+    this.starts = new Uint32Array(2 ** 16).fill(count);
+    for (let at = count - 1; at >= 0; at--) this.starts[(this.hashes[at] as number) >>> 16] = at;
   }
 
   /** The cost is a negative logarithm. The first context of a line is a space. */
   follow(context: string, character: string): { cost: number; context: string } {
-    // The table has one entry for all ten digits.
-    const isDigit = character >= '0' && character <= '9';
-    const sequence = context + (isDigit ? '0' : character);
+    const sequence = context + standInFor(character);
     return { cost: this.costOf(sequence), context: sequence.slice(1 - ORDER) };
   }
 
@@ -41,12 +49,8 @@ export class LetterModel {
 
   private indexOf(sequence: string): number {
     const hash = hashOf(sequence);
-    let [low, high] = [0, this.hashes.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.hashes[middle] as number) < hash) low = middle + 1;
-      else high = middle;
-    }
-    return this.hashes[low] === hash ? low : -1;
+    let at = this.starts[hash >>> 16] as number;
+    while (at < this.hashes.length && (this.hashes[at] as number) < hash) at++;
+    return this.hashes[at] === hash ? at : -1;
   }
 }

@@ -8,6 +8,7 @@ import { CELL, type LineMaps, scaled, type TextLine, traceLines } from './text-l
 const TILE = { width: 448, height: 192 };
 /** Pixels of context around a tile. */
 const TILE_MARGIN = 32;
+const TILE_PIXELS = (TILE.width + 2 * TILE_MARGIN) * (TILE.height + 2 * TILE_MARGIN);
 /** The network halves its input four times. */
 const SIZE_STEP = 16;
 /** In pixels. The network sees too little around a larger letter. */
@@ -18,7 +19,6 @@ const LEAST_EDGE = 10;
 const SLACK = 4;
 const ENTRY_BYTES = 300;
 const CACHE_BYTES = 32 * 2 ** 20;
-const BRIGHTNESS = Float32Array.from({ length: 256 }, (_, shade) => shade / 255);
 
 const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
@@ -49,10 +49,6 @@ function partWithEdges({ width, height, data }: GrayImage): Rect | undefined {
   return { x, y, width: to(right, width) - x, height: to(bottom, height) - y };
 }
 
-function toBrightness(shades: Uint8Array, target: Float32Array): void {
-  for (let at = 0; at < shades.length; at++) target[at] = BRIGHTNESS[shades[at] as number] as number;
-}
-
 interface TileMaps {
   /** In the tile's pixels. */
   part: Rect;
@@ -68,7 +64,11 @@ export class LineFinder {
     sizeCalculation: ({ data }) => data.byteLength + ENTRY_BYTES,
   });
   /** Filled for each tile, since fresh memory of this size costs more than filling it. */
-  private readonly input = new Float32Array((TILE.width + 2 * TILE_MARGIN) * (TILE.height + 2 * TILE_MARGIN));
+  private readonly room = {
+    tile: new Uint8Array(TILE_PIXELS),
+    part: new Uint8Array(TILE_PIXELS),
+    input: new Float32Array(TILE_PIXELS),
+  };
 
   constructor(private readonly network: Network) {}
 
@@ -80,7 +80,7 @@ export class LineFinder {
       for (let x = 0; x < image.width; x += TILE.width) {
         const width = Math.min(TILE.width, roundUp(image.width - x, SIZE_STEP)) + 2 * TILE_MARGIN;
         const height = Math.min(TILE.height, roundUp(image.height - y, SIZE_STEP)) + 2 * TILE_MARGIN;
-        const tile = cut(image, { x: x - TILE_MARGIN, y: y - TILE_MARGIN, width, height });
+        const tile = cut(image, { x: x - TILE_MARGIN, y: y - TILE_MARGIN, width, height }, this.room.tile);
         const { part, data } = await this.mapsOf(tile, checkpoint);
         paste(data, { ...part, x: x - TILE_MARGIN + part.x, y: y - TILE_MARGIN + part.y }, maps);
       }
@@ -102,14 +102,14 @@ export class LineFinder {
     if (known) return known;
     await checkpoint();
     const part = partWithEdges(tile);
-    const maps = part ? { part, data: await this.run(cut(tile, part)) } : NOTHING;
+    const maps = part ? { part, data: await this.run(cut(tile, part, this.room.part)) } : NOTHING;
     this.tiles.set(key, maps);
     return maps;
   }
 
   private async run({ width, height, data }: GrayImage): Promise<Float32Array> {
-    const pixels = this.input.subarray(0, data.length);
-    toBrightness(data, pixels);
+    const pixels = this.room.input.subarray(0, data.length);
+    pixels.set(data);
     return (await this.network({ data: pixels, dims: [1, 1, height, width] })).data;
   }
 }

@@ -46,7 +46,9 @@ function normalise(pixels: Float32Array, body: Float32Array): void {
   }
   const gain = (cubes >= 0 ? 1 : -1) / (3 * Math.sqrt(squares / body.length) + 2);
   for (let at = 0; at < pixels.length; at++) {
-    pixels[at] = Math.max(-2, Math.min(2, ((pixels[at] as number) - background) * gain));
+    const ink = ((pixels[at] as number) - background) * gain;
+    // Faster than `Math.min` and `Math.max`.
+    pixels[at] = Math.abs(ink) > 2 ? 2 * Math.sign(ink) : ink;
   }
 }
 
