@@ -10,6 +10,8 @@ HAN, KANA, HANGUL = "漢", "あ", "한"
 ACCENTED = "àáâãäåāăąæçćčďđèéêëēėęěğģìíîïīįķĺļľłñńņňòóôõöőøœŕřśşšșťțùúûüūůűųýźżžðþ"
 CYRILLIC = "абвгдежзийклмнопрстуфхцчшщъыьэюяёєіїґўђјљњћџ"
 SYMBOLS = "€£¥©®™°±×§«»¿¡•·–—№"
+# Many fonts lack these.
+CURRENCIES, RARE_CURRENCIES = "฿₪₹₫₩₽₺₴₱₦¢", "₸₿₡₲₵₼₾₭₮"
 
 # Shapes that no picture tells apart share a label. The reader restores Cyrillic from the rest of the word.
 TWINS = str.maketrans("аеорсухёіїјАВЕКМНОРСТХЁІЇЈÐ", "aeopcyxëiïjABEKMHOPCTXËIÏJĐ")
@@ -17,6 +19,7 @@ PLAIN = str.maketrans({"…": "...", "‘": "'", "’": "'", "“": '"', "”": 
 
 _LETTERS = ACCENTED + ACCENTED.upper() + "ßıİ" + CYRILLIC + CYRILLIC.upper()
 _PRINTABLE = " " + string.ascii_letters + string.digits + string.punctuation + _LETTERS + SYMBOLS
+_PRINTABLE += CURRENCIES + RARE_CURRENCIES
 
 # Label 0 is CTC's blank.
 LABELS = ["", *dict.fromkeys(_PRINTABLE.translate(TWINS)), HAN, KANA, HANGUL]

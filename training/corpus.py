@@ -19,6 +19,8 @@ CJK_LOCALES = ["zh-CN", "zh-TW", "ja", "ko"]
 EXTENSIONS = ["txt", "exe", "png", "pdf", "docx", "xlsx", "js", "ts", "py", "json", "zip", "dll", "html", "md", "jpg"]
 UNITS = ["KB", "MB", "GB", "kB", "bytes", "ms", "px", "pt", "°C", "€", "items", "FPS", "GHz", "%"]
 KEYWORDS = [*keyword.kwlist, "const", "let"]
+SIGNS = 3 * (alphabet.CURRENCIES + "฿$€£¥") + alphabet.RARE_CURRENCIES
+LIKE_SIGNS = "88BBBPPPPTTTWWNNKKCcGMYd0123456789EFLRSZmnt"
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 
 
@@ -92,6 +94,21 @@ def number() -> str:
         f"{_integer()}{choice(['x', ' × ', '/', '-', ' of ', ', '])}{_integer()}",
     ]
     return choice(forms)
+
+
+def price(usual_sign: str = "") -> str:
+    """Or a code or a plain number of the same shape, so that a sign is told by its strokes and not by its place."""
+    amount = choice([str(_integer()), f"{_integer() * random() * 10:,.{choice([0, 2])}f}"])
+    amount = choice([amount, amount, amount.translate(str.maketrans(",.", ".,"))])
+    sign = choice(choice([SIGNS, usual_sign or LIKE_SIGNS, usual_sign or SIGNS, LIKE_SIGNS, LIKE_SIGNS]))
+    return choice([*[sign + amount] * 4, f"{sign} {amount}", amount + sign, *[f"{amount} {sign}"] * 2])
+
+
+def _priced(count: int) -> str:
+    words = _prose(count).split()[: count - 1]
+    forms = [*[price()] * 9, f"-{price()}", f"({price()})", f"{price()}/{_word()}", f"({choice(SIGNS)})"]
+    words.insert(randint(0, len(words)), choice(forms))
+    return " ".join(words)
 
 
 def _technical() -> str:
@@ -170,3 +187,8 @@ def phrase(count: int) -> str:
     (kind,) = choices(list(_KINDS), list(_KINDS.values()))
     text = kind(count)
     return text if alphabet.is_writable(text) else number()
+
+
+def phrase_or_price(count: int) -> str:
+    text = _priced(count) if count > 0 and random() < 0.2 else phrase(count)
+    return text if alphabet.is_writable(text) else price()

@@ -3,7 +3,7 @@
 import ctypes
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from random import choice, choices
+from random import choice, choices, random
 from typing import Literal, NamedTuple
 
 import freetype
@@ -46,6 +46,13 @@ _BITMAP = """
 _CJK = """
     NotoSansCJK-Regular.ttc NotoSansCJK-Regular.ttc NotoSansCJK-Regular.ttc NotoSansCJK-Bold.ttc
     NotoSerifCJK-Regular.ttc wqy-microhei.ttc wqy-microhei.ttc NanumGothic.ttf
+"""
+_FALLBACKS = """
+    DejaVuSans.ttf DejaVuSans-Bold.ttf NotoSans-Regular.ttf NotoSerif-Regular.ttf Arimo-Regular.ttf Roboto-Regular.ttf
+    NotoSansThai-Regular.ttf NotoSansThai-Bold.ttf NotoSerifThai-Regular.ttf NotoLoopedThai-Regular.ttf
+    Sarabun_400Regular.ttf Kanit_400Regular.ttf Prompt_400Regular.ttf NotoSansHebrew-Regular.ttf
+    NotoSerifHebrew-Regular.ttf Assistant_400Regular.ttf Heebo_400Regular.ttf Rubik_400Regular.ttf
+    NotoSansDevanagari-Regular.ttf Hind_400Regular.ttf Poppins_400Regular.ttf NotoSansGeorgian-Regular.ttf
 """
 _GROUPS = {_SANS: 46, _VARIED: 21, _SERIF: 10, _MONO: 15, _BITMAP: 10, _CJK: 7}
 _HINTINGS: dict[Hinting, int] = {"native": 40, "light": 27, "none": 28, "bilevel": 5}
@@ -106,6 +113,14 @@ def random_font(size: int) -> Font:
     if size > 20 or (hinting == "bilevel" and size < 12):
         hinting = "none"
     return Font(file, size, hinting)
+
+
+def font_for_sign(font: Font, sign: str) -> Font:
+    """Programs take a sign that their font lacks from another font, often one for the script of its country."""
+    if has_glyph(font.file, sign) and (font.hinting == "bilevel" or random() < 0.75):
+        return font
+    file = choice([file for file in _FALLBACKS.split() if has_glyph(file, sign)])
+    return Font(file, font.size, "native" if font.hinting == "bilevel" else font.hinting)
 
 
 @lru_cache(maxsize=300_000)

@@ -15,8 +15,10 @@ PHRASES = 120_000
 # For each length, how often a sequence must occur to be kept.
 LEAST_COUNT = {1: 1, 2: 1, 3: 2, 4: 3, 5: 5}
 STEPS_PER_NAT = 12
-# No digit is likelier than another.
-_ONE_DIGIT = str.maketrans("123456789", "0" * 9)
+# No digit is likelier than another, and the rarer currencies stand where the euro does.
+_STAND_INS = str.maketrans(
+    dict.fromkeys("123456789", "0") | dict.fromkeys(alphabet.CURRENCIES + alphabet.RARE_CURRENCIES, "€")
+)
 
 
 def _hash(sequence: str) -> int:
@@ -40,10 +42,11 @@ def _texts() -> Iterator[str]:
             yield from [word, word, word.capitalize()] if weight >= 5 else [word]
 
 
+
 def _count() -> Counter[str]:
     counts: Counter[str] = Counter()
     for phrase in _texts():
-        text = f" {alphabet.fold(phrase).translate(_ONE_DIGIT)} "
+        text = f" {alphabet.fold(phrase).translate(_STAND_INS)} "
         for length in range(1, ORDER + 1):
             counts.update([text[start : start + length] for start in range(len(text) - length + 1)])
     return counts

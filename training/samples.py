@@ -3,9 +3,11 @@
 import io
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from random import choice, gauss, randint, random, shuffle, uniform
 
 import alphabet
+import corpus
 import numpy as np
 import scenery
 import script_labels
@@ -94,11 +96,11 @@ def _finder_windows() -> Iterator[tuple[Pixels, Pixels]]:
     side = FINDER_SIDE // CELL
     while True:
         image, lines = scene()
-        pixels, targets = np.array(image, np.float32) / np.float32(255), _finder_targets(image, lines)
+        pixels, targets = np.array(image, np.float32), _finder_targets(image, lines)
         for index in range(WINDOWS_PER_SCENE):
             row, column = randint(0, targets.shape[1] - side), randint(0, targets.shape[2] - side)
             window = pixels[None, row * CELL :, column * CELL :][:, :FINDER_SIDE, :FINDER_SIDE]
-            window = 1 - window if index % 2 else window
+            window = 255 - window if index % 2 else window
             yield window, targets[:, row : row + side, column : column + side]
 
 
@@ -148,9 +150,9 @@ def _padded_scene(typeset: Typesetter) -> tuple[Image.Image, int, list[Placed]]:
     return Image.fromarray(np.pad(np.asarray(image), padding, "edge")), padding, lines
 
 
-def _crops() -> Iterator[Sample]:
+def _crops(typeset: Typesetter) -> Iterator[Sample]:
     while True:
-        padded, padding, lines = _padded_scene(random_line)
+        padded, padding, lines = _padded_scene(typeset)
         for before, line, after in zip([None, *lines], lines, [*lines[1:], None], strict=False):
             if not line.text:
                 if random() < 0.5:
@@ -213,7 +215,9 @@ def _script_crops() -> Iterator[Sample]:
         if random() < 0.6:
             yield _toolbar()
         padded, padding, lines = _padded_scene(line_in_any_script)
-        for index, line in enumerate(lines):
+        # A short word has few frames, and is the hardest to tell. Each crop of it has other errors.
+        short = [(index, line) for index, line in enumerate(lines) if line.right - line.left < 3 * line.cap_height]
+        for index, line in [*enumerate(lines), *short, *(each for each in short if each[1].text)]:
             if not line.text and random() < 0.4:
                 continue
             seen = _mistaken(line) if not line.text else _misjudged(line) if line.scripts and random() < 0.6 else line
@@ -251,7 +255,11 @@ def _batches(crops: Iterator[Sample]) -> Iterator[Batch]:
 
 
 def recogniser_batches() -> Iterator[Batch]:
-    return _batches(_crops())
+    return _batches(_crops(random_line))
+
+
+def price_batches() -> Iterator[Batch]:
+    return _batches(_crops(partial(random_line, phrase=corpus.phrase_or_price)))
 
 
 def script_batches() -> Iterator[Batch]:

@@ -5,7 +5,7 @@ import subprocess
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
-from random import choice, choices, random
+from random import choice, choices, randint, random
 
 import alphabet
 import corpus
@@ -18,6 +18,7 @@ class Script:
     weight: float
     # Without any, it is set in the fonts of Latin text.
     fonts: tuple[str, ...] = ()
+    currency: str = ""
 
 
 def _noto(*families: str) -> tuple[str, ...]:
@@ -38,12 +39,12 @@ _HEBREW = _noto("SansHebrew", "SerifHebrew") + _google("Assistant", "Heebo", "Ru
 _THAI = _noto("SansThai", "SerifThai", "LoopedThai") + _google("Sarabun", "Sarabun", "Kanit", "Prompt")
 
 SCRIPTS = [
-    Script("Greek", "el", 9),
-    Script("Vietnamese", "vi", 16),
+    Script("Greek", "el", 9, currency="€"),
+    Script("Vietnamese", "vi", 16, currency="₫"),
     Script("Arabic", "ar", 12, (*_ARABIC, *_DEJAVU, "DejaVuSansMono.ttf")),
-    Script("Hebrew", "he", 6, (*_HEBREW, *_DEJAVU, "Arimo-Regular.ttf", "Arimo-Bold.ttf", "Tinos-Regular.ttf")),
-    Script("Thai", "th", 5, _THAI),
-    Script("Devanagari", "hi", 5, _noto("SansDevanagari", "SerifDevanagari") + _google("Hind", "Poppins")),
+    Script("Hebrew", "he", 6, (*_HEBREW, *_DEJAVU, "Arimo-Regular.ttf", "Arimo-Bold.ttf", "Tinos-Regular.ttf"), "₪"),
+    Script("Thai", "th", 5, _THAI, "฿"),
+    Script("Devanagari", "hi", 5, _noto("SansDevanagari", "SerifDevanagari") + _google("Hind", "Poppins"), "₹"),
     Script("Armenian", "hy", 3, _noto("SansArmenian", "SerifArmenian") + _DEJAVU),
     Script("Georgian", "ka", 2, _noto("SansGeorgian", "SerifGeorgian") + _DEJAVU),
     Script("Odia", "or", 1, _noto("SansOriya")),
@@ -95,8 +96,17 @@ def _phrases(locale: str) -> list[list[str]]:
     return [choices(words, k=10) for _ in range(3000)]
 
 
-def phrase(script: Script, count: int) -> str:
+def _short_word(script: Script) -> str:
+    """As on a button that says yes or no. Some scripts have few such words, or no spaces, so longer ones are cut."""
+    words = [word for word in choice(_phrases(script.locale)) if not word.isascii()] or ["OK"]
+    word = min(choices(words, k=3), key=len)
+    return word if len(word) <= 4 else word[: randint(2, 4)]
+
+
+def _words(script: Script, count: int) -> list[str]:
     words = corpus.excerpt(choice(_phrases(script.locale)), count).split()
+    if random() < 0.15:
+        words.insert(choice(range(len(words) + 1)), corpus.price(script.currency))
     if random() < 0.3:
         acronym = "".join(choices(string.ascii_uppercase, k=choice([2, 3])))
         words.insert(choice(range(len(words) + 1)), acronym if random() < 0.4 else corpus.phrase(1))
@@ -106,7 +116,11 @@ def phrase(script: Script, count: int) -> str:
         words[choice(range(len(words)))] = corpus.number().translate(_TO_ARABIC_DIGITS)
     if random() < 0.3:
         words[choice(range(len(words)))] += choice("،،.:" if script.name == "Arabic" else ",.:")
-    text = " ".join(words)
+    return words
+
+
+def phrase(script: Script, count: int) -> str:
+    text = _short_word(script) if count <= 2 and random() < 0.45 else " ".join(_words(script, count))
     if not script.fonts and random() < 0.3:
         text = choice([text.upper(), text.title(), text.capitalize(), text.capitalize()])
     return "".join(each for each in unicodedata.normalize("NFC", text) if unicodedata.category(each) != "Cf")
@@ -115,6 +129,8 @@ def phrase(script: Script, count: int) -> str:
 def label_of(character: str, word: str, script: Script) -> int:
     if character in ARABIC_DIGITS or (character in MARKS and script.name != "Vietnamese" and not word.isascii()):
         return LABELS.index(character)
+    if character in corpus.SIGNS:
+        return OWN
     if unicodedata.category(character)[0] not in "LMN":
         return OWN if any(digit in word for digit in ARABIC_DIGITS) else EITHER
     # A Vietnamese word is one only if it has a letter that the recogniser lacks.

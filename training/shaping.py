@@ -6,13 +6,14 @@ from itertools import groupby
 from random import choice, choices, random, uniform
 from typing import NamedTuple
 
+import corpus
 import numpy as np
 import script_labels
 import uharfbuzz
 from fonts import SUBPIXELS, Font, Glyph, glyph, has_glyph
 from script_labels import Script
 from sources import find
-from typeset import Line, Style, random_line, smooth
+from typeset import BORROWED, Line, Style, random_line, shape_of, smooth
 
 OWN_SHARE = 0.3
 
@@ -45,14 +46,20 @@ def _shaped(text: str, labels: list[int], font: Font) -> Iterator[Piece]:
 
 def _pieces(word: str, script: Script, font: Font, latin: Font) -> Iterator[Piece]:
     """What the script's font lacks is set in the Latin one, as programs do."""
-    runs = [(key, list(group)) for key, group in groupby(word, lambda each: bool(script.fonts) and not each.isascii())]
+
+    def needs_shaping(character: str) -> bool:
+        return bool(script.fonts) and not character.isascii() and character not in corpus.SIGNS
+
+    runs = [(key, list(group)) for key, group in groupby(word, needs_shaping)]
     for is_shaped, group in reversed(runs) if script.name in ("Arabic", "Hebrew") else runs:
-        run = "".join(each for each in group if has_glyph((font if is_shaped else latin).file, each))
+        file = (font if is_shaped else latin).file
+        run = "".join(each for each in group if each in BORROWED or has_glyph(file, each))
         labels = [script_labels.label_of(each, word, script) for each in run]
         if is_shaped and run:
             yield from _shaped(run, labels, font)
         else:
-            yield from (Piece(glyph(latin, c), n, glyph(latin, c).advance) for c, n in zip(run, labels, strict=True))
+            shapes = [shape_of(latin, each) for each in run]
+            yield from (Piece(shape, label, shape.advance) for shape, label in zip(shapes, labels, strict=True))
 
 
 def _draw(pieces: list[Piece], style: Style, text: str) -> Line | None:

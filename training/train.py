@@ -10,6 +10,7 @@ from pathlib import Path
 import alphabet
 import letter_model
 import numpy as np
+import resume
 import samples
 import script_labels
 import sources
@@ -17,7 +18,7 @@ import torch
 from networks import LineFinder, Model, Recogniser, ScriptFinder
 from optimiser import Optimiser
 
-PEAK_RATE = 4e-3
+PEAK_RATE, TUNING_RATE = 4e-3, 6e-4
 WARM_UP_STEPS = 100
 DECAY_SHARE = 0.6
 CHECKPOINT_STEPS = 500
@@ -29,6 +30,8 @@ class Recipe:
     batches: Callable[[], Iterator[samples.Batch]]
     steps: int
     free_axes: dict[str, dict[int, str]]
+    # The finished model that it goes on from.
+    parent: str | None = None
 
 
 RECIPES = {
@@ -36,7 +39,10 @@ RECIPES = {
         LineFinder, samples.finder_batches, 9500, {"x": {2: "height", 3: "width"}, "y": {2: "rows", 3: "columns"}}
     ),
     "recogniser": Recipe(Recogniser, samples.recogniser_batches, 12500, {"x": {3: "width"}, "y": {1: "frames"}}),
-    "script-finder": Recipe(ScriptFinder, samples.script_batches, 11500, {"x": {3: "width"}, "y": {1: "frames"}}),
+    "price-reader": Recipe(
+        Recogniser, samples.price_batches, 5000, {"x": {3: "width"}, "y": {1: "frames"}}, parent="recogniser"
+    ),
+    "script-finder": Recipe(ScriptFinder, samples.script_batches, 18500, {"x": {3: "width"}, "y": {1: "frames"}}),
 }
 
 
@@ -65,7 +71,9 @@ def train(name: str, steps: int, seed: int, output: Path) -> None:
     recipe, checkpoint = RECIPES[name], sources.WORK / f"{name}-{seed}.pt"
     seed_everything(seed)
     model = recipe.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    done = 0
+    done, rate = 0, TUNING_RATE if recipe.parent else PEAK_RATE
+    if recipe.parent:
+        resume.load(model, output / f"{recipe.parent}.onnx")
     if checkpoint.exists():
         done, weights = torch.load(checkpoint)
         model.load_state_dict(weights)
@@ -75,7 +83,7 @@ def train(name: str, steps: int, seed: int, output: Path) -> None:
         loss = model.loss(batch)
         loss.backward()
         losses.append(loss.item())
-        optimiser.step(PEAK_RATE * min(1, (step - done) / WARM_UP_STEPS, (1 - step / steps) / DECAY_SHARE + 0.01))
+        optimiser.step(rate * min(1, (step - done) / WARM_UP_STEPS, (1 - step / steps) / DECAY_SHARE + 0.01))
         if step % CHECKPOINT_STEPS == 0 or step == steps:
             torch.save((step, model.state_dict()), checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import choice, gauss, random, uniform
 
+import alphabet
 import corpus
 import numpy as np
-from fonts import SUBPIXELS, Font, Pixels, glyph, has_glyph, random_font
+from fonts import SUBPIXELS, Font, Glyph, Pixels, font_for_sign, glyph, has_glyph, random_font
 
+BORROWED = alphabet.CURRENCIES + alphabet.RARE_CURRENCIES
 _GREY = [1, 1, 1]
 # ClearType's and FreeType's colour filters, after the three channels are mixed to grey.
 _SMOOTHINGS = [_GREY, _GREY, _GREY, [5, 14, 16, 11, 2], [2, 11, 16, 14, 5], [1, 5, 11, 14, 11, 5, 1]]
@@ -58,21 +60,25 @@ def random_style(size: int) -> Style:
     )
 
 
-def _text_for(font: Font, words: int) -> str:
+def _text_for(font: Font, words: int, phrase: Callable[[int], str]) -> str:
     while True:
         if font.is_cjk and words > 0 and random() < 0.85:
             text = corpus.cjk(words)
         else:
-            text = corpus.phrase(words)
+            text = phrase(words)
             # These fonts draw Cyrillic as wide as an ideograph, which no interface does.
             if not text.isascii() and ("CJK" in font.file or "Nanum" in font.file):
                 continue
-        if text.strip() and all(has_glyph(font.file, character) for character in text):
+        if text.strip() and all(character in BORROWED or has_glyph(font.file, character) for character in text):
             return text.strip()
 
 
-def _advance(style: Style, character: str, following: str) -> float:
-    advance = glyph(style.font, character).advance + style.tracking
+def shape_of(font: Font, character: str) -> Glyph:
+    return glyph(font_for_sign(font, character) if character in BORROWED else font, character)
+
+
+def _advance(style: Style, shape: Glyph, character: str, following: str) -> float:
+    advance = shape.advance + style.tracking
     if character == " ":
         advance *= style.word_spacing
     elif style.kerning and character in "TVWYPFГТУ" and following in "aceorsuаеор.,A":
@@ -90,10 +96,10 @@ def smooth(wide: Pixels, style: Style) -> Pixels:
     return np.minimum(coverage, np.float32(1)) ** np.float32(style.gamma)
 
 
-def random_line(style: Style, words: int, max_width: int) -> Line | None:
+def random_line(style: Style, words: int, max_width: int, phrase: Callable[[int], str] = corpus.phrase) -> Line | None:
     """A phrase, cut where it would pass `max_width`. None when nothing fits."""
     font = style.font
-    text = _text_for(font, words)
+    text = _text_for(font, words, phrase)
     if style.kerning and has_glyph(font.file, "ﬁ") and has_glyph(font.file, "ﬂ"):
         text = text.replace("fi", "ﬁ").replace("fl", "ﬂ")
     baseline, margin = int(font.size * 1.25), font.size * SUBPIXELS
@@ -101,7 +107,7 @@ def random_line(style: Style, words: int, max_width: int) -> Line | None:
     pen = float(margin)
     whole_words = random() < 0.85
     for index, character in enumerate(text):
-        shape = glyph(font, character)
+        shape = shape_of(font, character)
         needed = shape.advance
         if character == " " and whole_words:
             needed += sum(glyph(font, letter).advance for letter in text[index + 1 :].split(" ")[0])
@@ -111,7 +117,7 @@ def random_line(style: Style, words: int, max_width: int) -> Line | None:
         x, y = round(pen) + shape.left, max(0, baseline - shape.top)
         target = wide[y : y + shape.coverage.shape[0], x : x + shape.coverage.shape[1]]
         target += shape.coverage[: target.shape[0], : target.shape[1]]
-        pen += _advance(style, character, text[index + 1 : index + 2])
+        pen += _advance(style, shape, character, text[index + 1 : index + 2])
     coverage = smooth(wide[:, : int(pen) + margin], style)
     inked = np.flatnonzero(coverage.max(axis=0) > 0.15)
     if len(inked) == 0 or not any(character.isalnum() or character in "$#>{}" for character in text):

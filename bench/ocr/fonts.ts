@@ -18,6 +18,7 @@ const OTHER_SCRIPTS = 'Arabic Hebrew Thai Devanagari Tamil Bengali Georgian Khme
 const FAMILIES = {
   noto: ['Noto Sans', ...OTHER_SCRIPTS.map((script) => `Noto Sans ${script}`)],
   debian: ['DejaVu Sans', 'Loma', 'Lohit Devanagari', 'FreeSans', 'Noto Sans Khmer'],
+  free: ['FreeSans', 'FreeSerif'],
 };
 
 export type Fonts = keyof typeof FAMILIES;

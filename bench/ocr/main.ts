@@ -1,7 +1,8 @@
-// npm run bench:ocr -- [--screens DIR] [--alone] [--programs]
+// npm run bench:ocr -- [--screens DIR] [--alone] [--programs] [--labels]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { printTable } from '../lib/measure.js';
+import { drawLabels, fateOfLabel, LABEL_FATES } from './labels.js';
 import { serverMegabytesAfter } from './memory.js';
 import { openPages, PAGE_PACKAGES } from './pages.js';
 import { loadPrograms, PROGRAM_PACKAGES, READABLE } from './programs.js';
@@ -113,14 +114,25 @@ async function printPrograms(): Promise<void> {
   printTable('Programs in unreadable scripts', head('lines', 'reported %', 'nonsense %'), table(false, fateCells));
 }
 
+async function printLabels(): Promise<void> {
+  const { ours } = await compare(await drawLabels(), [], true);
+  const table = [...new Set(ours.map(({ sample }) => sample.name))].map((kind) => {
+    const own = ours.filter(({ sample }) => sample.name === kind);
+    const fates = own.map(({ result, sample }) => fateOfLabel(result.items, sample));
+    return [kind, ...LABEL_FATES.map((fate) => String(fates.filter((each) => each === fate).length))];
+  });
+  printTable('Labels that stand alone', ['', ...LABEL_FATES], table);
+}
+
 export async function run(args: string[]): Promise<void> {
   const flag = { type: 'boolean', default: false } as const;
-  const options = { screens: { type: 'string' }, alone: flag, programs: flag } as const;
-  const { screens: folder, alone, programs: onlyPrograms } = parseArgs({ args, options }).values;
+  const options = { screens: { type: 'string' }, alone: flag, programs: flag, labels: flag } as const;
+  const { screens: folder, alone, programs: onlyPrograms, labels: onlyLabels } = parseArgs({ args, options }).values;
   const screens = folder ? await loadScreens(folder) : [];
   console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node.js ${process.version}`);
-  await printPrograms();
-  if (onlyPrograms) return;
+  if (!onlyLabels) await printPrograms();
+  if (!onlyPrograms) await printLabels();
+  if (onlyPrograms || onlyLabels) return;
   const pages = await drawPages();
   const head = ['', ...COLUMNS.slice(0, alone ? 3 : undefined)];
 

@@ -37,8 +37,10 @@ export function fatesOf(items: Line[], { lines }: Sample): Fate[] {
   return lines
     .filter(({ text }) => OTHER_LETTER.test(text))
     .map((line) => {
-      const own = items.filter(({ box }) => overlap(centreOf(box), line.box));
-      if (own.some(isInvented)) return 'nonsense';
-      return own.some(({ text }) => text.includes(UNREADABLE)) ? 'reported' : 'passed over';
+      if (items.some((item) => overlap(centreOf(item.box), line.box) && isInvented(item))) return 'nonsense';
+      // One report can span two neighbours in a row.
+      const covers = ({ box: [x, y, width, height] }: Line): boolean =>
+        overlap([x, y + height / 2, width, 0], line.box);
+      return items.some((item) => item.text.includes(UNREADABLE) && covers(item)) ? 'reported' : 'passed over';
     });
 }

@@ -1,5 +1,5 @@
 /** Chinese, Japanese and Korean, of which the first recogniser tells only the script. */
-import { confidenceOf, type Glyph } from './ctc.js';
+import { confidenceOf, type Glyph, textOf } from './ctc.js';
 import type { GrayImage } from './gray.js';
 import { onFirstUse } from './network.js';
 import { loadPpOcr, loadTesseract, type Recogniser } from './recognisers.js';
@@ -9,6 +9,8 @@ const HAN = /\p{Script=Han}/u;
 const KANA = /[\u3041-\u30ff]/;
 const HANGUL = /\p{Script=Hangul}/u;
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/;
+/** These languages put a currency sign first, so one after a number is a character such as 번. */
+const COUNTER = /\d(?![$€])\p{Sc}/u;
 const HIGH_CONFIDENCE = 0.9;
 
 const count = (glyphs: Glyph[], script: RegExp): number => glyphs.filter(({ text }) => script.test(text)).length;
@@ -54,7 +56,7 @@ function fillIn(outline: Glyph[], reading: Glyph[]): Glyph[] {
       continue;
     }
     const within = reading.filter(({ x }) => x >= left && x < glyph.x);
-    result.push(...(hasCjk(word) ? within : word), glyph);
+    result.push(...(hasCjk(word) || COUNTER.test(textOf(word)) ? within : word), glyph);
     [word, left] = [[], glyph.x];
   }
   return result.slice(0, -1);

@@ -4,9 +4,10 @@ import { type DecodedLabel, decodeCtc, type Glyph, rivalsOf, toGlyphs } from './
 import type { GrayImage } from './gray.js';
 import { LetterModel } from './letter-model.js';
 import { blackOnWhite, type LineFormat, pictureOf, sharpened } from './line-picture.js';
-import { loadNetwork, type Network } from './network.js';
+import { loadNetwork, type Network, onFirstUse } from './network.js';
 import { fuseActivations } from './onnx/fuse-activations.js';
 import { ownModelFile, ppOcrFile, type TesseractLanguage, tesseractFile } from './packages.js';
+import { hasRarePrice, placesForSigns } from './prices.js';
 import { withKnownWords } from './tesseract/known-words.js';
 import { toOnnx } from './tesseract/to-onnx.js';
 import { readTraineddata } from './tesseract/traineddata.js';
@@ -47,11 +48,20 @@ export async function runOnLine(network: Network, image: GrayImage, line: TextLi
 /** Latin, Cyrillic, digits and symbols. For Chinese, Japanese and Korean it only names the script. */
 export async function loadOwnRecogniser(): Promise<Recogniser> {
   const network = await loadNetwork(await readFile(ownModelFile('recogniser.onnx')));
+  const priceReader = onFirstUse(async () => loadNetwork(await readFile(ownModelFile('price-reader.onnx'))));
   const alphabet = ['', ...(await readFile(ownModelFile('alphabet.txt'), 'utf8')).trimEnd()];
   const search = new BeamSearch(alphabet, new LetterModel(await readFile(ownModelFile('letters.bin'))));
-  return async (image, line) => {
-    const { scores, area } = await runOnLine(network, image, line);
+  const readBy = async (reader: Network, image: GrayImage, line: TextLine): Promise<Glyph[]> => {
+    const { scores, area } = await runOnLine(reader, image, line);
     return search.decode(scores, area);
+  };
+  return async (image, line) => {
+    const glyphs = await readBy(network, image, line);
+    for (const place of placesForSigns(glyphs, line)) {
+      const second = await readBy(await priceReader(), image, place);
+      if (hasRarePrice(second)) return place === line ? second : readBy(await priceReader(), image, line);
+    }
+    return glyphs;
   };
 }
 

@@ -9,10 +9,17 @@ import type { TextLine } from '../text-line.js';
 import { type OcrItem, UNREADABLE } from '../types.js';
 import { type Frame, loadScriptFinder } from './finder.js';
 import { ScriptReader } from './reader.js';
-import { companyOf, doubtfulPart, hasTrace, verdictOn, verdictOnAccents } from './routing.js';
-
-/** In characters. Icons say nothing of a picture's language. */
-const SHORTEST_PHRASE = 4;
+import {
+  companyOf,
+  doubtfulPart,
+  guessOn,
+  hasTrace,
+  isSuspect,
+  SHORTEST_PHRASE,
+  type Verdict,
+  verdictOn,
+  verdictOnAccents,
+} from './routing.js';
 
 /** A line in another script is followed to its ends, and so takes in the pieces that were found beside it. */
 export function withoutPieces(readings: Reading[]): Reading[] {
@@ -38,10 +45,11 @@ async function suspects(readings: Reading[], examine: Examine): Promise<Map<Read
   const frames = new Map<Reading, Frame[]>();
   let falseAlarms = 0;
   for (const reading of readings) {
-    const part = doubtfulPart(reading.glyphs, reading.line, falseAlarms);
+    const part = isSuspect(reading.glyphs) ? reading.line : doubtfulPart(reading.glyphs, reading.line, falseAlarms);
     if (!part) continue;
     const sample = await examine(part);
     if (hasTrace(sample)) frames.set(reading, part === reading.line ? sample : await examine(reading.line));
+    // Icons say nothing of a picture's language.
     else if (reading.glyphs.length >= SHORTEST_PHRASE) falseAlarms++;
   }
   return frames;
@@ -72,14 +80,26 @@ export class OtherScripts {
       if (!frames.has(reading)) frames.set(reading, await examine(reading.line));
     }
     for (const [reading, own] of frames) {
-      const verdict = verdictOn(own, company) ?? verdictOnAccents(reading.glyphs, company);
-      if (!verdict) continue;
       await checkpoint();
-      const { script } = verdict;
-      const whole = { image, line: reading.line, script, isInCompany: company.has(script), outline: reading.glyphs };
-      Object.assign(reading, { verdict }, await this.reader.read(whole));
+      Object.assign(reading, await this.inOtherScript(image, reading, own, company));
     }
     return again;
+  }
+
+  /** Undefined if the first reading stands. */
+  private async inOtherScript(image: GrayImage, { line, glyphs }: Reading, frames: Frame[], company: Set<string>) {
+    const lineIn = ({ script }: Verdict) => ({
+      image,
+      line,
+      script,
+      isInCompany: company.has(script),
+      outline: glyphs,
+    });
+    const verdict = verdictOn(frames, company) ?? verdictOnAccents(glyphs, company);
+    const guess = verdict?.evidence ? undefined : guessOn(frames, company);
+    const word = guess && (await this.reader.readIfWord(lineIn(guess)));
+    if (word) return { verdict: guess, ...word };
+    return verdict && { verdict, ...(await this.reader.read(lineIn(verdict))) };
   }
 
   itemFor({ glyphs, line, extent = line, verdict }: Reading, image: GrayImage): OcrItem | undefined {

@@ -10,8 +10,16 @@ import { UNREADABLE } from '../types.js';
 import { type Frame, isMark, type ScriptFinder } from './finder.js';
 import { blotsAround, blotsOf, type Span } from './ink.js';
 import { doubtfulPart } from './routing.js';
-import { SPELLINGS, withEuros, withGreekArticles, withMarks, withOwnSpaces, withOwnWords } from './spelling.js';
-import { framesOver, type Stretch, signsIn, stretchesOf } from './stretches.js';
+import {
+  SPELLINGS,
+  withDongs,
+  withEuros,
+  withGreekArticles,
+  withMarks,
+  withOwnSpaces,
+  withOwnWords,
+} from './spelling.js';
+import { framesOver, type Stretch, signsIn, stretchesOf, withPrices } from './stretches.js';
 import { bySecondOpinions } from './votes.js';
 
 /** In cap heights. */
@@ -19,7 +27,8 @@ const SPACE = 0.3;
 /** Below this Tesseract is guessing, perhaps at a script that only looks like its own. */
 const LEAST_CONFIDENCE = { inCompany: 0.7, alone: 0.88 };
 const [FAIR_CONFIDENCE, HIGH_CONFIDENCE] = [0.75, 0.93];
-const SURE_MARK = 0.6;
+const [SURE_MARK, SURE_OF_NOTHING] = [0.75, 0.9];
+const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/u;
 
 export interface ScriptLine {
   image: GrayImage;
@@ -38,7 +47,7 @@ interface ScriptReading {
 }
 
 function isText(frames: Frame[]): boolean {
-  return frames.reduce((sum, frame) => sum + (frame.odds.get('nothing') ?? 0), 0) < frames.length / 2;
+  return frames.reduce((sum, frame) => sum + (frame.odds.get('nothing') ?? 0), 0) < SURE_OF_NOTHING * frames.length;
 }
 
 function spanning(line: TextLine, spans: Span[]): TextLine {
@@ -79,7 +88,8 @@ export class ScriptReader {
     if (script === 'Vietnamese') return { glyphs: await this.readVietnamese(whole), extent: line };
     const around = blotsAround(image, line);
     const widest = blotsOf(line, around, () => true);
-    const frames = await (await this.finder())(image, spanning(line, widest));
+    const found = await (await this.finder())(image, spanning(line, widest));
+    const frames = withPrices(found, whole.outline, 0.5 * line.capHeight);
     const blots = blotsOf(line, around, (blot) => isText(framesOver(frames, blot)));
     const stretches = stretchesOf(blots, frames, script, SPACE * line.capHeight);
     const glyphs: Glyph[] = [];
@@ -89,13 +99,25 @@ export class ScriptReader {
       if (isSpaced) glyphs.push({ text: ' ', x: (from + stretch.left) / 2, confidence: 1 });
       glyphs.push(...(await this.readStretch(whole, stretch, frames)));
     }
-    return { glyphs: finished(glyphs, whole, frames), extent: spanning(line, blots) };
+    // The line finder's doubt of a script that it never learned is no reason to drop a short word.
+    return { glyphs: finished(glyphs, whole, frames), extent: { ...spanning(line, blots), score: 1 } };
+  }
+
+  /** What may as well be an icon. Undefined unless Tesseract is sure of a word. */
+  async readIfWord(whole: ScriptLine): Promise<ScriptReading | undefined> {
+    const blots = blotsOf(whole.line, blotsAround(whole.image, whole.line), () => false);
+    const extent = { ...spanning(whole.line, blots), score: 1 };
+    const glyphs = (await this.byTesseract({ ...whole, line: { ...extent, isCutOut: true } })) ?? [];
+    const isWord = /^\p{L}[\p{L}\p{M}]+$/u.test(textOf(glyphs)) && confidenceOf(glyphs) >= LEAST_CONFIDENCE.alone;
+    return isWord ? { glyphs, extent } : undefined;
   }
 
   /** Its model knows Latin words too, and the line finder knows its letters. */
   private async readVietnamese(whole: ScriptLine): Promise<Glyph[]> {
+    const { line, outline } = whole;
     const glyphs = await this.byTesseract(whole);
-    return glyphs ? withOwnWords(withOwnSpaces(glyphs, whole.outline), whole.outline) : unreadable(whole.line);
+    if (!glyphs) return unreadable(line);
+    return withOwnWords(withOwnSpaces(withDongs(glyphs, outline, 0.6 * line.capHeight), outline), outline);
   }
 
   /** The script finder errs on short stretches, so the other recogniser gets a turn if the first is in doubt. */
@@ -106,8 +128,10 @@ export class ScriptReader {
     const own = restoreCyrillic(await (await this.own())(part.image, part.line));
     const prefixed = whole.script === 'Hebrew' && (await this.withHebrewPrefix(part, own));
     if (prefixed) return prefixed;
-    const isPlain = /^[ -~]*$/.test(textOf(own));
+    const isPlain = /^[ -~\p{Sc}]*$/u.test(textOf(own));
     if (isPlain && !doubtfulPart(own, part.line)) return own;
+    // Tesseract lacks most currency signs, and is sure of the digit that it gives for one.
+    if (PRICE.test(textOf(own)) && confidenceOf(own) >= FAIR_CONFIDENCE) return own;
     const other = await this.byTesseract(part);
     // Accented and Cyrillic letters are what the first recogniser makes of other scripts.
     if (other && confidenceOf(other) >= (isPlain ? HIGH_CONFIDENCE : confidenceOf(own))) return other;

@@ -107,6 +107,18 @@ export function withOwnSpaces(glyphs: readonly Glyph[], own: readonly Glyph[]): 
   });
 }
 
+/** Tesseract's Vietnamese model has no `₫`, and gives a letter or a digit for it. */
+export function withDongs(vietnamese: readonly Glyph[], own: readonly Glyph[], reach: number): Glyph[] {
+  const isAfterNumber = (index: number): boolean => /\d ?$/.test(textOf(own.slice(0, index)));
+  const result = [...vietnamese];
+  for (const sign of own.filter(({ text, confidence }, at) => text === '₫' && confidence > 0.8 && isAfterNumber(at))) {
+    const distances = result.map(({ text, x }) => (text === ' ' ? reach : Math.abs(x - sign.x)));
+    const least = Math.min(...distances);
+    if (least < reach) result[distances.indexOf(least)] = sign;
+  }
+  return result;
+}
+
 /** The first recogniser is the better one for names, numbers and codes, which are the words without marks. */
 export function withOwnWords(vietnamese: readonly Glyph[], own: readonly Glyph[]): Glyph[] {
   const isPlain = (word: Glyph[]): boolean => /^[!-~]+$/.test(textOf(word));

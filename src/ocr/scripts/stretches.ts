@@ -14,6 +14,7 @@ export interface Stretch extends Span {
 const CHANGE_COST = { usual: 1.5, inGreekWord: 8 };
 /** Keeps one frame from outvoting its neighbours. */
 const LEAST_ODDS = 0.03;
+const SURE_SIGN = 0.95;
 
 /** The frames over a blot, or the nearest if it is narrower than one. */
 export function framesOver(frames: readonly Frame[], { left, right }: Span): Frame[] {
@@ -57,6 +58,15 @@ export function stretchesOf(
     });
   }
   return paths.reduce((a, b) => (b.cost < a.cost ? b : a)).stretches;
+}
+
+/** A currency sign that leads a number is the first recogniser's, though `₹` looks Devanagari, and `฿` Thai. */
+export function withPrices(frames: readonly Frame[], own: readonly Glyph[], reach: number): Frame[] {
+  const signs = own.filter(({ text, confidence }, index) => {
+    return confidence >= SURE_SIGN && /\p{Sc}\d/u.test(text + own[index + 1]?.text);
+  });
+  const isOverSign = ({ x }: Frame): boolean => signs.some((sign) => Math.abs(sign.x - x) < reach);
+  return frames.map((frame) => (isOverSign(frame) ? { x: frame.x, odds: new Map([['own', 1]]) } : frame));
 }
 
 /** The digits and punctuation that the script finder reads itself. */

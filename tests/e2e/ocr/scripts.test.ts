@@ -33,6 +33,34 @@ test.each([
   expect(await ocr.read(await caption(text), NEVER)).toMatchObject([{ text: expected, unreadable: { script } }]);
 });
 
+test.each(['฿350', 'Total ₪1,284.90', '₹4,999', '76.500 ₫', '₩35,000', '350 ₽', '₺89', '¥350', '8350', 'P350'])(
+  '"%s" keeps its currency, or has none',
+  async (text) => {
+    expect(textsOf(await ocr.read(await caption(text), NEVER))).toEqual([text]);
+  },
+);
+
+test.each(['ราคา ฿350', 'סך הכול ₪350', 'कीमत ₹1,284.90', 'Tổng cộng 350.000 ₫'])(
+  'the price in "%s" keeps its currency',
+  async (text) => {
+    expect(textsOf(await ocr.read(await caption(text.includes('₪') ? fromTheRight(text) : text), NEVER))).toEqual([
+      text,
+    ]);
+  },
+);
+
+test.each([
+  ...['Ναι', 'Όχι', 'לא', 'ลบ', 'नहीं'].map((word) => [word, word]),
+  ...['არა', 'Այո'].map((word) => [word, '\ufffd']),
+])('"%s" is not lost for being short and alone', async (word, expected) => {
+  expect(textsOf(await ocr.read(await caption(word), NEVER))).toEqual([expected]);
+});
+
+test('a word as small as an icon is read under a question in its script', async () => {
+  const dialog = '<text x="20" y="25">هل تريد حفظ التغييرات</text><text x="80" y="65">لا</text>';
+  expect(textsOf(await ocr.read(await drawing(240, 90, dialog), NEVER))).toEqual(['هل تريد حفظ التغييرات', 'لا']);
+});
+
 test('a list of languages has each in its own script', async () => {
   const names = ['Português', 'Ελληνικά', 'Tiếng Việt', 'Русский', 'עברית', 'العربية', 'ภาษาไทย', 'ქართული'];
   const lines = names.map((name, row) => `<text x="20" y="${30 * row + 30}">${name}</text>`);

@@ -6,7 +6,14 @@ import { inReadingOrder } from '../../../src/ocr/reading-order.js';
 import { logicalOrder } from '../../../src/ocr/scripts/bidi.js';
 import type { Frame } from '../../../src/ocr/scripts/finder.js';
 import { blotsOf } from '../../../src/ocr/scripts/ink.js';
-import { companyOf, doubtfulPart, verdictOn, verdictOnAccents } from '../../../src/ocr/scripts/routing.js';
+import {
+  companyOf,
+  doubtfulPart,
+  guessOn,
+  isSuspect,
+  verdictOn,
+  verdictOnAccents,
+} from '../../../src/ocr/scripts/routing.js';
 import {
   composed,
   SPELLINGS,
@@ -15,7 +22,7 @@ import {
   withOwnSpaces,
   withOwnWords,
 } from '../../../src/ocr/scripts/spelling.js';
-import { signsIn, stretchesOf } from '../../../src/ocr/scripts/stretches.js';
+import { signsIn, stretchesOf, withPrices } from '../../../src/ocr/scripts/stretches.js';
 import { voted, withoutEchoes } from '../../../src/ocr/scripts/votes.js';
 import { withKnownWords } from '../../../src/ocr/tesseract/known-words.js';
 import type { Box } from '../../../src/ocr/types.js';
@@ -110,6 +117,29 @@ describe('routing', () => {
     expect([verdictOn(trace), verdictOn(trace, company)?.script]).toEqual([undefined, 'Greek']);
   });
 
+  test('short words and foreign prices are looked at however sure their reading, and short numbers are not', () => {
+    const texts = ['au', 'nn ₪76.50', '18', 'Save', 'Total $76.50'];
+    expect(texts.filter((text) => isSuspect(glyphsOf(text)))).toEqual(['au', 'nn ₪76.50']);
+  });
+
+  test('a short word is in one script, and an icon is a little like many', () => {
+    const alone = (odds: Record<string, number>) => verdictOn(framesOf([4, { nothing: 1 }], [4, odds]))?.script;
+    expect([alone({ Hebrew: 0.85 }), alone({ Greek: 0.3, Lao: 0.3, Tamil: 0.3 })]).toEqual(['Hebrew', undefined]);
+  });
+
+  test("a faint trace in a tiny line is worth a guess at the picture's script, unless the line is surely Latin", () => {
+    const guess = (odds: Record<string, number>, script: string) =>
+      guessOn(framesOf([4, { nothing: 1 }], [3, { ...odds, Arabic: 0.05 }]), new Set([script]))?.script;
+    expect(guess({ nothing: 0.95 }, 'Arabic')).toBe('Arabic');
+    expect([guess({ nothing: 0.95 }, 'Thai'), guess({ own: 0.95 }, 'Arabic')]).toEqual([undefined, undefined]);
+  });
+
+  test('a currency sign goes with the number that it leads, whatever script it looks like', () => {
+    const frames = framesOf([3, { Devanagari: 1 }], [4, { own: 1 }]);
+    const first = (text: string) => [...(withPrices(frames, glyphsOf(text), 6)[0]?.odds.keys() ?? [])];
+    expect(['₹35', '₹ab'].flatMap(first)).toEqual(['own', 'Devanagari']);
+  });
+
   test("of two like scripts, the picture's wins", () => {
     const frames = framesOf([10, { Devanagari: 0.7, Bengali: 0.3 }]);
     expect(verdictOn(frames, new Set(['Bengali']))?.script).toBe('Bengali');
@@ -119,6 +149,11 @@ describe('routing', () => {
     const among = (script: string) => verdictOnAccents(glyphsOf('Đóng', 0.6), new Set([script]))?.script;
     expect(['Vietnamese', 'Greek'].map(among)).toEqual(['Vietnamese', undefined]);
     expect(verdictOnAccents(glyphsOf('à côté', 0.6), new Set(['Vietnamese']))).toBeUndefined();
+  });
+
+  test('a doubtful digit after one letter is a vowel among Vietnamese, and a sure one is a digit', () => {
+    const scripts = [0.2, 0.99].map((odds) => verdictOnAccents(glyphsOf('C6', odds), new Set(['Vietnamese']))?.script);
+    expect(scripts).toEqual(['Vietnamese', undefined]);
   });
 
   test('an icon is in no script', () => {
