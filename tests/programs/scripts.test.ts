@@ -17,6 +17,8 @@ test.for([
   ['Arabic', 'rtl', 'تم اختيار', ['فتح ملف', 'حفظ باسم', 'خروج']],
   ['Hebrew', 'rtl', 'נבחרה הפעולה', ['פתיחת קובץ', 'שמירה בתור Word', 'יציאה']],
   ['Thai', 'ltr', 'เลือกแล้ว', ['เปิดแฟ้ม', 'บันทึกเป็น', 'ยกเลิก']],
+  ['Short Arabic', 'rtl', 'تم اختيار', ['حفظ التغييرات', 'لا']],
+  ['Priced', 'ltr', 'Paid', ['8350', '฿350', '₹4,999', '₪76.50']],
 ] as const)('%s labels are listed in order, clicked and waited for', async (row, { desktop, api }) => {
   const [, direction, prefix, labels] = row;
   const window = await open(desktop, api, [direction, prefix, ...labels]);
