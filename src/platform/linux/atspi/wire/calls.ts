@@ -17,6 +17,10 @@ export class Calls {
   /** Values are aligned from the start of their own message. */
   private start = 0;
 
+  get length(): number {
+    return this.at;
+  }
+
   /** Adds nothing if an argument does not fit its type. A peer with no bus before it needs no `destination`. */
   add(serial: number, target: Target, member: string, signature: string, body: unknown[]): void {
     this.start = this.at;

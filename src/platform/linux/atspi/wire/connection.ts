@@ -8,6 +8,8 @@ import { Calls } from './calls.js';
 import { Replies, type Reply } from './replies.js';
 
 const LAST_SERIAL = 0xffffffff;
+/** Of many calls, the program can be answering the first while the rest are written. */
+const SEND_FROM_BYTES = 8192;
 const LINE_END = '\r\n';
 
 interface Pending {
@@ -64,7 +66,9 @@ export class Connection extends Caller {
       );
       this.pending.set(this.serial, { deadline: performance.now() + CALL_TIMEOUT_MS, resolve, reject });
       this.timer ??= setTimeout(() => this.expire(), CALL_TIMEOUT_MS).unref();
-      if (this.isSending || this.greeting !== undefined) return;
+      if (this.greeting !== undefined) return;
+      if (this.calls.length >= SEND_FROM_BYTES) this.socket.write(this.calls.take());
+      if (this.isSending) return;
       this.isSending = true;
       process.nextTick(() => this.send());
     });
@@ -82,7 +86,7 @@ export class Connection extends Caller {
 
   private send(): void {
     this.isSending = false;
-    if (!this.closed) this.socket.write(this.calls.take());
+    if (!this.closed && this.calls.length > 0) this.socket.write(this.calls.take());
   }
 
   private receive(chunk: Buffer): void {
