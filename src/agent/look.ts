@@ -113,8 +113,10 @@ export async function look(context: AgentContext, request: Request, sandbox: boo
   const named = await namedWindow(context, request);
   if (named && request.screen) throw invalidArgument('screen', 'cannot go with hwnd or title');
   const region = await regionOf(context, request);
-  const window = named ?? (request.screen || region ? undefined : await focusedWindow(context));
-  const { windows, focused } = await windowsAndFocus(context);
+  const [window, { windows, focused }] = await Promise.all([
+    named ?? (request.screen || region ? undefined : focusedWindow(context)),
+    windowsAndFocus(context),
+  ]);
 
   let views: View[];
   if (request.max_elements === 0) views = [{ window, elements: [], depth: 'tree', truncated: false }];

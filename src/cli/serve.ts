@@ -5,6 +5,7 @@ import { TUNNEL_KEY_HOURS } from '../protocol/limits.js';
 import { LOG_FILE } from '../server/data-folder.js';
 import { type RunningServer, startServer } from '../server/index.js';
 import { createLogger } from '../server/log.js';
+import { optimiseOnlyHotCode } from '../server/optimiser.js';
 import { ignore } from '../util/async.js';
 import { dataFolder, TOKEN_FILE } from '../util/data-folder.js';
 import type { Logger } from '../util/log.js';
@@ -63,6 +64,7 @@ export async function serve(flags: ServeFlags): Promise<never> {
   process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejection'));
 
   const server = await starting;
+  optimiseOnlyHotCode();
   print(describeServer(server.runtime, server.services.sandbox), `  Token    ${join(dataDir, TOKEN_FILE)}`);
   void warnOfLimits(server, flags, log);
   if (flags.tunnel) await openTunnel(server, flags.tunnelHours);

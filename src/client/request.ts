@@ -17,7 +17,7 @@ export interface RequestOptions {
   signal?: AbortSignal | undefined;
   headers?: Record<string, string>;
   /** Called once the request has its place in the server's queue. */
-  onQueued?: () => void;
+  onQueued?: (() => void) | undefined;
   /** The body of a PUT, whose fields go in the query. */
   upload?: Readable;
   /** Reads a successful reply's JSON in another way than the usual. */

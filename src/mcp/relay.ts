@@ -71,7 +71,7 @@ export class Relay {
     const deadline = performance.now() + timeoutSeconds * 1000;
     const link = linkSignals([signal]);
     const timer = setTimeout(() => link.abort(silenceError()), timeoutSeconds * 1000 + SILENCE_MS);
-    const send = async (onQueued: () => void): Promise<Fields> => {
+    const send = async (onQueued?: () => void): Promise<Fields> => {
       const { endpoint, lease } = await abortable(this.connect(), link.signal);
       const secondsLeft = Math.max(1, Math.round((deadline - performance.now()) / 1000));
       const headers = { 'X-Lease': lease, 'X-Timeout': String(secondsLeft) };
@@ -84,7 +84,7 @@ export class Relay {
       this.unqueued.add(link);
     }
     try {
-      return await (isRead ? send(ignore) : this.inOrder(send, () => this.unqueued.delete(link)));
+      return await (isRead ? send() : this.inOrder(send, () => this.unqueued.delete(link)));
     } finally {
       clearTimeout(timer);
       link.unlink();

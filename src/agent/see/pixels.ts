@@ -18,7 +18,15 @@ export async function grab(
   rect: Rect | null | undefined,
   channels: 1 | 3,
 ): Promise<Shot<Raster>> {
-  const desktop = await desktopRect(context);
+  return grabWithin(context, rect, await desktopRect(context), channels);
+}
+
+function grabWithin(
+  context: AgentContext,
+  rect: Rect | null | undefined,
+  desktop: Rect,
+  channels: 1 | 3,
+): Promise<Shot<Raster>> {
   const region = boxOf((rect && intersect(rect, desktop)) ?? desktop);
   return context.camera.raster({ region }, channels, context.signal);
 }
@@ -37,7 +45,11 @@ export async function grabWindow(
     const shot = await grab(context, undefined, channels);
     return { ...shot, own: [shot.rect] };
   }
-  const [surfaces, focused] = await Promise.all([listed ?? listSurfaces(context), focusedId(context)]);
+  const [surfaces, focused, desktop] = await Promise.all([
+    listed ?? listSurfaces(context),
+    focusedId(context),
+    desktopRect(context),
+  ]);
   const inFront = focused === window.id;
   const popups = inFront ? (surfaces ?? []).filter((surface) => isPopupOf(window, surface)) : [];
   const showsOnScreen = surfaces ? isInFullView(window, surfaces) || popups.length > 0 : inFront;
@@ -51,5 +63,5 @@ export async function grabWindow(
     }
   }
   const own = [window.rect, ...popups.map(({ rect }) => rect)];
-  return { ...(await grab(context, union(own), channels)), own };
+  return { ...(await grabWithin(context, union(own), desktop, channels)), own };
 }

@@ -2,7 +2,7 @@ import { ignore, Mutex } from '../../../util/async.js';
 import { centerOf, contains, intersect, type Rect, sameRect } from '../../../util/geometry.js';
 import type { Pixels } from '../../types.js';
 import { describeWindow, outerRectOf } from '../windows/describe.js';
-import { kept } from '../windows/kept.js';
+import { keptSinceReply } from '../windows/kept.js';
 import {
   type FrameAndClient,
   frameAndClientOf,
@@ -96,10 +96,10 @@ async function readFrame(
 
 /**
  * X tells a program that its window is covered, and a browser then stops work on its page. One with memory of its own
- * never counts as covered. True if it had to be given some.
+ * never counts as covered. True if it had to be given some. The caller has only just found `client`.
  */
 export async function keepDrawing(x: XConnection, client: number, signal: AbortSignal): Promise<boolean> {
-  const { frame, isBuried } = await kept(x, `stack ${client}`, () => placeInStack(x, client));
+  const { frame, isBuried } = await keptSinceReply(x, `stack ${client}`, () => placeInStack(x, client));
   const known = (await redirections(x)).byFrame.get(frame);
   if (known?.active) {
     known.keep();
