@@ -6,7 +6,7 @@ import type { Caller, Scope } from './caller.js';
 import { hasExpired } from './keys/expiry.js';
 import type { StoredKey } from './keys/key-file.js';
 import type { KeyStore } from './keys/key-store.js';
-import { hashOf, newSecret, sameHash } from './secrets.js';
+import { hashOf, newSecret, sameSecret } from './secrets.js';
 import { WrongTokenDelay } from './wrong-token-delay.js';
 
 /** How soon the streams of a key end once its line is edited away, or the clock jumps past its expiry. */
@@ -68,7 +68,6 @@ function checkKey(key: StoredKey, { scope, inUrl }: PresentedCredential): void {
 export class Credentials extends EventEmitter<{ ended: [Caller] }> {
   /** No secret. It tells this start of the server, and so its token, from another. */
   readonly run = randomUUID();
-  private readonly sessionHash: string;
   private readonly wrongTokenDelay = new WrongTokenDelay();
   private readonly inUse = new Map<string, { key: StoredKey; caller: Caller; end: AbortController }>();
   private timer: NodeJS.Timeout | undefined;
@@ -78,21 +77,20 @@ export class Credentials extends EventEmitter<{ ended: [Caller] }> {
     readonly sessionToken = newSecret(),
   ) {
     super();
-    this.sessionHash = hashOf(sessionToken);
     keys.on('revoked', () => this.review());
   }
 
   /** A right credential never waits, so requests keep their order and wrong ones lock nobody out. */
   async authenticate(presented: PresentedCredential): Promise<Caller> {
     if (presented.secret === undefined) throw unauthorized('No token was sent.');
-    const hash = hashOf(presented.secret);
-    if (sameHash(hash, this.sessionHash)) {
+    if (sameSecret(presented.secret, this.sessionToken)) {
       if (!presented.inUrl) return SESSION;
       throw new CredentialRefused(SESSION.name, 'FORBIDDEN', 'The session token must not travel in a URL.', {
         remediation: 'Send it as X-Auth-Token, or create a key.',
       });
     }
-    const [key] = this.review().filter((each) => sameHash(hash, each.hash));
+    const hash = hashOf(presented.secret);
+    const [key] = this.review().filter((each) => sameSecret(hash, each.hash));
     if (!key) {
       await this.wrongTokenDelay.afterFailure();
       throw unauthorized('The token is wrong or has expired.');

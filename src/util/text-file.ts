@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { decodeText } from './decode.js';
 import { errnoOf } from './files.js';
 
@@ -15,7 +15,8 @@ export class EncodingError extends Error {
 
 export function readBytesIfExists(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    // The policy is looked for at every request, and an error's stack costs more than the look.
+    return statSync(path, { throwIfNoEntry: false }) && readFileSync(path);
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return undefined;
     throw error;

@@ -1,6 +1,7 @@
 import { intersect, type Rect } from '../../../util/geometry.js';
 import type { Monitor, Screen } from '../../types.js';
 import type { Display } from '../display.js';
+import { keptSinceReply } from '../windows/kept.js';
 import { u32 } from '../wire/bytes.js';
 import type { XConnection } from '../wire/connection.js';
 import { unlessRefused, XError } from '../wire/errors.js';
@@ -13,9 +14,10 @@ const GET_MONITORS = 42;
 const ONLY_ACTIVE = 1;
 const NORMAL_DPI = 96;
 
+/** It always waits for a reply. */
 async function randrMonitors(x: XConnection): Promise<{ rect: Rect; primary: boolean }[]> {
   const reply = await (await RANDR.find(x))?.ask(GET_MONITORS, u32(x.root, ONLY_ACTIVE)).catch(unlessRefused);
-  if (!reply) return [];
+  if (!reply) return x.sync().then(() => []);
   let next = 32;
   return Array.from({ length: reply.readUInt32LE(12) }, () => {
     const entry = reply.subarray(next);
@@ -32,11 +34,9 @@ async function scaleOf(x: XConnection): Promise<number> {
 }
 
 async function listMonitors(x: XConnection): Promise<Monitor[]> {
-  const [{ width, height }, reported, scale] = await Promise.all([
-    x.call('GetGeometry', x.root),
-    randrMonitors(x),
-    scaleOf(x),
-  ]);
+  const reported = await randrMonitors(x);
+  const readRoot = () => Promise.all([x.call('GetGeometry', x.root), scaleOf(x)]);
+  const [{ width, height }, scale] = await keptSinceReply(x, 'root', readRoot);
   const desktop = { x: 0, y: 0, width, height };
   const primaryFirst = reported.toSorted((a, b) => Number(b.primary) - Number(a.primary));
   const rects = primaryFirst.flatMap(({ rect }) => intersect(rect, desktop) ?? []);

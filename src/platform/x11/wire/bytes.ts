@@ -1,9 +1,15 @@
 import type { Rect } from '../../../util/geometry.js';
 
+function packed(values: number[], size: 2 | 4): Buffer {
+  const bytes = Buffer.allocUnsafe(values.length * size);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = (values[Math.floor(at / size)] as number) >>> (8 * (at % size));
+  return bytes;
+}
+
 /** Fields of a request, in the little-endian order that the connection speaks. Negative values wrap. */
 export const u8 = (...values: number[]): Buffer => Buffer.from(values);
-export const u16 = (...values: number[]): Buffer => Buffer.from(Uint16Array.from(values).buffer);
-export const u32 = (...values: number[]): Buffer => Buffer.from(Uint32Array.from(values).buffer);
+export const u16 = (...values: number[]): Buffer => packed(values, 2);
+export const u32 = (...values: number[]): Buffer => packed(values, 4);
 export const pad = (length: number): Buffer => Buffer.alloc(length);
 
 /** `length`, rounded up to the four bytes that everything on the wire is aligned to. */

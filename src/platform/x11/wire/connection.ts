@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { abortable, ignore } from '../../../util/async.js';
-import { aligned, pad, u16 } from './bytes.js';
+import { aligned, pad, u8, u16 } from './bytes.js';
 import { displayStalled, displayUnavailable, XError } from './errors.js';
 import { type HandshakeResult, handshake } from './handshake.js';
 import type { Callback, Client, CoreRequests, Events, Setup } from './library.js';
@@ -10,6 +10,12 @@ const GENERIC_EVENT = 35;
 /** Counted in ticks, so that a pause of our own process is not blamed on the server. */
 const STALL_TICKS = 10;
 const TICK_MS = 500;
+
+const UNUSED_HEADER = pad(6);
+
+function withHeader(body: Buffer, detail: number): Buffer {
+  return Buffer.concat([u8(1, detail), UNUSED_HEADER, body]);
+}
 
 /**
  * One connection to an X server, with promises for callbacks. Requests leave in the order of the calls, so several
@@ -59,7 +65,6 @@ export class XConnection {
 
   /** A request packed by the caller. The reply keeps its eight bytes of header, so offsets are the protocol's. */
   ask(label: string, major: number, minor: number, fields: Buffer[]): Promise<Buffer> {
-    const withHeader = (body: Buffer, detail: number): Buffer => Buffer.concat([Buffer.of(1, detail), pad(6), body]);
     return this.track(label, (done) => this.submit(major, minor, fields, withHeader, done));
   }
 
@@ -184,7 +189,7 @@ export class XConnection {
     const sequence = ++this.client.seq_num;
     this.client.replies[sequence] = [unpack, done];
     if (!unpack) this.client._scheduleVoidSync(sequence);
-    this.client.pack_stream.put(Buffer.concat([Buffer.of(major, minor), u16(length / 4), ...fields], length));
+    this.client.pack_stream.put(Buffer.concat([u8(major, minor), u16(length / 4), ...fields], length));
     this.client.pack_stream.submit(unpack !== null);
   }
 
