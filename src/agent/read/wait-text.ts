@@ -6,7 +6,8 @@ import { type StepOutcome, withDetail } from '../act/outcome.js';
 import { type Element, is } from '../see/element.js';
 import { fold } from '../see/fold.js';
 import { holdsText, saysText } from '../see/labels.js';
-import { unreadableNoteFor } from '../see/ocr-unreadable.js';
+import { isEasilyMissed, unreadableNoteFor } from '../see/ocr-unreadable.js';
+import { blindSpots, describedRects } from '../see/tree.js';
 import type { View } from '../see/view-types.js';
 import { occurrences, spansOf, surroundings } from './search.js';
 import { inspect } from './spans.js';
@@ -18,6 +19,7 @@ const TREE_LAG_MS = 2500;
 const GLANCE_MS = 4000;
 
 const CONFIRMED: StepOutcome = { outcome: 'confirmed' };
+const MAY_BE_MISSED: StepOutcome = { outcome: 'sent', detail: 'not seen, but OCR often misses so short a word' };
 
 function showing({ elements }: View, text: string, holds = holdsText): Element | undefined {
   return elements.find((each) => each.role !== 'window' && !is(each, 'offscreen') && holds(each, text));
@@ -93,6 +95,11 @@ async function viewWithout(batch: Batch, label: string): Promise<View | undefine
   return showing(seen, label) ? undefined : seen;
 }
 
+/** Whether some of the window is known from its pixels alone. */
+function needsOcr({ elements }: View): boolean {
+  return describedRects(elements).length === 0 || blindSpots(elements).length > 0;
+}
+
 export async function awaitTextGone(batch: Batch, label: string, timeoutMs: number): Promise<StepOutcome | undefined> {
   let doubt: string | undefined;
   const done = await batch.until(timeoutMs, async (): Promise<StepOutcome | undefined> => {
@@ -106,6 +113,7 @@ export async function awaitTextGone(batch: Batch, label: string, timeoutMs: numb
     const [range] = occurrences(text, label, { isLoose: true, edges: 'none' });
     if (range) doubt = `it is still in ${quoted(surroundings(text, range, 30), 120)}`;
     else if (lacks.includes('cut') || lacks.includes('tree')) doubt = `it does not show, but ${lackNote(lacks)}`;
+    else if (isEasilyMissed(label) && needsOcr(await batch.view('tree'))) return MAY_BE_MISSED;
     else return withDetail(isWhole(lacks) ? CONFIRMED : { outcome: 'sent' }, lackNote(lacks));
     return undefined;
   });

@@ -2,6 +2,8 @@
 import type { Element } from './element.js';
 
 const MOST_SCRIPTS = 3;
+const MOST_MISSABLE_LETTERS = 3;
+const LETTER_OF_MAIN_MODEL = /[\p{sc=Latin}\p{sc=Cyrillic}]/u;
 
 /** Undefined if all was read. */
 export function unreadableNote(elements: readonly Element[]): string | undefined {
@@ -20,4 +22,10 @@ export function unreadableNoteFor(label: string, elements: readonly Element[]): 
   if (/(?![A-Za-z\d])[\p{L}\p{N}]/u.test(label)) return unreadableNote(elements);
   // Latin words and numbers are read apart from any other script, but a Vietnamese line is lost whole.
   return unreadableNote(elements.filter(({ unreadable }) => unreadable?.script === 'Vietnamese'));
+}
+
+/** Whether OCR often takes such a word for an icon, and so neither reads nor reports it. */
+export function isEasilyMissed(label: string): boolean {
+  const letters = label.match(/\p{L}/gu) ?? [];
+  return letters.length <= MOST_MISSABLE_LETTERS && letters.some((letter) => !LETTER_OF_MAIN_MODEL.test(letter));
 }

@@ -113,7 +113,7 @@ export default defineStep({
   summary:
     'Waits for a condition. After `window` or `window_gone`, later steps work in the window that came, or that then has the focus.',
   checkSummary:
-    'That the condition holds. Text counts also out of view. `text_gone` is `sent` if the program shows only some of its rows or slides. `cleared` holds once a field that the batch has just filled is empty again, or gone. With a `label` it must be that field, and still be there.',
+    'That the condition holds. Text counts also out of view. `text_gone` is `sent` if the program shows only some of its rows or slides, or if OCR may have missed the word. `cleared` holds once a field that the batch has just filled is empty again, or gone. With a `label` it must be that field, and still be there.',
   help: 'condition, label (text or title). Later steps go to an awaited window',
   fields: STEP_FIELDS,
   audit: { condition: 'value' },

@@ -69,6 +69,14 @@ test('a label that could be in the unreadable text is neither gone nor simply mi
   expect(await act([{ do: 'click', label: 'சேமி' }])).toMatchObject(missed);
 });
 
+test('a word so short that OCR often misses it is not confirmed to have gone', async () => {
+  const { act, shown } = scene();
+  shown.lines = [ocrLine('Total', 12, 10)];
+  const waits = ['لا', 'हाँ', 'No', 'Да', 'إلغاء'].map((label) => ({ do: 'wait', condition: 'text_gone', label }));
+  const outcomes = ['sent', 'sent', 'confirmed', 'confirmed', 'confirmed'];
+  expect((await act(waits)).steps).toMatchObject(outcomes.map((outcome) => ({ outcome })));
+});
+
 test('an unreadable Vietnamese line may hold a Latin label too', async () => {
   const { act, shown } = scene();
   shown.lines = [{ ...ocrLine('\ufffd', 12, 10), unreadable: { script: 'Vietnamese' } }];
