@@ -1,7 +1,22 @@
+/**
+ * A picture is written into the client's message unescaped, and a sandbox's server is not trusted. So a picture that
+ * could end its string, and go on with messages of its own, is never passed on.
+ */
 import type { Fields } from './tool.js';
 
 /** The server sends a picture as the last field of its reply. */
 const [PICTURE_START, PICTURE_END] = [',"b64":"', '"}'];
+const NOT_BASE64 = /[^A-Za-z\d+/=]/;
+
+/** Far quicker than a check for base64, and enough to stay within a JSON string. */
+const isPlain = (piece: Buffer): boolean => !['"', '\\', '\n'].some((character) => piece.includes(character));
+
+function parseWhole(chunks: Buffer[]): Fields {
+  const reply: Fields = JSON.parse(Buffer.concat(chunks).toString());
+  const { b64 = '' } = reply;
+  if (typeof b64 !== 'string' || NOT_BASE64.test(b64)) throw new Error('the picture is not base64');
+  return reply;
+}
 
 /** A reply's fields, in which a picture stays as the bytes of its base64, since it is only passed on. */
 export function parseRelayedReply(chunks: Buffer[]): Fields {
@@ -11,8 +26,6 @@ export function parseRelayedReply(chunks: Buffer[]): Fields {
   const last = b64.pop() as Buffer;
   b64.push(last.subarray(0, -PICTURE_END.length));
   const isLastField = field >= 0 && last.subarray(-PICTURE_END.length).toString() === PICTURE_END;
-  // A sandbox's server is not trusted, and with one of these it could write messages of its own to the client.
-  const isPlain = (piece: Buffer): boolean => !['"', '\\', '\n'].some((character) => piece.includes(character));
-  if (!isLastField || !b64.every(isPlain)) return JSON.parse(Buffer.concat(chunks).toString());
+  if (!isLastField || !b64.every(isPlain)) return parseWhole(chunks);
   return { ...JSON.parse(`${first.toString('utf8', 0, field)}}`), b64 };
 }

@@ -39,7 +39,7 @@ export class MaskedScreen {
     return outlines && this.isClear(since) ? revision : undefined;
   }
 
-  /** A mask comes and goes with nothing drawn. */
+  /** A mask goes with nothing drawn, so a picture that may have one is taken anew as a whole. */
   drawnSince(revision: number): Rect | undefined {
     return revision > this.maskedRevision ? this.screen.drawnSince?.(revision) : undefined;
   }

@@ -10,6 +10,7 @@ import { forThisTest, test } from '../../support/fixtures.js';
 import { connectTo, startBareServer } from './x-server.js';
 
 const REPARENT_WINDOW = 7;
+const ICONIC = 3;
 
 type Change = (x: XConnection, id: number, other: number, step: number) => Promise<unknown>;
 
@@ -63,4 +64,16 @@ test('what is kept of windows is what a new connection reads, after every kind o
     seen.add(truth);
   }
   expect(seen.size).toBeGreaterThan(50);
+});
+
+test('a window that begins minimised is listed, though it has never been shown', async ({ folder }) => {
+  const server = await startBareServer(folder);
+  const x = await connectTo(server);
+  const windows = createWindows(await forThisTest(Promise.resolve(new Display(server.env))));
+  expect(await windows.list()).toEqual([]);
+  const id = x.newId();
+  await x.call('CreateWindow', id, x.root, 0, 0, 50, 50, 0, 0, 0, 0, {});
+  await setProperty(x, id, 'WM_NAME', 'STRING', 'Mail');
+  await setProperty(x, id, 'WM_STATE', 'WM_STATE', [ICONIC, 0]);
+  expect(await windows.list()).toMatchObject([{ id, minimized: true }]);
 });

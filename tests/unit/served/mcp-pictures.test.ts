@@ -32,10 +32,18 @@ test("the relay passes on the bytes of the server's picture, however they arrive
 });
 
 plainTest.each([
-  { ok: true, b64: 'AAAA"}]}}\n{"method":"x' },
   { ok: true, b64: 'AAAA', text: 'after it' },
   { ok: true, outputs: { name: 'a', b64: 'AAAA' } },
   { ok: true, text: 'é,"b64":"AAAA' },
 ])('the relay takes %j as JSON like any other', (reply) => {
   expect(parseRelayedReply([Buffer.from(JSON.stringify(reply))])).toEqual(reply);
+});
+
+plainTest.each([
+  { ok: true, b64: 'AAAA"}]}}\n{"method":"x' },
+  { ok: true, b64: ['AAAA"}]}}\n'] },
+  // Written as Latin-1, this letter is a quote.
+  { ok: true, b64: 'AAAA\u0122', text: 'after it' },
+])("the relay refuses %j, whose picture would break out of the client's message", (reply) => {
+  expect(() => parseRelayedReply([Buffer.from(JSON.stringify(reply))])).toThrow('not base64');
 });

@@ -72,6 +72,7 @@ export async function listPrograms(bus: Caller): Promise<Program[]> {
   return [...programs];
 }
 
+/** It is kept only if the program gave both its name and its version, which a busy one may fail to. */
 export async function toolkitOf(program: Program): Promise<string> {
   const toolkit = program.toolkit ?? (await program.root.toolkit());
   if (/\S \S/.test(toolkit)) program.toolkit = toolkit;

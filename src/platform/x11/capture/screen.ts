@@ -14,7 +14,7 @@ const GET_MONITORS = 42;
 const ONLY_ACTIVE = 1;
 const NORMAL_DPI = 96;
 
-/** It always waits for a reply. */
+/** It waits for a reply even without RandR, as `keptSinceReply` comes next. */
 async function randrMonitors(x: XConnection): Promise<{ rect: Rect; primary: boolean }[]> {
   const reply = await (await RANDR.find(x))?.ask(GET_MONITORS, u32(x.root, ONLY_ACTIVE)).catch(unlessRefused);
   if (!reply) return x.sync().then(() => []);

@@ -8,6 +8,7 @@ import { hiddenWindow } from '../wire/properties.js';
 import { watchRoot } from './watch.js';
 
 const CHANGES = [
+  'CreateNotify',
   'MapNotify',
   'UnmapNotify',
   'DestroyNotify',
@@ -27,8 +28,9 @@ const readingsOf = perConnection(async (x) => {
 });
 
 /**
- * For a caller that has only just had a reply. `read` may ask about the root, its children's places, and windows that
- * it has first given to `watchWindow`. Undefined is not kept, as it may be of a window that is yet to be made.
+ * For a caller that has only just had a reply. All callers share the result, so none may change it.
+ * `read` may ask about the root, its children's places, and windows that it has first given to `watchWindow`.
+ * Undefined is not kept, as it may be of a window that is yet to be made.
  */
 export async function keptSinceReply<T>(x: XConnection, key: string, read: () => Promise<T>): Promise<T> {
   const readings = await readingsOf(x);

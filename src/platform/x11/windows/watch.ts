@@ -19,7 +19,7 @@ function watchedOn(x: XConnection): Set<number> {
   return windows;
 }
 
-/** It takes effect before any later request. Our own windows keep the mask that they were made with. */
+/** Asks for `WINDOW_CHANGES`, with effect before any later request. Our own windows keep the mask they were made with. */
 export function watchWindow(x: XConnection, window: number): void {
   const windows = watchedOn(x);
   if (windows.has(window) || x.isOwn(window)) return;
