@@ -47,6 +47,8 @@ async function visibleChildren({ entry, role, shown }: Holder, count: number, li
   // A browser first answers a hit test with a guess, and takes long over each.
   const isPagesTable = isBrowser(listing.toolkit) && role === 'table';
   const rows = isPagesTable && (await visibleRows(element, count, shown, placement.coordinates));
+  // Out of view no hit test finds a cell, and trying would take all of the read's time.
+  if (!rows && isPagesTable && entry.node?.states.includes('offscreen')) return [];
   return rows || visibleCells(element, shown, placement.coordinates, { limit: listing.room(), signal: listing.signal });
 }
 

@@ -98,8 +98,11 @@ export class TreeWalk {
   /** Chromium's trees are the deepest, and it takes no harm from a question about what has gone. */
   private fill(roots: TreeEntry[]): Promise<void> {
     if (!isChromium(this.toolkit)) return this.readAll(roots);
-    return this.pastQuestions.askAhead(`${roots[0]?.element.id} ${!!this.limits.maySketch}`, (caller) =>
-      this.readAll(roots.map((root) => ({ ...root, element: new Element(caller, root.element.reference) }))),
+    return this.pastQuestions.askAhead(
+      `${roots[0]?.element.id} ${!!this.limits.maySketch}`,
+      (caller) =>
+        this.readAll(roots.map((root) => ({ ...root, element: new Element(caller, root.element.reference) }))),
+      () => [...this.entries.values()].filter(({ node }) => node?.role === 'table').map(({ element }) => element),
     );
   }
 
