@@ -127,6 +127,7 @@ export async function aimAtElement(batch: Batch, query: Query, timeoutMs: number
     const reached = await reach(batch, element, rect, middle);
     if (reached === 'clipped') return element;
     if (reached === 'moved') return unusable(refs, element, 'keeps moving', 'Wait until it is still.');
+    if ('cover' in reached && reached.isDoubtful && reveals === 0) return element;
     const { point, isSure } = 'cover' in reached ? { point: middle, isSure: false } : reached;
     const top = await surfaceOver(batch, element, point, isSure);
     if (top) {

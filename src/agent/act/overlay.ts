@@ -140,7 +140,8 @@ function isStripAtEdge({ y, height }: Rect, pane: Element): boolean {
 export type Reach =
   /** `isSure` if the page itself finds the element there, and not if it cannot tell. */
   | { point: Point; isSure: boolean }
-  | { cover: Element }
+  /** `isDoubtful` if the element may only be cut off, which scrolling it into view would show. */
+  | { cover: Element; isDoubtful?: boolean }
   /** `clipped` is for one that its pane cuts off. */
   | 'clipped'
   | 'moved';
@@ -175,8 +176,8 @@ export async function reach(batch: Batch, target: Element, rect: Rect, first: Po
     if (isTarget(await hitAt(point))) return { point, isSure: true };
   }
   if (await hasMoved(batch, target, target.rect ?? rect)) return 'moved';
-  if (isClipped || (cover && pane && !isInside(cover, pane) && isStripAtEdge(held, pane))) return 'clipped';
-  return cover ? { cover } : unsure;
+  if (isClipped) return 'clipped';
+  return cover ? { cover, isDoubtful: !!pane && !isInside(cover, pane) && isStripAtEdge(held, pane) } : unsure;
 }
 
 /** A dialog within the window that lies over the element at `point`. */
