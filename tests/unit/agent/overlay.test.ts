@@ -60,6 +60,26 @@ test('a text area that is mostly under a bar is not clicked on its grip', async 
   expect(desktop.pointer).toEqual({ x: 25, y: 26 });
 });
 
+test("a small control at its pane's edge, under a bar from outside that pane, is scrolled clear", async () => {
+  const whole = { x: 10, y: 10, width: 120, height: 60 };
+  const target = node('pay', 'button', 'Pay', { parent: 'list', rect: at(10) });
+  const { desktop, act } = scene([
+    node('page', 'document', 'Shop', { rect: whole }),
+    node('list', 'listbox', 'Orders', { parent: 'page', rect: whole }),
+    target,
+    node('more', 'button', 'More', { parent: 'list', rect: at(90), states: ['offscreen'] }),
+    node('bar', 'button', 'Log out', { parent: 'page', rect: BAR }),
+  ]);
+  const nodeAt = async (_window: number, _page: string, point: Point) => (contains(BAR, point) ? 'bar' : 'pay');
+  Object.assign(desktop.backend.accessibility as object, { nodeAt });
+  desktop.paint = () => (target.rect?.y === 10 ? 0 : 0xffffff);
+  desktop.onEvent = (event) => {
+    if (event.startsWith('scroll')) target.rect = at(35);
+  };
+  await act([{ do: 'click', label: 'Pay', timeout: 0 }]);
+  expect(desktop.events.slice(-3)).toEqual(['move 40,40', 'down left', 'up left']);
+});
+
 test('an option of which its list shows only a strip is scrolled in, though the page names what is under it', async () => {
   const option = (name: string, y: number, height: number) =>
     node(name, 'option', name, { parent: 'list', rect: { ...at(y), height } });
