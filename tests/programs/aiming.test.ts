@@ -38,3 +38,12 @@ test('a drag scrolls to its end with the button held', async ({ open }) => {
   );
   await expect.poll(() => page.evaluate('arrived')).toEqual(['Song 3 at 40', 'Bed 2 on Bed 35']);
 });
+
+test('a drag is not let go on what covers a part of its end', async ({ open }) => {
+  const page = await open('covered-drops.html');
+  await page.act(
+    { do: 'drag', label: 'Tray 1', to_label: 'Compost' },
+    { do: 'drag', label: 'Tray 5', to_label: 'Tray 7' },
+  );
+  await expect.poll(() => page.evaluate('arrived')).toEqual(['Tray 1 on Compost', 'Tray 5 on Tray 7']);
+});

@@ -81,6 +81,13 @@ test('a drag scrolls to its end with the button held', async () => {
   expect(strokes).toEqual(['down left on 2', 'up left on 15']);
 });
 
+test('a drag from a point is refused once the scroll to its end has put another row there', async () => {
+  const { act, strokes } = longList(() => true);
+  const reply = await act([{ do: 'drag', x: 40, y: 25, frame: 'screen', to_label: 'Song 15' }]);
+  expect(reply).toMatchObject({ code: 'STALE_TARGET', error: expect.stringContaining('Nothing was dragged') });
+  expect(strokes).toEqual([]);
+});
+
 test('a drag with Ctrl is called off by a plain Escape', async () => {
   const { desktop, act } = longList((isHeld) => !isHeld);
   const reply = await act([{ do: 'drag', label: 'Song 2', to_label: 'Song 15', modifiers: 'ctrl' }]);

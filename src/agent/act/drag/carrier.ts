@@ -1,16 +1,14 @@
 /** Carries what a drag has picked up to its end, scrolling on the way, or else takes it back. */
 import { keyUp } from '../../../input/chords.js';
 import { type Carry, scroll } from '../../../input/mouse.js';
-import type { Key } from '../../../platform/keys.js';
 import type { ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, sleep } from '../../../util/async.js';
 import { centerOf, contains, type Point } from '../../../util/geometry.js';
 import type { Element } from '../../see/element.js';
 import { panesOf, shows, viewOf, withinHolders } from '../../see/panes.js';
 import { elementLine } from '../../text.js';
-import type { Aim } from '../aim.js';
 import type { Batch } from '../batch.js';
-import { awaitRest, matchesIn, type Query, readBack } from '../find.js';
+import { awaitRest, matchesIn, readBack } from '../find.js';
 import { elementHit, pageOf, reach } from '../overlay.js';
 import { press } from '../press.js';
 import { type Bearing, bearingOf, revealTime } from '../reveal.js';
@@ -18,7 +16,8 @@ import { bearingOfCell } from '../seek.js';
 import { notDropped } from '../target-errors.js';
 import {
   besideEnd,
-  dropPoint,
+  type Drop,
+  dropOn,
   edgePoint,
   hasMadeRoom,
   hasShifted,
@@ -27,6 +26,7 @@ import {
   restPoint,
   slideAt,
 } from './places.js';
+import { isForward, type Route } from './route.js';
 
 /** A call that is ended for taking too long lets go wherever the pointer is. */
 const CARRY_MS = 25_000;
@@ -34,17 +34,6 @@ const CARRY_MS = 25_000;
 const SLOW_START_MS = 600;
 const MOST_MISSES = 3;
 const HOVER_MS = { least: 150, most: 2000 };
-
-export interface Route {
-  from: Aim;
-  end: Element;
-  query: Query;
-  /** They are held while it is carried. */
-  modifiers: readonly Key[];
-  /** The window while each of the two was in view. */
-  seenAtStart: readonly Element[];
-  seenAtEnd: readonly Element[];
-}
 
 export class Carrier {
   private at: Point;
@@ -58,6 +47,8 @@ export class Carrier {
     private readonly batch: Batch,
     private readonly carry: Carry,
     private readonly route: Route,
+    /** Whether the place of the drop was seen to be free before anything was picked up. */
+    private readonly wasDropFree: boolean,
   ) {
     this.at = route.from.point;
   }
@@ -107,18 +98,6 @@ export class Carrier {
     return { end: same ?? (another ? undefined : match?.element), elements: view.elements };
   }
 
-  /** Whether the end comes after the start, by a reading that has both. */
-  private get isForward(): boolean {
-    const { from, end, seenAtStart, seenAtEnd } = this.route;
-    for (const elements of [seenAtStart, seenAtEnd]) {
-      const [start, last] = [from.element, end].map((wanted) => elements.find(({ id }) => id === wanted?.id));
-      if (start?.rect && last?.rect) return last.rect.y >= start.rect.y;
-      if (start && last) return elements.indexOf(last) > elements.indexOf(start);
-    }
-    const numberOf = (element: Element | undefined): number => Number(/\d+/.exec(element?.name ?? '')?.[0]);
-    return !(numberOf(end) < numberOf(from.element));
-  }
-
   /** Undefined once the pointer is on the end, and otherwise why it is not. */
   private async bringToEnd(durationMs: number): Promise<string | undefined> {
     const { from, end: first } = this.route;
@@ -128,25 +107,25 @@ export class Carrier {
     for (let misses = 0; misses < MOST_MISSES; ) {
       if (performance.now() > deadline) return 'was not reached in time';
       const { end, elements } = await this.read();
-      const point = end && dropPoint(end, from.element, this.isForward, from.point, elements);
-      if (!end || !point) {
+      const drop = end && dropOn(this.route, end, elements);
+      if (!end || !drop) {
         if (!(await this.scrollTo(end, elements))) return 'could not be scrolled to during the drag';
         continue;
       }
       // Few pages scroll that far from the edge, and a list that does is seen to have slid.
       const maySlide: boolean = !isStuck && (misses > 0 || !pageOf(end));
-      const slide: Bearing | false | undefined = maySlide && slideAt(point, end, elements);
+      const slide: Bearing | false | undefined = maySlide && slideAt(drop.point, end, elements);
       if (slide) {
         isStuck = !(await this.scrollBy(slide, elements, HOVER_MS.least));
         continue;
       }
       if (this.hasScrolled && !isBeside) {
         // A sortable list moves what is carried to the pointer, and so shifts the rows, only as the pointer moves.
-        await this.moveTo(besideEnd(end, point, this.isForward, elements));
+        await this.moveTo(besideEnd(this.route, end, drop.point, elements));
         isBeside = true;
         continue;
       }
-      const cover = this.hasScrolled ? await this.coverOf(end, point) : undefined;
+      const { point, cover } = await this.freePoint(end, drop);
       if (cover && ++misses < MOST_MISSES && (await this.scrollFrom(cover, end, elements))) continue;
       if (cover) return `is covered by ${elementLine(this.batch.context.refs.show(cover))}`;
       await this.moveTo(point, durationMs);
@@ -157,11 +136,15 @@ export class Carrier {
     return 'kept moving from under the pointer';
   }
 
-  private async coverOf(end: Element, point: Point): Promise<Element | undefined> {
-    const reached = end.rect && (await reach(this.batch, end, end.rect, point));
-    const cover = reached && typeof reached === 'object' && 'cover' in reached ? reached.cover : undefined;
+  /** The drop's own point or, if that is covered, another that does as well. With a `cover` there is none. */
+  private async freePoint(end: Element, { point, area }: Drop): Promise<{ point: Point; cover?: Element }> {
+    if (this.wasDropFree && !this.hasScrolled) return { point };
+    const reached = await reach(this.batch, end, area, point);
+    if (typeof reached === 'string') return { point };
+    if ('point' in reached) return reached.isSure ? reached : { point };
+    const { cover } = reached;
     // What is carried follows the pointer.
-    return cover?.rect && contains(cover.rect, this.at) ? undefined : cover;
+    return cover.rect && contains(cover.rect, this.at) ? { point } : { point, cover };
   }
 
   /** Moves the end out from under a bar at the edge of its pane. */
@@ -200,7 +183,7 @@ export class Carrier {
     const page = pageOf(route.end);
     const isInnerList = !!page?.rect && !!pane && shows(pane) && viewOf(pane).height < page.rect.height / 2;
     if (!this.hover && !isInnerList && (await this.askToShow(end ?? route.end))) return true;
-    const guess = pane && shows(pane) ? { pane, axis: 'y' as const, distance: this.isForward ? 1 : -1 } : undefined;
+    const guess = pane && shows(pane) ? { pane, axis: 'y' as const, distance: isForward(route) ? 1 : -1 } : undefined;
     const bearing = end ? bearingOf(end, elements) : guess;
     return bearing !== undefined && this.approach(bearing, elements);
   }

@@ -4,6 +4,7 @@ import { ancestorsOf, type Element, is, isInside, isOrIsIn } from '../../see/ele
 import { clearPart, panesOf, shows, viewOf, withinHolders } from '../../see/panes.js';
 import { pageOf } from '../overlay.js';
 import type { Bearing } from '../reveal.js';
+import { isForward, type Route } from './route.js';
 
 /** A pane scrolls by itself while something is held this near its edge. */
 const SCROLL_ZONE = 32;
@@ -72,15 +73,8 @@ export function tileOf(words: Element, elements: readonly Element[]): Element | 
 }
 
 /** A list puts the item before or after another by which half it is dropped on. The far half gives it that one's place. */
-export function dropPoint(
-  end: Element,
-  start: Element | undefined,
-  isForward: boolean,
-  from: Point,
-  elements: readonly Element[],
-): Point | undefined {
-  const rect = shows(end) && clearPart(end, withinHolders(end, end.rect), elements);
-  if (!rect) return undefined;
+function dropPoint(route: Route, end: Element, rect: Rect, elements: readonly Element[]): Point {
+  const { element: start, point: from } = route.from;
   const middle = centerOf(rect);
   const tile = start && tileOf(start, elements);
   if (tile?.role === end.role && tile.parent?.id === end.parent?.id) {
@@ -91,12 +85,30 @@ export function dropPoint(
   if (start?.role !== end.role) return middle;
   const axis =
     start.rect && Math.abs(start.rect.x - (end.rect as Rect).x) <= LIFT_PIXELS ? 'y' : mainAxis(from, middle);
-  const sign = axis === 'y' ? (isForward ? 1 : -1) : Math.sign(middle.x - from.x);
+  const sign = axis === 'y' ? (isForward(route) ? 1 : -1) : Math.sign(middle.x - from.x);
   // The middle half of a table's row stands for the row itself, which in a plain list means before it.
   const isFlatRow = end.role === 'cell' && end.parent?.role === 'table' && axis === 'y' && !pageOf(end);
   const past = isFlatRow ? (rect.height >> 2) + 1 : PAST_MIDDLE;
   const point = { ...middle, [axis]: middle[axis] + sign * past };
   return contains(rect, point) ? point : middle;
+}
+
+export interface Drop {
+  point: Point;
+  /** The part of the end in which a drop does the same: all of it, or what lies on that side of its middle. */
+  area: Rect;
+}
+
+/** Undefined if the end must be scrolled to first. */
+export function dropOn(route: Route, end: Element, elements: readonly Element[]): Drop | undefined {
+  const rect = shows(end) && clearPart(end, withinHolders(end, end.rect), elements);
+  if (!rect) return undefined;
+  const [point, middle, area] = [dropPoint(route, end, rect, elements), centerOf(rect), { ...rect }];
+  for (const axis of ['x', 'y'] as const) {
+    if (point[axis] !== middle[axis]) area[SIZE[axis]] >>= 1;
+    if (point[axis] > middle[axis]) area[axis] += rect[SIZE[axis]] - area[SIZE[axis]];
+  }
+  return { point, area };
 }
 
 /** A sortable list moves the end aside for what is carried. A pane that scrolls moves all that it holds. */
@@ -142,9 +154,9 @@ export function isStranger(
 }
 
 /** Just short of the end, on the side that the drag comes from. */
-export function besideEnd(end: Element, drop: Point, isForward: boolean, elements: readonly Element[]): Point {
+export function besideEnd(route: Route, end: Element, drop: Point, elements: readonly Element[]): Point {
   const height = end.rect?.height ?? 0;
-  const point = { ...drop, y: drop.y + (isForward ? -1 : 1) * Math.round(height / 2 + LIFT_PIXELS) };
+  const point = { ...drop, y: drop.y + (isForward(route) ? -1 : 1) * Math.round(height / 2 + LIFT_PIXELS) };
   const pane = panesOf(end, elements)[0];
   return pane ? restPoint(pane, point, elements) : point;
 }
