@@ -41,12 +41,12 @@ export function bearingOf(element: Element, all: readonly Element[]): Bearing | 
 /** Turns the wheel until `locate` gives true, or false to give up. Each turn measures what a notch is worth. */
 export async function wheelUntil(
   batch: Batch,
-  locate: (elements: readonly Element[], turn: number) => Bearing | boolean,
+  locate: (elements: readonly Element[]) => Bearing | boolean,
 ): Promise<boolean> {
   let last: (Bearing & { notches: number }) | undefined;
   for (let turn = 0, idle = 0; turn < MOST_TURNS; turn++) {
     const { elements } = await batch.view('tree');
-    const bearing = locate(elements, turn);
+    const bearing = locate(elements);
     if (typeof bearing === 'boolean') return bearing;
     const { pane, axis, distance } = bearing;
     idle = last?.distance === distance ? idle + 1 : 0;
@@ -65,10 +65,10 @@ export async function wheelUntil(
 }
 
 function wheelTo(batch: Batch, { id }: Element): Promise<boolean> {
-  return wheelUntil(batch, (elements, turn) => {
+  return wheelUntil(batch, (elements) => {
     const element = elements.find((each) => each.id === id);
-    // A list that reuses its rows loses this one as it scrolls, and the label is then looked up again.
-    if (!element) return turn > 0;
+    // A list that reuses its rows loses this one, also when asked to show it. The label is then looked up again.
+    if (!element) return true;
     return (shows(element) && !!clearPart(element, element.rect, elements)) || (bearingOf(element, elements) ?? false);
   });
 }

@@ -45,11 +45,11 @@ export function withinHolders(element: Element, rect: Rect): Rect {
 }
 
 /** A card that is half out of view has more than it shows too, but it is the pane around it that scrolls. */
-function isSliver(holder: Element, outer: Element | undefined): boolean {
-  if (!outer) return false;
-  const [own, view] = [viewOf(holder), viewOf(outer)];
-  const isAtEdge = own.y === view.y || own.y + own.height === view.y + view.height;
-  return isAtEdge && own.height < SLIVER_HEIGHT && own.height < view.height;
+function isSliver(holder: Element, outerPanes: readonly Element[]): boolean {
+  const own = viewOf(holder);
+  // What merely wraps it is cut off with it.
+  const view = outerPanes.map(viewOf).find(({ height }) => height > own.height);
+  return !!view && own.height < SLIVER_HEIGHT && (own.y === view.y || own.y + own.height === view.y + view.height);
 }
 
 /** The holders that have more than they show, and so scroll. The nearest first. */
@@ -57,12 +57,12 @@ export function panesOf(element: Element, elements: readonly Element[]): Element
   const away = elements.filter((each) => is(each, 'offscreen') && !isInPopup(each));
   const holders = new Set(away.flatMap(holdersOf).map(({ id }) => id));
   const panes = holdersOf(element).filter((holder) => shows(holder) && holders.has(holder.id));
-  return panes.filter((pane, index) => !isSliver(pane, panes[index + 1]));
+  return panes.filter((pane, index) => !isSliver(pane, panes.slice(index + 1)));
 }
 
 /** The list that holds the element, if no more than a strip of that is in view. */
 export function sliverAround(element: Element, elements: readonly Element[]): Element | undefined {
-  const outer = panesOf(element, elements)[0];
+  const outer = panesOf(element, elements).slice(0, 1);
   const hidesRows = (holder: Element): boolean =>
     elements.some((each) => is(each, 'offscreen') && isInside(each, holder));
   return holdersOf(element).find((holder) => shows(holder) && isSliver(holder, outer) && hidesRows(holder));

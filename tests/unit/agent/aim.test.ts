@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { hasShifted } from '../../../src/agent/act/drag/places.js';
 import { elementsOfTree } from '../../../src/agent/see/tree.js';
-import type { AccessibleNode, NodeAction, Role } from '../../../src/platform/accessibility.js';
+import type { Accessibility, AccessibleNode, NodeAction, Role } from '../../../src/platform/accessibility.js';
 import type { Point } from '../../../src/util/geometry.js';
 import { node, scene } from './scene.js';
 
@@ -190,6 +190,30 @@ test('over a list within a form that has a slider, the wheel is tried one notch 
   ]);
   await act([{ do: 'move', label: 'Wren' }]);
   expect(desktop.events.filter((event) => event.startsWith('scroll'))).toEqual(['scroll 0,-1']);
+});
+
+test('the wheel turns the form, and not a wrapped list of which the form shows only a strip', async () => {
+  const { act, desktop } = scene([
+    at('group', 'Form', [10, 10, 120, 60]),
+    at('group', 'Row', [20, 10, 100, 12], 'Form'),
+    at('listbox', 'Birds', [20, 10, 100, 12], 'Row'),
+    away('option', 'Wren', 'Birds'),
+  ]);
+  await act([{ do: 'move', label: 'Wren' }]);
+  expect(desktop.pointer).toEqual({ x: 14, y: 40 });
+});
+
+test('a row that is made anew while its old self still answers is looked up again', async () => {
+  const old = node('old', 'cell', 'Wren', { states: ['offscreen'], rect: null });
+  const { act, desktop, shown } = scene([old]);
+  const accessibility = desktop.backend.accessibility as Accessibility;
+  const { read } = accessibility;
+  const perform = async () => !!Object.assign(shown, { nodes: [at('cell', 'Wren', [20, 48, 40, 10])] });
+  const readOld: Accessibility['read'] = async (window, limits, signal) =>
+    limits.only === 'old' ? { nodes: [old], truncated: false } : read(window, limits, signal);
+  Object.assign(accessibility, { perform, read: readOld });
+  await act([{ do: 'move', label: 'Wren' }]);
+  expect(desktop.pointer).toEqual({ x: 40, y: 53 });
 });
 
 test('a row that an open drop-down list cuts off is scrolled in first', async () => {
