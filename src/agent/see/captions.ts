@@ -39,6 +39,10 @@ function captionDistance(caption: Rect, field: Rect): number {
   return isAligned && above >= -4 && above <= CAPTION_REACH.above ? FARTHEST_LEFT + above : Infinity;
 }
 
+function standsBeside(text: Element, field: Element): boolean {
+  return !!text.rect && shows(field) && captionDistance(text.rect, field.rect) <= CAPTION_REACH.left;
+}
+
 /** A page has nothing to do with a dialog or a bubble that lies over it, such as the address of a link. */
 function isInSameLayer(a: Element, b: Element): boolean {
   const layerOf = (element: Element): Element | undefined =>
@@ -55,11 +59,7 @@ function isFreeFor(field: Element, elements: readonly Element[]): (text: Element
     is(each, 'clickable') || (!!each.name && !SCAFFOLDING.has(each.role));
   const isRival = (each: Element): boolean =>
     CAPTIONED.has(each.role) || (isGrid(field) && mayBeControl(each) && (!!field.name || isInLineWithFields(each)));
-  return (text) => {
-    const isBeside = (each: Element): boolean =>
-      !!text.rect && shows(each) && captionDistance(text.rect, each.rect) <= CAPTION_REACH.left;
-    return isBeside(field) || !elements.some((each) => isBeside(each) && isRival(each));
-  };
+  return (text) => standsBeside(text, field) || !elements.some((each) => standsBeside(text, each) && isRival(each));
 }
 
 function captionOf(field: Element, texts: Element[], isFree = (_text: Element): boolean => true): Element | undefined {
@@ -83,7 +83,7 @@ function pairedText(field: Element, elements: readonly Element[]): Element | und
   return undefined;
 }
 
-/** A tall list may still show when its caption has scrolled away. */
+/** A tall list, or the edge of a field, may show while its caption does not. Words above it are then something else. */
 function captionOutOfView(field: Element, elements: readonly Element[]): Element | undefined {
   const text = pairedText(field, elements);
   return text && !(shows(field) && shows(text)) ? text : undefined;
@@ -133,7 +133,8 @@ export function nameAfterCaptions(elements: Element[]): void {
     if (hasPlace && captionOf(field, ownWords)) continue;
     const inTable = isNameless ? cellBefore(field, elements) : undefined;
     const seen = inTable ?? (hasPlace ? captionOf(field, captions, isFreeFor(field, elements)) : undefined);
-    field.caption = (seen ?? (isNameless ? captionOutOfView(field, elements) : undefined))?.name;
+    const mayHaveCloser = isNameless && !inTable && !(seen && standsBeside(seen, field));
+    field.caption = ((mayHaveCloser ? captionOutOfView(field, elements) : undefined) ?? seen)?.name;
     if (isNameless) field.name = field.caption ?? field.name;
   }
 }

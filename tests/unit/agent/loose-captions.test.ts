@@ -82,6 +82,18 @@ test('a list is read by its caption after that has scrolled away', async () => {
   expect((await act([{ do: 'read', label: 'Birds' }])).steps[0]).toMatchObject({ outcome: 'confirmed', value: 'Wren' });
 });
 
+test('a field that only just shows keeps its own caption, and is not named after the words above it', async () => {
+  const { look } = scene([
+    node('words', 'text', 'Curlew', line(70, 20)),
+    node('row', 'group', '', { rect: { x: 20, y: 35, width: 90, height: 1 } }),
+    node('caption', 'text', 'Season', { parent: 'row', states: ['offscreen'], ...line(20, 40) }),
+    node('field', 'textbox', '', { parent: 'row', rect: { x: 70, y: 35, width: 40, height: 1 } }),
+  ]);
+  const { text } = await look();
+  expect(text).toContain('textbox "Season"');
+  expect(text).toContain('text "Curlew"');
+});
+
 test("a browser's bubble is no caption to a field of its page", async () => {
   const { look } = scene([
     node('page', 'document', '', { rect: { x: 10, y: 10, width: 120, height: 60 } }),
