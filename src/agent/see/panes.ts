@@ -12,6 +12,7 @@ import {
   isInPopup,
   isInside,
   isOrIsIn,
+  TYPABLE,
 } from './element.js';
 
 const PANES = new Set<Role>(['group', 'document', 'table', 'tree', 'list', 'listbox']);
@@ -106,9 +107,11 @@ function takesClick(other: Element, element: Element, rect: Rect): boolean {
 /** A strip this thin may be no more than the pane's own border. */
 function isScrolledOff(element: Element, part: Rect, elements: readonly Element[]): boolean {
   if (part.height >= LEAST_STRIP) return false;
-  // A list with only this row too many has none that is wholly out of view.
-  const list = part.height <= LEAST_SIDE && ITEMS.has(element.role) ? holdersOf(element).find(shows) : undefined;
-  return [list, panesOf(element, elements)[0]].some((pane) => {
+  // A list or a form with only this row too many has none that is wholly out of view.
+  // A page's editor may take its keys through a tiny field.
+  const isRow = ITEMS.has(element.role) || (TYPABLE.has(element.role) && !isInDocument(element));
+  const holder = isRow && part.height <= LEAST_SIDE ? holdersOf(element).find(shows) : undefined;
+  return [holder, panesOf(element, elements)[0]].some((pane) => {
     const view = pane && viewOf(pane);
     return !!view && Math.min(part.y - view.y, view.y + view.height - part.y - part.height) < LEAST_SIDE;
   });

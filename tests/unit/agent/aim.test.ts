@@ -216,6 +216,15 @@ test('a row that is made anew while its old self still answers is looked up agai
   expect(desktop.pointer).toEqual({ x: 40, y: 53 });
 });
 
+test('a field that shows only its border is scrolled in, though nothing else is out of view', async () => {
+  const field = at('textbox', 'Colour', [20, 10, 100, 2], 'Form');
+  const { act, desktop } = scene([at('group', 'Form', [10, 10, 120, 60]), field]);
+  const perform = async () => !!Object.assign(field, at('textbox', 'Colour', [20, 10, 100, 20], 'Form'));
+  Object.assign(desktop.backend.accessibility as object, { perform });
+  await act([{ do: 'move', label: 'Colour' }]);
+  expect(desktop.pointer).toEqual({ x: 70, y: 20 });
+});
+
 test('a row that an open drop-down list cuts off is scrolled in first', async () => {
   const row = at('option', 'Wren', [20, 50, 40, 10], 'List');
   const { act, desktop } = scene([
