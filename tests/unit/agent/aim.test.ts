@@ -72,7 +72,7 @@ function longList(mayScroll: (isHeld: boolean) => boolean) {
     if (event.endsWith(' left'))
       strokes.push(`${event} on ${first + Math.floor(((desktop.pointer as Point).y - 10) / 10)}`);
   };
-  return { desktop, act, strokes };
+  return { desktop, shown, act, strokes };
 }
 
 test('a drag scrolls to its end with the button held', async () => {
@@ -94,6 +94,18 @@ test('a drag with Ctrl is called off by a plain Escape', async () => {
   expect(reply.error).toContain('called off');
   const presses = desktop.events.filter((event) => /^(down|up) /.test(event));
   expect(presses.slice(2)).toEqual(['up ControlLeft', 'down Escape', 'up Escape', 'up left']);
+});
+
+test('a clock that ticks outside the list is not taken for the list scrolling', async () => {
+  const { desktop, shown, act } = longList((isHeld) => !isHeld);
+  const { onEvent } = desktop;
+  desktop.onEvent = (event) => {
+    onEvent?.(event);
+    const clock = { ...at('text', `Tick ${desktop.events.length}`, [10, 60, 40, 10]), id: 'clock' };
+    shown.nodes = [...shown.nodes.filter(({ id }) => id !== 'clock'), clock];
+  };
+  const reply = await act([{ do: 'drag', label: 'Song 2', to_label: 'Song 15' }]);
+  expect(reply.error).toContain('could not be scrolled to');
 });
 
 test('a drag that cannot reach its end is called off before the button is let go', async () => {

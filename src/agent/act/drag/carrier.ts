@@ -4,7 +4,7 @@ import { type Carry, scroll } from '../../../input/mouse.js';
 import type { ScreenControlError } from '../../../protocol/errors.js';
 import { ignore, sleep } from '../../../util/async.js';
 import { centerOf, contains, type Point } from '../../../util/geometry.js';
-import type { Element } from '../../see/element.js';
+import { type Element, isInside } from '../../see/element.js';
 import { panesOf, shows, viewOf, withinHolders } from '../../see/panes.js';
 import { elementLine } from '../../text.js';
 import type { Batch } from '../batch.js';
@@ -207,8 +207,10 @@ export class Carrier {
     const { batch } = this;
     const rest = restPoint(bearing.pane, this.at, elements);
     const edge = edgePoint(bearing, this.at, elements);
+    // A clock or a status line elsewhere changes whether or not the pane scrolls.
+    const inPane = elements.filter((each) => isInside(each, bearing.pane));
     const hasMoved = async (): Promise<boolean> =>
-      hasShifted(elements, (await this.read()).elements, this.route.from.element);
+      hasShifted(inPane, (await this.read()).elements, this.route.from.element);
     this.hasScrolled = true;
     for (const holdMs of this.takesWheel ? [] : [ms, Math.max(2 * ms, SLOW_START_MS)]) {
       await this.moveTo(edge);
