@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { controlFor } from '../../../src/agent/act/choosing/opener.js';
+import { controlFor, openerOf, wordsOn } from '../../../src/agent/act/choosing/opener.js';
 import type { Element } from '../../../src/agent/see/element.js';
 import { liesBelowPaneOf } from '../../../src/agent/see/panes.js';
 import { elementsOfTree } from '../../../src/agent/see/tree.js';
+import type { State } from '../../../src/platform/accessibility.js';
 import type { Point } from '../../../src/util/geometry.js';
 import { node, scene } from './scene.js';
 
@@ -102,6 +103,23 @@ test("a browser's bubble is no caption to a field of its page", async () => {
     node('bubble', 'text', 'example.org', line(30, 20)),
   ]);
   expect((await look()).text).toContain('textbox "Town"');
+});
+
+test('a home-made list is read back beside its caption, wherever the page has scrolled that to', () => {
+  const formAt = (y: number, states: State[] = []) =>
+    elementsOfTree(
+      [
+        node('caption', 'text', 'Colour', { states, ...line(20, y) }),
+        node('words', 'text', 'Blue', { states, ...line(82, y) }),
+        node('next', 'textbox', 'Town', { value: 'Leeds', ...line(80, 40) }),
+      ],
+      1,
+    );
+  const [caption] = formAt(40);
+  const target = { element: caption as Element, ...line(20, 40), point: { x: 40, y: 45 } };
+  const opener = openerOf(target, { x: 80, y: 38, width: 60, height: 14 }, []);
+  expect(wordsOn(opener, formAt(20), new Set())).toEqual(['Blue']);
+  expect(wordsOn(opener, formAt(-20, ['offscreen']), new Set())).toEqual([]);
 });
 
 test('a narrow button is found at the start of what only looks like a box', () => {

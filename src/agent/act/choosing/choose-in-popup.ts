@@ -23,7 +23,7 @@ import { confirmValue, noSuchOption, showsChoice, UNTOLD } from './choice.js';
 import { type Choice, queryFor } from './choose-in-list.js';
 import { findOption } from './find-option.js';
 import { OPEN_MS, OpenList } from './open-list.js';
-import { type Opener, readArea, wordsOn } from './opener.js';
+import { faceNow, type Opener, readArea, wordsOn } from './opener.js';
 import { controlOf } from './toggle.js';
 
 /** One choice in one drop-down list. */
@@ -166,14 +166,15 @@ class DropDown {
     if (!opener.face) return { outcome: 'sent' };
     const isCommand = this.isCommand(found);
     let words: string[] = [];
+    let face: Rect | undefined;
     const done = await batch.until(this.wordsBefore.length > 0 && !isCommand ? SURE_EFFECT_MS : 0, async () => {
       const elements = (await batch.isOpen()) ? (await batch.view('tree')).elements : [];
-      words = this.wordsIn(elements);
+      [words, face] = [this.wordsIn(elements), faceNow(opener, elements)];
       return this.judge(found, elements);
     });
     if (done) return done;
     if (!(await batch.isOpen())) return { outcome: 'sent', detail: 'the window has closed, so not read back' };
-    if (words.length === 0) return this.confirmByOcr(opener.face, isCommand);
+    if (words.length === 0) return face ? this.confirmByOcr(face, isCommand) : UNTOLD;
     if (isCommand) return { outcome: 'sent' };
     if (isRetry || !(await this.mayClickAgain(found, words))) {
       throw notConfirmed('The option was clicked, but does not show as chosen.', words.join(' '));

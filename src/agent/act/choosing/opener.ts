@@ -24,6 +24,8 @@ export interface Opener {
   element?: Element | undefined;
   /** Where it shows its choice. Absent if it is not known to show one, as a menu does not. */
   face?: Rect | undefined;
+  /** The words beside a mere box, as they stood when `face` was found. */
+  caption?: Element | undefined;
   /** It is a field that offers its options as it is typed in. */
   suggests?: boolean;
 }
@@ -95,7 +97,7 @@ export function openerOf(
   box: Rect | undefined,
   elements: readonly Element[],
 ): Opener {
-  if (box) return { point: centerOf(box), face: box };
+  if (box) return { point: centerOf(box), face: box, caption: aimed };
   if (!aimed || !rect || isFromOcr(aimed)) return { point };
   const element = aimed.role === 'textbox' && aimed.parent?.role === 'combobox' ? aimed.parent : controlOf(aimed);
   const face = (element === aimed ? rect : element.rect) ?? rect;
@@ -110,12 +112,18 @@ export function openerOf(
   return { point, element, face, suggests: element.role === 'textbox' && !isKept };
 }
 
+/** The page may scroll to show an option, and a mere box moves with its caption. Undefined if that has left the view. */
+export function faceNow({ face, caption }: Opener, elements: readonly Element[]): Rect | undefined {
+  const now = elements.find(({ id }) => id === caption?.id);
+  if (!face || !caption?.rect || !now) return face;
+  if (!shows(now)) return undefined;
+  return { ...face, x: face.x + now.rect.x - caption.rect.x, y: face.y + now.rect.y - caption.rect.y };
+}
+
 /** What the tree says that the opener shows. None if it does not tell. `options` may lie over it. */
-export function wordsOn(
-  { element, face }: Opener,
-  elements: readonly Element[],
-  options: ReadonlySet<string>,
-): string[] {
+export function wordsOn(opener: Opener, elements: readonly Element[], options: ReadonlySet<string>): string[] {
+  const { element } = opener;
+  const face = faceNow(opener, elements);
   const now = elements.find(({ id }) => id === element?.id);
   if (now?.value) return [now.value];
   // It may have moved, and a page makes its words anew for each choice.
