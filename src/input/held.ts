@@ -17,10 +17,18 @@ export interface HeldSnapshot {
   buttons: Button[];
 }
 
+/** A release that the desktop has not confirmed yet. Until it does, the key or button may still be down. */
+interface Release<Held> {
+  held: Held;
+  done: Promise<void>;
+}
+
 /** The one record of what is down on a keyboard and pointer. Every press and release goes through it. */
 export class HeldInput {
   private readonly keysByCode = new Map<number, HeldKey>();
   private readonly buttonOwners = new Map<Button, Owner>();
+  private readonly keyReleases = new Map<number, Release<HeldKey>>();
+  private readonly buttonReleases = new Map<Button, Release<Owner>>();
   private setAside = new Set<HeldKey>();
 
   /** `onChange` runs before a press is sent and after a release was, so it never hears of less than is down. */
@@ -36,6 +44,14 @@ export class HeldInput {
 
   get buttons(): Button[] {
     return [...this.buttonOwners.keys()];
+  }
+
+  /** For reports and for a stop: what is held, and what is on its way up. */
+  get mayBeDown(): { keys: Map<number, HeldKey>; buttons: Map<Button, Owner> } {
+    return {
+      keys: withUnconfirmed(this.keysByCode, this.keyReleases),
+      buttons: withUnconfirmed(this.buttonOwners, this.buttonReleases),
+    };
   }
 
   get owners(): Set<Owner> {
@@ -84,38 +100,21 @@ export class HeldInput {
     }
   }
 
-  /** A release that fails stays on record, so that it is tried again. */
-  async releaseKey(code: number): Promise<void> {
-    const held = this.keysByCode.get(code);
-    this.keysByCode.delete(code);
-    try {
-      await this.devices.keyboard.send(code, false);
-    } catch (error) {
-      if (held) this.keysByCode.set(code, held);
-      throw error;
-    } finally {
-      this.changed();
-    }
+  releaseKey(code: number): Promise<void> {
+    return this.release(code, this.keysByCode, this.keyReleases, () => this.devices.keyboard.send(code, false));
   }
 
-  async releaseButton(button: Button, count = 1, aim?: Point): Promise<void> {
-    const owner = this.buttonOwners.get(button);
-    const wasHeld = this.buttonOwners.delete(button);
-    try {
-      await this.devices.pointer.button(button, false, count, aim);
-    } catch (error) {
-      if (wasHeld) this.buttonOwners.set(button, owner);
-      throw error;
-    } finally {
-      this.changed();
-    }
+  releaseButton(button: Button, count = 1, aim?: Point): Promise<void> {
+    const send = (): Promise<void> => this.devices.pointer.button(button, false, count, aim);
+    return this.release(button, this.buttonOwners, this.buttonReleases, send);
   }
 
   /** Lifts those still down, the last pressed first and modifiers at the end. One failure does not spare the rest. */
   async releaseKeys(codes: readonly number[]): Promise<void> {
     const isModifier = (code: number): number => Number(Boolean(modifierOf(this.keysByCode.get(code)?.key ?? '')));
     const ordered = codes.toReversed().sort((a, b) => isModifier(a) - isModifier(b));
-    await runAllThenThrow(ordered.map((code) => () => (this.hasKey(code) ? this.releaseKey(code) : undefined)));
+    const lift = (code: number) => (this.hasKey(code) ? this.releaseKey(code) : this.keyReleases.get(code)?.done);
+    await runAllThenThrow(ordered.map((code) => () => lift(code)));
   }
 
   /** Lifts every key. The set given back holds `kept`, less those whose holder ends before they are pressed again. */
@@ -129,19 +128,49 @@ export class HeldInput {
   /** Lifts everything, or all that one lease pressed, and names it. */
   async releaseAll(owner?: string): Promise<string[]> {
     for (const held of this.setAside) if (!owner || held.owner === owner) this.setAside.delete(held);
-    const keys = this.keys.filter((held) => !owner || held.owner === owner);
-    const buttons = this.buttons.filter((button) => !owner || this.buttonOwners.get(button) === owner);
+    const down = this.mayBeDown;
+    const keys = [...down.keys.values()].filter((held) => !owner || held.owner === owner);
+    const buttons = [...down.buttons.keys()].filter((button) => !owner || down.buttons.get(button) === owner);
+    const lift = (button: Button) =>
+      this.buttonOwners.has(button) ? this.releaseButton(button) : this.buttonReleases.get(button)?.done;
     // Buttons go first: a drag's modifiers decide between moving and copying at the moment of the drop.
     await runAllThenThrow([
-      ...buttons.map((button) => () => (this.buttonOwners.has(button) ? this.releaseButton(button) : undefined)),
+      ...buttons.map((button) => () => lift(button)),
       () => this.releaseKeys(keys.map(({ code }) => code)),
     ]);
     return [...keys.map(({ key }) => displayName(key)).sort(), ...buttons.sort().map((button) => `mouse:${button}`)];
   }
 
-  private changed(): void {
-    this.onChange({ codes: [...this.keysByCode.keys()], buttons: this.buttons });
+  /** A release that fails goes back on record, so that it is tried again. */
+  private async release<Id, Held>(
+    id: Id,
+    record: Map<Id, Held>,
+    releases: Map<Id, Release<Held>>,
+    send: () => Promise<void>,
+  ): Promise<void> {
+    const held = record.get(id) as Held;
+    const wasHeld = record.delete(id);
+    const release = { held, done: (async () => send())() };
+    if (wasHeld) releases.set(id, release);
+    try {
+      await release.done;
+    } catch (error) {
+      if (wasHeld) record.set(id, held);
+      throw error;
+    } finally {
+      if (releases.get(id) === release) releases.delete(id);
+      this.changed();
+    }
   }
+
+  private changed(): void {
+    const { keys, buttons } = this.mayBeDown;
+    this.onChange({ codes: [...keys.keys()], buttons: [...buttons.keys()] });
+  }
+}
+
+function withUnconfirmed<Id, Held>(record: Map<Id, Held>, releases: Map<Id, Release<Held>>): Map<Id, Held> {
+  return new Map([...[...releases].map(([id, { held }]) => [id, held] as const), ...record]);
 }
 
 /** Runs every step, then throws the first failure. */

@@ -96,9 +96,10 @@ export class Supervisor extends EventEmitter<Events> {
   }
 
   state(): HeldState {
+    const { keys, buttons } = this.held.mayBeDown;
     return {
-      keys: this.held.keys.map(({ key }) => displayName(key)).sort(),
-      buttons: this.held.buttons.sort(),
+      keys: [...keys.values()].map(({ key }) => displayName(key)).sort(),
+      buttons: [...buttons.keys()].sort(),
       game_mode: this.game.isOn,
       paused: this.paused,
       pause_count: this.pauseCount,

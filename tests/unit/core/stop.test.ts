@@ -1,5 +1,6 @@
 /** A stop that comes at the worst moment. */
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { HeldInput } from '../../../src/input/held.js';
 import { silentLogger } from '../../../src/util/log.js';
 import { failure, memoryServer, SESSION } from './memory-server.js';
 
@@ -46,6 +47,67 @@ test.each([
   gate.open();
   const outcome = await request;
   expect([[...desktop.down], desktop.confined, outcome]).toEqual([[], null, 'CANCELLED']);
+});
+
+/** A server that has sent the release of what `route` pressed. The desktop answers with `outcome` once the gate opens. */
+async function releasing(route: 'POST /api/key' | 'POST /api/mouse', fields: object, outcome?: Error) {
+  const server = memoryServer();
+  const { keyboard, pointer } = server.desktop.backend;
+  await server.send(route, { ...fields, action: 'down' });
+  const gate = new Gate();
+  const refuse = outcome && (() => Promise.reject(outcome));
+  keyboard.send = gate.before(refuse ?? keyboard.send, () => true);
+  pointer.button = gate.before(refuse ?? pointer.button, () => true);
+  // Not a queued request, since a stop gives one of those time to end anyway.
+  server.send('POST /api/release_all').catch(() => {});
+  await gate.reached;
+  return { ...server, gate };
+}
+
+describe.each([
+  ['POST /api/key', { key: 'shift' }, { keys: ['shift'] }],
+  ['POST /api/mouse', {}, { buttons: ['left'] }],
+] as const)('while the release of %s is unconfirmed', (route, fields, held) => {
+  test('it is reported as held', async () => {
+    const { gate, send } = await releasing(route, fields);
+    const meanwhile = await send('GET /api/held');
+    gate.open();
+    expect(meanwhile).toMatchObject(held);
+    await expect.poll(() => send('GET /api/held')).toMatchObject({ keys: [], buttons: [] });
+  });
+
+  test('a stop replies only once it is up, and sends no second release', async () => {
+    const { desktop, gate, services } = await releasing(route, fields);
+    const downAtReply = services.supervisor.releaseEverything().then(() => [...desktop.down]);
+    await new Promise(setImmediate);
+    gate.open();
+    expect(await downAtReply).toEqual([]);
+    expect(desktop.events.filter((event) => event.startsWith('up'))).toHaveLength(1);
+  });
+
+  test('a stop fails if that release does', async () => {
+    const { gate, send } = await releasing(route, fields, new Error('The desktop has gone'));
+    const stop = send('POST /api/release_all').catch((error) => error.message);
+    await new Promise(setImmediate);
+    gate.open();
+    expect(await stop).toMatch(/The desktop has gone/);
+    expect(await send('GET /api/held')).toMatchObject(held);
+  });
+});
+
+test('the guardian is not told that a key is up before the desktop has confirmed it', async () => {
+  const { backend } = memoryServer().desktop;
+  const told: number[][] = [];
+  const held = new HeldInput(backend, ({ codes }) => told.push(codes));
+  const { signal } = new AbortController();
+  for (const code of [1, 2]) await held.pressKey({ key: 'a', code, owner: undefined }, signal);
+  const gate = new Gate();
+  backend.keyboard.send = gate.before(backend.keyboard.send, (code) => code === 1);
+  const slow = held.releaseKey(1);
+  await held.releaseKey(2);
+  gate.open();
+  await slow;
+  expect(told).toEqual([[1], [1, 2], [1], []]);
 });
 
 test('input that follows a stop waits until everything is lifted', async () => {
