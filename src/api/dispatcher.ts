@@ -5,6 +5,7 @@ import { titleOf } from '../access/trace/annotate.js';
 import { mayHaveSentInput } from '../agent/act/sent-input.js';
 import { Recorder } from '../agent/trace/recorder.js';
 import { requireInstance } from '../desktop/find-window.js';
+import type { GiveWay } from '../input/give-way.js';
 import type { Trace } from '../input/trace.js';
 import { ScreenControlError, toScreenControlError } from '../protocol/errors.js';
 import type { NamedOperation } from '../protocol/index.js';
@@ -116,25 +117,24 @@ export class Dispatcher extends EventEmitter<{ progress: [RequestEnd]; outcome: 
   }
 
   private async perform(name: OperationName, input: Fields, context: Context): Promise<Result> {
-    const { supervisor, policy, signal, call } = context;
+    const { supervisor, policy, signal, owner, call } = context;
     const action = HANDLERS[name] as Handler<OperationName>;
-    const { stops } = supervisor.person;
-    const run = async (turnSignal: AbortSignal) => {
+    const { takeover = false } = call;
+    /** Only input has a `giveWay`. */
+    const run = async (turnSignal: AbortSignal, giveWay?: GiveWay) => {
       const saving = isRelease(name) ? undefined : policy.refresh();
       if (saving) await abortable(saving, turnSignal);
-      const { takeover = false } = call;
       const turn: Context = { ...context, signal: turnSignal, isPersons: takeover && supervisor.isPaused };
       const hwnd = input.hwnd ?? input.expect_hwnd;
       if (call.windowInstance && typeof hwnd === 'number')
         await requireInstance(turn.backend, hwnd, call.windowInstance);
-      if (action.lane !== 'input') return action.run(input, turn);
+      if (!giveWay) return action.run(input, turn);
       if (!takeover) policy.refuseIfBroken();
-      const giveWay = supervisor.giveWay(turn, takeover, stops);
       if (!action.givesWayItself) await giveWay.awaitStill();
       return withPictures(name, turn, () => action.run(input, { ...turn, giveWay }));
     };
     let running: ReturnType<typeof run>;
-    if (action.lane === 'input') running = supervisor.run(run, signal, call.takeover);
+    if (action.lane === 'input') running = supervisor.run(run, { signal, owner, takeover });
     else if (action.lane === 'release') running = supervisor.runRelease(() => run(new AbortController().signal));
     else running = abortable(run(signal), signal);
     const result = await running;

@@ -38,6 +38,11 @@ export class GiveWay {
 
   constructor(private readonly options: GiveWayOptions) {}
 
+  /** Whether the person has pressed something since the request's input began. */
+  get isOvertaken(): boolean {
+    return this.pressesAtStart !== undefined && this.options.person.presses !== this.pressesAtStart;
+  }
+
   /** Call it before choosing where input goes, as the person may change the screen meanwhile. */
   async awaitStill(): Promise<void> {
     const { person, applies, throwIfOverruled } = this.options;
@@ -64,11 +69,9 @@ export class GiveWay {
   }
 
   async throwIfPersonActed(message = 'Stopped, as the person used the keyboard or mouse.'): Promise<void> {
-    const { person, applies } = this.options;
-    if (!applies()) return;
+    if (!this.options.applies()) return;
     await this.catchUp();
-    if (this.pressesAtStart === undefined || person.presses === this.pressesAtStart) return;
-    throw this.stop(message);
+    if (this.isOvertaken) throw this.stop(message);
   }
 
   /** For what can be left undone. It neither waits for the person nor stops the request. */

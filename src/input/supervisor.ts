@@ -30,6 +30,13 @@ export interface SupervisorOptions {
   log: Logger;
 }
 
+interface InputRequest {
+  signal: AbortSignal;
+  owner: Owner;
+  /** The person's own input while paused. */
+  takeover: boolean;
+}
+
 export interface Stopped {
   released: string[];
   game_stopped?: true;
@@ -108,38 +115,31 @@ export class Supervisor extends EventEmitter<Events> {
     };
   }
 
-  /** Runs `job` in its turn, if input is allowed then. `takeover` is the person's own input while paused. */
-  async run<T>(job: (signal: AbortSignal) => Promise<T>, callerSignal: AbortSignal, takeover = false): Promise<T> {
+  /** Runs `job` in its turn, if input is allowed then. */
+  async run<T>(job: (signal: AbortSignal, giveWay: GiveWay) => Promise<T>, request: InputRequest): Promise<T> {
+    const { takeover } = request;
+    const stopsBefore = this.person.stops;
     if (this.closed) throw cancelledError('the server is stopping');
     this.refuseIfPaused(takeover);
     this.watchdog.feed();
     const result = this.queue.run(async (signal) => {
+      const giveWay = this.giveWay({ ...request, signal }, stopsBefore);
       try {
         this.lastingHolds.noteBetweenRequests();
         await this.checkFailsafe(true);
         this.refuseIfPaused(takeover);
         signal.throwIfAborted();
-        return await job(signal);
+        return await job(signal, giveWay);
       } finally {
         this.lastingHolds.noteBetweenRequests();
+        // The person's press came while the request ran, so it did not lift what the request now leaves down.
+        if (giveWay.isOvertaken) await this.liftForPerson();
         this.watchdog.feed();
         this.emit('change');
       }
-    }, callerSignal);
+    }, request.signal);
     void this.inspectWhileActive();
     return result;
-  }
-
-  /** For one request, in its turn. `stopsBefore` is `person.stops` from when it came. */
-  giveWay({ signal, owner }: { signal: AbortSignal; owner: Owner }, takeover: boolean, stopsBefore: number): GiveWay {
-    return new GiveWay({
-      person: this.person,
-      stopsBefore,
-      backend: this.options.backend,
-      applies: () => !takeover && this.yields,
-      throwIfOverruled: () => this.lastingHolds.throwIfLifted(owner),
-      signal,
-    });
   }
 
   runRelease<T>(job: () => Promise<T>): Promise<T> {
@@ -211,12 +211,27 @@ export class Supervisor extends EventEmitter<Events> {
     return !this.game.isOn && this.options.yields();
   }
 
-  /** While input is paused, whatever is held is the person's own. A release that fails is left to the watchdog. */
+  /** For one request, in its turn. `stopsBefore` is `person.stops` from when it came. */
+  private giveWay({ signal, owner, takeover }: InputRequest, stopsBefore: number): GiveWay {
+    return new GiveWay({
+      person: this.person,
+      stopsBefore,
+      backend: this.options.backend,
+      applies: () => !takeover && this.yields,
+      throwIfOverruled: () => this.lastingHolds.throwIfLifted(owner),
+      signal,
+    });
+  }
+
   private noteActivity(activity: Activity): void {
     const { presses } = this.person;
     this.person.note(activity);
-    const mustLift = this.person.presses > presses && !this.held.isEmpty && !this.paused && this.yields;
-    if (mustLift) this.lastingHolds.lift().catch(ignore);
+    if (this.person.presses > presses) void this.liftForPerson();
+  }
+
+  /** While input is paused, whatever is held is the person's own. A release that fails is left to the watchdog. */
+  private async liftForPerson(): Promise<void> {
+    if (!this.held.isEmpty && !this.paused && this.yields) await this.lastingHolds.lift().catch(ignore);
   }
 
   private async endGame(): Promise<void> {

@@ -269,6 +269,24 @@ describe('new input', () => {
     expect(await send('POST /api/key', { key: 'c' })).toEqual({});
   });
 
+  test.each([
+    ['a key', 'POST /api/key', { action: 'down', key: 'shift' }, 'shift'],
+    ['a button', 'POST /api/mouse', { action: 'down' }, 'mouse:left'],
+  ] as const)('does not keep %s that went down just as the person pressed', async (_name, route, fields, name) => {
+    const { desktop, send } = scene();
+    afterFirst(desktop, 'down', () => desktop.tapPhysically('KeyZ'));
+    await send(route, fields);
+    expect([...desktop.down]).toEqual([]);
+    expect(await send('POST /api/key', { key: 'c' })).toMatchObject({ ...ACTIVE, released: [name] });
+  });
+
+  test('keeps a key that it pressed after waiting for the person', async () => {
+    const { desktop, send } = scene();
+    every100Ms(() => desktop.tapPhysically('KeyZ'), 3);
+    expect(await send('POST /api/key', { action: 'down', key: 'shift' })).toEqual({});
+    expect([...desktop.down]).toEqual(['ShiftLeft']);
+  });
+
   test('are not told of once the agent has let go, though the person stops a later hold', async () => {
     const { desktop, send } = scene();
     for (const action of ['down', 'up']) await send('POST /api/key', { action, key: 'ctrl' });
