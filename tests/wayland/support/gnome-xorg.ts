@@ -3,7 +3,7 @@ import { hasManager } from '../../../src/platform/x11/windows/manager.js';
 import { XConnection } from '../../../src/platform/x11/wire/connection.js';
 import { Desktop } from '../../support/desktop.js';
 import { until } from '../../support/wait.js';
-import { startedUp, writeQuietSettings } from './gnome.js';
+import { startedUp, withoutIbus, writeQuietSettings } from './gnome.js';
 import { leaveFirstOverview } from './person.js';
 import { Session } from './session.js';
 
@@ -27,7 +27,8 @@ export async function startGnomeOnXorg() {
   };
   try {
     await Promise.all([writeQuietSettings(session), endOpenbox(desktop)]);
-    const shell = session.launch('gnome-shell', ['--x11'], { DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS });
+    const variables = { ...(await withoutIbus(session)), DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS };
+    const shell = session.launch('gnome-shell', ['--x11'], variables);
     await startedUp(shell);
     await shell.until(leaveFirstOverview(bus));
     return { desktop, bus, close };

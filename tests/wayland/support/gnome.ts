@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { BUS_DAEMON } from '../../../src/platform/linux/dbus.js';
 import { portal } from '../../../src/platform/wayland/portal/portal.js';
@@ -11,6 +14,9 @@ import { Person } from './person.js';
 import { Session } from './session.js';
 
 const GNOME_PORTAL = 'org.freedesktop.impl.portal.desktop.gnome';
+/** Holds the scripts of Debian 12's GNOME Shell. Later versions name it otherwise. */
+const SHELL_LIBRARY = '/usr/lib/gnome-shell/libgnome-shell.so';
+const IBUS_SCRIPT = '/org/gnome/shell/misc/ibusManager.js';
 const QUIET_SETTINGS = [
   'org.gnome.desktop.interface enable-animations false',
   'org.gnome.desktop.interface enable-hot-corners false',
@@ -21,6 +27,18 @@ const QUIET_SETTINGS = [
 
 export async function writeQuietSettings(session: Session): Promise<void> {
   for (const setting of QUIET_SETTINGS) await session.run('gsettings', ['set', ...setting.split(' ')]);
+}
+
+/**
+ * Variables that keep the shell from launching IBus, which no test uses. To launch it, GNOME Shell 43 forks and runs
+ * JavaScript in the child. If another thread held a lock at that moment, both wait for good.
+ */
+export async function withoutIbus(session: Session): Promise<NodeJS.ProcessEnv> {
+  if (!existsSync(SHELL_LIBRARY)) return {};
+  const script = await session.run('gresource', ['extract', SHELL_LIBRARY, IBUS_SCRIPT]);
+  const changed = join(session.folder, 'ibus-manager.js');
+  await writeFile(changed, `${script}\nIBusManager.prototype._spawn = () => {};\n`);
+  return { G_RESOURCE_OVERLAYS: `${IBUS_SCRIPT}=${changed}` };
 }
 
 /** Until then a cover takes the pointer, and it stays for good if the overview is closed too early. */
@@ -50,7 +68,8 @@ export class Gnome {
       session.launch('wireplumber');
       // The smallest monitor that GNOME will scale to 200%.
       const headless = ['--headless', '--wayland', '--no-x11', '--virtual-monitor', '1600x1000'];
-      const shell = await session.serve('wayland-0', 'gnome-shell', headless, { WAYLAND_DISPLAY: undefined });
+      const variables = { ...(await withoutIbus(session)), WAYLAND_DISPLAY: undefined };
+      const shell = await session.serve('wayland-0', 'gnome-shell', headless, variables);
       await startedUp(shell);
       return new Gnome(session, await shell.until(Person.connect(session)));
     } catch (error) {
