@@ -87,10 +87,10 @@ describe.each([
 
   test('a stop fails if that release does', async () => {
     const { gate, send } = await releasing(route, fields, new Error('The desktop has gone'));
-    const stop = send('POST /api/release_all').catch((error) => error.message);
+    const stop = failure(send('POST /api/release_all'));
     await new Promise(setImmediate);
     gate.open();
-    expect(await stop).toMatch(/The desktop has gone/);
+    expect((await stop).error).toMatch(/The desktop has gone/);
     expect(await send('GET /api/held')).toMatchObject(held);
   });
 });
